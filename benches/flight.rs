@@ -1,0 +1,84 @@
+//! Free flight against a bare kernel that streams the same bytes: `cargo bench --bench flight -- [COUNT]`.
+
+mod common;
+
+use ballstorm::Result;
+use ballstorm::gpu::{Access, Gpu, Kernel, Program, Source};
+use ballstorm::runner::SceneRequest;
+use ballstorm::scene::{Grow, Scene, SceneFile};
+use ballstorm::sim::Simulation;
+use common::{median, start, time_ms};
+
+const BYTES_PER_BALL_TICK: f64 = 36.0;
+const SAMPLES: u32 = 7;
+const TICKS_PER_SAMPLE: u32 = 4;
+
+/// The peers' `flight` workload. It passes through every regime: falling, bouncing, rolling, at rest.
+const RAIN: &str = "
+    world = { collisions = false, bounce_stop = 60 }
+    swarm = [{ count = 1, speed = [0, 200], radius = [2, 4], retention = [0.3, 0.9] }]
+";
+
+struct Stream {
+    kernel: Kernel,
+    chunks: Vec<(wgpu::BindGroup, u32)>,
+}
+
+impl Stream {
+    fn new(gpu: &Gpu, count: u64) -> Result<Self> {
+        const CHUNK: u64 = 1 << 23;
+        let source = Source { label: "stream", wgsl: include_str!("stream.wgsl") };
+        let program = Program::compute(gpu, source, &[Access::Write, Access::Read]);
+        let chunks = (0..count).step_by(CHUNK as usize).map(|first| {
+            let len = CHUNK.min(count - first) as u32;
+            Ok((program.bind(&[&gpu.storage::<[u32; 4]>("motions", len)?, &gpu.storage::<u32>("radii", len)?]), len))
+        });
+        Ok(Self { chunks: chunks.collect::<Result<_>>()?, kernel: program.kernel("stream") })
+    }
+
+    fn advance(&self, gpu: &Gpu, ticks: u32) -> Result<()> {
+        gpu.compute(|pass| {
+            for (bindings, len) in (0..ticks).flat_map(|_| &self.chunks) {
+                self.kernel.run(pass, bindings, *len);
+            }
+        });
+        gpu.check()
+    }
+}
+
+/// The two take turns, so that both meet the same noise.
+fn compare(gpu: &Gpu, stream: &Stream, name: &str, scene: &Scene, from_ticks: &[u32]) -> Result<()> {
+    let mut sim = Simulation::new(gpu, scene)?;
+    for &from in from_ticks {
+        sim.advance(from - sim.tick() as u32)?;
+        let (mut ours, mut bare) = (Vec::new(), Vec::new());
+        for _ in 0..SAMPLES {
+            ours.push(time_ms(gpu, || sim.advance(TICKS_PER_SAMPLE))?);
+            bare.push(time_ms(gpu, || stream.advance(gpu, TICKS_PER_SAMPLE))?);
+        }
+        let [ours, bare] = [ours, bare].map(|samples| median(samples) / f64::from(TICKS_PER_SAMPLE));
+        let gigabytes_per_second = f64::from(sim.count()) * BYTES_PER_BALL_TICK / ours / 1e6;
+        let share = 100.0 * bare / ours;
+        println!(
+            "{name:5} from tick {from:3}: {ours:6.2} ms a tick, {gigabytes_per_second:5.1} GB/s, {share:3.0}% of the bare kernel ({bare:.2} ms)"
+        );
+    }
+    assert_eq!(sim.measure()?.invalid, 0);
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let (gpu, count) = start(4_000_000)?;
+    let stream = Stream::new(&gpu, count)?;
+    stream.advance(&gpu, 2)?;
+    let mut rain = SceneFile::parse("rain", RAIN, &[])?.scene;
+    rain.set_count(count, Grow::None);
+    compare(&gpu, &stream, "rain", &rain, &[2, 40, 150, 600])?;
+    compare(
+        &gpu,
+        &stream,
+        "storm",
+        &SceneRequest { balls: Some(count), ..SceneRequest::named("storm") }.load()?,
+        &[400],
+    )
+}

@@ -1,0 +1,31 @@
+// Fills the target: the ground, the walls, and over them the balls that were splatted.
+
+@group(0) @binding(1) var<storage, read> splats: array<vec4u>;
+
+const WALL_COLOR = vec3(0.085, 0.11, 0.2);
+// In logical pixels. The strip inside shows where the walls are when the world fills the target.
+const WALL_OUTSIDE = 3.0;
+const WALL_INSIDE = 1.0;
+const SURROUND_BRIGHTNESS = 0.35;
+
+@vertex
+fn whole_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return clip_position(corner_of(vertex) * vec2f(view.size));
+}
+
+fn ground_at(pixel: vec2f) -> vec3f {
+    let beyond = vec4(view.walls.xy - pixel, pixel - view.walls.zw);
+    let top = select(beyond.y, -1e9, view.open_ceiling != 0u);
+    let bottom = select(beyond.w, -1e9, view.open_floor != 0u);
+    let outside = max(max(beyond.x, beyond.z), max(top, bottom));
+    let with_wall = mix(color_of(view.background), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
+    let surround = color_of(view.background) * SURROUND_BRIGHTNESS;
+    return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));
+}
+
+@fragment
+fn ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let light = vec4f(splats[splat_index(vec2u(at.xy))]);
+    let cover = 1.0 - exp(-light.a / DEPTH_ONE);
+    return vec4(for_target(mix(ground_at(at.xy), light.rgb / max(light.a, 1.0), cover)), 1.0);
+}

@@ -1,0 +1,14 @@
+// Randomness without state, so that no result depends on the order of invocations.
+
+// A bijection in which each input bit changes about half of the output bits.
+fn hash(input: u32) -> u32 {
+    var bits = input;
+    bits = (bits ^ (bits >> 16u)) * 0x7feb352du;
+    bits = (bits ^ (bits >> 15u)) * 0x846ca68bu;
+    return bits ^ (bits >> 16u);
+}
+
+// From 0 up to, but not including, 1.
+fn unit_interval(bits: u32) -> f32 {
+    return f32(bits >> 8u) / 16777216.0;
+}

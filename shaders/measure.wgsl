@@ -1,0 +1,68 @@
+// Checks every ball and adds up energy, momentum and the checksum. Each invocation keeps a tally of its own, and the
+// host adds those in double precision.
+
+struct Tally {
+    momentum: vec2f,
+    // A sum of hashes, so the order of the balls does not matter. Their ids do.
+    checksum: vec2u,
+    kinetic: f32,
+    potential: f32,
+    valid: u32,
+}
+
+@group(0) @binding(1) var<uniform> chunk: Chunk;
+@group(0) @binding(2) var<storage, read_write> tallies: array<Tally>;
+@group(0) @binding(3) var<storage, read> motions: array<Motion>;
+@group(0) @binding(4) var<storage, read> radii: array<f32>;
+@group(0) @binding(5) var<storage, read> materials: array<Material>;
+@group(0) @binding(6) var<storage, read> masses: array<f32>;
+@group(0) @binding(7) var<storage, read> looks: array<u32>;
+
+// By the bits, because WGSL may assume that there are no NaNs.
+fn all_finite(bits: vec4u) -> bool {
+    return all((bits & vec4(0x7f800000u)) != vec4(0x7f800000u));
+}
+
+fn absorb(digest: u32, words: vec4u) -> u32 {
+    return hash(hash(hash(hash(digest ^ words.x) ^ words.y) ^ words.z) ^ words.w);
+}
+
+fn tally_of(index: u32) -> Tally {
+    let ball = motions[index];
+    let radius = radii[index];
+    let material = materials[index];
+    let mass = masses[index];
+
+    let moving = vec4(bitcast<vec2u>(ball.position), bitcast<vec2u>(ball.velocity));
+    let fixed = bitcast<vec4u>(vec4(radius, mass, material.retention, material.friction));
+    let first = absorb(absorb(hash(chunk.first_id + index) ^ looks[index], fixed), moving);
+    let second = absorb(first, moving);
+
+    let room = room_for(radius);
+    let inside = all((ball.position >= room.low) & (ball.position <= room.high));
+    let valid = inside && all_finite(moving.zwzw) && all_finite(fixed) && radius > 0.0 && mass > 0.0;
+
+    let lowest = select(vec2(0), world.size, world.gravity > vec2(0.0));
+    let potential = mass * dot(world.gravity, vec2f(lowest - ball.position) * world.px_per_unit);
+    let momentum = mass * ball.velocity;
+    return Tally(momentum, vec2(first, second), 0.5 * dot(momentum, ball.velocity), potential, u32(valid));
+}
+
+fn added(a: Tally, b: Tally) -> Tally {
+    return Tally(
+        a.momentum + b.momentum, a.checksum + b.checksum, a.kinetic + b.kinetic, a.potential + b.potential,
+        a.valid + b.valid
+    );
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn measure(@builtin(global_invocation_id) at: vec3u) {
+    let stride = arrayLength(&tallies);
+    if at.x < stride {
+        var sum = Tally();
+        for (var index = at.x; index < chunk.count; index += stride) {
+            sum = added(sum, tally_of(index));
+        }
+        tallies[at.x] = added(tallies[at.x], sum);
+    }
+}

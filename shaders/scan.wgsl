@@ -1,0 +1,46 @@
+// An exclusive prefix sum, in place: reduce runs of values level by level, then spread the offsets back down.
+// No invocation waits for another, so it cannot hang on a GPU without forward progress between workgroups.
+
+alias Run = array<vec4u, 4>;
+
+@group(0) @binding(0) var<storage, read_write> runs: array<Run>;
+// One value for each run: its sum on the way up, the sum of all before it on the way down.
+@group(0) @binding(1) var<storage, read_write> above: array<u32>;
+
+fn total(four: vec4u) -> u32 {
+    return four.x + four.y + four.z + four.w;
+}
+
+fn before_each(four: vec4u, offset: u32) -> vec4u {
+    return offset + vec4(0u, four.x, four.x + four.y, four.x + four.y + four.z);
+}
+
+fn scan_run(index: u32, offset: u32) {
+    let run = runs[index];
+    let second = offset + total(run[0]);
+    let third = second + total(run[1]);
+    let fourth = third + total(run[2]);
+    runs[index] = Run(
+        before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third), before_each(run[3], fourth)
+    );
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn reduce(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < arrayLength(&runs) {
+        let run = runs[at.x];
+        above[at.x] = total(run[0] + run[1] + run[2] + run[3]);
+    }
+}
+
+@compute @workgroup_size(1)
+fn top() {
+    scan_run(0u, 0u);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn spread(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < arrayLength(&runs) {
+        scan_run(at.x, above[at.x]);
+    }
+}

@@ -1,0 +1,104 @@
+// The rules of the walls: where a ball may be, and how it flies, bounces, rolls and rests among them.
+
+@group(0) @binding(0) var<uniform> world: World;
+
+// After this many events in a tick, a ball that hits a wall waits on it until the next. It keeps its velocity.
+const MOST_EVENTS = 32u;
+const NEVER = 1e30;
+
+// The positions that a ball's centre may take.
+struct Room {
+    low: vec2i,
+    high: vec2i,
+}
+
+fn extent_of(radius: f32) -> vec2i {
+    return min(vec2i(radius * world.units_per_px + 0.5), world.size >> vec2(1u));
+}
+
+// A respawning floor is reached once the ball is wholly out.
+fn room_for(radius: f32) -> Room {
+    let extent = extent_of(radius);
+    return Room(extent + vec2(0, world.top), world.size - extent + vec2(0, 2 * extent.y * world.respawns));
+}
+
+// Where a ball may be put: it does not reach through the floor, whatever its kind.
+fn placed_inside(position: vec2i, radius: f32) -> vec2i {
+    return clamp(position, room_for(radius).low, world.size - extent_of(radius));
+}
+
+// The first wall that a parabola meets, on each axis.
+struct Impact {
+    time: vec2f,
+    // Into the wall.
+    speed: vec2f,
+    high: vec2<bool>,
+}
+
+fn next_impact(ball: Motion, acceleration: vec2f, room: Room) -> Impact {
+    let gap_low = vec2f(ball.position - room.low) * world.px_per_unit;
+    let gap_high = vec2f(room.high - ball.position) * world.px_per_unit;
+    // Arrival speeds come from the energy, so a bounce neither gains nor loses any.
+    let squared_low = ball.velocity * ball.velocity - 2.0 * acceleration * gap_low;
+    let squared_high = ball.velocity * ball.velocity + 2.0 * acceleration * gap_high;
+    let turns_back = (squared_low <= vec2(0.0)) & (acceleration > vec2(0.0));
+    let high = select(turns_back, squared_high > vec2(0.0), ball.velocity > vec2(0.0));
+
+    let speed = sqrt(max(select(squared_low, squared_high, high), vec2(0.0)));
+    let approach = select(-ball.velocity, ball.velocity, high);
+    // Of the two forms of the root, each takes the one that does not subtract near-equal numbers.
+    let approaching = approach > vec2(0.0);
+    let above = select(speed - approach, 2.0 * select(gap_low, gap_high, high), approaching);
+    let below = select(abs(acceleration), speed + approach, approaching);
+    return Impact(select(vec2(NEVER), above / max(below, vec2(1e-20)), speed > vec2(0.0)), speed, high);
+}
+
+// The velocity with which a ball leaves each wall of an impact.
+fn rebound(impact: Impact, retention: f32) -> vec2f {
+    let speed = impact.speed * retention;
+    let stopped = (impact.speed <= vec2(world.bounce_stop)) & vec2(retention < 1.0);
+    let too_low = (speed <= world.least_rebound) & (impact.high == (world.gravity > vec2(0.0)));
+    return select(select(speed, -speed, impact.high), vec2(0.0), stopped | too_low);
+}
+
+// Moves a ball for `duration`, from event to event: an impact, or friction bringing it to a stop.
+// Between events its acceleration is constant.
+fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32) -> Motion {
+    let room = room_for(radius);
+    var ball = start;
+    var time_left = duration;
+    var waiting = vec2(false);
+    for (var event = 0u; event < MOST_EVENTS + 4u && time_left > 0.0; event++) {
+        let still = ball.velocity == vec2(0.0);
+        let downhill_wall = select(room.low, room.high, world.gravity > vec2(0.0));
+        let supported = still & (ball.position == downhill_wall) & (world.gravity != vec2(0.0));
+        let rolling = supported.yx;
+        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
+        let friction = select(vec2(0.0), vec2(material.friction), rolling);
+        let grip = select(sign(ball.velocity) * friction, clamp(pull, -friction, friction), still);
+        let acceleration = (pull - grip) * world.drag_easing;
+
+        let impact = next_impact(ball, acceleration, room);
+        let slowing = rolling & (sign(ball.velocity) * acceleration < vec2(0.0));
+        let stop_time = select(vec2(NEVER), abs(ball.velocity) / max(abs(acceleration), vec2(1e-20)), slowing);
+        let event_time = select(min(impact.time, stop_time), vec2(NEVER), waiting);
+        let time = min(time_left, min(event_time.x, event_time.y));
+        let happens = event_time <= vec2(time);
+        let hits = happens & (impact.time <= stop_time);
+
+        let moving = select(vec2(time), vec2(0.0), waiting);
+        let step = (ball.velocity + 0.5 * acceleration * moving) * moving * world.units_per_px;
+        let flown = clamp(ball.position + vec2i(round(step)), room.low, room.high);
+        ball.position = select(flown, select(room.low, room.high, impact.high), hits);
+        let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
+        ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
+        waiting |= hits & vec2(event >= MOST_EVENTS);
+        time_left -= time;
+
+        if world.respawns != 0 && ball.position.y == room.high.y {
+            ball = Motion(vec2(ball.position.x, room.low.y - world.top), vec2(0.0));
+            time_left = 0.0;
+        }
+    }
+    return ball;
+}

@@ -1,0 +1,70 @@
+//! How many ticks each frame runs.
+
+use std::time::{Duration, Instant};
+
+use crate::scene::TICKS_PER_SECOND;
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+/// Down to 15 frames a second, time keeps its pace. Below that it slows, so that ticks do not slow the frames further.
+const MOST_TICKS_PER_FRAME: u32 = 4;
+
+#[derive(Debug)]
+pub struct Clock {
+    /// When the next tick should run.
+    due: Instant,
+}
+
+impl Clock {
+    pub fn starting(now: Instant) -> Self {
+        Self { due: now }
+    }
+
+    pub fn next_due(&self) -> Instant {
+        self.due
+    }
+
+    /// The ticks to run now. Time that cannot be made up in one frame is dropped.
+    pub fn take_ticks(&mut self, now: Instant) -> u32 {
+        let Some(late) = now.checked_duration_since(self.due) else { return 0 };
+        let ticks = (late.div_duration_f64(TICK) as u32).saturating_add(1);
+        if ticks > MOST_TICKS_PER_FRAME {
+            self.due = now + TICK;
+            return 1;
+        }
+        self.due += TICK * ticks;
+        ticks
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ticks_in_ten_seconds(frames_per_second: u32) -> u32 {
+        let start = Instant::now();
+        let mut clock = Clock::starting(start);
+        (0..10 * frames_per_second)
+            .map(|frame| clock.take_ticks(start + Duration::from_secs(frame.into()) / frames_per_second))
+            .sum()
+    }
+
+    #[test]
+    fn time_keeps_its_pace_at_any_usable_frame_rate() {
+        for rate in [20, 30, 59, 60, 75, 144, 240] {
+            assert!(ticks_in_ten_seconds(rate).abs_diff(600) <= 3, "at {rate} frames a second");
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_runs_one_tick_a_frame() {
+        assert_eq!(ticks_in_ten_seconds(5), 50);
+    }
+
+    #[test]
+    fn a_stall_is_not_made_up() {
+        let start = Instant::now();
+        let mut clock = Clock::starting(start);
+        let later = start + Duration::from_secs(5);
+        assert_eq!([clock.take_ticks(later), clock.take_ticks(later), clock.take_ticks(later + TICK)], [1, 0, 1]);
+    }
+}

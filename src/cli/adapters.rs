@@ -1,0 +1,57 @@
+//! `ballstorm adapters`
+
+use clap::Args;
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use wgpu::AdapterInfo;
+
+use super::options::ApiOptions;
+use super::{Exit, print, table};
+use crate::Result;
+use crate::gpu::{self, Gpu, kind_name};
+use crate::sim::most_balls;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// Print a JSON array
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    api: ApiOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
+    let found = gpu::list_adapters(&instance, arguments.api.backend)?.into_iter().map(|(index, adapter)| {
+        let gpu = Gpu::on_adapter(&adapter, arguments.api.portable()).inspect_err(|error| log::warn!("{error}"));
+        (index, adapter.get_info(), gpu.ok().as_ref().map(most_balls))
+    });
+    if arguments.json {
+        return print(Value::from_iter(found.map(|(index, info, most)| {
+            let mut object = describe(&info);
+            object["index"] = index.into();
+            object["max_balls"] = most.into();
+            object
+        })));
+    }
+    let rows = found.map(|(index, info, most)| {
+        let most = most.map_or("?".into(), |most| HumanCount(most).to_string());
+        vec![
+            index.to_string(),
+            info.name.clone(),
+            info.backend.to_string(),
+            kind_name(&info).into(),
+            driver(&info),
+            most,
+        ]
+    });
+    print(table(&["#", "name", "backend", "kind", "driver", "balls that fit"], rows))
+}
+
+pub fn describe(info: &AdapterInfo) -> Value {
+    json!({ "name": info.name, "backend": info.backend.to_str(), "kind": kind_name(info), "driver": driver(info) })
+}
+
+fn driver(info: &AdapterInfo) -> String {
+    format!("{} {}", info.driver, info.driver_info).trim().into()
+}

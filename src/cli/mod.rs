@@ -1,0 +1,131 @@
+//! The command line: its arguments, one module for each command, and the exit codes.
+
+mod adapters;
+mod options;
+mod run;
+mod scenes;
+mod window;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::sim::Measurement;
+use crate::{Error, Result};
+
+/// As many bouncing balls as your GPU holds, and you can grab any one.
+///
+/// With no command, opens a window: drag a ball to throw it, right-drag to pan, and turn the wheel to zoom.
+#[derive(Debug, Parser)]
+#[command(name = "ballstorm", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Run a scene without a window
+    Run(Box<run::Arguments>),
+    /// List the GPUs, and how many balls fit on each
+    Adapters(adapters::Arguments),
+    /// List the built-in scenes, or print one as TOML to start from
+    Scenes(scenes::Arguments),
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Exit {
+    Done = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+    Unavailable = 3,
+    DeviceFailed = 4,
+    Interrupted = 130,
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    start_logging();
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => window::execute(cli.window),
+        Some(Command::Run(arguments)) => run::execute(*arguments),
+        Some(Command::Adapters(arguments)) => adapters::execute(arguments),
+        Some(Command::Scenes(arguments)) => scenes::execute(arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "ballstorm", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
+    };
+    let exit = outcome.unwrap_or_else(|error| {
+        log::error!("{error}");
+        match error {
+            Error::Input(_) => Exit::BadInput,
+            Error::Unavailable(_) | Error::DoesNotFit { .. } => Exit::Unavailable,
+            Error::Device(_) => Exit::DeviceFailed,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Only our own messages show, unless `RUST_LOG` asks for those of the libraries.
+fn start_logging() {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("ballstorm=warn"))
+        .format(|out, record| {
+            let level =
+                if record.level() == log::Level::Warn { "note".into() } else { record.level().as_str().to_lowercase() };
+            writeln!(out, "{level}: {}", record.args())
+        })
+        .init();
+}
+
+/// From here on Ctrl+C asks for a stop at the next tick.
+fn catch_interrupts() {
+    if let Err(error) = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)) {
+        log::warn!("Ctrl+C will end the program without writing its files: {error}");
+    }
+}
+
+fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// The exit of a command that simulated.
+fn verdict(end: &Measurement) -> Exit {
+    if end.invalid > 0 {
+        log::error!(
+            "{} balls are not finite or not inside the walls; the GPU or its driver computed wrongly",
+            end.invalid
+        );
+        return Exit::CheckFailed;
+    }
+    if interrupted() { Exit::Interrupted } else { Exit::Done }
+}
+
+/// Prints a result. A reader that has stopped reading, as `head` does, is no error.
+fn print(text: impl std::fmt::Display) -> Result<Exit> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::at("standard output", error)),
+        _ => Ok(Exit::Done),
+    }
+}
+
+/// A table with no lines.
+fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 1)));
+    table.trim_fmt()
+}

@@ -1,0 +1,106 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use glam::UVec2;
+use wgpu::Backend;
+
+use crate::gpu::Choice;
+use crate::render::LONGEST_SIDE;
+use crate::runner::SceneRequest;
+use crate::scene::{BUILT_IN, Grow, Named, Setting, parse_count};
+
+#[derive(Debug, Args)]
+pub struct SceneOptions {
+    /// A built-in scene, a .toml scene or a .csv of balls
+    #[arg(default_value = BUILT_IN[0].name)]
+    scene: PathBuf,
+    /// The total for the scene's swarms, such as 5000, 250k or 2.5M; a scene with none gets copies of its balls
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    balls: Option<u64>,
+    /// How the world follows --balls: in proportion (the default), only across, or not at all
+    #[arg(long, value_parser = named::<Grow>(), requires = "balls")]
+    grow: Option<Grow>,
+    /// Override the scene's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Override whether balls hit each other
+    #[arg(long, value_parser = named::<bool>())]
+    collisions: Option<bool>,
+    /// Override a key: 'gravity=[0,900]', ceiling=open, swarm.retention=0.5, ball.0.mass=2
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    settings: Vec<Setting>,
+}
+
+impl SceneOptions {
+    pub fn request(self) -> SceneRequest {
+        let own = [
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("collisions", self.collisions.map(|on| on.to_string())),
+        ];
+        let own = own
+            .into_iter()
+            .filter_map(|(key, value)| Some(Setting { path: key.into(), value: value?, origin: format!("--{key}") }));
+        let settings = self.settings.into_iter().chain(own).collect();
+        SceneRequest { source: self.scene, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Limits {
+    /// WebGPU's default limits and no optional features, as the smallest devices have
+    Portable,
+}
+
+#[derive(Debug, Args)]
+pub struct ApiOptions {
+    /// Use only this API
+    #[arg(long, value_parser = named::<Backend>())]
+    pub backend: Option<Backend>,
+    /// Ask the adapter for less than it has
+    #[arg(long)]
+    limits: Option<Limits>,
+}
+
+impl ApiOptions {
+    pub fn portable(&self) -> bool {
+        self.limits == Some(Limits::Portable)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct GpuOptions {
+    /// An index or part of a name from `ballstorm adapters` [default: the fastest kind present]
+    #[arg(long, value_name = "X")]
+    adapter: Option<String>,
+    #[command(flatten)]
+    api: ApiOptions,
+}
+
+impl GpuOptions {
+    pub fn choice(self) -> Choice {
+        Choice { portable: self.api.portable(), backend: self.api.backend, adapter: self.adapter }
+    }
+}
+
+impl Named for bool {
+    const NAMES: &'static [(&'static str, Self)] = &[("on", true), ("off", false)];
+}
+
+impl Named for Backend {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("vulkan", Self::Vulkan), ("metal", Self::Metal), ("dx12", Self::Dx12), ("gl", Self::Gl)];
+}
+
+fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| *name)).try_map(|word| T::from_name(&word))
+}
+
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| format!("write WIDTHxHEIGHT, such as 1280x720, each from 1 to {LONGEST_SIDE}"))
+}

@@ -1,0 +1,140 @@
+//! `ballstorm run`
+
+use std::num::NonZeroU64;
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+use glam::UVec2;
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::options::{GpuOptions, SceneOptions, parse_size};
+use super::{Exit, adapters, catch_interrupts, interrupted, print, verdict};
+use crate::files::Destination;
+use crate::gpu::Gpu;
+use crate::runner::{Outputs, Run, Series, Summary, parse_ids};
+use crate::scene::parse_count;
+use crate::sim::Simulation;
+use crate::{Error, Result};
+
+/// An alias, so that clap takes the whole list from one value.
+type Ids = Vec<Range<u32>>;
+
+#[derive(Debug, Args)]
+#[command(group(ArgGroup::new("series").args(["stats", "trace"]).multiple(true)))]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// How many ticks of 1/60 s to run
+    #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
+    ticks: u64,
+    /// Write the last tick as .csv or .png; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// The picture's size [default: the world's, within 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write energies, momentum and overlap over time, as CSV
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Write the paths of the balls in --ids, as CSV
+    #[arg(long, value_name = "FILE", requires = "ids")]
+    trace: Option<PathBuf>,
+    /// The balls to trace, such as 0,5-9
+    #[arg(long, value_parser = parse_ids, requires = "trace")]
+    ids: Option<Ids>,
+    /// Ticks between the rows of --stats and --trace [default: 1]
+    #[arg(long, value_name = "N", requires = "series", value_parser = parse_interval)]
+    every: Option<NonZeroU64>,
+    #[command(flatten)]
+    gpu: GpuOptions,
+}
+
+fn parse_interval(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(parse_count(text)?).ok_or_else(|| "use 1 or more".into())
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let outputs = Outputs::check(&arguments.out, arguments.size)?;
+    if arguments.size.is_some() && !outputs.has_picture() {
+        return Err(Error::at(
+            "--size",
+            "it is a picture's size; add --out FILE.png, or use --set 'size=[W,H]' for the world's",
+        ));
+    }
+    let stats = arguments.stats.as_deref().map(Destination::check).transpose()?;
+    let trace = arguments.trace.as_deref().map(Destination::check).transpose()?;
+    refuse_repeats(&outputs.destinations().chain(&stats).chain(&trace).collect::<Vec<_>>())?;
+
+    let scene = arguments.scene.request().load()?;
+    let mut sim = Simulation::new(&Gpu::open(&arguments.gpu.choice())?, &scene)?;
+    drop(scene);
+
+    catch_interrupts();
+    let stats = stats.iter().map(Series::stats);
+    let trace = trace.iter().zip(arguments.ids).map(|(destination, ids)| Series::trace(destination, ids));
+    let series = stats.chain(trace).collect::<Result<_>>()?;
+    let run = Run { ticks: arguments.ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, outputs };
+
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
+    let bar = ProgressBar::new(run.ticks).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let summary = run.execute(&mut sim, |done| {
+        bar.set_position(done);
+        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    bar.finish_and_clear();
+    let summary = summary?;
+    print(if arguments.json { as_json(&sim, &summary) } else { as_text(&sim, &summary) })?;
+    Ok(verdict(&summary.measurement))
+}
+
+fn refuse_repeats(destinations: &[&Destination]) -> Result<()> {
+    for (index, destination) in destinations.iter().enumerate() {
+        if destinations[..index].iter().any(|earlier| earlier.is_same_file(destination)) {
+            return Err(Error::at(destination.path().display(), "two outputs have this path; give each its own"));
+        }
+    }
+    Ok(())
+}
+
+fn ball_ticks_per_second(sim: &Simulation, summary: &Summary) -> Option<f64> {
+    (summary.ticks > 0).then(|| f64::from(sim.count()) * summary.ticks as f64 / summary.elapsed.as_secs_f64())
+}
+
+fn as_json(sim: &Simulation, summary: &Summary) -> String {
+    let end = &summary.measurement;
+    let object = json!({
+        "balls": sim.count(),
+        "ticks": summary.ticks,
+        "seconds": summary.elapsed.as_secs_f64(),
+        "ball_ticks_per_second": ball_ticks_per_second(sim, summary),
+        "substeps": (summary.ticks > 0).then_some(1.0),
+        "valid": end.invalid == 0,
+        "checksum": format!("{:016x}", end.checksum),
+        "world": { "size": sim.world().size.to_array() },
+        "adapter": adapters::describe(&sim.gpu().info()),
+    });
+    object.to_string()
+}
+
+fn as_text(sim: &Simulation, summary: &Summary) -> String {
+    let (info, end) = (sim.gpu().info(), &summary.measurement);
+    let speed = ball_ticks_per_second(sim, summary).map_or(String::new(), |rate| {
+        let ticks_per_second = summary.ticks as f64 / summary.elapsed.as_secs_f64();
+        format!(": {ticks_per_second:.1} ticks/s, {:.2} M ball-ticks/s", rate / 1e6)
+    });
+    format!(
+        "{} balls on {} ({})\n{} ticks in {:.3} s{speed}\n{}, checksum {:016x}",
+        HumanCount(sim.count().into()),
+        info.name,
+        info.backend,
+        HumanCount(summary.ticks),
+        summary.elapsed.as_secs_f64(),
+        if end.invalid == 0 { "valid" } else { "INVALID" },
+        end.checksum,
+    )
+}

@@ -1,0 +1,51 @@
+//! `ballstorm [SCENE]`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use glam::UVec2;
+
+use super::options::{GpuOptions, SceneOptions, parse_size};
+use super::{Exit, catch_interrupts, interrupted, verdict};
+use crate::Result;
+use crate::app::{self, Launch};
+use crate::runner::Outputs;
+
+#[derive(Debug, Args)]
+#[group(id = "window")]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Show no status: the title is only the scene's name
+    #[arg(long)]
+    no_panel: bool,
+    /// On quitting, write the balls as .csv or .png; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+    /// The size of the window, and of a picture [default: the world's, within the screen]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    #[command(flatten)]
+    gpu: GpuOptions,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let outputs = Outputs::check(&arguments.out, arguments.size)?;
+    let request = arguments.scene.request();
+    let launch = Launch {
+        scene: request.load()?,
+        name: request.source.file_name().unwrap_or_default().to_string_lossy().into(),
+        choice: arguments.gpu.choice(),
+        size: arguments.size,
+        paused: arguments.paused,
+        shows_status: !arguments.no_panel,
+        should_stop: interrupted,
+    };
+    catch_interrupts();
+    let mut sim = app::run(launch)?;
+    outputs.write(&sim)?;
+    Ok(verdict(&sim.measure()?))
+}

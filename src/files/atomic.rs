@@ -1,0 +1,90 @@
+//! Output files that are checked before the work starts, and replaced whole or not at all.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+/// A path that could be written when it was checked.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    shown: PathBuf,
+    /// With links followed, so that writing through one keeps it.
+    real: PathBuf,
+}
+
+impl Destination {
+    /// Checks that a file can be written at `path`, and leaves nothing behind.
+    pub fn check(path: &Path) -> Result<Self> {
+        let refuse = |problem: &str| Error::at(path.display(), problem);
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let real = match (fs::metadata(path), folder.canonicalize(), path.file_name()) {
+            (Ok(old), ..) if !old.is_file() => return Err(refuse("it is not an ordinary file; name a file")),
+            (Ok(old), ..) if old.permissions().readonly() => return Err(refuse("it is read-only; name another file")),
+            (Ok(_), ..) => path.canonicalize().map_err(|error| refuse(&error.to_string()))?,
+            (_, Ok(folder), Some(name)) => folder.join(name),
+            _ => return Err(refuse(&format!("the folder {} does not exist; create it first", folder.display()))),
+        };
+        let destination = Self { shown: path.into(), real };
+        destination.draft()?;
+        Ok(destination)
+    }
+
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.shown
+    }
+
+    /// Whether both name one file.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.real == other.real
+    }
+
+    /// Starts the new file beside the old one.
+    pub fn draft(&self) -> Result<Draft> {
+        let create = || {
+            // Opened by `File`, a draft gets the usual permissions; a temporary file's would be 0600.
+            let folder = self.real.parent().unwrap_or(Path::new("."));
+            let file =
+                tempfile::Builder::new().prefix(".ballstorm-").make_in(folder, |path| fs::File::create_new(path))?;
+            if let Ok(old) = fs::metadata(&self.real) {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            Ok(file)
+        };
+        let file = create().map_err(|error| self.cannot_write(error))?;
+        Ok(Draft { destination: self.clone(), file: BufWriter::with_capacity(1 << 18, file) })
+    }
+
+    fn cannot_write(&self, error: io::Error) -> Error {
+        Error::at(self.shown.display(), format_args!("cannot write it: {error}"))
+    }
+}
+
+/// A file being written. If it is dropped before [`Draft::commit`], the old file stays.
+#[derive(Debug)]
+pub struct Draft {
+    destination: Destination,
+    file: BufWriter<NamedTempFile>,
+}
+
+impl Draft {
+    /// Appends what `write` writes.
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        write(&mut self.file).map_err(|error| self.destination.cannot_write(error))
+    }
+
+    /// Puts the finished file in the old one's place.
+    pub fn commit(self) -> Result<()> {
+        let replace = || {
+            let file = self.file.into_inner()?;
+            file.as_file().sync_all()?;
+            file.persist(&self.destination.real)?;
+            Ok(())
+        };
+        replace().map_err(|error| self.destination.cannot_write(error))
+    }
+}

@@ -1,0 +1,46 @@
+//! Numbers in a table whose decimal mark is a point or a comma, and the check that it is clear which.
+
+use std::str::FromStr;
+
+/// Reads the numbers of one file and remembers the first cell `C` with each decimal mark.
+pub(super) struct Decimals<C> {
+    point: Option<C>,
+    comma: Option<C>,
+    commas_are_decimal: bool,
+}
+
+impl<C> Decimals<C> {
+    pub fn new(delimiter: u8) -> Self {
+        // Spreadsheets separate with semicolons exactly where the comma is the decimal mark.
+        Self { point: None, comma: None, commas_are_decimal: delimiter == b';' }
+    }
+
+    /// `cell` is asked for only when the number is the first with its mark.
+    pub fn parse<T: FromStr>(&mut self, text: &str, cell: impl FnOnce() -> C) -> Option<T> {
+        if let Ok(number) = text.parse() {
+            if self.point.is_none() && text.contains('.') {
+                self.point = Some(cell());
+            }
+            return Some(number);
+        }
+        let (whole, fraction) = text.split_once(',')?;
+        let number = format!("{whole}.{fraction}").parse().ok()?;
+        let whole = whole.trim_start_matches(['-', '+']);
+        let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+        self.commas_are_decimal |= !may_be_thousands;
+        self.comma.get_or_insert_with(cell);
+        Some(number)
+    }
+
+    /// A cell that may have been misread, and why.
+    pub fn doubt(self) -> Option<(C, &'static str)> {
+        let comma = self.comma?;
+        if self.point.is_some() {
+            return Some((
+                comma,
+                "has a comma where other numbers have a point; use one decimal mark and no thousands separators",
+            ));
+        }
+        (!self.commas_are_decimal).then_some((comma, "is ambiguous; use a decimal point and no thousands separators"))
+    }
+}

@@ -1,0 +1,14 @@
+//! Files of balls and pixels. Nothing here knows the GPU.
+
+mod atomic;
+mod csv_export;
+mod csv_import;
+mod decimal;
+mod picture;
+mod text;
+
+pub use atomic::{Destination, Draft};
+pub use csv_export::{CSV_HEADER, write_csv_rows};
+pub use csv_import::{import_csv, parse_csv};
+pub use picture::Picture;
+pub use text::read_text;

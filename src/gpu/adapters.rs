@@ -1,0 +1,135 @@
+//! Finding adapters and choosing one.
+
+use wgpu::{Adapter, AdapterInfo, Backend, Backends, DeviceType, DownlevelFlags};
+
+use crate::{Error, Result};
+
+/// The share of a GPU's memory budget past which an allocation fails, where the driver would otherwise page.
+const BUDGET_PERCENT: u8 = 95;
+
+/// Which adapter to open, and how. The default is the fastest kind present, with its own limits.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    /// An index into [`list_adapters`], or part of a name. It never falls back to another adapter.
+    pub adapter: Option<String>,
+    /// Only adapters of this API.
+    pub backend: Option<Backend>,
+    /// Ask for WebGPU's default limits and no optional features.
+    pub portable: bool,
+}
+
+/// Starts wgpu with the flags that ballstorm wants. The `WGPU_*` variables for debugging still apply.
+pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    // Indirect arguments come from our own kernels, and checking them would add a pass to each use.
+    let flags = wgpu::InstanceFlags::empty().with_env();
+    let memory_budget_thresholds =
+        wgpu::MemoryBudgetThresholds { for_resource_creation: Some(BUDGET_PERCENT), for_device_loss: None };
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor })
+}
+
+/// The adapters that can run ballstorm, each with its index, fastest kind first. `backend` leaves indices as they are.
+pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Result<Vec<(usize, Adapter)>> {
+    let needed = DownlevelFlags::COMPUTE_SHADERS | DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::INDIRECT_EXECUTION;
+    let mut all = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+    all.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
+    all.sort_by_cached_key(|adapter| rank(&adapter.get_info()));
+    let wanted = |(_, adapter): &(usize, Adapter)| backend.is_none_or(|backend| adapter.get_info().backend == backend);
+    let adapters: Vec<_> = all.into_iter().enumerate().filter(wanted).collect();
+    if adapters.is_empty() {
+        let api = backend.map(|backend| format!(" for {backend}")).unwrap_or_default();
+        return Err(Error::Unavailable(format!(
+            "no graphics adapter{api} was found; install your GPU's driver or, to run on the CPU, Mesa's \
+             (on Debian and Ubuntu: apt install libvulkan1 mesa-vulkan-drivers)"
+        )));
+    }
+    Ok(adapters)
+}
+
+/// `discrete`, `integrated`, `virtual`, `software` or `other`.
+pub fn kind_name(info: &AdapterInfo) -> &'static str {
+    match info.device_type {
+        DeviceType::DiscreteGpu => "discrete",
+        DeviceType::IntegratedGpu => "integrated",
+        DeviceType::VirtualGpu => "virtual",
+        DeviceType::Cpu => "software",
+        DeviceType::Other => "other",
+    }
+}
+
+fn rank(info: &AdapterInfo) -> (u8, bool) {
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    };
+    (kind, info.backend == Backend::Gl)
+}
+
+impl Choice {
+    /// The chosen adapter. With a `surface`, it is one that can draw on it.
+    pub(super) fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+        let mut adapters = list_adapters(instance, self.backend)?;
+        if let Some(wanted) = &self.adapter {
+            let infos: Vec<_> = adapters.iter().map(|(index, adapter)| (*index, adapter.get_info())).collect();
+            let chosen = match_adapter(wanted, &infos)?;
+            adapters.retain(|(index, _)| *index == chosen);
+        }
+        let draws = |adapter: &Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+        adapters.into_iter().map(|(_, adapter)| adapter).find(draws).ok_or_else(|| {
+            Error::Unavailable("the adapter cannot draw on this display; choose another, or use `ballstorm run`".into())
+        })
+    }
+}
+
+/// The index of the adapter that `wanted` names.
+fn match_adapter(wanted: &str, adapters: &[(usize, AdapterInfo)]) -> Result<usize> {
+    // One digit is an index. Longer numbers are too where they can be, and otherwise model numbers such as 4090.
+    let index = wanted.parse().ok().filter(|&index: &usize| index < 10 || adapters.iter().any(|(at, _)| *at == index));
+    let fits = |(at, info): &&(usize, AdapterInfo)| match index {
+        Some(index) => *at == index,
+        None => info.name.to_lowercase().contains(&wanted.to_lowercase()),
+    };
+    let matches: Vec<_> = adapters.iter().filter(fits).collect();
+    let listed =
+        || adapters.iter().map(|(at, info)| format!("\n  {at}: {} ({})", info.name, info.backend)).collect::<String>();
+    let Some((first, _)) = matches.first() else {
+        return Err(Error::Unavailable(format!("no adapter matches {wanted:?}; choose one of:{}", listed())));
+    };
+    // A card appears once for each API, so two matches under one API are two cards.
+    let twice = |backend| matches.iter().filter(|(_, info)| info.backend == backend).count() > 1;
+    if matches.iter().any(|(_, info)| twice(info.backend)) {
+        return Err(Error::Input(format!("{wanted:?} matches several adapters; choose one by its index:{}", listed())));
+    }
+    Ok(*first)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn choose(wanted: &str) -> Result<usize> {
+        let cards = [
+            ("GeForce RTX 4090", Backend::Vulkan),
+            ("GeForce RTX 3060", Backend::Vulkan),
+            ("GeForce RTX 4090/PCIe", Backend::Gl),
+        ];
+        let info = |(name, backend): (&str, _)| AdapterInfo {
+            name: name.into(),
+            ..AdapterInfo::new(DeviceType::DiscreteGpu, backend)
+        };
+        match_adapter(wanted, &cards.into_iter().map(info).enumerate().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn an_index_or_part_of_a_name_chooses_a_card() {
+        assert_eq!(["2", "3060", "rtx 4090"].map(|wanted| choose(wanted).unwrap()), [2, 1, 0]);
+    }
+
+    #[test]
+    fn a_name_that_fits_two_cards_or_none_is_refused() {
+        assert!(matches!(choose("geforce"), Err(Error::Input(_))));
+        assert!(matches!(choose("radeon"), Err(Error::Unavailable(_))));
+        assert!(matches!(choose("4"), Err(Error::Unavailable(_))));
+    }
+}

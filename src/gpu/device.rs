@@ -1,0 +1,163 @@
+//! An open device, whose failures come back as errors.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bytemuck::Pod;
+use wgpu::{Buffer, BufferUsages, SubmissionIndex};
+
+use super::Choice;
+use crate::{Error, Result};
+
+/// Submissions take well under a second on a GPU. This leaves room for a software adapter on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// A device and its queue. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The wgpu device.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    /// The first failure. Those after it are its echoes.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the chosen adapter, for work without a window.
+    pub fn open(choice: &Choice) -> Result<Self> {
+        let instance = super::instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        Self::open_for(&instance, None, choice).map(|(gpu, _)| gpu)
+    }
+
+    /// Opens the chosen adapter among those of `instance` that can draw on `surface`.
+    pub fn open_for(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        choice: &Choice,
+    ) -> Result<(Self, wgpu::Adapter)> {
+        let adapter = choice.find(instance, surface)?;
+        let info = adapter.get_info();
+        if info.device_type == wgpu::DeviceType::Cpu {
+            log::warn!("{} is a software adapter: it runs on the CPU, far slower than a GPU", info.name);
+        }
+        Ok((Self::on_adapter(&adapter, choice.portable)?, adapter))
+    }
+
+    /// Opens `adapter` with its own limits or, if `portable`, with WebGPU's defaults.
+    pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
+        let own = adapter.limits();
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("ballstorm"),
+            required_limits: if portable { wgpu::Limits::defaults().or_worse_values_from(&own) } else { own },
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name)))?;
+        let gpu = Self::from_device(device, queue);
+        let (lost, failed) = (gpu.fault.clone(), gpu.fault.clone());
+        gpu.device
+            .set_device_lost_callback(move |reason, text| _ = lost.set(format!("it was lost ({reason:?}) {text}")));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = failed.set(error.to_string())));
+        Ok(gpu)
+    }
+
+    /// Uses the caller's device, and leaves its callbacks alone.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { device, queue, fault: Arc::default() }
+    }
+
+    /// What the adapter is.
+    pub fn info(&self) -> wgpu::AdapterInfo {
+        self.device.adapter_info()
+    }
+
+    /// Submits the commands that `record` encodes.
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        self.queue.submit([encoder.finish()])
+    }
+
+    /// Submits one compute pass.
+    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> SubmissionIndex {
+        self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn wait(&self) -> Result<()> {
+        self.poll_with(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) })
+    }
+
+    /// Blocks until one submission is done.
+    pub fn wait_for(&self, submission: SubmissionIndex) -> Result<()> {
+        self.poll_with(wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) })
+    }
+
+    /// Delivers the readbacks that are ready, without blocking.
+    pub fn poll(&self) -> Result<()> {
+        self.poll_with(wgpu::PollType::Poll)
+    }
+
+    fn poll_with(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        // wgpu panics if the device is lost during the call.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
+        self.check()?;
+        match polled {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) => Err(Error::Device(format!("it stopped answering: {error}"))),
+            Err(_) => Err(Error::Device("it was lost".into())),
+        }
+    }
+
+    /// Fails once the device has.
+    pub fn check(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Error::Device(fault.trim().into())))
+    }
+
+    /// Runs `create`, and turns running out of memory into an error.
+    pub fn allocate<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let created = create(&self.device);
+        match pollster::block_on(scope.pop()) {
+            None => Ok(created),
+            Some(_) => Err(Error::Unavailable(format!("the GPU has no memory left for {what}; use fewer balls"))),
+        }
+    }
+
+    /// A zeroed buffer that can also be copied to.
+    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer> {
+        let usage = usage | BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.allocate(label, |device| device.create_buffer(&descriptor))
+    }
+
+    /// A zeroed storage buffer for `len` values of `T`, and at least one, because a binding cannot be empty.
+    pub fn storage<T: Pod>(&self, label: &str, len: u32) -> Result<Buffer> {
+        self.buffer(
+            label,
+            u64::from(len.max(1)) * size_of::<T>() as u64,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+        )
+    }
+
+    /// A uniform buffer that holds `value`.
+    pub fn uniform<T: Pod>(&self, value: &T) -> Result<Buffer> {
+        let buffer =
+            self.buffer(std::any::type_name::<T>(), size_of::<T>().next_multiple_of(16) as u64, BufferUsages::UNIFORM)?;
+        self.write(&buffer, value);
+        Ok(buffer)
+    }
+
+    /// Sets the start of `buffer` to `value`, ahead of the next submission.
+    pub fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
+        self.write_at(buffer, 0, std::slice::from_ref(value));
+    }
+
+    /// Sets the elements of `buffer` from `index` on, ahead of the next submission.
+    pub fn write_at<T: Pod>(&self, buffer: &Buffer, index: u32, values: &[T]) {
+        self.queue.write_buffer(buffer, u64::from(index) * size_of::<T>() as u64, bytemuck::cast_slice(values));
+    }
+}

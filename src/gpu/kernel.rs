@@ -1,0 +1,146 @@
+//! Shader modules with one bind group of buffers, and their entry points.
+
+use wgpu::{BindGroup, Buffer, ComputePass, ShaderStages};
+
+use super::Gpu;
+
+/// Invocations in a workgroup: the most that WebGPU's default limits allow.
+pub const WORKGROUP: u32 = 256;
+
+/// The text of a shader module.
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    /// Its name in error messages and debuggers.
+    pub label: &'static str,
+    /// WGSL that may use the constant `WORKGROUP`.
+    pub wgsl: &'static str,
+}
+
+impl Source {
+    /// The whole module.
+    pub fn text(&self) -> String {
+        format!("{}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
+    }
+}
+
+/// How a shader uses a buffer.
+#[derive(Clone, Copy, Debug)]
+pub enum Access {
+    /// `var<uniform>`
+    Uniform,
+    /// `var<storage, read>`
+    Read,
+    /// `var<storage, read_write>`
+    Write,
+}
+
+/// A module whose entry points share the bindings of group 0.
+#[derive(Debug)]
+pub struct Program {
+    device: wgpu::Device,
+    module: wgpu::ShaderModule,
+    bindings: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+}
+
+impl Program {
+    /// A module of compute kernels, with its bindings in order from 0.
+    pub fn compute(gpu: &Gpu, source: Source, bindings: &[Access]) -> Self {
+        Self::new(gpu, source, ShaderStages::COMPUTE, bindings)
+    }
+
+    /// A module whose bindings, in order from 0, are visible to `stages`.
+    pub fn new(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
+        let device = gpu.device.clone();
+        let label = Some(source.label);
+        let entry = |(access, binding): (&Access, u32)| {
+            let ty = match access {
+                Access::Uniform => wgpu::BufferBindingType::Uniform,
+                Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
+                Access::Write => wgpu::BufferBindingType::Storage { read_only: false },
+            };
+            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+            wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None }
+        };
+        let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
+        let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&bindings)],
+            immediate_size: 0,
+        });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label,
+            source: wgpu::ShaderSource::Wgsl(source.text().into()),
+        });
+        Self { device, module, bindings, layout }
+    }
+
+    /// Binds whole buffers, in the order of the bindings.
+    pub fn bind(&self, buffers: &[&Buffer]) -> BindGroup {
+        let entry = |(buffer, binding)| wgpu::BindGroupEntry { binding, resource: Buffer::as_entire_binding(buffer) };
+        let entries: Vec<_> = buffers.iter().copied().zip(0..).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.bindings,
+            entries: &entries,
+        })
+    }
+
+    /// Compiles a compute entry point.
+    pub fn kernel(&self, entry: &str) -> Kernel {
+        Kernel(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.layout),
+            module: &self.module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        }))
+    }
+
+    /// Compiles a pipeline that draws triangle strips without vertex buffers.
+    pub fn strips(
+        &self,
+        vertex: &str,
+        fragment: &str,
+        target: wgpu::ColorTargetState,
+        constants: &[(&str, f64)],
+    ) -> wgpu::RenderPipeline {
+        let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module: &self.module,
+                entry_point: Some(vertex),
+                compilation_options: options.clone(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.module,
+                entry_point: Some(fragment),
+                compilation_options: options,
+                targets: &[Some(target)],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// A compiled compute entry point.
+#[derive(Debug)]
+pub struct Kernel(wgpu::ComputePipeline);
+
+impl Kernel {
+    /// Runs at least `invocations`, in a row of at most 65,535 workgroups of [`WORKGROUP`].
+    pub fn run(&self, pass: &mut ComputePass, bindings: &BindGroup, invocations: u32) {
+        pass.set_pipeline(&self.0);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.dispatch_workgroups(invocations.div_ceil(WORKGROUP), 1, 1);
+    }
+}

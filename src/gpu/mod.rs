@@ -1,0 +1,20 @@
+//! Adapters, devices, kernels and readback. Nothing here knows about balls.
+
+mod adapters;
+mod device;
+mod kernel;
+mod memory;
+mod readback;
+mod scan;
+mod twin;
+
+pub use adapters::{Choice, instance, kind_name, list_adapters};
+pub use device::Gpu;
+pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
+pub use readback::Readback;
+#[cfg(test)]
+pub(crate) use scan::SCAN;
+pub use scan::Scan;
+#[cfg(test)]
+pub(crate) use twin::Twin;
+pub(crate) use twin::twins;

@@ -1,0 +1,92 @@
+//! Holds every struct that a shader shares with Rust to the layout that naga gives it. Needs no GPU.
+
+use std::collections::BTreeSet;
+
+use naga::{AddressSpace, Handle, Module, Type, TypeInner};
+
+use crate::gpu::Twin;
+use crate::{render, shaders, sim};
+
+fn twins() -> impl Iterator<Item = &'static Twin> {
+    sim::layout::TWINS.iter().chain(render::layout::TWINS)
+}
+
+fn modules() -> impl Iterator<Item = Module> {
+    shaders::ALL.iter().map(|source| {
+        let text = source.text();
+        let module =
+            naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+        validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+        module
+    })
+}
+
+/// How the twins spell a WGSL type.
+fn rust_name(module: &Module, ty: Handle<Type>) -> String {
+    use naga::ScalarKind::{Float, Sint};
+    let names = |scalar: naga::Scalar| match scalar.kind {
+        Float => ("f32", "Vec2"),
+        Sint => ("i32", "IVec2"),
+        _ => ("u32", "UVec2"),
+    };
+    match module.types[ty].inner {
+        TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => names(scalar).0.into(),
+        TypeInner::Vector { size: naga::VectorSize::Bi, scalar } => names(scalar).1.into(),
+        TypeInner::Vector { size: naga::VectorSize::Quad, scalar } => format!("[{}; 2]", names(scalar).1),
+        TypeInner::Array { base, size: naga::ArraySize::Constant(len), .. } => {
+            format!("[{}; {len}]", rust_name(module, base))
+        }
+        _ => module.types[ty].name.clone().unwrap_or_default(),
+    }
+}
+
+fn compare(module: &Module, ty: Handle<Type>, seen: &mut BTreeSet<&'static str>) {
+    match &module.types[ty].inner {
+        TypeInner::Array { base, .. } => compare(module, *base, seen),
+        TypeInner::Struct { members, span } => {
+            let name = rust_name(module, ty);
+            let twin = twins().find(|twin| twin.name == name).unwrap_or_else(|| panic!("{name} has no twin in Rust"));
+            let in_wgsl = members
+                .iter()
+                .map(|member| (member.name.clone().unwrap(), member.offset as usize, rust_name(module, member.ty)));
+            let fields = twin.fields.iter().filter(|(field, ..)| !field.starts_with('_'));
+            let in_rust = fields.map(|&(field, offset, ty)| (field.to_string(), offset, ty.to_string()));
+            assert_eq!(in_rust.collect::<Vec<_>>(), in_wgsl.collect::<Vec<_>>(), "the fields of {name}");
+            assert_eq!(twin.size, *span as usize, "the size of {name}");
+            seen.insert(twin.name);
+            members.iter().for_each(|member| compare(module, member.ty, seen));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn every_struct_in_a_buffer_has_the_same_layout_in_rust_and_wgsl() {
+    let mut seen = BTreeSet::new();
+    for module in modules() {
+        for (_, variable) in module.global_variables.iter() {
+            if matches!(variable.space, AddressSpace::Uniform | AddressSpace::Storage { .. }) {
+                compare(&module, variable.ty, &mut seen);
+            }
+        }
+    }
+    assert_eq!(seen, twins().map(|twin| twin.name).collect());
+}
+
+#[test]
+fn constants_have_the_same_value_in_rust_and_wgsl() {
+    use crate::scene::{Shape, TICKS_PER_SECOND};
+    let shared = [
+        ("CHUNK_BITS", sim::layout::CHUNK_BITS.to_string()),
+        ("TICK", format!("1.0 / {TICKS_PER_SECOND}.0")),
+        ("CIRCLE", (Shape::Circle as u8).to_string()),
+        ("SQUARE", (Shape::Square as u8).to_string()),
+        ("TRIANGLE", (Shape::Triangle as u8).to_string()),
+    ];
+    let wgsl: String = shaders::ALL.iter().map(|source| source.wgsl).collect();
+    for (name, value) in shared {
+        let (_, rest) = wgsl.split_once(&format!("const {name} = ")).unwrap();
+        assert_eq!(rest.split(';').next().unwrap().trim_end_matches('u'), value, "{name}");
+    }
+}

@@ -1,0 +1,33 @@
+//! A mass-particle simulator on the GPU.
+//!
+//! A [`scene::Scene`] describes a world and its balls, a [`sim::Simulation`] runs it on a [`gpu::Gpu`], and a
+//! [`render::Renderer`] draws it into any texture. Units are pixels and seconds, y points down, and a tick is 1/60 s.
+//!
+//! ```
+//! use ballstorm::{gpu::Gpu, runner::SceneRequest, sim::Simulation};
+//!
+//! let gpu = Gpu::open(&Default::default())?;
+//! let mut sim = Simulation::new(&gpu, &SceneRequest::named("classic").load()?)?;
+//! sim.advance(6)?;
+//! let blue = sim.read(0..1)?[0];
+//! assert!((blue.position.y - 54.0).abs() < 0.01);
+//! # Ok::<(), ballstorm::Error>(())
+//! ```
+
+#[cfg(feature = "cli")]
+mod app;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod error;
+pub mod files;
+pub mod gpu;
+#[cfg(test)]
+mod layout_tests;
+pub mod render;
+pub mod runner;
+pub mod scene;
+mod shaders;
+pub mod sim;
+
+pub use error::{Error, Result};
+pub use {glam, wgpu};

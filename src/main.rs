@@ -1,0 +1,5 @@
+//! The `ballstorm` program.
+
+fn main() -> std::process::ExitCode {
+    ballstorm::cli::main()
+}

@@ -1,0 +1,89 @@
+//! What part of the world is on screen. Screen coordinates are the target's pixels, from its top left.
+
+use glam::{DVec2, UVec2};
+
+use crate::scene::World;
+
+/// Screen pixels for each px of the world: enough to see the smallest ball whole.
+const MOST_ZOOM: f64 = 16_384.0;
+/// As a share of the zoom that fits the world.
+const LEAST_MAGNIFICATION: f64 = 1.0 / 8.0;
+
+/// A size that suits a picture of `world`: its own, unless that is tiny or larger than `most`.
+pub fn natural_size(world: &World, most: UVec2) -> UVec2 {
+    const LEAST_LONG_SIDE: f64 = 320.0;
+    const LEAST_SHORT_SIDE: u32 = 64;
+    let enlarged = (LEAST_LONG_SIDE / world.size.max_element()).max(1.0);
+    let scale = enlarged.min((most.as_dvec2() / world.size).min_element());
+    (world.size * scale).round().as_uvec2().max(UVec2::splat(LEAST_SHORT_SIDE))
+}
+
+/// A view of a world that keeps its proportions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    world_size: DVec2,
+    sky: f64,
+    size: UVec2,
+    centre: DVec2,
+    /// 1 fits the world, so a resized view shows what it did before.
+    magnification: f64,
+}
+
+impl Camera {
+    /// Shows the whole world, centred, on a target of `size` pixels.
+    pub fn fit(world: &World, size: UVec2) -> Self {
+        Self { world_size: world.size, sky: world.sky(), size, centre: world.size / 2.0, magnification: 1.0 }
+    }
+
+    /// The target's size, in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// The point of the world in the middle of the target.
+    pub fn centre(&self) -> DVec2 {
+        self.centre
+    }
+
+    /// Screen pixels for each px of the world.
+    pub fn zoom(&self) -> f64 {
+        self.magnification * self.fitting_zoom()
+    }
+
+    fn fitting_zoom(&self) -> f64 {
+        (self.size.max(UVec2::ONE).as_dvec2() / self.world_size).min_element()
+    }
+
+    /// Follows a target that changed its size.
+    pub fn resize(&mut self, size: UVec2) {
+        self.size = size;
+    }
+
+    /// Centres the view on `point`, or as near as the world reaches.
+    pub fn look_at(&mut self, point: DVec2) {
+        self.centre = point.clamp(DVec2::new(0.0, -self.sky), self.world_size);
+    }
+
+    /// Drags the world by `pixels` on screen.
+    pub fn pan(&mut self, pixels: DVec2) {
+        self.look_at(self.centre - pixels / self.zoom());
+    }
+
+    /// Zooms by `factor`, keeping what is at `pixel` in its place.
+    pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
+        let point = self.world_from_screen(pixel);
+        self.magnification =
+            (self.magnification * factor).min(MOST_ZOOM / self.fitting_zoom()).max(LEAST_MAGNIFICATION);
+        self.pan(pixel - self.screen_from_world(point));
+    }
+
+    /// The point of the world at `pixel`.
+    pub fn world_from_screen(&self, pixel: DVec2) -> DVec2 {
+        self.centre + (pixel - self.size.as_dvec2() / 2.0) / self.zoom()
+    }
+
+    /// Where `point` is drawn.
+    pub fn screen_from_world(&self, point: DVec2) -> DVec2 {
+        (point - self.centre) * self.zoom() + self.size.as_dvec2() / 2.0
+    }
+}

@@ -1,0 +1,169 @@
+//! Drawing a simulation into any texture view. Nothing here knows a window.
+
+mod camera;
+mod canvas;
+pub(crate) mod layout;
+mod splat;
+
+use glam::{DVec2, UVec2};
+use wgpu::{BindGroup, Buffer, RenderPipeline, ShaderStages, TextureFormat};
+
+pub use camera::{Camera, natural_size};
+pub use canvas::Canvas;
+
+use crate::gpu::Access::{Read, Uniform};
+use crate::gpu::{Gpu, Program};
+use crate::scene::{Ceiling, Floor, Shape};
+use crate::sim::layout::Look;
+use crate::sim::{Field, Simulation};
+use crate::{Error, Result, shaders};
+
+/// The radius on screen at which a circle covers about one pixel.
+pub const QUAD_RADIUS: f32 = 0.56;
+/// The longest side of a target: WebGPU's default limit.
+pub const LONGEST_SIDE: u32 = 8192;
+
+/// How to draw, apart from the camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Balls with a smaller radius on screen, in pixels, are splatted. Usually [`QUAD_RADIUS`]; quads are far slower.
+    pub quad_radius: f32,
+    /// Pixels for each logical pixel of the display, which sets the width of lines.
+    pub line_scale: f32,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { quad_radius: QUAD_RADIUS, line_scale: 1.0 }
+    }
+}
+
+/// Draws the simulation that it was made for, straight from its buffers.
+#[derive(Debug)]
+pub struct Renderer {
+    /// How to draw.
+    pub style: Style,
+    view: Buffer,
+    splatter: splat::Splatter,
+    ground_program: Program,
+    ground: RenderPipeline,
+    /// For the splat buffer of the last size drawn.
+    ground_bindings: Option<(UVec2, BindGroup)>,
+    balls: RenderPipeline,
+    highlight: RenderPipeline,
+    quad_bindings: Vec<BindGroup>,
+}
+
+impl Renderer {
+    /// A renderer for targets of `format`. With an sRGB or a float format, edges blend in linear light.
+    pub fn new(sim: &Simulation, format: TextureFormat) -> Result<Self> {
+        let (gpu, store) = (sim.gpu(), sim.store());
+        let view = gpu.uniform(&layout::View::default())?;
+        let splatter = splat::Splatter::new(gpu, store)?;
+        let ground_program = Program::new(gpu, shaders::GROUND, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read]);
+        let quads =
+            Program::new(gpu, shaders::QUADS, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read, Read, Read]);
+        let quad_bindings = store.chunks.iter().zip(splatter.lists()).map(|(chunk, list)| {
+            quads.bind(&[&view, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Look], &list.indices])
+        });
+
+        let holds_linear =
+            format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat);
+        let constants = [("ENCODE_SRGB", f64::from(u8::from(!holds_linear)))];
+        let blended =
+            wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
+        Ok(Self {
+            style: Style::default(),
+            quad_bindings: quad_bindings.collect(),
+            ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
+            balls: quads.strips("ball_quad", "ball", blended.clone(), &constants),
+            highlight: quads.strips("highlight_quad", "highlight", blended, &constants),
+            ground_bindings: None,
+            ground_program,
+            splatter,
+            view,
+        })
+    }
+
+    /// Refuses a size of target that the device cannot draw.
+    pub fn check_size(gpu: &Gpu, size: UVec2) -> Result<()> {
+        let longest = LONGEST_SIDE.min(gpu.device.limits().max_texture_dimension_2d);
+        if size.min_element() == 0 || size.max_element() > longest {
+            return Err(Error::Input(format!(
+                "cannot draw {}x{} pixels; each side must be 1 to {longest}",
+                size.x, size.y
+            )));
+        }
+        Ok(())
+    }
+
+    /// Submits a frame that fills `target`, whose size is the camera's. The held ball is highlighted.
+    pub fn draw(
+        &mut self,
+        sim: &Simulation,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+    ) -> Result<wgpu::SubmissionIndex> {
+        let (gpu, store) = (sim.gpu(), sim.store());
+        let ground_bindings = match self.ground_bindings.take() {
+            Some((size, bindings)) if size == camera.size() => bindings,
+            _ => {
+                Self::check_size(gpu, camera.size())?;
+                let splats = self.splatter.resize(gpu, store, &self.view, camera.size())?;
+                self.ground_program.bind(&[&self.view, splats])
+            }
+        };
+        let held = sim.held().map(|id| store.piece_at(id, 1));
+        gpu.write(&self.view, &self.view_uniform(sim, camera, held.map_or(0, |piece| piece.first_index)));
+
+        let submission = gpu.submit(|encoder| {
+            self.splatter.record(encoder, store);
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: target,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: wgpu::Operations::default(),
+                })],
+                ..Default::default()
+            });
+            pass.set_pipeline(&self.ground);
+            pass.set_bind_group(0, &ground_bindings, &[]);
+            pass.draw(0..4, 0..1);
+            pass.set_pipeline(&self.balls);
+            for (bindings, list) in self.quad_bindings.iter().zip(self.splatter.lists()) {
+                pass.set_bind_group(0, bindings, &[]);
+                pass.draw_indirect(&list.draw, 0);
+            }
+            if let Some(piece) = held {
+                pass.set_pipeline(&self.highlight);
+                pass.set_bind_group(0, &self.quad_bindings[piece.chunk], &[]);
+                pass.draw(0..4, 0..1);
+            }
+        });
+        self.ground_bindings = Some((camera.size(), ground_bindings));
+        gpu.check().map(|()| submission)
+    }
+
+    fn view_uniform(&self, sim: &Simulation, camera: &Camera, highlighted: u32) -> layout::View {
+        let (world, space) = (sim.world(), sim.store().space);
+        let anchor = space.to_units(camera.centre());
+        let [top_left, bottom_right] =
+            [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner).as_vec2());
+        layout::View {
+            walls: [top_left, bottom_right],
+            background: Look::new(world.background, Shape::Circle).0,
+            zoom: camera.zoom() as f32,
+            anchor,
+            anchor_on_screen: camera.screen_from_world(space.to_px(anchor)).as_vec2(),
+            pixels_per_unit: (camera.zoom() / space.units_per_px).as_vec2(),
+            size: camera.size(),
+            splat_shift: self.splatter.shift(),
+            quad_radius: self.style.quad_radius,
+            line_scale: self.style.line_scale,
+            open_ceiling: (world.ceiling == Ceiling::Open).into(),
+            open_floor: (world.floor == Floor::Respawn).into(),
+            highlighted,
+        }
+    }
+}

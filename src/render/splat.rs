@@ -1,0 +1,113 @@
+//! The compute pass before drawing: it splats small balls and lists the rest.
+
+use glam::{UVec2, UVec4};
+use wgpu::{BindGroup, Buffer, BufferUsages};
+
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Kernel, Program, Scan};
+use crate::sim::{DRAWING_BYTES_PER_BALL, Field, Store};
+use crate::{Result, shaders};
+
+const MARKS_PER_WORD: u32 = u32::BITS;
+// An index for each ball, and less than a byte for its mark and its share of the prefix sum.
+const _: () = assert!((size_of::<u32>() as u64) < DRAWING_BYTES_PER_BALL);
+
+/// The balls of one chunk that need a quad.
+#[derive(Debug)]
+pub struct List {
+    pub indices: Buffer,
+    pub draw: Buffer,
+    marks: Buffer,
+}
+
+#[derive(Debug)]
+pub struct Splatter {
+    program: Program,
+    classify: Kernel,
+    count: Kernel,
+    list: Kernel,
+    /// Chunks take turns with it.
+    scan: Scan,
+    lists: Vec<List>,
+    splats: Buffer,
+    shift: u32,
+    bindings: Vec<BindGroup>,
+}
+
+impl Splatter {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(
+            gpu,
+            shaders::SPLAT,
+            &[Uniform, Uniform, Read, Read, Read, Write, Write, Write, Write, Write],
+        );
+        let lists = store.chunks.iter().map(|chunk| {
+            Ok(List {
+                indices: gpu.storage::<u32>("the list of visible balls", chunk.count)?,
+                draw: gpu.buffer(
+                    "a draw",
+                    size_of::<UVec4>() as u64,
+                    BufferUsages::STORAGE | BufferUsages::INDIRECT,
+                )?,
+                marks: gpu.storage::<u32>("the marks of visible balls", chunk.count.div_ceil(MARKS_PER_WORD))?,
+            })
+        });
+        Ok(Self {
+            classify: program.kernel("classify"),
+            count: program.kernel("count"),
+            list: program.kernel("list"),
+            scan: Scan::new(gpu, store.chunks.first().map_or(0, |chunk| chunk.count.div_ceil(MARKS_PER_WORD)))?,
+            lists: lists.collect::<Result<_>>()?,
+            splats: gpu.storage::<UVec4>("the splats", 0)?,
+            shift: 0,
+            bindings: Vec::new(),
+            program,
+        })
+    }
+
+    pub fn lists(&self) -> &[List] {
+        &self.lists
+    }
+
+    pub fn shift(&self) -> u32 {
+        self.shift
+    }
+
+    /// Returns the new splat buffer.
+    pub fn resize(&mut self, gpu: &Gpu, store: &Store, view: &Buffer, size: UVec2) -> Result<&Buffer> {
+        let most = gpu.largest_binding() / size_of::<UVec4>() as u64;
+        let cells = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
+        self.shift = (0..).find(|&shift| u64::from(cells(shift)) <= most).unwrap_or(0);
+        self.splats = gpu.storage::<UVec4>("the splats", cells(self.shift))?;
+        let bindings = store.chunks.iter().zip(&self.lists).map(|(chunk, list)| {
+            let (motions, radii, looks) = (&chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Look]);
+            let offsets = self.scan.values();
+            self.program.bind(&[
+                view,
+                &chunk.uniform,
+                motions,
+                radii,
+                looks,
+                &self.splats,
+                &list.marks,
+                offsets,
+                &list.indices,
+                &list.draw,
+            ])
+        });
+        self.bindings = bindings.collect();
+        Ok(&self.splats)
+    }
+
+    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, store: &Store) {
+        encoder.clear_buffer(&self.splats, 0, None);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
+            let words = chunk.count.div_ceil(MARKS_PER_WORD);
+            self.classify.run(&mut pass, bindings, chunk.count);
+            self.count.run(&mut pass, bindings, words);
+            self.scan.run(&mut pass);
+            self.list.run(&mut pass, bindings, words);
+        }
+    }
+}

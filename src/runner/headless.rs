@@ -1,0 +1,72 @@
+//! A run without a window.
+
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::{Outputs, Series};
+use crate::Result;
+use crate::sim::{Measurement, Simulation};
+
+/// Ticks go in batches of about this long: short enough to stop promptly, long enough to keep the GPU busy.
+const BATCH_TIME: Duration = Duration::from_millis(100);
+
+/// What to run and what to write.
+#[derive(Debug)]
+pub struct Run {
+    /// How many more ticks.
+    pub ticks: u64,
+    /// The series are sampled at the start, at each multiple of this many ticks, and at the end.
+    pub every: NonZeroU64,
+    /// Written along the way.
+    pub series: Vec<Series>,
+    /// Written at the end.
+    pub outputs: Outputs,
+}
+
+/// How a run went.
+#[derive(Clone, Copy, Debug)]
+pub struct Summary {
+    /// The ticks that were run.
+    pub ticks: u64,
+    /// Their wall time, with the wait for the GPU, and without sampling and writing.
+    pub elapsed: Duration,
+    /// The final state.
+    pub measurement: Measurement,
+}
+
+impl Run {
+    /// Runs the ticks and writes the files. `progress` hears how many are done, and may end the run early.
+    pub fn execute(
+        mut self,
+        sim: &mut Simulation,
+        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Summary> {
+        let every = if self.series.is_empty() { u64::MAX } else { self.every.get() };
+        let mut sample = |sim: &mut Simulation| self.series.iter_mut().try_for_each(|series| series.sample(sim));
+        let (mut done, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
+        sample(sim)?;
+        while done < self.ticks && progress(done).is_continue() {
+            let ticks = (self.ticks - done).min(every - done % every).min(batch.into()) as u32;
+            let start = Instant::now();
+            sim.advance(ticks)?;
+            sim.gpu().wait()?;
+            let took = start.elapsed();
+            elapsed += took;
+            done += u64::from(ticks);
+            batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).clamp(1, batch.saturating_mul(4));
+            if done % every == 0 {
+                sample(sim)?;
+            }
+        }
+        if done % every != 0 {
+            sample(sim)?;
+        }
+
+        let measurement = sim.measure()?;
+        let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
+        written.push(self.outputs.write(sim));
+        written.into_iter().collect::<Result<()>>()?;
+        Ok(Summary { ticks: done, elapsed, measurement })
+    }
+}

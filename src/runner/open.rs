@@ -1,0 +1,101 @@
+//! From a command's `SCENE` and overrides to a scene.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+
+use crate::files::{import_csv, read_text};
+use crate::scene::{BUILT_IN, BuiltIn, Floor, Grow, Scene, SceneFile, Setting, World, limits};
+use crate::{Error, Result};
+
+const SCENE_LIMIT_IN_MIB: u64 = 64;
+/// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
+const ROUNDING: f64 = 0.01;
+
+/// A scene by name or path, with what is to be changed in it.
+#[derive(Clone, Debug)]
+pub struct SceneRequest {
+    /// A built-in name, a `.toml` scene or a `.csv` of balls.
+    pub source: PathBuf,
+    /// Overrides of single keys, applied in order.
+    pub settings: Vec<Setting>,
+    /// Another count; see [`Scene::set_count`].
+    pub balls: Option<u64>,
+    /// How the world follows `balls`.
+    pub grow: Grow,
+}
+
+impl Default for SceneRequest {
+    fn default() -> Self {
+        Self::named(BUILT_IN[0].name)
+    }
+}
+
+impl SceneRequest {
+    /// The scene as it is.
+    pub fn named(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), settings: Vec::new(), balls: None, grow: Grow::default() }
+    }
+
+    /// Reads the scene and its imports, and applies the overrides.
+    pub fn load(&self) -> Result<Scene> {
+        let name = self.source.display().to_string();
+        let mut scene = match extension(&self.source).as_deref() {
+            Some("toml") => self.load_toml(&name, &read_text(&self.source, SCENE_LIMIT_IN_MIB)?)?,
+            Some("csv" | "tsv") => self.load_csv(&name)?,
+            None if self.source.components().count() == 1 => {
+                self.load_toml(&name, BuiltIn::find(&name).map_err(Error::Input)?.toml)?
+            }
+            _ => return Err(Error::at(name, "a scene is a built-in name, a .toml file or a .csv file")),
+        };
+        warn_of_strays(&name, &scene);
+        if let Some(count) = self.balls {
+            scene.set_count(count, self.grow);
+        }
+        Ok(scene)
+    }
+
+    fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
+        let SceneFile { mut scene, imports } = SceneFile::parse(name, text, &self.settings)?;
+        let folder = self.source.parent().unwrap_or(Path::new(""));
+        imports.iter().try_for_each(|file| import_csv(&folder.join(file), &scene.world, &mut scene.balls))?;
+        Ok(scene)
+    }
+
+    /// The default world, enlarged for the balls unless a setting gives its size.
+    fn load_csv(&self, name: &str) -> Result<Scene> {
+        let mut scene = SceneFile::parse(name, "", &self.settings)?.scene;
+        if self.settings.iter().any(|setting| setting.path.ends_with("size")) {
+            import_csv(&self.source, &scene.world, &mut scene.balls)?;
+            return Ok(scene);
+        }
+        let largest = DVec2::splat(limits::SIZE.high);
+        import_csv(&self.source, &World { size: largest, ..scene.world.clone() }, &mut scene.balls)?;
+        for ball in &scene.balls {
+            let radius = DVec2::splat(ball.radius.into());
+            let needed = (ball.position + radius - ROUNDING).max(2.0 * radius).ceil();
+            scene.world.size = scene.world.size.max(needed).min(largest);
+        }
+        Ok(scene)
+    }
+}
+
+/// In lower case.
+pub(super) fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
+}
+
+/// A ball that reaches into a wall is moved without a word, but one wholly beyond it is likely a mistake.
+fn warn_of_strays(name: &str, Scene { world, balls, .. }: &Scene) {
+    let low = DVec2::new(0.0, -world.sky());
+    let high = DVec2::new(world.size.x, if world.floor == Floor::Respawn { f64::MAX } else { world.size.y });
+    let strays =
+        balls.iter().filter(|ball| ball.position.clamp(low, high).distance(ball.position) > ball.radius.into());
+    if let count @ 1.. = strays.count() {
+        log::warn!(
+            "{name}: {count} of the balls start outside the {}x{} world, and are moved inside",
+            world.size.x,
+            world.size.y
+        );
+    }
+}

@@ -1,0 +1,77 @@
+//! Time series of a run, as CSV.
+
+use std::ops::Range;
+
+use crate::Result;
+use crate::files::{Destination, Draft};
+use crate::scene::TICKS_PER_SECOND;
+use crate::sim::Simulation;
+
+/// Reads ids and ranges such as `0,5-9`, and returns them in order, each id once.
+pub fn parse_ids(text: &str) -> Result<Vec<Range<u32>>, String> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        let (first, last): (u32, u32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
+        (first <= last).then_some(first..last.checked_add(1)?)
+    };
+    let refuse = |part| format!("{part:?} is not an id or a rising range; write them as 0,5-9");
+    let mut ranges =
+        text.split(',').map(|part| range(part).ok_or_else(|| refuse(part))).collect::<Result<Vec<_>, _>>()?;
+    ranges.sort_by_key(|ids| ids.start);
+    ranges.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            kept.end = kept.end.max(next.end);
+        }
+        joins
+    });
+    Ok(ranges)
+}
+
+/// A file that gains rows as a run goes on.
+#[derive(Debug)]
+pub struct Series {
+    draft: Draft,
+    /// The balls to trace, or `None` for the totals.
+    ids: Option<Vec<Range<u32>>>,
+}
+
+impl Series {
+    /// A row of energies, momentum and overlap for each sample.
+    pub fn stats(destination: &Destination) -> Result<Self> {
+        Self::start(destination, "balls,kinetic,potential,energy,momentum_x,momentum_y,overlap", None)
+    }
+
+    /// A row for each of these balls, for each sample.
+    pub fn trace(destination: &Destination, ids: Vec<Range<u32>>) -> Result<Self> {
+        Self::start(destination, "id,x,y,vx,vy", Some(ids))
+    }
+
+    fn start(destination: &Destination, columns: &str, ids: Option<Vec<Range<u32>>>) -> Result<Self> {
+        let mut draft = destination.draft()?;
+        draft.write(|out| writeln!(out, "tick,time,{columns}"))?;
+        Ok(Self { draft, ids })
+    }
+
+    pub(super) fn sample(&mut self, sim: &mut Simulation) -> Result<()> {
+        let when = format!("{},{}", sim.tick(), sim.tick() as f64 / f64::from(TICKS_PER_SECOND));
+        let Some(ids) = &self.ids else {
+            let totals = sim.measure()?;
+            let energies = format!("{},{},{}", totals.kinetic, totals.potential, totals.energy());
+            let [x, y] = totals.momentum.to_array();
+            return self.draft.write(|out| writeln!(out, "{when},{},{energies},{x},{y},", sim.count()));
+        };
+        sim.read_in_pieces(ids, |first_id, balls| {
+            self.draft.write(|out| {
+                balls.iter().zip(first_id..).try_for_each(|(ball, id)| {
+                    let ([x, y], [vx, vy]) = (ball.position.to_array(), ball.velocity.to_array());
+                    writeln!(out, "{when},{id},{x},{y},{vx},{vy}")
+                })
+            })
+        })
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        self.draft.commit()
+    }
+}

@@ -1,0 +1,58 @@
+//! One ball.
+
+use glam::{DVec2, Vec2};
+
+use super::limits::{self, Flaw};
+use super::{Color, PALETTE, Shape, World};
+
+pub(super) const DEFAULT_RETENTION: f32 = 0.8;
+
+/// A ball as it is listed in a scene, and as it is read back from a simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    /// Its centre, in px.
+    pub position: DVec2,
+    /// In px/s.
+    pub velocity: Vec2,
+    /// In px.
+    pub radius: f32,
+    /// In any unit. Usually radius².
+    pub mass: f32,
+    /// The share of its speed into a surface that a bounce keeps. Usually 0.8.
+    pub retention: f32,
+    /// In px/s²: slows it while it rolls on a wall. Usually 0.04 x gravity.
+    pub friction: f32,
+    /// Its colour.
+    pub color: Color,
+    /// The outline that is drawn.
+    pub shape: Shape,
+}
+
+impl Ball {
+    /// The radius of a ball that names none, in px.
+    pub const DEFAULT_RADIUS: f32 = 3.0;
+
+    /// A ball at rest with the defaults of `world`. Its `id` chooses a colour from the palette.
+    pub fn new(world: &World, id: usize, position: DVec2, radius: f32) -> Self {
+        Self {
+            position,
+            velocity: Vec2::ZERO,
+            radius,
+            mass: radius * radius,
+            retention: DEFAULT_RETENTION,
+            friction: world.default_friction(),
+            color: PALETTE[id % PALETTE.len()],
+            shape: Shape::default(),
+        }
+    }
+
+    /// Checks every value against its limits, and that the ball fits in `world`.
+    pub fn check(&self, world: &World) -> Result<(), Flaw> {
+        limits::POSITION.check_vector(self.position.into())?;
+        limits::VELOCITY.check_vector(self.velocity.into())?;
+        world.check_radius(self.radius)?;
+        limits::MASS.check(self.mass)?;
+        limits::RETENTION.check(self.retention)?;
+        limits::FRICTION.check(self.friction)
+    }
+}

@@ -1,0 +1,25 @@
+//! Counts as people type them.
+
+/// Reads `5000`, `5,000`, `5_000`, `250k`, `2.5M`, `1e6` or `1B`, in either letter case.
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    let refuse = |problem: &str| format!("{text:?} {problem}; write a count as 5000, 5,000, 250k, 2.5M, 1e6 or 1B");
+    let lower = text.trim().to_ascii_lowercase().replace('_', "");
+    let (number, exponent) = [("k", "e3"), ("m", "e6"), ("b", "e9")]
+        .into_iter()
+        .find_map(|(suffix, exponent)| Some((lower.strip_suffix(suffix)?.trim_end(), exponent)))
+        .unwrap_or((&lower, ""));
+
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let misplaced_comma = whole.starts_with(',') || whole.split(',').skip(1).any(|group| group.len() != 3);
+    // `5.000` is five thousand in much of the world, and `2,500M` two and a half million.
+    let point_may_group = exponent.is_empty() && fraction == "000";
+    let comma_may_be_decimal = !exponent.is_empty() && whole.contains(',');
+    if misplaced_comma || fraction.contains(',') || point_may_group || comma_may_be_decimal {
+        return Err(refuse("is ambiguous"));
+    }
+    // The suffix joins the text, because 4.1 x 1e6 is not a whole number in floating point and 4.1e6 is.
+    match format!("{}{exponent}", number.replace(',', "")).parse::<f64>() {
+        Ok(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as u64),
+        _ => Err(refuse("is not a whole number of 0 or more")),
+    }
+}

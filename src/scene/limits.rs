@@ -1,0 +1,81 @@
+//! The range of every number in a scene. Within these, no sum or product in the shaders overflows an `f32`.
+
+use std::fmt;
+
+/// The allowed values of one key.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The key in a scene file.
+    pub key: &'static str,
+    /// The smallest allowed value.
+    pub low: f64,
+    /// The largest allowed value.
+    pub high: f64,
+}
+
+/// A side of the world, in px.
+pub const SIZE: Limit = Limit { key: "size", low: 1.0, high: 16_777_216.0 };
+/// A component of gravity, in px/s².
+pub const GRAVITY: Limit = Limit { key: "gravity", low: -1e7, high: 1e7 };
+/// In px/s.
+pub const BOUNCE_STOP: Limit = Limit { key: "bounce_stop", low: 0.0, high: 1e7 };
+/// In 1/s.
+pub const DRAG: Limit = Limit { key: "drag", low: 0.0, high: 1e3 };
+/// A Coulomb coefficient.
+pub const CONTACT_FRICTION: Limit = Limit { key: "contact_friction", low: 0.0, high: 10.0 };
+/// A share of the smaller radius.
+pub const OVERLAP: Limit = Limit { key: "overlap", low: 0.001, high: 0.5 };
+/// Per tick.
+pub const SUBSTEPS: Limit = Limit { key: "substeps", low: 1.0, high: 1024.0 };
+/// A coordinate, in px. A ball outside the walls is moved inside.
+pub const POSITION: Limit = Limit { key: "position", low: -1e9, high: 1e9 };
+/// A component of a starting velocity, in px/s. It is above any speed that a fall can reach, so exports read back.
+pub const VELOCITY: Limit = Limit { key: "velocity", low: -1e9, high: 1e9 };
+/// In px/s.
+pub const SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e8 };
+/// In px.
+pub const RADIUS: Limit = Limit { key: "radius", low: 0.001, high: 1e6 };
+/// In any unit.
+pub const MASS: Limit = Limit { key: "mass", low: 1e-9, high: 1e12 };
+/// A share of the impact speed.
+pub const RETENTION: Limit = Limit { key: "retention", low: 0.0, high: 1.0 };
+/// In px/s².
+pub const FRICTION: Limit = Limit { key: "friction", low: 0.0, high: 1e7 };
+
+/// A value that is not allowed. Whoever read the value adds where it came from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flaw {
+    /// The key that holds the value.
+    pub key: &'static str,
+    /// The component, where the key is a vector.
+    pub axis: usize,
+    /// What is wrong, as the rest of a sentence that starts with the key.
+    pub problem: String,
+}
+
+impl Flaw {
+    pub(super) fn new(key: &'static str, problem: String) -> Self {
+        Self { key, axis: 0, problem }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "`{}` {}", self.key, self.problem)
+    }
+}
+
+impl Limit {
+    /// Refuses NaN and values out of range.
+    pub fn check<T: Into<f64> + fmt::Display + Copy>(&self, value: T) -> Result<(), Flaw> {
+        // Compared as stored, so that a limit itself passes after rounding to `f32`.
+        if (self.low as f32..=self.high as f32).contains(&(value.into() as f32)) {
+            return Ok(());
+        }
+        Err(Flaw::new(self.key, format!("is {value}; use a number from {} to {}", self.low, self.high)))
+    }
+
+    pub(crate) fn check_vector<T: Into<f64> + fmt::Display + Copy>(&self, vector: [T; 2]) -> Result<(), Flaw> {
+        (0..2).try_for_each(|axis| self.check(vector[axis]).map_err(|flaw| Flaw { axis, ..flaw }))
+    }
+}

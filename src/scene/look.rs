@@ -1,0 +1,57 @@
+//! How a ball is drawn.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::Named;
+
+/// An opaque sRGB colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub [u8; 3]);
+
+/// The colours of balls that name none: coral, amber, cream, mint, sky, periwinkle and rose.
+pub const PALETTE: [Color; 7] = [
+    Color([0xff, 0x6b, 0x57]),
+    Color([0xff, 0xb1, 0x42]),
+    Color([0xff, 0xe8, 0xb8]),
+    Color([0x3d, 0xd6, 0xb0]),
+    Color([0x3f, 0xa9, 0xf5]),
+    Color([0x8c, 0x7b, 0xff]),
+    Color([0xf2, 0x5f, 0xa5]),
+];
+
+impl FromStr for Color {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
+            Ok([red, green, blue, u8::MAX]) => Ok(Self([red, green, blue])),
+            Ok(_) => Err(format!("{text:?} is translucent; use an opaque colour")),
+            Err(_) => Err(format!("{text:?} is not a CSS colour; use a name such as tomato, or #rrggbb")),
+        }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(out, "#{:06x}", u32::from_be_bytes([0, red, green, blue]))
+    }
+}
+
+/// The outline that is drawn. A ball moves and is picked as its circle, whatever its shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shape {
+    /// The ball's circle.
+    #[default]
+    Circle,
+    /// The square around the circle.
+    Square,
+    /// A triangle as wide and as high as the circle, pointing up.
+    Triangle,
+}
+
+impl Named for Shape {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("circle", Self::Circle), ("square", Self::Square), ("triangle", Self::Triangle)];
+}

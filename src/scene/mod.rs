@@ -1,0 +1,76 @@
+//! Scenes as plain data, with their parsing and validation. Units are pixels and seconds; y points down.
+
+mod ball;
+mod builtin;
+mod count;
+mod document;
+mod grow;
+pub mod limits;
+mod look;
+mod names;
+mod parse;
+mod setting;
+mod swarm;
+mod world;
+
+pub use ball::Ball;
+pub use builtin::{BUILT_IN, BuiltIn};
+pub use count::parse_count;
+pub use grow::Grow;
+pub use look::{Color, PALETTE, Shape};
+pub use names::{Named, unknown};
+pub use parse::SceneFile;
+pub use setting::Setting;
+pub use swarm::{Region, Span, Swarm};
+pub use world::{Ceiling, Floor, World};
+
+use crate::{Error, Result};
+
+/// Ticks in a simulated second.
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// A world and the balls that start in it. Ids count from 0 through `balls`, `copies` and `swarms`, in that order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// The walls and the forces.
+    pub world: World,
+    /// Balls listed one by one.
+    pub balls: Vec<Ball>,
+    /// How many more balls repeat the listed ones, in turn, at random places.
+    pub copies: u64,
+    /// Balls generated on the GPU.
+    pub swarms: Vec<Swarm>,
+}
+
+impl Scene {
+    /// The number of balls.
+    pub fn count(&self) -> u64 {
+        self.swarms
+            .iter()
+            .map(|swarm| swarm.count)
+            .fold(self.copies, u64::saturating_add)
+            .saturating_add(self.balls.len() as u64)
+    }
+
+    /// The smallest and the largest radius that a ball may have, or `None` with no balls.
+    pub fn radii(&self) -> Option<Span> {
+        let listed = self.balls.iter().map(|ball| Span::from(ball.radius));
+        let generated = self.swarms.iter().filter(|swarm| swarm.count > 0).map(|swarm| swarm.radius);
+        listed.chain(generated).reduce(|a, b| Span::new(a.low.min(b.low), a.high.max(b.high)))
+    }
+
+    /// Checks every value against its limits.
+    pub fn validate(&self) -> Result<()> {
+        self.world.check().map_err(|flaw| Error::at("world", flaw))?;
+        for (index, ball) in self.balls.iter().enumerate() {
+            ball.check(&self.world).map_err(|flaw| Error::at(format_args!("ball {index}"), flaw))?;
+        }
+        for (index, swarm) in self.swarms.iter().enumerate() {
+            swarm.check(&self.world).map_err(|flaw| Error::at(format_args!("swarm {index}"), flaw))?;
+        }
+        if self.copies > 0 && self.balls.is_empty() {
+            return Err(Error::Input("the scene has no ball to copy; add a [[ball]] or a [[swarm]]".into()));
+        }
+        Ok(())
+    }
+}

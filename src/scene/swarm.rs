@@ -1,0 +1,120 @@
+//! Recipes for many balls.
+
+use glam::DVec2;
+
+use super::ball::DEFAULT_RETENTION;
+use super::limits::{self, Flaw, Limit};
+use super::{Ball, Color, PALETTE, Shape, World};
+
+/// A range from which each ball draws a value, uniformly.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Span {
+    /// The smallest value.
+    pub low: f32,
+    /// The largest value.
+    pub high: f32,
+}
+
+impl Span {
+    /// From `low` to `high`.
+    pub const fn new(low: f32, high: f32) -> Self {
+        Self { low, high }
+    }
+
+    fn check(self, limit: Limit) -> Result<(), Flaw> {
+        let Self { low, high } = self;
+        limit.check_vector([low, high])?;
+        if low > high {
+            return Err(Flaw::new(limit.key, format!("runs backwards; write [{high}, {low}]")));
+        }
+        Ok(())
+    }
+}
+
+impl From<f32> for Span {
+    fn from(value: f32) -> Self {
+        Self::new(value, value)
+    }
+}
+
+/// A rectangle, in px.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// The top left corner.
+    pub corner: DVec2,
+    /// Width and height.
+    pub size: DVec2,
+}
+
+/// Balls that are generated from the seed and their ids. The fields mean what those of [`Ball`] do.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Swarm {
+    /// How many.
+    pub count: u64,
+    /// Where they start. Only the part inside the walls is used.
+    pub region: Region,
+    /// In px/s, in a random direction, added to `velocity`.
+    pub speed: Span,
+    /// In px/s, for x and y.
+    pub velocity: [Span; 2],
+    /// In px.
+    pub radius: Span,
+    /// `None` gives each ball its radius².
+    pub mass: Option<Span>,
+    /// From 0 to 1.
+    pub retention: Span,
+    /// In px/s².
+    pub friction: Span,
+    /// Each ball takes one at random.
+    pub colors: Vec<Color>,
+    /// Each ball takes one at random.
+    pub shapes: Vec<Shape>,
+}
+
+impl Swarm {
+    /// Balls at rest all over `world`, with its defaults.
+    pub fn new(world: &World, count: u64) -> Self {
+        Self {
+            count,
+            region: Region { corner: DVec2::ZERO, size: world.size },
+            speed: Span::default(),
+            velocity: Default::default(),
+            radius: Ball::DEFAULT_RADIUS.into(),
+            mass: None,
+            retention: DEFAULT_RETENTION.into(),
+            friction: world.default_friction().into(),
+            colors: PALETTE.to_vec(),
+            shapes: vec![Shape::default()],
+        }
+    }
+
+    /// The part of the region that is inside the walls. Its size is negative where there is none.
+    pub fn region_inside(&self, world: &World) -> Region {
+        let corner = self.region.corner.max(DVec2::new(0.0, -world.sky()));
+        Region { corner, size: (self.region.corner + self.region.size).min(world.size) - corner }
+    }
+
+    pub(super) fn check(&self, world: &World) -> Result<(), Flaw> {
+        let coordinate = Limit { key: "region", ..limits::POSITION };
+        coordinate.check_vector(self.region.corner.into())?;
+        Limit { low: 0.0, ..coordinate }.check_vector(self.region.size.into())?;
+        if self.region_inside(world).size.min_element() < 0.0 {
+            let DVec2 { x, y } = world.size;
+            return Err(Flaw::new(
+                "region",
+                format!("is outside the {x}x{y} world; write [x, y, width, height] inside it"),
+            ));
+        }
+        self.speed.check(limits::SPEED)?;
+        self.velocity.iter().try_for_each(|span| span.check(limits::VELOCITY))?;
+        self.radius.check(limits::RADIUS)?;
+        world.check_radius(self.radius.high)?;
+        self.mass.map_or(Ok(()), |mass| mass.check(limits::MASS))?;
+        self.retention.check(limits::RETENTION)?;
+        self.friction.check(limits::FRICTION)?;
+        match [("color", self.colors.len()), ("shape", self.shapes.len())].into_iter().find(|&(_, len)| len == 0) {
+            Some((key, _)) => Err(Flaw::new(key, "is an empty list; name at least one".into())),
+            None => Ok(()),
+        }
+    }
+}

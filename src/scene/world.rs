@@ -1,0 +1,128 @@
+//! The walls and the forces.
+
+use glam::{DVec2, Vec2};
+
+use super::limits::{self, Flaw};
+use super::{Color, Named};
+
+/// What is at the top of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ceiling {
+    /// Balls bounce off it.
+    Wall,
+    /// Balls fly out, up to [`World::sky`], and fall back.
+    Open,
+}
+
+impl Named for Ceiling {
+    const NAMES: &'static [(&'static str, Self)] = &[("wall", Self::Wall), ("open", Self::Open)];
+}
+
+/// What is at the bottom of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Floor {
+    /// Balls bounce off it.
+    Wall,
+    /// A ball that falls out re-enters at the top, at its x and at rest.
+    Respawn,
+}
+
+impl Named for Floor {
+    const NAMES: &'static [(&'static str, Self)] = &[("wall", Self::Wall), ("respawn", Self::Respawn)];
+}
+
+/// The space that balls move in, with its origin at the top left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    /// The space inside the walls, in px. Past 16,384 px a side, positions along it get coarser.
+    pub size: DVec2,
+    /// In px/s², in any direction.
+    pub gravity: Vec2,
+    /// An impact this slow, in px/s, does not rebound, except at retention 1. Usually 0.01 x gravity.
+    pub bounce_stop: f32,
+    /// In 1/s: air slows a ball by `drag` x velocity. Usually 0.
+    pub drag: f32,
+    /// What is at the top.
+    pub ceiling: Ceiling,
+    /// What is at the bottom.
+    pub floor: Floor,
+    /// Whether balls hit each other.
+    pub collisions: bool,
+    /// The Coulomb coefficient where balls press on each other or are pressed on a wall. Usually 0.2.
+    pub contact_friction: f32,
+    /// The mean overlap to hold, as a share of the smaller radius. A quarter of it costs twice the substeps.
+    pub overlap: f32,
+    /// Contact substeps in a tick, or `None` to follow the state.
+    pub substeps: Option<u32>,
+    /// Decides every random choice.
+    pub seed: u64,
+    /// The colour of the ground inside the walls.
+    pub background: Color,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::with_gravity(Vec2::new(0.0, 1800.0))
+    }
+}
+
+impl World {
+    /// The default world under this gravity, with the bounce-stop that suits it.
+    pub fn with_gravity(gravity: Vec2) -> Self {
+        Self {
+            size: DVec2::new(1920.0, 1080.0),
+            gravity,
+            bounce_stop: gravity.length() / 100.0,
+            drag: 0.0,
+            ceiling: Ceiling::Wall,
+            floor: Floor::Wall,
+            collisions: true,
+            contact_friction: 0.2,
+            overlap: 0.05,
+            substeps: None,
+            seed: 1,
+            background: Color([0x0d, 0x10, 0x1c]),
+        }
+    }
+
+    /// The rolling friction of a ball that names none, in px/s².
+    pub fn default_friction(&self) -> f32 {
+        self.gravity.length() / 25.0
+    }
+
+    /// The lengths that positions must cover along each axis, in px: powers of two, and at least 16,384.
+    pub fn reach(&self) -> DVec2 {
+        // A ball is not out of a respawning floor until its centre is a radius below it.
+        let depth = if self.floor == Floor::Respawn { 1.5 } else { 1.0 };
+        (self.size * DVec2::new(1.0, depth))
+            .map(|side| (side.ceil() as u64).clamp(1 << 14, 1 << 25).next_power_of_two() as f64)
+    }
+
+    /// How far above the top balls can fly, in px. They bounce there as off a wall.
+    pub fn sky(&self) -> f64 {
+        if self.ceiling == Ceiling::Open { self.reach().y } else { 0.0 }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Flaw> {
+        limits::SIZE.check_vector(self.size.into())?;
+        limits::GRAVITY.check_vector(self.gravity.into())?;
+        limits::BOUNCE_STOP.check(self.bounce_stop)?;
+        limits::DRAG.check(self.drag)?;
+        limits::CONTACT_FRICTION.check(self.contact_friction)?;
+        limits::OVERLAP.check(self.overlap)?;
+        self.substeps.map_or(Ok(()), |substeps| limits::SUBSTEPS.check(substeps))
+    }
+
+    pub(super) fn check_radius(&self, radius: f32) -> Result<(), Flaw> {
+        limits::RADIUS.check(radius)?;
+        if 2.0 * radius <= self.size.min_element() as f32 {
+            return Ok(());
+        }
+        let DVec2 { x, y } = self.size;
+        let most = x.min(y) / 2.0;
+        let problem = format!(
+            "is {radius}, so the ball is wider than the {x}x{y} world; use at most {most}, or a larger world `size`"
+        );
+        Err(Flaw::new(limits::RADIUS.key, problem))
+    }
+}

@@ -1,0 +1,47 @@
+//! The twins of the structs in the simulation's shaders, where the fields are explained.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, UVec2, Vec2};
+
+use crate::gpu::twins;
+use crate::scene::{Color, Named, Shape};
+
+/// An index within a chunk fits in this many bits. A full chunk's motions fill WebGPU's default binding of 128 MiB.
+pub const CHUNK_BITS: u32 = 23;
+
+twins! {
+    Motion { position: IVec2, velocity: Vec2 }
+    Material { retention: f32, friction: f32 }
+    Chunk { first_id: u32, count: u32, index: u32 }
+    World {
+        size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, gain: Vec2, glide: Vec2, fall: Vec2,
+        graze_low: Vec2, graze_high: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
+        bounce_stop: f32, top: i32, respawns: i32
+    }
+    Batch {
+        seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
+        radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, first_id: u32, first_index: u32, count: u32,
+        colors: u32, shapes: u32, _padding: u32
+    }
+    Placement { motion: Motion, index: u32, _padding: u32 }
+    Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
+    Candidate { position: IVec2, id: u32, score: u32 }
+    Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, _padding: u32 }
+}
+
+/// A colour and a shape in one word.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Look(pub u32);
+
+impl Look {
+    pub fn new(Color([red, green, blue]): Color, shape: Shape) -> Self {
+        Self(u32::from_le_bytes([red, green, blue, shape as u8]))
+    }
+
+    pub fn unpack(self) -> (Color, Shape) {
+        let [red, green, blue, code] = self.0.to_le_bytes();
+        let shape = Shape::NAMES.iter().map(|&(_, shape)| shape).find(|&shape| shape as u8 == code);
+        (Color([red, green, blue]), shape.unwrap_or_default())
+    }
+}

@@ -1,0 +1,87 @@
+//! Totals over all the balls.
+
+use glam::{DVec2, UVec2};
+use wgpu::{BindGroup, Buffer};
+
+use super::Store;
+use super::layout::Tally;
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Kernel, Program, Readback};
+use crate::{Result, shaders};
+
+/// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
+const MOST_TALLIES: u32 = 1 << 16;
+
+/// The state of a simulation, summed up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Measurement {
+    /// How many balls are not finite or not inside the walls. Anything but 0 is a fault.
+    pub invalid: u32,
+    /// A hash of every ball's id and state.
+    pub checksum: u64,
+    /// The sum of mass x speed² / 2.
+    pub kinetic: f64,
+    /// The sum of mass x gravity x height, from the walls that gravity points at.
+    pub potential: f64,
+    /// The sum of mass x velocity.
+    pub momentum: DVec2,
+}
+
+impl Measurement {
+    /// Kinetic plus potential energy.
+    pub fn energy(&self) -> f64 {
+        self.kinetic + self.potential
+    }
+}
+
+#[derive(Debug)]
+pub struct Meter {
+    measure: Kernel,
+    tallies: Buffer,
+    bindings: Vec<BindGroup>,
+    readback: Readback,
+}
+
+impl Meter {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(gpu, shaders::MEASURE, &[Uniform, Uniform, Write, Read, Read, Read, Read, Read]);
+        let tallies = gpu.storage::<Tally>("the totals", store.count.min(MOST_TALLIES))?;
+        let bindings = store.chunks.iter().map(|chunk| {
+            program.bind(
+                &[&store.world_uniform, &chunk.uniform, &tallies].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),
+            )
+        });
+        Ok(Self {
+            bindings: bindings.collect(),
+            measure: program.kernel("measure"),
+            readback: Readback::new(gpu, tallies.size())?,
+            tallies,
+        })
+    }
+
+    pub fn measure(&mut self, store: &Store) -> Result<Measurement> {
+        self.readback.request(|encoder, staging| {
+            encoder.clear_buffer(&self.tallies, 0, None);
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            for bindings in &self.bindings {
+                self.measure.run(&mut pass, bindings, store.count.min(MOST_TALLIES));
+            }
+            drop(pass);
+            encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);
+        });
+        self.readback.take(|tallies: &[Tally]| {
+            let mut total = Measurement::default();
+            let (mut valid, mut checksum) = (0_u32, UVec2::ZERO);
+            for tally in tallies {
+                total.kinetic += f64::from(tally.kinetic);
+                total.potential += f64::from(tally.potential);
+                total.momentum += tally.momentum.as_dvec2();
+                valid = valid.wrapping_add(tally.valid);
+                checksum = checksum.wrapping_add(tally.checksum);
+            }
+            // Valid balls are counted, not invalid ones, so that a pass which never ran is a fault too.
+            let invalid = store.count.abs_diff(valid);
+            Measurement { invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Fixed-point positions, and the world in the shaders' terms.
+
+use glam::{DVec2, IVec2};
+
+use super::layout;
+use crate::scene::{Floor, TICKS_PER_SECOND, World};
+
+/// Positions stay within this many units of the origin, so that any difference of two fits in an `i32`.
+const REACH_IN_UNITS: f64 = (1 << 30) as f64;
+/// A bounce lower than this many units would be mostly rounding, and could go on for ever.
+const LEAST_BOUNCE_IN_UNITS: f64 = 4.0;
+
+/// The scale between px and the integer units of a world. It is a power of two, so converting to px is exact.
+#[derive(Clone, Copy, Debug)]
+pub struct Space {
+    pub units_per_px: DVec2,
+}
+
+impl Space {
+    pub fn of(world: &World) -> Self {
+        Self { units_per_px: REACH_IN_UNITS / world.reach() }
+    }
+
+    /// The nearest position that can be stored.
+    pub fn to_units(self, px: DVec2) -> IVec2 {
+        (px * self.units_per_px).round().map(|units| units.clamp(-REACH_IN_UNITS, REACH_IN_UNITS)).as_ivec2()
+    }
+
+    pub fn to_px(self, units: IVec2) -> DVec2 {
+        units.as_dvec2() / self.units_per_px
+    }
+}
+
+/// The constants of a tick, worked out once in double precision.
+pub fn world_uniform(world: &World) -> layout::World {
+    let space = Space::of(world);
+    let (scale, gravity) = (space.units_per_px, world.gravity.as_dvec2());
+    let tick = 1.0 / f64::from(TICKS_PER_SECOND);
+
+    // The exact solution of dv/dt = gravity - drag x v, as factors on the solution without drag.
+    let decay = f64::from(world.drag) * tick;
+    let (easing, fall_easing) = if decay < 1e-5 {
+        (1.0 - decay / 2.0, 1.0 - decay / 3.0)
+    } else {
+        (-(-decay).exp_m1() / decay, 2.0 * (decay + (-decay).exp_m1()) / (decay * decay))
+    };
+    let fall = gravity * tick * tick / 2.0 * scale;
+    // A ball that turns round within a tick ends it no further than one tick's fall from where it turned.
+    let (graze_low, graze_high) = (fall.max(DVec2::ZERO), (-fall).max(DVec2::ZERO));
+
+    layout::World {
+        size: space.to_units(world.size),
+        units_per_px: scale.as_vec2(),
+        px_per_unit: scale.recip().as_vec2(),
+        gravity: world.gravity,
+        gain: (gravity * tick * easing).as_vec2(),
+        glide: (scale * tick * easing).as_vec2(),
+        fall: (fall * fall_easing).as_vec2(),
+        graze_low: graze_low.as_vec2(),
+        graze_high: graze_high.as_vec2(),
+        least_rebound: (2.0 * gravity.abs() * LEAST_BOUNCE_IN_UNITS / scale).map(f64::sqrt).as_vec2(),
+        keep: (-decay).exp() as f32,
+        drag_easing: easing as f32,
+        drag: world.drag,
+        bounce_stop: world.bounce_stop,
+        top: space.to_units(DVec2::new(0.0, -world.sky())).y,
+        respawns: (world.floor == Floor::Respawn).into(),
+    }
+}

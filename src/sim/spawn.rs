@@ -1,0 +1,144 @@
+//! Filling the store from a scene.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2};
+
+use super::layout::{Batch, Look, Material, Motion};
+use super::store::{Piece, STATE_BYTES_PER_BALL};
+use super::{Field, Store};
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Kernel, Program};
+use crate::scene::{Ball, Color, Scene, Shape, Span, Swarm};
+use crate::{Result, shaders};
+
+/// Balls in one upload or copy, which bounds the staging memory.
+const PIECE: u32 = 1 << 20;
+
+pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
+    let program = Program::compute(gpu, shaders::SPAWN, &[Uniform, Uniform, Read, Write, Write, Write, Write, Write]);
+    let spawner = Spawner { gpu, store, program };
+    let listed = scene.balls.len() as u32;
+    let mut next_id = listed + scene.copies as u32;
+    let everywhere = Swarm::new(&scene.world, 0);
+
+    if listed > 0 {
+        spawner.upload(&scene.balls)?;
+        spawner.run(&spawner.program.kernel("confine"), &everywhere, 0..listed)?;
+    }
+    if scene.copies > 0 {
+        spawner.repeat(listed, next_id)?;
+        spawner.run(&spawner.program.kernel("scatter"), &everywhere, listed..next_id)?;
+    }
+    if !scene.swarms.is_empty() {
+        let generate = spawner.program.kernel("generate");
+        for swarm in &scene.swarms {
+            let first_id = next_id;
+            next_id += swarm.count as u32;
+            spawner.run(&generate, swarm, first_id..next_id)?;
+        }
+    }
+    gpu.wait()
+}
+
+struct Spawner<'a> {
+    gpu: &'a Gpu,
+    store: &'a Store,
+    program: Program,
+}
+
+impl Spawner<'_> {
+    fn upload(&self, balls: &[Ball]) -> Result<()> {
+        for piece in self.store.pieces(0..balls.len() as u32, PIECE) {
+            let balls = &balls[piece.first_id as usize..][..piece.count as usize];
+            let motion =
+                |ball: &Ball| Motion { position: self.store.space.to_units(ball.position), velocity: ball.velocity };
+            self.write(piece, Field::Motion, balls, motion);
+            self.write(piece, Field::Radius, balls, |ball| ball.radius);
+            self.write(piece, Field::Material, balls, |ball| Material {
+                retention: ball.retention,
+                friction: ball.friction,
+            });
+            self.write(piece, Field::Mass, balls, |ball| ball.mass);
+            self.write(piece, Field::Look, balls, |ball| Look::new(ball.color, ball.shape));
+            self.gpu.wait_for(self.gpu.submit(|_| ()))?;
+        }
+        Ok(())
+    }
+
+    fn write<T: bytemuck::Pod>(&self, piece: Piece, field: Field, balls: &[Ball], value: impl Fn(&Ball) -> T) {
+        let values: Vec<T> = balls.iter().map(value).collect();
+        self.gpu.write_at(&self.store.chunks[piece.chunk][field], piece.first_index, &values);
+    }
+
+    /// Repeats the first `listed` balls up to the id `end`, doubling the part that is copied as it grows.
+    fn repeat(&self, listed: u32, end: u32) -> Result<()> {
+        // A buffer cannot be copied into itself, so the balls go through another.
+        let slots = PIECE.min(end);
+        let staging =
+            self.gpu.buffer("copies", u64::from(slots) * STATE_BYTES_PER_BALL, wgpu::BufferUsages::COPY_SRC)?;
+        let mut filled = listed;
+        while filled < end {
+            let source = filled % listed;
+            let from = self.store.piece_at(source, slots.min(filled - source).min(end - filled));
+            let to = self.store.piece_at(filled, from.count);
+            self.gpu.submit(|encoder| {
+                self.store.copy_out(encoder, from, &staging, 0, slots);
+                for field in Field::ALL {
+                    let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();
+                    let (start, buffer) =
+                        (u64::from(slots) * field.bytes_before(), &self.store.chunks[to.chunk][field]);
+                    encoder.copy_buffer_to_buffer(&staging, start, buffer, bytes(to.first_index), bytes(to.count));
+                }
+            });
+            filled += to.count;
+        }
+        Ok(())
+    }
+
+    fn run(&self, kernel: &Kernel, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
+        let colors = swarm.colors.iter().map(|&color| Look::new(color, Shape::Circle));
+        let looks: Vec<Look> =
+            colors.chain(swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape))).collect();
+        let choices = self.gpu.storage::<Look>("a swarm's colours", looks.len() as u32)?;
+        self.gpu.write_at(&choices, 0, &looks);
+        for piece in self.store.pieces(ids, u32::MAX) {
+            let batch = self.gpu.uniform(&self.batch(swarm, piece))?;
+            let shared = [&self.store.world_uniform, &batch, &choices].into_iter();
+            let bindings =
+                self.program.bind(&shared.chain(self.store.chunks[piece.chunk].fields()).collect::<Vec<_>>());
+            self.gpu.compute(|pass| kernel.run(pass, &bindings, piece.count));
+        }
+        Ok(())
+    }
+
+    fn batch(&self, swarm: &Swarm, piece: Piece) -> Batch {
+        let range = |span: Span| Vec2::new(span.low, span.high);
+        let region = swarm.region_inside(&self.store.world);
+        Batch {
+            seed: scrambled(self.store.world.seed),
+            region_low: self.store.space.to_units(region.corner),
+            region_high: self.store.space.to_units(region.corner + region.size),
+            speed: range(swarm.speed),
+            velocity_x: range(swarm.velocity[0]),
+            velocity_y: range(swarm.velocity[1]),
+            radius: range(swarm.radius),
+            mass: range(swarm.mass.unwrap_or_default()),
+            retention: range(swarm.retention),
+            friction: range(swarm.friction),
+            first_id: piece.first_id,
+            first_index: piece.first_index,
+            count: piece.count,
+            colors: swarm.colors.len() as u32,
+            shapes: swarm.shapes.len() as u32,
+            _padding: 0,
+        }
+    }
+}
+
+/// Spreads a seed over both words, so that neighbouring seeds share no balls.
+fn scrambled(seed: u64) -> UVec2 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (0..3).fold(seed, |bits, _| (bits ^ (bits >> 32)).wrapping_add(1).wrapping_mul(ODD));
+    UVec2::new((mixed >> 32) as u32, mixed as u32)
+}
