@@ -13,7 +13,7 @@ const SIZE: UVec2 = UVec2::new(1920, 1080);
 /// Balls all over the picture in no order, which is the worst case for the caches.
 const DUST: &str = "
     world = { collisions = false }
-    swarm = [{ count = 1, radius = [0.2, 0.5] }]
+    swarm = [{ count = 1, radius = [0.2, 0.49] }]
 ";
 
 fn main() -> Result<()> {

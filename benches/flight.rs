@@ -3,14 +3,16 @@
 mod common;
 
 use ballstorm::Result;
-use ballstorm::gpu::{Access, Gpu, Kernel, Program, Source};
+use ballstorm::gpu::{Access, Gpu, Kernel, Program, Source, WORKGROUP};
 use ballstorm::runner::SceneRequest;
 use ballstorm::scene::{Grow, Scene, SceneFile};
 use ballstorm::sim::Simulation;
 use common::{median, start, time_ms};
 
 const BYTES_PER_BALL_TICK: f64 = 36.0;
-const SAMPLES: u32 = 7;
+/// `TURNS` in stream.wgsl.
+const STREAM_TURNS: u32 = 16;
+const SAMPLES: u32 = 5;
 const TICKS_PER_SAMPLE: u32 = 4;
 
 /// The peers' `flight` workload. It passes through every regime: falling, bouncing, rolling, at rest.
@@ -30,7 +32,7 @@ impl Stream {
         let source = Source { label: "stream", wgsl: include_str!("stream.wgsl") };
         let program = Program::compute(gpu, source, &[Access::Write, Access::Read]);
         let chunks = (0..count).step_by(CHUNK as usize).map(|first| {
-            let len = CHUNK.min(count - first) as u32;
+            let len = (CHUNK.min(count - first) as u32).next_multiple_of(WORKGROUP * STREAM_TURNS);
             Ok((program.bind(&[&gpu.storage::<[u32; 4]>("motions", len)?, &gpu.storage::<u32>("radii", len)?]), len))
         });
         Ok(Self { chunks: chunks.collect::<Result<_>>()?, kernel: program.kernel("stream") })
@@ -39,7 +41,7 @@ impl Stream {
     fn advance(&self, gpu: &Gpu, ticks: u32) -> Result<()> {
         gpu.compute(|pass| {
             for (bindings, len) in (0..ticks).flat_map(|_| &self.chunks) {
-                self.kernel.run(pass, bindings, *len);
+                self.kernel.run(pass, bindings, len.div_ceil(STREAM_TURNS));
             }
         });
         gpu.check()
@@ -73,12 +75,12 @@ fn main() -> Result<()> {
     stream.advance(&gpu, 2)?;
     let mut rain = SceneFile::parse("rain", RAIN, &[])?.scene;
     rain.set_count(count, Grow::None);
-    compare(&gpu, &stream, "rain", &rain, &[2, 40, 150, 600])?;
+    compare(&gpu, &stream, "rain", &rain, &[2, 40, 150, 1200])?;
     compare(
         &gpu,
         &stream,
         "storm",
         &SceneRequest { balls: Some(count), ..SceneRequest::named("storm") }.load()?,
-        &[400],
+        &[200],
     )
 }

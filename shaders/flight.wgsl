@@ -1,25 +1,49 @@
 // One tick for balls that pass through each other. Away from the walls it reads 20 bytes a ball and writes 16.
+//
+// A workgroup takes a tile of balls, and buffers are padded to whole tiles. Each invocation loads all of its balls
+// before it stores any, so their latencies overlap. Those near a wall are put off to a loop of their own, where the
+// invocations of a wave take the long path together.
 
-@group(0) @binding(1) var<uniform> chunk: Chunk;
-@group(0) @binding(2) var<storage, read_write> motions: array<Motion>;
-@group(0) @binding(3) var<storage, read> radii: array<f32>;
-@group(0) @binding(4) var<storage, read> materials: array<Material>;
+@group(0) @binding(1) var<storage, read_write> motions: array<PackedMotion>;
+@group(0) @binding(2) var<storage, read> radii: array<f32>;
+@group(0) @binding(3) var<storage, read> materials: array<Pair>;
+
+var<private> loaded: array<PackedMotion, TURNS>;
+var<private> loaded_radii: array<f32, TURNS>;
+
+// Returns the turn's bit if the ball needs the long path.
+fn fly_freely(turn: u32) -> u32 {
+    let ball = unpack_motion(loaded[turn]);
+    let step = ball.velocity * world.glide + world.fall;
+    let free = is_clear_of_walls(vec2f(ball.position) + step, loaded_radii[turn]);
+    let position = select(ball.position, ball.position + nearest(step), free);
+    let velocity = select(ball.velocity, ball.velocity * world.keep + world.gain, free);
+    loaded[turn] = pack_motion(Motion(position, velocity));
+    return select(1u << turn, 0u, free | all(settled_axes(ball, loaded_radii[turn])));
+}
+
+// Spelled out, because a loop this long is not unrolled, and its arrays would then leave the registers.
+fn fly_four_freely(turn: u32) -> u32 {
+    return fly_freely(turn) | fly_freely(turn + 1u) | fly_freely(turn + 2u) | fly_freely(turn + 3u);
+}
 
 @compute @workgroup_size(WORKGROUP)
-fn fly(@builtin(global_invocation_id) at: vec3u) {
-    if at.x >= chunk.count {
-        return;
+fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let first = group.x * WORKGROUP * TURNS + local.x;
+    for (var turn = 0u; turn < TURNS; turn++) {
+        loaded[turn] = motions[first + turn * WORKGROUP];
+        loaded_radii[turn] = radii[first + turn * WORKGROUP];
     }
-    let ball = motions[at.x];
-    let radius = radii[at.x];
-    let room = room_for(radius);
-    let step = round(ball.velocity * world.glide + world.fall);
-    var next = Motion(ball.position + vec2i(step), ball.velocity * world.keep + world.gain);
-    // Compared as floats, because the step of a very fast ball does not fit in an integer.
-    let near_low = step <= vec2f(room.low - ball.position) + world.graze_low;
-    let near_high = step >= vec2f(room.high - ball.position) - world.graze_high;
-    if any(near_low | near_high) {
-        next = fly_among_walls(ball, radius, materials[at.x], TICK);
+    const_assert TURNS == 16u;
+    var put_off = fly_four_freely(0u) | fly_four_freely(4u) | fly_four_freely(8u) | fly_four_freely(12u);
+    for (var turn = 0u; turn < TURNS; turn++) {
+        motions[first + turn * WORKGROUP] = loaded[turn];
     }
-    motions[at.x] = next;
+
+    for (; put_off != 0u; put_off &= put_off - 1u) {
+        let index = first + firstTrailingBit(put_off) * WORKGROUP;
+        let material = floats_of(materials[index]);
+        let ball = fly_among_walls(unpack_motion(motions[index]), radii[index], Material(material.x, material.y), TICK);
+        motions[index] = pack_motion(ball);
+    }
 }

@@ -5,11 +5,37 @@
 const TICK = 1.0 / 60.0;
 // An index within a chunk fits in this many bits.
 const CHUNK_BITS = 23u;
+// How many balls each invocation of a streaming kernel takes.
+const TURNS = 16u;
 
 struct Motion {
     position: vec2i,
     // px/s
     velocity: vec2f,
+}
+
+// A Motion as the hottest kernels load and store it.
+alias PackedMotion = array<Pair, 2>;
+
+fn unpack_motion(packed: PackedMotion) -> Motion {
+    return Motion(bitcast<vec2i>(words_of(packed[0])), floats_of(packed[1]));
+}
+
+fn pack_motion(motion: Motion) -> PackedMotion {
+    return PackedMotion(pair_of(bitcast<vec2u>(motion.position)), pair_of(bitcast<vec2u>(motion.velocity)));
+}
+
+fn floats_of(pair: Pair) -> vec2f {
+    return bitcast<vec2f>(words_of(pair));
+}
+
+// The nearest integers, for values of less than 2³¹. Adding 1.5 x 2²³ leaves a number's integer part in the low bits
+// of the sum. That runs at full rate everywhere; a conversion does not, and WGSL's must also saturate.
+fn nearest(value: vec2f) -> vec2i {
+    const SHIFTER = vec2(12582912.0);
+    let high = bitcast<vec2i>(value / 512.0 + SHIFTER) - 0x4b400000;
+    let low = bitcast<vec2i>((value - 512.0 * vec2f(high)) + SHIFTER) - 0x4b400000;
+    return high * 512 + low;
 }
 
 // Read only when the ball touches something.
@@ -32,13 +58,16 @@ struct World {
     units_per_px: vec2f,
     px_per_unit: vec2f,
     gravity: vec2f,
+    // The sign of gravity, and where the walls that it points at are, in units.
+    downhill: vec2f,
+    downhill_wall: vec2i,
     // A free tick is linear in the velocity: v becomes v * keep + gain, and moves the ball by v * glide + fall units.
     gain: vec2f,
     glide: vec2f,
     fall: vec2f,
-    // How near, in units, a tick may end to each wall without having grazed it on the way.
-    graze_low: vec2f,
-    graze_high: vec2f,
+    // The box, in units, in which a tick may end without having grazed a wall on the way.
+    clear_centre: vec2f,
+    clear_reach: vec2f,
     // px/s: a rebound against gravity that is too slow to rise measurably.
     least_rebound: vec2f,
     keep: f32,

@@ -13,7 +13,7 @@ struct Room {
 }
 
 fn extent_of(radius: f32) -> vec2i {
-    return min(vec2i(radius * world.units_per_px + 0.5), world.size >> vec2(1u));
+    return min(nearest(radius * world.units_per_px), world.size >> vec2(1u));
 }
 
 // A respawning floor is reached once the ball is wholly out.
@@ -25,6 +25,17 @@ fn room_for(radius: f32) -> Room {
 // Where a ball may be put: it does not reach through the floor, whatever its kind.
 fn placed_inside(position: vec2i, radius: f32) -> vec2i {
     return clamp(position, room_for(radius).low, world.size - extent_of(radius));
+}
+
+// Whether a tick that ends here, in units, has surely touched no wall.
+fn is_clear_of_walls(end: vec2f, radius: f32) -> bool {
+    return all(abs(end - world.clear_centre) + radius * world.units_per_px < world.clear_reach);
+}
+
+// The axes on which the ball is at rest and gravity, if there is any, holds it against a wall.
+fn settled_axes(ball: Motion, radius: f32) -> vec2<bool> {
+    let height = vec2f(world.downhill_wall - ball.position) * world.downhill;
+    return (ball.velocity == vec2(0.0)) & (height <= round(radius * world.units_per_px));
 }
 
 // The first wall that a parabola meets, on each axis.
@@ -70,8 +81,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
     var waiting = vec2(false);
     for (var event = 0u; event < MOST_EVENTS + 4u && time_left > 0.0; event++) {
         let still = ball.velocity == vec2(0.0);
-        let downhill_wall = select(room.low, room.high, world.gravity > vec2(0.0));
-        let supported = still & (ball.position == downhill_wall) & (world.gravity != vec2(0.0));
+        let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
         let rolling = supported.yx;
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
         let friction = select(vec2(0.0), vec2(material.friction), rolling);
@@ -88,7 +98,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
 
         let moving = select(vec2(time), vec2(0.0), waiting);
         let step = (ball.velocity + 0.5 * acceleration * moving) * moving * world.units_per_px;
-        let flown = clamp(ball.position + vec2i(round(step)), room.low, room.high);
+        let flown = clamp(ball.position + nearest(step), room.low, room.high);
         ball.position = select(flown, select(room.low, room.high, impact.high), hits);
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);

@@ -13,7 +13,7 @@ fn twins() -> impl Iterator<Item = &'static Twin> {
 
 fn modules() -> impl Iterator<Item = Module> {
     shaders::ALL.iter().map(|source| {
-        let text = source.text();
+        let text = source.text(wgpu::Features::empty());
         let module =
             naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
         let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
@@ -79,6 +79,7 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
     use crate::scene::{Shape, TICKS_PER_SECOND};
     let shared = [
         ("CHUNK_BITS", sim::layout::CHUNK_BITS.to_string()),
+        ("TURNS", sim::layout::TURNS.to_string()),
         ("TICK", format!("1.0 / {TICKS_PER_SECOND}.0")),
         ("CIRCLE", (Shape::Circle as u8).to_string()),
         ("SQUARE", (Shape::Square as u8).to_string()),

@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+/// What stands between thousands, in one country or another.
+const GROUP_SEPARATORS: [char; 6] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\''];
+
 /// Reads the numbers of one file and remembers the first cell `C` with each decimal mark.
 pub(super) struct Decimals<C> {
     point: Option<C>,
@@ -23,12 +26,23 @@ impl<C> Decimals<C> {
             }
             return Some(number);
         }
-        let (whole, fraction) = text.split_once(',')?;
-        let number = format!("{whole}.{fraction}").parse().ok()?;
-        let whole = whole.trim_start_matches(['-', '+']);
-        let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-        self.commas_are_decimal |= !may_be_thousands;
-        self.comma.get_or_insert_with(cell);
+        let (sign, unsigned) = text.strip_prefix(['-', '−']).map_or(("", text), |rest| ("-", rest));
+        let (whole, rest) = unsigned.split_at(unsigned.rfind(['.', ',']).unwrap_or(unsigned.len()));
+        let (mark, fraction) = rest.split_at(rest.len().min(1));
+        let groups: Vec<&str> = whole.split(GROUP_SEPARATORS).collect();
+        if groups[1..].iter().any(|group| group.len() != 3) || (!mark.is_empty() && whole.contains(mark)) {
+            return None;
+        }
+        let number = format!("{sign}{}.{fraction}", groups.concat()).parse().ok()?;
+        match mark {
+            "." => _ = self.point.get_or_insert_with(cell),
+            "," => {
+                let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+                self.commas_are_decimal |= !may_be_thousands;
+                self.comma.get_or_insert_with(cell);
+            }
+            _ => {}
+        }
         Some(number)
     }
 

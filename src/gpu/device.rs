@@ -45,11 +45,16 @@ impl Gpu {
         Ok((Self::on_adapter(&adapter, choice.portable)?, adapter))
     }
 
-    /// Opens `adapter` with its own limits or, if `portable`, with WebGPU's defaults.
+    /// Opens `adapter` with its own limits and 64-bit integers or, if `portable`, with WebGPU's defaults.
     pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
         let own = adapter.limits();
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("ballstorm"),
+            required_features: if portable {
+                wgpu::Features::empty()
+            } else {
+                adapter.features() & wgpu::Features::SHADER_INT64
+            },
             required_limits: if portable { wgpu::Limits::defaults().or_worse_values_from(&own) } else { own },
             ..Default::default()
         };

@@ -12,14 +12,19 @@ pub const WORKGROUP: u32 = 256;
 pub struct Source {
     /// Its name in error messages and debuggers.
     pub label: &'static str,
-    /// WGSL that may use the constant `WORKGROUP`.
+    /// WGSL that may use the constant `WORKGROUP` and the type `Pair`.
     pub wgsl: &'static str,
 }
 
 impl Source {
-    /// The whole module.
-    pub fn text(&self) -> String {
-        format!("{}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
+    /// The whole module, for a device with these features.
+    pub fn text(&self, features: wgpu::Features) -> String {
+        let pair = if features.contains(wgpu::Features::SHADER_INT64) {
+            include_str!("../../shaders/pair_wide.wgsl")
+        } else {
+            include_str!("../../shaders/pair_narrow.wgsl")
+        };
+        format!("{}\n{pair}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
     }
 }
 
@@ -71,7 +76,7 @@ impl Program {
         });
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(source.text().into()),
+            source: wgpu::ShaderSource::Wgsl(source.text(device.features()).into()),
         });
         Self { device, module, bindings, layout }
     }

@@ -18,8 +18,8 @@ use crate::sim::layout::Look;
 use crate::sim::{Field, Simulation};
 use crate::{Error, Result, shaders};
 
-/// The radius on screen at which a circle covers about one pixel.
-pub const QUAD_RADIUS: f32 = 0.56;
+/// The radius on screen at which a ball is one pixel wide.
+pub const QUAD_RADIUS: f32 = 0.5;
 /// The longest side of a target: WebGPU's default limit.
 pub const LONGEST_SIDE: u32 = 8192;
 

@@ -92,10 +92,10 @@ impl World {
 
     /// The lengths that positions must cover along each axis, in px: powers of two, and at least 16,384.
     pub fn reach(&self) -> DVec2 {
-        // A ball is not out of a respawning floor until its centre is a radius below it.
-        let depth = if self.floor == Floor::Respawn { 1.5 } else { 1.0 };
+        // A ball is not out of a respawning floor until it is wholly below it.
+        let depth = if self.floor == Floor::Respawn { 2.5 } else { 1.0 };
         (self.size * DVec2::new(1.0, depth))
-            .map(|side| (side.ceil() as u64).clamp(1 << 14, 1 << 25).next_power_of_two() as f64)
+            .map(|side| (side.ceil() as u64).clamp(1 << 14, 1 << 26).next_power_of_two() as f64)
     }
 
     /// How far above the top balls can fly, in px. They bounce there as off a wall.

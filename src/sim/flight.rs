@@ -2,6 +2,7 @@
 
 use wgpu::{BindGroup, SubmissionIndex};
 
+use super::layout::TURNS;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Kernel, Program};
@@ -19,15 +20,9 @@ pub struct Flight {
 
 impl Flight {
     pub fn new(gpu: &Gpu, store: &Store) -> Self {
-        let program = Program::compute(gpu, shaders::FLIGHT, &[Uniform, Uniform, Write, Read, Read]);
+        let program = Program::compute(gpu, shaders::FLIGHT, &[Uniform, Write, Read, Read]);
         let bindings = store.chunks.iter().map(|chunk| {
-            program.bind(&[
-                &store.world_uniform,
-                &chunk.uniform,
-                &chunk[Field::Motion],
-                &chunk[Field::Radius],
-                &chunk[Field::Material],
-            ])
+            program.bind(&[&store.world_uniform, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Material]])
         });
         Self { bindings: bindings.collect(), fly: program.kernel("fly") }
     }
@@ -41,7 +36,7 @@ impl Flight {
         while dispatches.peek().is_some() {
             queued.push_back(gpu.compute(|pass| {
                 for (chunk, bindings) in dispatches.by_ref().take(per_submission) {
-                    self.fly.run(pass, bindings, chunk.count);
+                    self.fly.run(pass, bindings, chunk.count.div_ceil(TURNS));
                 }
             }));
             // A very long call must not queue without bound. A frame's ticks never come to this many submissions.

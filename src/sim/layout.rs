@@ -8,14 +8,17 @@ use crate::scene::{Color, Named, Shape};
 
 /// An index within a chunk fits in this many bits. A full chunk's motions fill WebGPU's default binding of 128 MiB.
 pub const CHUNK_BITS: u32 = 23;
+/// How many balls each invocation of a streaming kernel takes.
+pub const TURNS: u32 = 16;
 
 twins! {
     Motion { position: IVec2, velocity: Vec2 }
     Material { retention: f32, friction: f32 }
     Chunk { first_id: u32, count: u32, index: u32 }
     World {
-        size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, gain: Vec2, glide: Vec2, fall: Vec2,
-        graze_low: Vec2, graze_high: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
+        size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2, downhill_wall: IVec2,
+        gain: Vec2, glide: Vec2, fall: Vec2,
+        clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
         bounce_stop: f32, top: i32, respawns: i32
     }
     Batch {

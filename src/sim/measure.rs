@@ -45,7 +45,8 @@ pub struct Meter {
 impl Meter {
     pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         let program = Program::compute(gpu, shaders::MEASURE, &[Uniform, Uniform, Write, Read, Read, Read, Read, Read]);
-        let tallies = gpu.storage::<Tally>("the totals", store.count.min(MOST_TALLIES))?;
+        let most = (gpu.largest_binding() / size_of::<Tally>() as u64).min(MOST_TALLIES.into()) as u32;
+        let tallies = gpu.storage::<Tally>("the totals", store.count.min(most))?;
         let bindings = store.chunks.iter().map(|chunk| {
             program.bind(
                 &[&store.world_uniform, &chunk.uniform, &tallies].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),

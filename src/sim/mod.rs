@@ -41,8 +41,10 @@ pub struct Simulation {
 impl Simulation {
     /// Validates the scene, checks that it fits, and makes its balls.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        // The count comes first, because one that is far too large also grows the world past its limit.
+        let count = budget::admit(gpu, scene.count())?;
         scene.validate()?;
-        let store = Store::new(gpu, &scene.world, budget::admit(gpu, scene.count())?)?;
+        let store = Store::new(gpu, &scene.world, count)?;
         spawn::spawn(gpu, &store, scene)?;
         Ok(Self {
             gpu: gpu.clone(),

@@ -10,6 +10,9 @@ const REACH_IN_UNITS: f64 = (1 << 30) as f64;
 /// A bounce lower than this many units would be mostly rounding, and could go on for ever.
 const LEAST_BOUNCE_IN_UNITS: f64 = 4.0;
 
+/// More than a few `f32` operations on a position can be out by.
+const FLOAT_ERROR_IN_UNITS: f64 = 1024.0;
+
 /// The scale between px and the integer units of a world. It is a power of two, so converting to px is exact.
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
@@ -37,6 +40,10 @@ pub fn world_uniform(world: &World) -> layout::World {
     let (scale, gravity) = (space.units_per_px, world.gravity.as_dvec2());
     let tick = 1.0 / f64::from(TICKS_PER_SECOND);
 
+    let near_walls = DVec2::new(0.0, -world.sky());
+    // Nothing rests on a respawning floor, so it counts as out of reach.
+    let far_walls = DVec2::new(world.size.x, if world.floor == Floor::Respawn { f64::MAX } else { world.size.y });
+
     // The exact solution of dv/dt = gravity - drag x v, as factors on the solution without drag.
     let decay = f64::from(world.drag) * tick;
     let (easing, fall_easing) = if decay < 1e-5 {
@@ -46,24 +53,27 @@ pub fn world_uniform(world: &World) -> layout::World {
     };
     let fall = gravity * tick * tick / 2.0 * scale;
     // A ball that turns round within a tick ends it no further than one tick's fall from where it turned.
-    let (graze_low, graze_high) = (fall.max(DVec2::ZERO), (-fall).max(DVec2::ZERO));
+    let clear_low = near_walls * scale + fall.max(DVec2::ZERO);
+    let clear_high = world.size * scale + fall.min(DVec2::ZERO);
 
     layout::World {
         size: space.to_units(world.size),
         units_per_px: scale.as_vec2(),
         px_per_unit: scale.recip().as_vec2(),
         gravity: world.gravity,
+        downhill: gravity.map(|pull| if pull == 0.0 { 0.0 } else { pull.signum() }).as_vec2(),
+        downhill_wall: space.to_units(DVec2::select(gravity.cmpgt(DVec2::ZERO), far_walls, near_walls)),
         gain: (gravity * tick * easing).as_vec2(),
         glide: (scale * tick * easing).as_vec2(),
         fall: (fall * fall_easing).as_vec2(),
-        graze_low: graze_low.as_vec2(),
-        graze_high: graze_high.as_vec2(),
+        clear_centre: clear_low.midpoint(clear_high).as_vec2(),
+        clear_reach: ((clear_high - clear_low) / 2.0 - FLOAT_ERROR_IN_UNITS).as_vec2(),
         least_rebound: (2.0 * gravity.abs() * LEAST_BOUNCE_IN_UNITS / scale).map(f64::sqrt).as_vec2(),
         keep: (-decay).exp() as f32,
         drag_easing: easing as f32,
         drag: world.drag,
         bounce_stop: world.bounce_stop,
-        top: space.to_units(DVec2::new(0.0, -world.sky())).y,
+        top: space.to_units(near_walls).y,
         respawns: (world.floor == Floor::Respawn).into(),
     }
 }

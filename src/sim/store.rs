@@ -4,11 +4,14 @@ use std::ops::{Index, Range};
 
 use wgpu::{Buffer, BufferUsages};
 
-use super::layout::{self, CHUNK_BITS, Look, Material, Motion};
+use super::layout::{self, CHUNK_BITS, Look, Material, Motion, TURNS};
 use super::space::{Space, world_uniform};
 use crate::Result;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, WORKGROUP};
 use crate::scene::World;
+
+/// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with balls that nothing reads.
+const TILE: u32 = WORKGROUP * TURNS;
 
 /// What is stored for each ball. A pass reads only the fields that it needs.
 #[derive(Clone, Copy, Debug)]
@@ -91,12 +94,15 @@ pub struct Store {
 
 impl Store {
     pub fn new(gpu: &Gpu, world: &World, count: u32) -> Result<Self> {
-        let chunk_len = (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32;
+        let chunk_len =
+            (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32 / TILE * TILE;
         let chunk = |index| {
             let first_id = index * chunk_len;
             let count = chunk_len.min(count - first_id);
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let buffer = |field: Field| gpu.buffer("the balls", u64::from(count) * field.size_in_bytes(), usage);
+            let buffer = |field: Field| {
+                gpu.buffer("the balls", u64::from(count.next_multiple_of(TILE)) * field.size_in_bytes(), usage)
+            };
             let fields = Field::ALL.into_iter().map(buffer).collect::<Result<_>>()?;
             Ok(Chunk { count, uniform: gpu.uniform(&layout::Chunk { first_id, count, index })?, fields })
         };

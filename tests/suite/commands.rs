@@ -1,0 +1,177 @@
+//! The program, as scripts call it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::support::*;
+
+/// The arguments are split at spaces.
+pub fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ballstorm"));
+    command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn stdout(assert: Assert) -> String {
+    String::from_utf8_lossy(&assert.success().get_output().stdout).into()
+}
+
+fn stderr(assert: Assert) -> String {
+    String::from_utf8_lossy(&assert.get_output().stderr).into()
+}
+
+fn json(folder: &Path, arguments: &str) -> Value {
+    serde_json::from_str(&stdout(command(folder, arguments).assert())).unwrap()
+}
+
+fn files_in(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn run_prints_json_and_writes_each_output() {
+    let folder = tempdir().unwrap();
+    let result = json(folder.path(), "run classic --ticks 6 --json --out a.csv --out b.PNG --size 99x79");
+    assert_eq!(
+        (&result["balls"], &result["ticks"], &result["valid"], &result["substeps"]),
+        (&4.into(), &6.into(), &true.into(), &1.0.into())
+    );
+    assert!(result["seconds"].as_f64().unwrap() > 0.0 && result["adapter"]["name"].is_string());
+    assert_eq!(files_in(folder.path()), ["a.csv", "b.PNG"]);
+
+    let csv = fs::read_to_string(folder.path().join("a.csv")).unwrap();
+    assert!(csv.starts_with("id,x,y,vx,vy,radius,mass,retention,friction,color,shape\n0,45.0,54.0,0.0,180.0,30.0,100.0,0.95,72.0,#0000ff,circle\n"));
+    let png =
+        png::Decoder::new(std::io::Cursor::new(fs::read(folder.path().join("b.PNG")).unwrap())).read_info().unwrap();
+    assert_eq!(png.info().size(), (99, 79));
+}
+
+#[test]
+fn a_printed_scene_runs_as_the_built_in_one_does() {
+    let folder = tempdir().unwrap();
+    assert_mentions(stdout(command(folder.path(), "scenes").assert()), &["swarm", "storm", "classic"]);
+    fs::write(folder.path().join("mine.toml"), stdout(command(folder.path(), "scenes swarm").assert())).unwrap();
+    let checksum = |arguments: &str| {
+        json(folder.path(), &format!("run {arguments} --balls 2k --ticks 5 --json"))["checksum"].clone()
+    };
+    assert_eq!(checksum("mine.toml --limits portable"), checksum(""));
+    assert_ne!(checksum("--seed 2"), checksum(""));
+}
+
+#[test]
+fn series_have_a_row_at_the_start_at_each_interval_and_at_the_end() {
+    let folder = tempdir().unwrap();
+    command(folder.path(), "run classic --ticks 25 --every 10 --stats s.csv --trace t.csv --ids 3,0-1")
+        .assert()
+        .success();
+    let [stats, trace] = ["s.csv", "t.csv"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    assert_eq!(column(&stats, "tick"), [0.0, 10.0, 20.0, 25.0]);
+    column(&stats, "energy").into_iter().for_each(|energy| assert_near(energy / (1100.0 * 1800.0 * 745.0), 1, 1e-6));
+    assert_near(column(&stats, "momentum_y")[1], 1100 * 300, 0.1);
+    assert_eq!(column(&trace, "id"), [0.0, 1.0, 3.0].repeat(4));
+    assert_eq!(column(&trace, "y")[3..6], [70.0; 3]);
+}
+
+#[test]
+fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("old.csv"), "precious").unwrap();
+    let cases: &[(&str, &[&str])] = &[
+        ("run strom", &["did you mean `storm`"]),
+        ("run missing.toml", &["missing.toml", "cannot read"]),
+        ("run old.csv --out old.csv", &["old.csv", "x and y"]),
+        ("run --out nowhere/a.csv", &["nowhere", "create it"]),
+        ("run --out a.jpg", &["a.jpg", ".csv or .png"]),
+        ("run --out old.csv --stats ./old.csv", &["two outputs"]),
+        ("run --stats .", &["not an ordinary file"]),
+        ("run --balls 2,5M", &["ambiguous"]),
+        ("run --ticks -1", &["0 or more"]),
+        ("run --size 10x10", &["--out FILE.png"]),
+        ("run --out a.png --size 0x10", &["WIDTHxHEIGHT"]),
+        ("run --grow wide", &["--balls"]),
+        ("run --every 2", &["--stats"]),
+        ("run classic --trace old.csv --ids 4", &["no ball 4"]),
+        ("run classic --set swarm.radius=2", &["no [[swarm]]"]),
+        ("--out nowhere/a.csv", &["nowhere"]),
+        ("scenes clasic", &["`classic`"]),
+    ];
+    for (arguments, parts) in cases {
+        assert_mentions(stderr(command(folder.path(), arguments).assert().code(2).stdout("")), parts);
+    }
+    assert_eq!(files_in(folder.path()), ["old.csv"]);
+    assert_eq!(fs::read_to_string(folder.path().join("old.csv")).unwrap(), "precious");
+}
+
+#[test]
+fn what_the_machine_lacks_exits_3() {
+    let folder = tempdir().unwrap();
+    let absent = if cfg!(target_os = "macos") { "dx12" } else { "metal" };
+    let refusal = |arguments: &str| stderr(command(folder.path(), arguments).assert().code(3));
+    assert_mentions(refusal("run storm --balls 900B"), &["the largest count that would is"]);
+    assert_mentions(refusal("run classic --balls 900B"), &["the largest count that would is"]);
+    assert_mentions(refusal("run --adapter no-such-card"), &["no adapter matches", "0: "]);
+    assert_mentions(refusal(&format!("run --backend {absent}")), &["install", "mesa-vulkan-drivers"]);
+    if cfg!(target_os = "linux") {
+        assert_mentions(refusal("classic"), &["cannot open a window", "ballstorm run"]);
+    }
+}
+
+#[test]
+fn each_listed_adapter_runs_when_chosen_and_a_software_one_says_so() {
+    let folder = tempdir().unwrap();
+    for adapter in json(folder.path(), "adapters --json").as_array().unwrap() {
+        assert!(adapter["max_balls"].as_u64().unwrap() > 1000);
+        let ran = command(
+            folder.path(),
+            &format!("run --balls 500 --ticks 2 --json --out a.png --adapter {}", adapter["index"]),
+        )
+        .output()
+        .unwrap();
+        assert_eq!(stderr(ran.clone().assert()).contains("software adapter"), adapter["kind"] == "software");
+        assert_eq!(
+            serde_json::from_str::<Value>(&stdout(ran.assert())).unwrap()["adapter"]["backend"],
+            adapter["backend"]
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_at_a_tick_and_still_writes() {
+    let folder = tempdir().unwrap();
+    let mut endless = command(folder.path(), "run classic --ticks 1e12 --every 1e9 --json --stats s.csv --out a.csv");
+    let child = endless.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    // Drafts made to check the paths are gone at once; the one for the stats stays, and comes after the handler.
+    let mut seen = Vec::new();
+    while seen.is_empty() || seen != files_in(folder.path()) {
+        seen = files_in(folder.path());
+        std::thread::sleep(std::time::Duration::from_millis(300));
+    }
+    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).assert().success();
+    let output = child.wait_with_output().unwrap();
+    let ticks = serde_json::from_slice::<Value>(&output.stdout).unwrap()["ticks"].as_f64();
+    assert_eq!((output.status.code(), files_in(folder.path())), (Some(130), vec!["a.csv".into(), "s.csv".into()]));
+    assert_eq!(column(&fs::read_to_string(folder.path().join("s.csv")).unwrap(), "tick").pop(), ticks);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempdir().unwrap();
+    let real = folder.path().join("real.csv");
+    fs::write(&real, "old").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&real, folder.path().join("link.csv")).unwrap();
+    command(folder.path(), "run classic --ticks 0 --out link.csv").assert().success();
+    assert_eq!(column(&fs::read_to_string(&real).unwrap(), "y"), [45.0; 4]);
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+}

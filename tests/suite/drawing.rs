@@ -1,0 +1,155 @@
+//! Pictures, against geometry and a brute-force reference.
+
+use std::f64::consts::PI;
+
+use ballstorm::files::Picture;
+use ballstorm::glam::{DVec2, UVec2};
+use ballstorm::render::{Camera, Canvas, QUAD_RADIUS, Renderer, Style};
+use ballstorm::scene::World;
+
+use crate::support::*;
+
+const BLACK_WORLD: &str = "size = [200, 120]; background = 'black'";
+/// Clear of the walls.
+const MARGIN: u32 = 3;
+
+fn linear(srgb: u8) -> f64 {
+    let value = f64::from(srgb) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+fn inner_pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32)> {
+    let size = picture.size;
+    (MARGIN..size.y - MARGIN).flat_map(move |y| (MARGIN..size.x - MARGIN).map(move |x| (x, y)))
+}
+
+/// The area that white balls cover, in pixels.
+fn light(picture: &Picture) -> f64 {
+    inner_pixels(picture).map(|(x, y)| linear(picture.pixel(x, y)[0])).sum()
+}
+
+#[test]
+fn colours_come_out_as_written_and_later_balls_are_on_top() {
+    let balls = "[[ball]]\nposition = [80, 60]\nradius = 40\ncolor = 'tomato'\n[[ball]]\nposition = [115, 60]\nradius = 30\ncolor = '#1e3a5f'";
+    let picture = draw(&start(&free_scene("size = [200, 120]; background = '#204060'", balls)), 1.0);
+    assert_eq!([80, 110, 190].map(|x| picture.pixel(x, 60)), [[255, 99, 71], [0x1e, 0x3a, 0x5f], [0x20, 0x40, 0x60]]);
+}
+
+#[test]
+fn small_circles_match_a_supersampled_reference() {
+    const SAMPLES: u32 = 12;
+    let sim = start(&free_scene(BLACK_WORLD, "[[swarm]]\ncount = 400\nradius = [0.8, 1.5]\ncolor = 'white'"));
+    let (picture, all) = (draw(&sim, 1.0), balls(&sim));
+    let errors = inner_pixels(&picture).filter_map(|(x, y)| {
+        let corner = UVec2::new(x, y).as_dvec2();
+        let near: Vec<_> = all.iter().filter(|ball| ball.position.distance(corner + 0.5) < 2.5).collect();
+        let points = (0..SAMPLES * SAMPLES)
+            .map(|at| corner + (UVec2::new(at % SAMPLES, at / SAMPLES).as_dvec2() + 0.5) / f64::from(SAMPLES));
+        let covered =
+            points.filter(|point| near.iter().any(|ball| ball.position.distance(*point) < ball.radius.into()));
+        let error = (covered.count() as f64 / f64::from(SAMPLES * SAMPLES) - linear(picture.pixel(x, y)[0])).abs();
+        (error > 0.0 || !near.is_empty()).then_some(error)
+    });
+    let mut errors: Vec<f64> = errors.collect();
+    errors.sort_by(f64::total_cmp);
+    assert_near(errors.iter().sum::<f64>() / errors.len() as f64, 0, 0.015);
+    assert_near(errors[errors.len() * 99 / 100], 0, 0.12);
+}
+
+#[test]
+fn each_shape_has_its_outline() {
+    for (shape, top_corner, bottom_corner, side) in
+        [("circle", false, false, true), ("square", true, true, true), ("triangle", false, true, false)]
+    {
+        let ball = format!("[[ball]]\nposition = [100, 60]\nradius = 40\ncolor = 'white'\nshape = '{shape}'");
+        let picture = draw(&start(&free_scene(BLACK_WORLD, &ball)), 1.0);
+        let lit =
+            [(63, 22), (63, 98), (62, 60), (100, 24), (100, 101), (58, 98)].map(|(x, y)| picture.pixel(x, y)[0] > 0);
+        assert_eq!(lit, [top_corner, bottom_corner, side, true, false, false], "{shape}");
+    }
+}
+
+#[test]
+fn balls_are_as_bright_as_their_area_on_both_sides_of_the_switch_to_splats() {
+    for (shape, area) in [("circle", PI), ("square", 4.0), ("triangle", 2.0)] {
+        for radius in [0.2, QUAD_RADIUS - 0.001, QUAD_RADIUS + 0.001, 1.2] {
+            let swarm = format!(
+                "[[swarm]]\ncount = 300\nregion = [10, 10, 580, 380]\nradius = {radius}\ncolor = 'white'\nshape = '{shape}'"
+            );
+            let picture = draw(&start(&free_scene("size = [600, 400]; background = 'black'", &swarm)), 1.0);
+            let ratio = light(&picture) / (300.0 * area * f64::from(radius * radius));
+            assert!((ratio - 1.0).abs() < 0.05, "{shape} of radius {radius}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_crowd_of_splats_covers_what_randomly_placed_discs_would() {
+    for (count, radius) in [(50_000, 0.4), (2_000_000, 0.004)] {
+        let sim =
+            start(&free_scene(BLACK_WORLD, &format!("[[swarm]]\ncount = {count}\nradius = {radius}\ncolor = 'white'")));
+        let picture = draw(&sim, 1.0);
+        let expected = 1.0 - (-f64::from(count) * PI * radius * radius / (200.0 * 120.0)).exp();
+        assert_near(light(&picture) / inner_pixels(&picture).count() as f64 / expected, 1, 0.03);
+    }
+}
+
+#[test]
+fn a_million_balls_in_one_pixel_keep_their_colour() {
+    let swarm = "[[swarm]]\ncount = 1e6\nregion = [100.5, 60.5, 0, 0]\nradius = 0.55\ncolor = '#ff8020'";
+    assert_eq!(draw(&start(&free_scene(BLACK_WORLD, swarm)), 1.0).pixel(100, 60), [0xff, 0x80, 0x20]);
+}
+
+#[test]
+fn one_tiny_ball_fills_the_view_in_the_far_corner_of_a_large_world() {
+    let ball = "[[ball]]\nposition = [16383.125, 16383.125]\nradius = 0.01\ncolor = 'white'";
+    let sim = start(&free_scene("size = [16384, 16384]; background = 'black'", ball));
+    let mut camera = Camera::fit(sim.world(), UVec2::splat(100));
+    camera.zoom_about(DVec2::ZERO, 4000.0 / camera.zoom());
+    camera.look_at(DVec2::splat(16_383.125));
+    let picture = draw_with(&sim, &camera, Style::default());
+    assert_eq!(
+        [9, 10, 89, 90].map(|at| [picture.pixel(at, 50)[0] > 99, picture.pixel(50, at)[0] > 99]),
+        [[false; 2], [true; 2], [true; 2], [false; 2]]
+    );
+}
+
+#[test]
+fn walls_are_drawn_where_they_are_solid() {
+    let edges = |world: &str| {
+        let picture = draw(&start(&free_scene(&format!("{BLACK_WORLD}; {world}"), "")), 1.0);
+        [(0, 60), (199, 60), (100, 0), (100, 119), (100, 60)].map(|(x, y)| picture.pixel(x, y) != [0; 3])
+    };
+    assert_eq!(edges(""), [true, true, true, true, false]);
+    assert_eq!(edges("ceiling = 'open'; floor = 'respawn'"), [true, true, false, false, false]);
+}
+
+#[test]
+fn the_held_ball_has_a_ring_and_a_frame_leaves_nothing_in_the_next() {
+    let mut sim = start(&free_scene(
+        BLACK_WORLD,
+        "[[ball]]\nposition = [50, 60]\nradius = 10\ncolor = 'red'\n[[swarm]]\ncount = 900\nradius = [0.2, 1]",
+    ));
+    let camera = Camera::fit(sim.world(), UVec2::new(200, 120));
+    let (mut canvas, mut renderer) =
+        (Canvas::new(&GPU, camera.size()).unwrap(), Renderer::new(&sim, Canvas::FORMAT).unwrap());
+    renderer.draw(&sim, &camera, canvas.view()).unwrap();
+    sim.hold(0, DVec2::new(150.0, 60.0)).unwrap();
+    sim.advance(9).unwrap();
+    renderer.draw(&sim, &camera, canvas.view()).unwrap();
+    let picture = canvas.read().unwrap();
+    assert!(picture.pixel(163, 60).iter().all(|&channel| channel > 250) && picture.pixel(150, 60) == [255, 0, 0]);
+    assert!(picture == draw(&sim, 1.0));
+}
+
+#[test]
+fn the_camera_fits_the_world_and_zooms_about_the_pointer() {
+    let mut camera = Camera::fit(&World::default(), UVec2::new(960, 1000));
+    assert_eq!(camera.screen_from_world(DVec2::ZERO), DVec2::new(0.0, 230.0));
+    let pointer = DVec2::new(700.0, 400.0);
+    let point = camera.world_from_screen(pointer);
+    camera.zoom_about(pointer, 7.0);
+    camera.pan(DVec2::new(10.0, -20.0));
+    assert_near(camera.zoom(), 3.5, 1e-12);
+    assert_near(camera.screen_from_world(point).distance(DVec2::new(710.0, 380.0)), 0, 1e-9);
+}

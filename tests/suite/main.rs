@@ -1,0 +1,12 @@
+//! The tests, as one program so that wgpu is linked once. A test that finds no adapter fails.
+
+mod commands;
+mod csv_files;
+mod drawing;
+mod flight;
+mod grabbing;
+mod scale;
+mod scene_files;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;
