@@ -29,7 +29,7 @@ struct Stream {
 impl Stream {
     fn new(gpu: &Gpu, count: u64) -> Result<Self> {
         const CHUNK: u64 = 1 << 23;
-        let source = Source { label: "stream", wgsl: include_str!("stream.wgsl") };
+        let source = Source::new("stream", include_str!("stream.wgsl"));
         let program = Program::compute(gpu, source, &[Access::Write, Access::Read]);
         let chunks = (0..count).step_by(CHUNK as usize).map(|first| {
             let len = (CHUNK.min(count - first) as u32).next_multiple_of(WORKGROUP * STREAM_TURNS);

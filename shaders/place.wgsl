@@ -4,6 +4,8 @@ struct Placement {
     motion: Motion,
     // Within the chunk.
     index: u32,
+    // 0 keeps its position.
+    moves: u32,
 }
 
 @group(0) @binding(1) var<uniform> placement: Placement;
@@ -12,6 +14,7 @@ struct Placement {
 
 @compute @workgroup_size(1)
 fn place() {
-    let position = placed_inside(placement.motion.position, radii[placement.index]);
+    let wanted = placed_inside(placement.motion.position, radii[placement.index]);
+    let position = select(motions[placement.index].position, wanted, placement.moves != 0u);
     motions[placement.index] = Motion(position, placement.motion.velocity);
 }

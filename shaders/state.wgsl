@@ -29,10 +29,12 @@ fn floats_of(pair: Pair) -> vec2f {
     return bitcast<vec2f>(words_of(pair));
 }
 
-// The nearest integers, for values of less than 2³¹. Adding 1.5 x 2²³ leaves a number's integer part in the low bits
-// of the sum. That runs at full rate everywhere; a conversion does not, and WGSL's must also saturate.
+// Adding 1.5 x 2²³ to a small number leaves the nearest integer in the low bits of the sum. That runs at full rate
+// everywhere; a conversion does not, and WGSL's must also saturate.
+const SHIFTER = 12582912.0;
+
+// The nearest integers, for values of less than 2³¹.
 fn nearest(value: vec2f) -> vec2i {
-    const SHIFTER = vec2(12582912.0);
     let high = bitcast<vec2i>(value / 512.0 + SHIFTER) - 0x4b400000;
     let low = bitcast<vec2i>((value - 512.0 * vec2f(high)) + SHIFTER) - 0x4b400000;
     return high * 512 + low;
@@ -61,7 +63,8 @@ struct World {
     // The sign of gravity, and where the walls that it points at are, in units.
     downhill: vec2f,
     downhill_wall: vec2i,
-    // A free tick is linear in the velocity: v becomes v * keep + gain, and moves the ball by v * glide + fall units.
+    // Free flight for a tick, or with contacts a substep, is linear in the velocity:
+    // v becomes v * keep + gain, and moves the ball by v * glide + fall units.
     gain: vec2f,
     glide: vec2f,
     fall: vec2f,

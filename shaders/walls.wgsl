@@ -38,6 +38,14 @@ fn settled_axes(ball: Motion, radius: f32) -> vec2<bool> {
     return (ball.velocity == vec2(0.0)) & (height <= round(radius * world.units_per_px));
 }
 
+fn fell_out(ball: Motion, room: Room) -> bool {
+    return (world.respawns != 0) & (ball.position.y == room.high.y);
+}
+
+fn respawned(ball: Motion, room: Room) -> Motion {
+    return Motion(vec2(ball.position.x, room.low.y - world.top), vec2(0.0));
+}
+
 // The first wall that a parabola meets, on each axis.
 struct Impact {
     time: vec2f,
@@ -105,10 +113,32 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         waiting |= hits & vec2(event >= MOST_EVENTS);
         time_left -= time;
 
-        if world.respawns != 0 && ball.position.y == room.high.y {
-            ball = Motion(vec2(ball.position.x, room.low.y - world.top), vec2(0.0));
+        if fell_out(ball, room) {
+            ball = respawned(ball, room);
             time_left = 0.0;
         }
+    }
+    return ball;
+}
+
+// Moves a ball that others press on, for `duration` at its velocity. It does not rebound, or the bottom of a pile would
+// never rest. A wall that stops it also holds it back: by its rolling friction, and by `coulomb` x the others' push.
+fn slide_along_walls(start: Motion, radius: f32, material: Material, coulomb: f32, duration: f32) -> Motion {
+    let room = room_for(radius);
+    let units_per_speed = duration * world.units_per_px;
+    let slowest = vec2f(room.low - start.position) / units_per_speed;
+    let fastest = vec2f(room.high - start.position) / units_per_speed;
+    let allowed = clamp(start.velocity, slowest, fastest);
+
+    let stopped = abs(start.velocity - allowed);
+    let weight = select(vec2(0.0), abs(world.gain), (start.velocity - allowed) * world.gravity > vec2(0.0));
+    let hold = coulomb * max(stopped - weight, vec2(0.0)) + select(vec2(0.0), vec2(material.friction * duration), weight > vec2(0.0));
+    let velocity = allowed - clamp(allowed, -hold.yx, hold.yx);
+
+    let moved = clamp(start.position + nearest(velocity * units_per_speed), room.low, room.high);
+    let ball = Motion(select(moved, select(room.low, room.high, start.velocity > allowed), (stopped > vec2(0.0)) & (velocity == allowed)), velocity);
+    if fell_out(ball, room) {
+        return respawned(ball, room);
     }
     return ball;
 }

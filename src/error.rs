@@ -9,15 +9,15 @@ pub enum Error {
     /// The machine lacks something: an adapter, a display, memory.
     #[error("{0}")]
     Unavailable(String),
-    /// The scene has more balls than the adapter holds.
-    #[error("{wanted} balls do not fit on {adapter}; the largest count that would is {largest}")]
+    /// The scene has more balls than the adapter, the world or a region holds.
+    #[error("{wanted} balls do not fit {place}; the largest count that would is {largest}")]
     DoesNotFit {
         /// The scene's count.
         wanted: u64,
         /// The most that fit now.
         largest: u64,
-        /// The adapter's name.
-        adapter: String,
+        /// Where, with its preposition.
+        place: String,
     },
     /// The device was lost or stopped answering.
     #[error("the GPU device failed: {0}")]

@@ -8,7 +8,7 @@ use crate::gpu::Twin;
 use crate::{render, shaders, sim};
 
 fn twins() -> impl Iterator<Item = &'static Twin> {
-    sim::layout::TWINS.iter().chain(render::layout::TWINS)
+    sim::layout::TWINS.iter().chain(sim::contacts::layout::TWINS).chain(render::layout::TWINS)
 }
 
 fn modules() -> impl Iterator<Item = Module> {
@@ -52,7 +52,11 @@ fn compare(module: &Module, ty: Handle<Type>, seen: &mut BTreeSet<&'static str>)
                 .map(|member| (member.name.clone().unwrap(), member.offset as usize, rust_name(module, member.ty)));
             let fields = twin.fields.iter().filter(|(field, ..)| !field.starts_with('_'));
             let in_rust = fields.map(|&(field, offset, ty)| (field.to_string(), offset, ty.to_string()));
-            assert_eq!(in_rust.collect::<Vec<_>>(), in_wgsl.collect::<Vec<_>>(), "the fields of {name}");
+            assert_eq!(
+                in_rust.collect::<Vec<_>>(),
+                in_wgsl.filter(|(field, ..)| !field.starts_with('_')).collect::<Vec<_>>(),
+                "the fields of {name}"
+            );
             assert_eq!(twin.size, *span as usize, "the size of {name}");
             seen.insert(twin.name);
             members.iter().for_each(|member| compare(module, member.ty, seen));
@@ -80,12 +84,18 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
     let shared = [
         ("CHUNK_BITS", sim::layout::CHUNK_BITS.to_string()),
         ("TURNS", sim::layout::TURNS.to_string()),
+        ("INDEX_BITS", sim::contacts::layout::INDEX_BITS.to_string()),
+        ("SLOTS", sim::contacts::layout::SLOTS.to_string()),
+        ("MOST_LEVELS", sim::contacts::layout::MOST_LEVELS.to_string()),
+        ("STEP_BITS", sim::contacts::layout::STEP_BITS.to_string()),
+        ("CENSUS_TURNS", sim::contacts::layout::CENSUS_TURNS.to_string()),
+        ("LOAD_ONE", sim::contacts::layout::LOAD_ONE.to_string()),
         ("TICK", format!("1.0 / {TICKS_PER_SECOND}.0")),
         ("CIRCLE", (Shape::Circle as u8).to_string()),
         ("SQUARE", (Shape::Square as u8).to_string()),
         ("TRIANGLE", (Shape::Triangle as u8).to_string()),
     ];
-    let wgsl: String = shaders::ALL.iter().map(|source| source.wgsl).collect();
+    let wgsl: String = shaders::ALL.iter().map(|source| source.text(wgpu::Features::empty())).collect();
     for (name, value) in shared {
         let (_, rest) = wgsl.split_once(&format!("const {name} = ")).unwrap();
         assert_eq!(rest.split(';').next().unwrap().trim_end_matches('u'), value, "{name}");

@@ -4,21 +4,33 @@ use crate::gpu::Source;
 
 macro_rules! modules {
     ($($name:ident = $($file:literal)+;)*) => {
-        $(pub const $name: Source = Source {
-            label: stringify!($name),
-            wgsl: concat!($(include_str!(concat!("../shaders/", $file, ".wgsl"))),+),
-        };)*
+        $(pub const $name: Source =
+            Source::own(stringify!($name), concat!($(include_str!(concat!("../shaders/", $file, ".wgsl"))),+));)*
         #[cfg(test)]
         pub const ALL: &[Source] = &[$($name,)* crate::gpu::SCAN];
     };
 }
 
 modules! {
-    SPAWN = "state" "hash" "walls" "spawn";
+    SPAWN = "state" "hash" "walls" "draws" "spawn";
     FLIGHT = "state" "walls" "flight";
     PLACE = "state" "walls" "place";
     PICK = "state" "pick";
     MEASURE = "state" "hash" "walls" "measure";
+    LATTICE = "state" "hash" "walls" "draws" "lattice";
+    LOAD = "state" "walls" "contacts/common" "contacts/load";
+    PUBLISH = "state" "walls" "contacts/common" "contacts/publish";
+    COUNT = "state" "walls" "contacts/common" "contacts/grid" "contacts/count" "contacts/each_ball";
+    FILL = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/fill" "contacts/each_ball";
+    RANK = "state" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/rank" "contacts/each_ball";
+    LIST = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/list" "contacts/each_ball";
+    REORDER = "state" "walls" "contacts/common" "contacts/reorder";
+    SENSE = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/spring" "contacts/sense" "contacts/each_ball";
+    COLLECT = "state" "walls" "contacts/common" "contacts/collect" "contacts/each_ball";
+    ADVANCE = "state" "walls" "contacts/common" "contacts/advance" "contacts/each_ball";
+    SURVEY = "state" "walls" "contacts/common" "contacts/survey";
+    CENSUS = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/census";
+    PRIME = "state" "walls" "contacts/common" "contacts/prime" "contacts/each_ball";
     SPLAT = "state" "hash" "view" "splat";
     GROUND = "state" "view" "ground";
     QUADS = "state" "view" "quads";

@@ -23,7 +23,9 @@ use crate::sim::{Probe, Simulation};
 const REACH: f64 = 8.0;
 /// One frame may run on the GPU while the next is prepared. More would only add lag.
 const FRAMES_IN_FLIGHT: usize = 1;
-const PICK_POLL: Duration = Duration::from_millis(1);
+const BUSY_POLL: Duration = Duration::from_millis(1);
+/// A frame waits no longer than this for ticks that wait for the one before.
+const LONGEST_FRAME_DELAY: Duration = Duration::from_millis(30);
 const IDLE_POLL: Duration = Duration::from_millis(100);
 const STATUS_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -41,6 +43,8 @@ pub struct Session {
     paused: bool,
     hidden: bool,
     needs_drawing: bool,
+    /// Ticks that are due in this frame and have not been submitted, and when the frame began.
+    owed: (u32, Instant),
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     /// When the title's rate was last worked out, and the tick then.
     rate_since: (Instant, u64),
@@ -67,6 +71,7 @@ impl Session {
             paused: launch.paused,
             hidden: false,
             needs_drawing: true,
+            owed: (0, now),
             in_flight: VecDeque::new(),
             rate_since: (now, 0),
             launch,
@@ -114,8 +119,11 @@ impl Session {
 
     /// How long to wait for input before there is something else to do.
     fn patience(&self) -> Duration {
+        if self.owed.0 > 0 {
+            return BUSY_POLL;
+        }
         let urgent = self.grab.is_picking() || (self.needs_drawing && self.is_visible());
-        let poll = if urgent { PICK_POLL } else { IDLE_POLL };
+        let poll = if urgent { BUSY_POLL } else { IDLE_POLL };
         if self.is_running() { poll.min(self.clock.next_due().saturating_duration_since(Instant::now())) } else { poll }
     }
 
@@ -198,9 +206,9 @@ impl Session {
     fn apply(&mut self, action: Option<Action>) -> Result<()> {
         let was_holding = self.sim.held().is_some();
         match action {
-            Some(Action::Hold { id, at }) => self.sim.hold(id, at)?,
+            Some(Action::Hold { id, at }) => self.hold(id, at)?,
             Some(Action::Throw { id, from, velocity }) => {
-                self.sim.hold(id, from)?;
+                self.hold(id, from)?;
                 self.sim.release(velocity)?;
             }
             None => {}
@@ -212,17 +220,36 @@ impl Session {
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<()> {
-        let ticks = if self.is_running() { self.clock.take_ticks(Instant::now()) } else { 0 };
-        if ticks > 0 {
-            self.sim.advance(ticks)?;
-            self.needs_drawing = true;
-            let (since, tick) = self.rate_since;
-            if since.elapsed() >= STATUS_INTERVAL {
-                self.show_status(Some((self.sim.tick() - tick) as f64 / since.elapsed().as_secs_f64()));
-            }
+    fn hold(&mut self, id: u32, at: DVec2) -> Result<()> {
+        self.sim.hold(id, at)?;
+        if !self.is_running() {
+            self.sim.snap_held();
         }
-        if !(self.needs_drawing && self.is_visible()) {
+        Ok(())
+    }
+
+    /// Submits the ticks that are due and can start. Returns whether the frame should wait for more of them.
+    fn tick(&mut self) -> Result<bool> {
+        let now = Instant::now();
+        if !self.is_running() {
+            self.owed.0 = 0;
+        } else if self.owed.0 == 0 {
+            self.owed = (self.clock.take_ticks(now), now);
+        }
+        while self.owed.0 > 0 && self.sim.is_ready()? {
+            self.sim.advance(1)?;
+            self.owed.0 -= 1;
+            self.needs_drawing = true;
+        }
+        let (since, tick) = self.rate_since;
+        if self.is_running() && since.elapsed() >= STATUS_INTERVAL {
+            self.show_status(Some((self.sim.tick() - tick) as f64 / since.elapsed().as_secs_f64()));
+        }
+        Ok(self.owed.0 > 0 && self.owed.1.elapsed() < LONGEST_FRAME_DELAY)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        if self.tick()? || !(self.needs_drawing && self.is_visible()) {
             return Ok(());
         }
         let gpu = self.sim.gpu();

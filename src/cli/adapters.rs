@@ -24,28 +24,34 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
     let found = gpu::list_adapters(&instance, arguments.api.backend)?.into_iter().map(|(index, adapter)| {
         let gpu = Gpu::on_adapter(&adapter, arguments.api.portable()).inspect_err(|error| log::warn!("{error}"));
-        (index, adapter.get_info(), gpu.ok().as_ref().map(most_balls))
+        (
+            index,
+            adapter.get_info(),
+            [false, true].map(|contacts| gpu.as_ref().ok().map(|gpu| most_balls(gpu, contacts))),
+        )
     });
     if arguments.json {
-        return print(Value::from_iter(found.map(|(index, info, most)| {
+        return print(Value::from_iter(found.map(|(index, info, [free, colliding])| {
             let mut object = describe(&info);
             object["index"] = index.into();
-            object["max_balls"] = most.into();
+            object["max_balls"] = free.into();
+            object["max_colliding_balls"] = colliding.into();
             object
         })));
     }
     let rows = found.map(|(index, info, most)| {
-        let most = most.map_or("?".into(), |most| HumanCount(most).to_string());
+        let [free, colliding] = most.map(|most| most.map_or("?".into(), |most| HumanCount(most).to_string()));
         vec![
             index.to_string(),
             info.name.clone(),
             info.backend.to_string(),
             kind_name(&info).into(),
             driver(&info),
-            most,
+            free,
+            colliding,
         ]
     });
-    print(table(&["#", "name", "backend", "kind", "driver", "balls that fit"], rows))
+    print(table(&["#", "name", "backend", "kind", "driver", "balls that fit", "colliding"], rows))
 }
 
 pub fn describe(info: &AdapterInfo) -> Value {

@@ -112,7 +112,7 @@ fn as_json(sim: &Simulation, summary: &Summary) -> String {
         "ticks": summary.ticks,
         "seconds": summary.elapsed.as_secs_f64(),
         "ball_ticks_per_second": ball_ticks_per_second(sim, summary),
-        "substeps": (summary.ticks > 0).then_some(1.0),
+        "substeps": (summary.ticks > 0).then(|| summary.substeps as f64 / summary.ticks as f64),
         "valid": end.invalid == 0,
         "checksum": format!("{:016x}", end.checksum),
         "world": { "size": sim.world().size.to_array() },

@@ -13,6 +13,9 @@ use crate::{Error, Result};
 /// Submissions take well under a second on a GPU. This leaves room for a software adapter on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(300);
 
+/// They make the same work faster, or time it. No result depends on them.
+const OPTIONAL_FEATURES: wgpu::Features = wgpu::Features::SHADER_INT64.union(wgpu::Features::TIMESTAMP_QUERY);
+
 /// A device and its queue. Clones share them.
 #[derive(Clone, Debug)]
 pub struct Gpu {
@@ -45,16 +48,12 @@ impl Gpu {
         Ok((Self::on_adapter(&adapter, choice.portable)?, adapter))
     }
 
-    /// Opens `adapter` with its own limits and 64-bit integers or, if `portable`, with WebGPU's defaults.
+    /// Opens `adapter` with its own limits and features or, if `portable`, with WebGPU's defaults.
     pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
         let own = adapter.limits();
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("ballstorm"),
-            required_features: if portable {
-                wgpu::Features::empty()
-            } else {
-                adapter.features() & wgpu::Features::SHADER_INT64
-            },
+            required_features: if portable { wgpu::Features::empty() } else { adapter.features() & OPTIONAL_FEATURES },
             required_limits: if portable { wgpu::Limits::defaults().or_worse_values_from(&own) } else { own },
             ..Default::default()
         };

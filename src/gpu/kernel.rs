@@ -10,13 +10,23 @@ pub const WORKGROUP: u32 = 256;
 /// The text of a shader module.
 #[derive(Clone, Copy, Debug)]
 pub struct Source {
-    /// Its name in error messages and debuggers.
-    pub label: &'static str,
-    /// WGSL that may use the constant `WORKGROUP` and the type `Pair`.
-    pub wgsl: &'static str,
+    label: &'static str,
+    wgsl: &'static str,
+    /// Its loops are known to end.
+    is_trusted: bool,
 }
 
 impl Source {
+    /// `wgsl` may use the constant `WORKGROUP` and the type `Pair`. Error messages and debuggers show the `label`.
+    pub const fn new(label: &'static str, wgsl: &'static str) -> Self {
+        Self { label, wgsl, is_trusted: false }
+    }
+
+    /// One of our own shaders, in which every loop must end: wgpu will not add a counter to each.
+    pub(crate) const fn own(label: &'static str, wgsl: &'static str) -> Self {
+        Self { label, wgsl, is_trusted: true }
+    }
+
     /// The whole module, for a device with these features.
     pub fn text(&self, features: wgpu::Features) -> String {
         let pair = if features.contains(wgpu::Features::SHADER_INT64) {
@@ -74,10 +84,17 @@ impl Program {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        let descriptor = wgpu::ShaderModuleDescriptor {
             label,
             source: wgpu::ShaderSource::Wgsl(source.text(device.features()).into()),
-        });
+        };
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: !source.is_trusted,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: only loop bounding is left out, and only for this crate's shaders, whose loops all count to a bound.
+        #[allow(unsafe_code)]
+        let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         Self { device, module, bindings, layout }
     }
 
@@ -94,12 +111,17 @@ impl Program {
 
     /// Compiles a compute entry point.
     pub fn kernel(&self, entry: &str) -> Kernel {
+        self.kernel_with(entry, &[])
+    }
+
+    /// Compiles a compute entry point, with values for its `override` constants.
+    pub fn kernel_with(&self, entry: &str, constants: &[(&str, f64)]) -> Kernel {
         Kernel(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.layout),
             module: &self.module,
             entry_point: Some(entry),
-            compilation_options: Default::default(),
+            compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
             cache: None,
         }))
     }

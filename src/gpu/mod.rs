@@ -6,6 +6,7 @@ mod kernel;
 mod memory;
 mod readback;
 mod scan;
+mod timer;
 mod twin;
 
 pub use adapters::{Choice, instance, kind_name, list_adapters};
@@ -15,6 +16,7 @@ pub use readback::Readback;
 #[cfg(test)]
 pub(crate) use scan::SCAN;
 pub use scan::Scan;
+pub use timer::Timer;
 #[cfg(test)]
 pub(crate) use twin::Twin;
 pub(crate) use twin::twins;

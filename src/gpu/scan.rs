@@ -7,7 +7,7 @@ use super::Access::Write;
 use super::{Gpu, Kernel, Program, Source};
 use crate::Result;
 
-pub(crate) const SCAN: Source = Source { label: "SCAN", wgsl: include_str!("../../shaders/scan.wgsl") };
+pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/scan.wgsl"));
 
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;

@@ -29,6 +29,8 @@ pub struct Run {
 pub struct Summary {
     /// The ticks that were run.
     pub ticks: u64,
+    /// Their substeps, in all.
+    pub substeps: u64,
     /// Their wall time, with the wait for the GPU, and without sampling and writing.
     pub elapsed: Duration,
     /// The final state.
@@ -45,6 +47,7 @@ impl Run {
         let every = if self.series.is_empty() { u64::MAX } else { self.every.get() };
         let mut sample = |sim: &mut Simulation| self.series.iter_mut().try_for_each(|series| series.sample(sim));
         let (mut done, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
+        let substeps_before = sim.substeps();
         sample(sim)?;
         while done < self.ticks && progress(done).is_continue() {
             let ticks = (self.ticks - done).min(every - done % every).min(batch.into()) as u32;
@@ -67,6 +70,6 @@ impl Run {
         let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
         written.push(self.outputs.write(sim));
         written.into_iter().collect::<Result<()>>()?;
-        Ok(Summary { ticks: done, elapsed, measurement })
+        Ok(Summary { ticks: done, substeps: sim.substeps() - substeps_before, elapsed, measurement })
     }
 }

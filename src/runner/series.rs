@@ -58,8 +58,9 @@ impl Series {
         let Some(ids) = &self.ids else {
             let totals = sim.measure()?;
             let energies = format!("{},{},{}", totals.kinetic, totals.potential, totals.energy());
+            let overlap = sim.overlap()?.map(|overlap| overlap.mean.to_string()).unwrap_or_default();
             let [x, y] = totals.momentum.to_array();
-            return self.draft.write(|out| writeln!(out, "{when},{},{energies},{x},{y},", sim.count()));
+            return self.draft.write(|out| writeln!(out, "{when},{},{energies},{x},{y},{overlap}", sim.count()));
         };
         sim.read_in_pieces(ids, |first_id, balls| {
             self.draft.write(|out| {

@@ -16,7 +16,7 @@ macro_rules! built_in {
 }
 
 /// Every built-in scene. The first is the default.
-pub const BUILT_IN: &[BuiltIn] = built_in!["swarm", "storm", "classic"];
+pub const BUILT_IN: &[BuiltIn] = built_in!["swarm", "storm", "classic", "gas", "cradle"];
 
 impl BuiltIn {
     /// The scene of this name, in any letter case.

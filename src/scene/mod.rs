@@ -52,6 +52,11 @@ impl Scene {
             .saturating_add(self.balls.len() as u64)
     }
 
+    /// Whether any ball can hit another.
+    pub fn has_contacts(&self) -> bool {
+        self.world.collisions && self.count() > 1
+    }
+
     /// The smallest and the largest radius that a ball may have, or `None` with no balls.
     pub fn radii(&self) -> Option<Span> {
         let listed = self.balls.iter().map(|ball| Span::from(ball.radius));

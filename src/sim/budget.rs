@@ -1,33 +1,65 @@
-//! How many balls fit on a device.
+//! How many balls fit on a device, and in a world.
 
+use std::f64::consts::PI;
+
+use super::contacts;
 use super::store::STATE_BYTES_PER_BALL;
 use crate::gpu::Gpu;
+use crate::scene::Scene;
 use crate::{Error, Result};
 
 /// Kept free so that any simulation can also be drawn.
 pub const DRAWING_BYTES_PER_BALL: u64 = 5;
 /// The GPU memory that a ball without contacts takes, drawing included.
 pub const BYTES_PER_FREE_BALL: u64 = STATE_BYTES_PER_BALL + DRAWING_BYTES_PER_BALL;
+/// The most that a ball with contacts takes, drawing included.
+pub const BYTES_PER_COLLIDING_BALL: u64 = BYTES_PER_FREE_BALL + contacts::BYTES_PER_BALL;
+/// The share of the plane that equal discs cover in a honeycomb.
+const DENSEST_PACKING: f64 = 0.9069;
 /// Pipelines, staging buffers and the pixels of a large window.
 const FIXED_BYTES: u64 = 256 << 20;
 /// Ids are 32 bits.
 const MOST_IDS: u64 = 4_000_000_000;
 
-/// The most balls without contacts that fit on the device now.
-pub fn most_balls(gpu: &Gpu) -> u64 {
-    safely_below(fitting(gpu, MOST_IDS))
+/// The most balls that fit on the device now, with or without contacts.
+pub fn most_balls(gpu: &Gpu, with_contacts: bool) -> u64 {
+    safely_below(fitting(gpu, u64::MAX, with_contacts))
 }
 
-/// Returns `count` if that many fit.
-pub(super) fn admit(gpu: &Gpu, count: u64) -> Result<u32> {
-    match fitting(gpu, count.min(MOST_IDS)) {
-        fits if fits >= count => Ok(count as u32),
-        fits => Err(Error::DoesNotFit { wanted: count, largest: safely_below(fits), adapter: gpu.info().name }),
+/// Returns the scene's count if that many fit on the device.
+pub(super) fn admit(gpu: &Gpu, scene: &Scene) -> Result<u32> {
+    let wanted = scene.count();
+    let fits = fitting(gpu, wanted, scene.has_contacts());
+    if fits >= wanted {
+        return Ok(wanted as u32);
     }
+    let place = format!("on {}{}", gpu.info().name, if scene.has_contacts() { " with collisions on" } else { "" });
+    Err(Error::DoesNotFit { wanted, largest: safely_below(fits), place })
 }
 
-fn fitting(gpu: &Gpu, count: u64) -> u64 {
-    gpu.room(FIXED_BYTES + count * BYTES_PER_FREE_BALL).saturating_sub(FIXED_BYTES) / BYTES_PER_FREE_BALL
+/// Refuses colliding balls that cover more of the world than any packing could.
+pub(super) fn check_area(scene: &Scene) -> Result<()> {
+    let disc = |low: f32, high: f32| PI * f64::from(low * low + low * high + high * high) / 3.0;
+    let copies_each = 1.0 + scene.copies as f64 / scene.balls.len().max(1) as f64;
+    let listed = scene.balls.iter().map(|ball| disc(ball.radius, ball.radius) * copies_each);
+    let area: f64 = listed
+        .chain(scene.swarms.iter().map(|swarm| disc(swarm.radius.low, swarm.radius.high) * swarm.count as f64))
+        .sum();
+    let room = DENSEST_PACKING * scene.world.size.x * (scene.world.size.y + scene.world.sky());
+    if area <= room || !scene.has_contacts() {
+        return Ok(());
+    }
+    let place = "in the world without overlap (enlarge its `size`, or turn collisions off)".into();
+    Err(Error::DoesNotFit { wanted: scene.count(), largest: (scene.count() as f64 * room / area) as u64, place })
+}
+
+fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
+    let (most, bytes_each) = if with_contacts {
+        (contacts::most_balls(gpu), BYTES_PER_COLLIDING_BALL)
+    } else {
+        (MOST_IDS, BYTES_PER_FREE_BALL)
+    };
+    gpu.room(FIXED_BYTES + count.min(most) * bytes_each).saturating_sub(FIXED_BYTES) / bytes_each
 }
 
 /// A round count 1 to 2% below, which still fits after free memory has wavered.

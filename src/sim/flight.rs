@@ -5,7 +5,7 @@ use wgpu::{BindGroup, SubmissionIndex};
 use super::layout::TURNS;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program};
+use crate::gpu::{Gpu, Kernel, Program, Timer};
 use crate::{Result, shaders};
 
 /// Bounds on one submission, far below what trips a driver's watchdog on the slowest GPUs.
@@ -28,13 +28,14 @@ impl Flight {
     }
 
     /// Each tick is one pass over all the balls.
-    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32) -> Result<()> {
+    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, timer: &mut Timer) -> Result<()> {
         let Some(first) = store.chunks.first() else { return Ok(()) };
         let per_submission = (MOST_BALL_TICKS / first.count).min(MOST_DISPATCHES) as usize;
         let mut dispatches = (0..ticks).flat_map(|_| store.chunks.iter().zip(&self.bindings)).peekable();
         let mut queued = std::collections::VecDeque::<SubmissionIndex>::new();
         while dispatches.peek().is_some() {
-            queued.push_back(gpu.compute(|pass| {
+            queued.push_back(gpu.submit(|encoder| {
+                let pass = &mut timer.pass(encoder, "flight");
                 for (chunk, bindings) in dispatches.by_ref().take(per_submission) {
                     self.fly.run(pass, bindings, chunk.count.div_ceil(TURNS));
                 }

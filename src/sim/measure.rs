@@ -34,6 +34,15 @@ impl Measurement {
     }
 }
 
+/// How much the balls overlap each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Overlap {
+    /// How many pairs do.
+    pub pairs: u64,
+    /// The mean over those pairs, as a share of the smaller radius. With no pairs it is 0.
+    pub mean: f64,
+}
+
 #[derive(Debug)]
 pub struct Meter {
     measure: Kernel,

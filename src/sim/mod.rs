@@ -1,7 +1,9 @@
 //! The simulation: balls in GPU buffers, and the stages that make, move, find and measure them.
 
 mod budget;
+pub(crate) mod contacts;
 mod flight;
+mod lattice;
 pub(crate) mod layout;
 mod measure;
 mod pick;
@@ -12,27 +14,37 @@ mod spawn;
 mod store;
 
 use std::ops::Range;
+use std::time::Duration;
 
 use glam::{DVec2, Vec2};
 
 pub(crate) use budget::DRAWING_BYTES_PER_BALL;
-pub use budget::{BYTES_PER_FREE_BALL, most_balls};
-pub use measure::Measurement;
+pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, most_balls};
+pub use contacts::MOST_SUBSTEPS;
+pub use measure::{Measurement, Overlap};
 pub use pick::{Picked, Probe};
 pub(crate) use store::{Field, Store};
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Timer};
 use crate::scene::{Ball, Scene, World, limits};
 use crate::{Error, Result};
 
-/// Balls in a world, on a GPU. Methods submit their work in order; only those that return data wait for it.
+/// What moves the balls.
+#[derive(Debug)]
+enum Mover {
+    Flight(flight::Flight),
+    Contacts(Box<contacts::Contacts>),
+}
+
+/// Balls in a world, on a GPU. Methods submit their work in order, and wait for it only where they say so.
 #[derive(Debug)]
 pub struct Simulation {
     gpu: Gpu,
     store: Store,
     tick: u64,
-    held: Option<(u32, DVec2)>,
-    flight: flight::Flight,
+    substeps: u64,
+    held: contacts::Held,
+    mover: Mover,
     placer: place::Placer,
     picker: pick::Picker,
     meter: measure::Meter,
@@ -42,30 +54,51 @@ impl Simulation {
     /// Validates the scene, checks that it fits, and makes its balls.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         // The count comes first, because one that is far too large also grows the world past its limit.
-        let count = budget::admit(gpu, scene.count())?;
+        let count = budget::admit(gpu, scene)?;
         scene.validate()?;
         let store = Store::new(gpu, &scene.world, count)?;
         spawn::spawn(gpu, &store, scene)?;
+        budget::check_area(scene)?;
+        let mut meter = measure::Meter::new(gpu, &store)?;
+        let mover = if scene.has_contacts() {
+            Mover::Contacts(Box::new(contacts::Contacts::new(gpu, &store, scene, meter.measure(&store)?.potential)?))
+        } else {
+            Mover::Flight(flight::Flight::new(gpu, &store))
+        };
         Ok(Self {
             gpu: gpu.clone(),
             tick: 0,
             held: None,
-            flight: flight::Flight::new(gpu, &store),
+            substeps: 0,
+            mover,
             placer: place::Placer::new(gpu, &store)?,
             picker: pick::Picker::new(gpu, &store)?,
-            meter: measure::Meter::new(gpu, &store)?,
+            meter,
             store,
         })
     }
 
-    /// Starts again from `scene`, in the same buffers. It must have the same world and count as before.
+    /// Starts again, in the same buffers, from the scene that it was made from.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         scene.validate()?;
-        if scene.world != *self.world() || scene.count() != u64::from(self.count()) {
-            return Err(Error::Input("a restart needs the same world and count; make a new simulation".into()));
+        let same_sizes = match &self.mover {
+            Mover::Contacts(contacts) => contacts.suits(scene),
+            Mover::Flight(_) => true,
+        };
+        if scene.world != *self.world() || scene.count() != u64::from(self.count()) || !same_sizes {
+            return Err(Error::Input("a restart needs the same scene; make a new simulation".into()));
         }
-        (self.tick, self.held) = (0, None);
-        spawn::spawn(&self.gpu, &self.store, scene)
+        (self.tick, self.substeps, self.held) = (0, 0, None);
+        spawn::spawn(&self.gpu, &self.store, scene)?;
+        let potential = self.measure()?.potential;
+        self.contacts().map_or(Ok(()), |(contacts, store)| contacts.restart(store, potential))
+    }
+
+    fn contacts(&mut self) -> Option<(&mut contacts::Contacts, &Store)> {
+        match &mut self.mover {
+            Mover::Contacts(contacts) => Some((contacts, &self.store)),
+            Mover::Flight(_) => None,
+        }
     }
 
     /// The device that it runs on.
@@ -92,13 +125,45 @@ impl Simulation {
         &self.store
     }
 
-    /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls.
+    /// The number of substeps so far. Without contacts, a tick is one.
+    pub fn substeps(&self) -> u64 {
+        self.substeps
+    }
+
+    /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls. With contacts, each
+    /// tick is planned from the one before, and waits for it; [`Self::is_ready`] says when it would not have to.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
-        self.flight.advance(&self.gpu, &self.store, ticks)?;
-        self.tick += u64::from(ticks);
-        if let Some((id, target)) = self.held {
-            self.placer.place(&self.gpu, &self.store, id, target, Vec2::ZERO);
+        self.advance_with(ticks, &mut Timer::off())
+    }
+
+    /// Whether one more tick can be submitted without waiting. Never blocks.
+    pub fn is_ready(&mut self) -> Result<bool> {
+        self.contacts().map_or(Ok(true), |(contacts, _)| contacts.is_ready())
+    }
+
+    /// Runs `ticks` more ticks, and returns the GPU's time for each stage, or nothing where it has no timestamps.
+    pub fn profile(&mut self, ticks: u32) -> Result<Vec<(&'static str, Duration)>> {
+        let mut timer = Timer::on(&self.gpu)?;
+        self.advance_with(ticks, &mut timer)?;
+        timer.collect().map(|()| timer.into_totals())
+    }
+
+    fn advance_with(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
+        match &mut self.mover {
+            Mover::Flight(flight) => {
+                flight.advance(&self.gpu, &self.store, ticks, timer)?;
+                self.substeps += u64::from(ticks);
+                self.snap_held();
+            }
+            Mover::Contacts(contacts) => {
+                for _ in 0..ticks {
+                    self.substeps += u64::from(contacts.tick(&self.store, self.held, timer)?);
+                    timer.collect()?;
+                }
+                contacts.publish(timer);
+            }
         }
+        self.tick += u64::from(ticks);
         self.gpu.check()
     }
 
@@ -112,12 +177,33 @@ impl Simulation {
         self.picker.answer(&self.store)
     }
 
-    /// Holds a ball's centre at `target`, or as near as the walls allow, and drops any other that was held.
+    /// Holds a ball's centre at `target`, or as near as the walls allow, and drops any other that was held. With
+    /// contacts it gets there during the next tick, pushing others aside.
     pub fn hold(&mut self, id: u32, target: DVec2) -> Result<()> {
         self.check_ids(id..id.saturating_add(1))?;
-        self.held = Some((id, target));
-        self.placer.place(&self.gpu, &self.store, id, target, Vec2::ZERO);
+        let held = Some((id, target));
+        let before = std::mem::replace(&mut self.held, held);
+        match self.contacts() {
+            Some((contacts, store)) if before != held => contacts.aim(store, held),
+            Some(_) => {}
+            None => self.snap_held(),
+        }
         Ok(())
+    }
+
+    /// Puts the held ball at its target at once, over anything between, for when no ticks are running.
+    pub fn snap_held(&mut self) {
+        if let Some((id, target)) = self.held {
+            self.place(id, Some(target), Vec2::ZERO);
+        }
+    }
+
+    fn place(&mut self, id: u32, position: Option<DVec2>, velocity: Vec2) {
+        self.placer.place(&self.gpu, &self.store, id, position, velocity);
+        let held = self.held;
+        if let Some((contacts, store)) = self.contacts() {
+            contacts.adopt(store, id, held);
+        }
     }
 
     /// The id of the held ball.
@@ -128,8 +214,8 @@ impl Simulation {
     /// Lets go of the held ball, if there is one, with `velocity` in px/s.
     pub fn release(&mut self, velocity: Vec2) -> Result<()> {
         limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::at("a throw", flaw))?;
-        if let Some((id, target)) = self.held.take() {
-            self.placer.place(&self.gpu, &self.store, id, target, velocity);
+        if let Some((id, _)) = self.held.take() {
+            self.place(id, None, velocity);
         }
         Ok(())
     }
@@ -137,6 +223,12 @@ impl Simulation {
     /// Checks every ball and adds up the totals. Waits for the GPU.
     pub fn measure(&mut self) -> Result<Measurement> {
         self.meter.measure(&self.store)
+    }
+
+    /// How much the balls overlap, or `None` with collisions off. Waits for the GPU.
+    pub fn overlap(&mut self) -> Result<Option<Overlap>> {
+        let alone = self.world().collisions.then(Overlap::default);
+        self.contacts().map_or(Ok(alone), |(contacts, _)| contacts.overlap().map(Some))
     }
 
     /// The balls with these ids. Waits for the GPU.

@@ -26,10 +26,11 @@ impl Placer {
         Ok(Self { bindings: bindings.collect(), place: program.kernel("place"), placement })
     }
 
-    pub fn place(&self, gpu: &Gpu, store: &Store, id: u32, position: DVec2, velocity: Vec2) {
+    /// Without a `position`, it stays where it is.
+    pub fn place(&self, gpu: &Gpu, store: &Store, id: u32, position: Option<DVec2>, velocity: Vec2) {
         let piece = store.piece_at(id, 1);
-        let motion = Motion { position: store.space.to_units(position), velocity };
-        gpu.write(&self.placement, &Placement { motion, index: piece.first_index, _padding: 0 });
+        let motion = Motion { position: store.space.to_units(position.unwrap_or_default()), velocity };
+        gpu.write(&self.placement, &Placement { motion, index: piece.first_index, moves: position.is_some().into() });
         gpu.compute(|pass| self.place.run(pass, &self.bindings[piece.chunk], 1));
     }
 }

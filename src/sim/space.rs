@@ -34,11 +34,11 @@ impl Space {
     }
 }
 
-/// The constants of a tick, worked out once in double precision.
-pub fn world_uniform(world: &World) -> layout::World {
+/// The constants of one of a tick's `substeps`, worked out once in double precision.
+pub fn world_uniform(world: &World, substeps: u32) -> layout::World {
     let space = Space::of(world);
     let (scale, gravity) = (space.units_per_px, world.gravity.as_dvec2());
-    let tick = 1.0 / f64::from(TICKS_PER_SECOND);
+    let tick = 1.0 / f64::from(TICKS_PER_SECOND * substeps);
 
     let near_walls = DVec2::new(0.0, -world.sky());
     // Nothing rests on a respawning floor, so it counts as out of reach.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2};
 
+use super::lattice::{self, Group};
 use super::layout::{Batch, Look, Material, Motion};
 use super::store::{Piece, STATE_BYTES_PER_BALL};
 use super::{Field, Store};
@@ -20,7 +21,9 @@ pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
     let spawner = Spawner { gpu, store, program };
     let listed = scene.balls.len() as u32;
     let mut next_id = listed + scene.copies as u32;
-    let everywhere = Swarm::new(&scene.world, 0);
+    let largest = scene.balls.iter().map(|ball| ball.radius).fold(0.0, f32::max);
+    let everywhere = Swarm { radius: largest.into(), ..Swarm::new(&scene.world, 0) };
+    let mut groups = vec![Group { name: "the copies".into(), ids: listed..next_id, swarm: &everywhere }];
 
     if listed > 0 {
         spawner.upload(&scene.balls)?;
@@ -32,11 +35,15 @@ pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
     }
     if !scene.swarms.is_empty() {
         let generate = spawner.program.kernel("generate");
-        for swarm in &scene.swarms {
+        for (index, swarm) in scene.swarms.iter().enumerate() {
             let first_id = next_id;
             next_id += swarm.count as u32;
             spawner.run(&generate, swarm, first_id..next_id)?;
+            groups.push(Group { name: format!("swarm {index}"), ids: first_id..next_id, swarm });
         }
+    }
+    if scene.has_contacts() {
+        lattice::spread(gpu, store, listed, groups)?;
     }
     gpu.wait()
 }
@@ -103,7 +110,7 @@ impl Spawner<'_> {
         let choices = self.gpu.storage::<Look>("a swarm's colours", looks.len() as u32)?;
         self.gpu.write_at(&choices, 0, &looks);
         for piece in self.store.pieces(ids, u32::MAX) {
-            let batch = self.gpu.uniform(&self.batch(swarm, piece))?;
+            let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
             let shared = [&self.store.world_uniform, &batch, &choices].into_iter();
             let bindings =
                 self.program.bind(&shared.chain(self.store.chunks[piece.chunk].fields()).collect::<Vec<_>>());
@@ -111,28 +118,28 @@ impl Spawner<'_> {
         }
         Ok(())
     }
+}
 
-    fn batch(&self, swarm: &Swarm, piece: Piece) -> Batch {
-        let range = |span: Span| Vec2::new(span.low, span.high);
-        let region = swarm.region_inside(&self.store.world);
-        Batch {
-            seed: scrambled(self.store.world.seed),
-            region_low: self.store.space.to_units(region.corner),
-            region_high: self.store.space.to_units(region.corner + region.size),
-            speed: range(swarm.speed),
-            velocity_x: range(swarm.velocity[0]),
-            velocity_y: range(swarm.velocity[1]),
-            radius: range(swarm.radius),
-            mass: range(swarm.mass.unwrap_or_default()),
-            retention: range(swarm.retention),
-            friction: range(swarm.friction),
-            first_id: piece.first_id,
-            first_index: piece.first_index,
-            count: piece.count,
-            colors: swarm.colors.len() as u32,
-            shapes: swarm.shapes.len() as u32,
-            _padding: 0,
-        }
+pub fn batch_for(store: &Store, swarm: &Swarm, piece: Piece) -> Batch {
+    let range = |span: Span| Vec2::new(span.low, span.high);
+    let region = swarm.region_inside(&store.world);
+    Batch {
+        seed: scrambled(store.world.seed),
+        region_low: store.space.to_units(region.corner),
+        region_high: store.space.to_units(region.corner + region.size),
+        speed: range(swarm.speed),
+        velocity_x: range(swarm.velocity[0]),
+        velocity_y: range(swarm.velocity[1]),
+        radius: range(swarm.radius),
+        mass: range(swarm.mass.unwrap_or_default()),
+        retention: range(swarm.retention),
+        friction: range(swarm.friction),
+        first_id: piece.first_id,
+        first_index: piece.first_index,
+        count: piece.count,
+        colors: swarm.colors.len() as u32,
+        shapes: swarm.shapes.len() as u32,
+        _padding: 0,
     }
 }
 

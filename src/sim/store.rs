@@ -109,7 +109,7 @@ impl Store {
         Ok(Self {
             world: world.clone(),
             space: Space::of(world),
-            world_uniform: gpu.uniform(&world_uniform(world))?,
+            world_uniform: gpu.uniform(&world_uniform(world, 1))?,
             count,
             chunks: (0..count.div_ceil(chunk_len)).map(chunk).collect::<Result<_>>()?,
             chunk_len,

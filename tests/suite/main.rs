@@ -1,10 +1,13 @@
 //! The tests, as one program so that wgpu is linked once. A test that finds no adapter fails.
 
 mod commands;
+mod crowds;
 mod csv_files;
 mod drawing;
 mod flight;
 mod grabbing;
+mod impacts;
+mod piles;
 mod scale;
 mod scene_files;
 mod support;

@@ -14,7 +14,7 @@ use crate::support::*;
 const SMALL_CHUNK: u64 = 8192;
 
 /// A device of the caller's own, whose bindings are so small that a few thousand balls span several.
-fn small_device() -> Gpu {
+pub fn small_device() -> Gpu {
     let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
     let (_, adapter) = gpu::list_adapters(&instance, None).unwrap().remove(0);
     let required_limits =
@@ -111,7 +111,7 @@ fn a_count_that_does_not_fit_is_refused_with_the_largest_that_would() {
     };
     assert_eq!(wanted, 1_000_000_000_000);
     // Other tests take and free memory meanwhile.
-    assert_near(largest as f64 / most_balls(&GPU) as f64, 1, 0.5);
+    assert_near(largest as f64 / most_balls(&GPU, false) as f64, 1, 0.5);
 }
 
 #[test]

@@ -85,3 +85,38 @@ pub fn column(csv: &str, name: &str) -> Vec<f64> {
     let index = csv.lines().next().unwrap().split(',').position(|heading| heading == name).unwrap();
     csv.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().parse().unwrap()).collect()
 }
+
+/// A scene with contacts, from the keys of its world and the rest of its file.
+pub fn colliding_scene(world: &str, rest: &str) -> Scene {
+    scene(&format!("[world]\n{}\n{}", world.replace(';', "\n"), rest.replace(';', "\n")))
+}
+
+pub fn rms_speed(balls: &[Ball]) -> f64 {
+    (balls.iter().map(|ball| ball.velocity.as_dvec2().length_squared()).sum::<f64>() / balls.len() as f64).sqrt()
+}
+
+pub fn top_speed(balls: &[Ball]) -> f32 {
+    balls.iter().map(|ball| ball.velocity.length()).fold(0.0, f32::max)
+}
+
+/// The depth in px and the share of the smaller radius of each pair that is within `margin` px of touching.
+pub fn overlaps_within(balls: &[Ball], margin: f64) -> Vec<(f64, f64)> {
+    let pairs = balls.iter().enumerate().flat_map(|(index, a)| balls[..index].iter().map(move |b| (a, b)));
+    let depths = pairs.map(|(a, b)| {
+        (f64::from(a.radius) + f64::from(b.radius) - a.position.distance(b.position), a.radius.min(b.radius))
+    });
+    depths.filter(|(depth, _)| *depth > -margin).map(|(depth, smaller)| (depth, depth / f64::from(smaller))).collect()
+}
+
+/// By brute force, as shares of the smaller radius.
+pub fn overlaps(balls: &[Ball]) -> Vec<f64> {
+    overlaps_within(balls, 0.0).into_iter().map(|(_, share)| share).collect()
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+pub fn largest(values: &[f64]) -> f64 {
+    values.iter().copied().fold(0.0, f64::max)
+}

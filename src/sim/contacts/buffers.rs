@@ -1,0 +1,135 @@
+//! The solver's own copy of the balls, and the kernels that run over it slab by slab.
+
+use glam::{UVec2, UVec4};
+use wgpu::{BindGroup, Buffer, ComputePass};
+
+use super::layout::{Grid, INDEX_BITS, Inbox, SLOTS, Step};
+use crate::Result;
+use crate::gpu::{Access, Gpu, Kernel, Program, Scan, Source, WORKGROUP};
+use crate::sim::layout::{Chunk, Motion, World};
+
+/// Balls in one dispatch, which bounds its time and the size of a buffer of lists. At a power of two, a list's entries
+/// would all compete for one set of a cache.
+const MOST_IN_SLAB: u64 = (1 << 20) + 3 * WORKGROUP as u64;
+const LIST_BYTES: u64 = SLOTS as u64 * size_of::<UVec2>() as u64;
+/// The table has up to twice this many, because its size is a power of two.
+const KEYS_PER_BALL: u32 = 1;
+const LEAST_KEYS: u32 = 64;
+
+/// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table and its sums.
+pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + 2 * KEYS_PER_BALL as u64 * 4 + 2;
+
+/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so their motions
+/// must be in one binding.
+pub fn most_balls(gpu: &Gpu) -> u64 {
+    (gpu.largest_binding() / size_of::<Motion>() as u64).min((1 << INDEX_BITS) - 1)
+}
+
+#[derive(Debug)]
+pub struct Slab {
+    pub count: u32,
+    pub uniform: Buffer,
+    pub lists: Buffer,
+}
+
+#[derive(Debug)]
+pub struct Buffers {
+    /// With the constants of a substep.
+    pub world: Buffer,
+    pub step: Buffer,
+    pub grid: Buffer,
+    pub keys: u32,
+    pub motions: Buffer,
+    pub bodies: Buffer,
+    pub traits: Buffer,
+    pub statuses: Buffer,
+    /// Between substeps, sorting uses it as a spare.
+    pub plans: Buffer,
+    pub inboxes: Buffer,
+    pub cell_starts: Scan,
+    pub unsorted: Buffer,
+    pub sorted: Buffer,
+    pub slabs: Vec<Slab>,
+}
+
+impl Buffers {
+    pub fn new(gpu: &Gpu, count: u32, has_several_levels: bool) -> Result<Self> {
+        const LABEL: &str = "the contacts";
+        let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
+        let slab = |index| {
+            let first_id = index * slab_len;
+            let count = slab_len.min(count - first_id);
+            let lists = gpu.storage::<UVec2>(LABEL, count * SLOTS)?;
+            Ok(Slab { count, uniform: gpu.uniform(&Chunk { first_id, count, index })?, lists })
+        };
+        let most_keys = 1 << (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27).ilog2();
+        let keys = (count * KEYS_PER_BALL).next_power_of_two().min(most_keys).max(LEAST_KEYS);
+        Ok(Self {
+            world: gpu.uniform(&World::default())?,
+            step: gpu.uniform(&Step::default())?,
+            grid: gpu.uniform(&Grid::default())?,
+            keys,
+            motions: gpu.storage::<Motion>(LABEL, count)?,
+            bodies: gpu.storage::<UVec2>(LABEL, count)?,
+            traits: gpu.storage::<UVec4>(LABEL, count)?,
+            statuses: gpu.storage::<UVec2>(LABEL, count)?,
+            plans: gpu.storage::<UVec4>(LABEL, count)?,
+            inboxes: gpu.storage::<Inbox>(LABEL, if has_several_levels { count } else { 1 })?,
+            cell_starts: Scan::new(gpu, keys + 1)?,
+            unsorted: gpu.storage::<UVec2>(LABEL, count + 1)?,
+            sorted: gpu.storage::<UVec2>(LABEL, count)?,
+            slabs: (0..count.div_ceil(slab_len)).map(slab).collect::<Result<_>>()?,
+        })
+    }
+
+    /// A contact shader, whose `own` bindings follow the three that all of them have.
+    pub fn program(gpu: &Gpu, source: Source, own: &[Access]) -> Program {
+        Program::compute(gpu, source, &[&[Access::Uniform; 3], own].concat())
+    }
+
+    /// Binds a program for each slab.
+    pub fn bind<'a, const N: usize>(&'a self, program: &Program, own: impl Fn(&'a Slab) -> [&'a Buffer; N]) -> Slabs {
+        let bind = |slab: &'a Slab| {
+            (program.bind(&[&[&self.world, &self.step, &slab.uniform], &own(slab)[..]].concat()), slab.count)
+        };
+        Slabs(self.slabs.iter().map(bind).collect())
+    }
+
+    /// A shader that ends in each_ball.wgsl, bound for each slab.
+    pub fn stage<'a, const N: usize>(
+        &'a self,
+        gpu: &Gpu,
+        source: Source,
+        own: impl Fn(&'a Slab) -> [(Access, &'a Buffer); N],
+    ) -> Stage {
+        let program = Self::program(gpu, source, &own(&self.slabs[0]).map(|(access, _)| access));
+        let on_cpu = gpu.info().device_type == wgpu::DeviceType::Cpu;
+        let balls_each = if on_cpu { (self.slabs[0].count / (16 * WORKGROUP)).clamp(1, 8) } else { 1 };
+        let kernel = program.kernel_with("each_ball", &[("BALLS_EACH", balls_each.into())]);
+        Stage { kernel, balls_each, slabs: self.bind(&program, |slab| own(slab).map(|(_, buffer)| buffer)) }
+    }
+}
+
+/// Each slab's bindings and count.
+#[derive(Debug)]
+pub struct Slabs(Vec<(BindGroup, u32)>);
+
+impl Slabs {
+    /// Runs an invocation for each `balls_each` balls.
+    pub fn run(&self, pass: &mut ComputePass, kernel: &Kernel, balls_each: u32) {
+        self.0.iter().for_each(|(bindings, count)| kernel.run(pass, bindings, count.div_ceil(balls_each)));
+    }
+}
+
+#[derive(Debug)]
+pub struct Stage {
+    kernel: Kernel,
+    balls_each: u32,
+    slabs: Slabs,
+}
+
+impl Stage {
+    pub fn run(&self, pass: &mut ComputePass) {
+        self.slabs.run(pass, &self.kernel, self.balls_each);
+    }
+}

@@ -1,0 +1,141 @@
+//! Placing generated balls without overlap.
+
+use std::ops::Range;
+
+use glam::{DVec2, UVec2};
+use wgpu::Buffer;
+
+use super::layout::{Lattice, TURNS};
+use super::spawn::batch_for;
+use super::{Field, Store};
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Kernel, Program, Readback, Scan};
+use crate::scene::Swarm;
+use crate::{Error, Result, shaders};
+
+/// Cells for each ball of the scene. More would only cost memory: in a roomy region the cells grow instead.
+const CELLS_PER_BALL: f64 = 8.0;
+const LEAST_CELLS: f64 = 1e5;
+/// One invocation strikes out all rows of a ball, and some drivers cut a longer loop short.
+const MOST_ROWS: f64 = 16_384.0;
+
+/// Balls with consecutive ids that share a region.
+pub struct Group<'a> {
+    /// For messages.
+    pub name: String,
+    pub ids: Range<u32>,
+    pub swarm: &'a Swarm,
+}
+
+struct Spreader<'a> {
+    gpu: &'a Gpu,
+    store: &'a Store,
+    program: Program,
+    kernels: [Kernel; 3],
+    most_cells: f64,
+}
+
+/// Moves the balls of each group, largest first, to places clear of each other and of the first `listed` balls.
+pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> Result<()> {
+    groups.retain(|group| !group.ids.is_empty());
+    if groups.is_empty() {
+        return Ok(());
+    }
+    groups.sort_by(|a, b| b.swarm.radius.high.total_cmp(&a.swarm.radius.high));
+    let program = Program::compute(gpu, shaders::LATTICE, &[Uniform, Uniform, Uniform, Write, Read, Write, Write]);
+    let kernels = ["strike", "mark_free", "settle"].map(|entry| program.kernel(entry));
+    let bindable = (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27) as f64;
+    let most_cells = (f64::from(store.count) * CELLS_PER_BALL).max(LEAST_CELLS).min(bindable);
+    let spreader = Spreader { gpu, store, program, kernels, most_cells };
+    for (index, group) in groups.iter().enumerate() {
+        let nearby = groups[..index].iter().filter(|earlier| may_meet(earlier.swarm, group.swarm));
+        spreader.place(group, nearby.map(|earlier| earlier.ids.clone()).chain(std::iter::once(0..listed)).collect())?;
+    }
+    Ok(())
+}
+
+fn may_meet(a: &Swarm, b: &Swarm) -> bool {
+    // A ball sticks out of a region that is narrower than it, and a wall may push it further.
+    let reach = (a.region.size + b.region.size) / 2.0 + 2.0 * f64::from(a.radius.high + b.radius.high);
+    let apart = (a.region.corner + a.region.size / 2.0) - (b.region.corner + b.region.size / 2.0);
+    apart.abs().cmple(reach).all()
+}
+
+impl Spreader<'_> {
+    fn lattice_for(&self, group: &Group) -> Lattice {
+        let (world, space) = (&self.store.world, self.store.space);
+        let diameter = 2.0 * f64::from(group.swarm.radius.high);
+        let region = group.swarm.region_inside(world);
+        let size = region.size.max(DVec2::splat(diameter));
+        let corner =
+            (region.corner + (region.size - size) / 2.0).min(world.size - size).max(DVec2::new(0.0, -world.sky()));
+
+        let finest = (size / diameter).floor().min(DVec2::new(f64::MAX, MOST_ROWS));
+        let thinning = (finest.element_product() / self.most_cells).max(1.0).sqrt();
+        let fewer = (finest.min_element() / thinning).floor().max(1.0);
+        let more = (self.most_cells / fewer).floor().min(finest.max_element());
+        let wanted = if finest.x < finest.y { DVec2::new(fewer, more) } else { DVec2::new(more, fewer) };
+        let size_in_units = (size * space.units_per_px).max(DVec2::ONE);
+        let cells = wanted.min(size_in_units).as_uvec2();
+        let cell = (size_in_units / cells.as_dvec2()).as_uvec2().max(UVec2::ONE);
+        Lattice { corner: space.to_units(corner), cell, cells, first_id: group.ids.start, ..Default::default() }
+    }
+
+    fn place(&self, group: &Group, earlier: Vec<Range<u32>>) -> Result<()> {
+        let Self { gpu, store, kernels: [strike, mark_free, settle], .. } = self;
+        let mut lattice = self.lattice_for(group);
+        let cells = lattice.cells.element_product();
+        let (covers, free_before) = (Scan::new(gpu, cells + 1)?, Scan::new(gpu, cells + 1)?);
+        let uniform = gpu.uniform(&lattice)?;
+        let buffers = [&uniform, covers.values(), free_before.values()];
+
+        earlier.into_iter().try_for_each(|ids| self.for_balls(strike, group, ids, buffers))?;
+        let any_piece = store.piece_at(group.ids.start, 1);
+        let bindings = self.bind(group, any_piece, buffers)?;
+        gpu.compute(|pass| {
+            covers.run(pass);
+            mark_free.run(pass, &bindings, cells.div_ceil(TURNS));
+            free_before.run(pass);
+        });
+        let mut readback = Readback::new(gpu, 0)?;
+        readback.request(|encoder, staging| {
+            encoder.copy_buffer_to_buffer(free_before.values(), u64::from(cells) * 4, staging, 0, 4)
+        });
+        let (free, count) = (u64::from(readback.take(|words: &[u32]| words[0])?), group.ids.len() as u64);
+        if free < count {
+            let place = format!("in the region of {} without overlap (enlarge it, or turn collisions off)", group.name);
+            return Err(Error::DoesNotFit { wanted: count, largest: free, place });
+        }
+
+        (lattice.stride, lattice.stride_fraction) = ((free / count) as u32, (((free % count) << 32) / count) as u32);
+        gpu.write(&uniform, &lattice);
+        self.for_balls(settle, group, group.ids.clone(), buffers)
+    }
+
+    fn for_balls(&self, kernel: &Kernel, group: &Group, ids: Range<u32>, buffers: [&Buffer; 3]) -> Result<()> {
+        self.store.pieces(ids, u32::MAX).try_for_each(|piece| {
+            let bindings = self.bind(group, piece, buffers)?;
+            self.gpu.compute(|pass| kernel.run(pass, &bindings, piece.count));
+            Ok(())
+        })
+    }
+
+    fn bind(
+        &self,
+        group: &Group,
+        piece: super::store::Piece,
+        [lattice, covers, free_before]: [&Buffer; 3],
+    ) -> Result<wgpu::BindGroup> {
+        let (store, chunk) = (self.store, &self.store.chunks[piece.chunk]);
+        let batch = self.gpu.uniform(&batch_for(store, group.swarm, piece))?;
+        Ok(self.program.bind(&[
+            &store.world_uniform,
+            &batch,
+            lattice,
+            &chunk[Field::Motion],
+            &chunk[Field::Radius],
+            covers,
+            free_before,
+        ]))
+    }
+}
