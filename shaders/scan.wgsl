@@ -15,7 +15,8 @@ fn before_each(four: vec4u, offset: u32) -> vec4u {
     return offset + vec4(0u, four.x, four.x + four.y, four.x + four.y + four.z);
 }
 
-fn scan_run(index: u32, offset: u32) {
+// Returns the offset of the next run.
+fn scan_run(index: u32, offset: u32) -> u32 {
     let run = runs[index];
     let second = offset + total(run[0]);
     let third = second + total(run[1]);
@@ -23,6 +24,7 @@ fn scan_run(index: u32, offset: u32) {
     runs[index] = Run(
         before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third), before_each(run[3], fourth)
     );
+    return fourth + total(run[3]);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -35,7 +37,10 @@ fn reduce(@builtin(global_invocation_id) at: vec3u) {
 
 @compute @workgroup_size(1)
 fn top() {
-    scan_run(0u, 0u);
+    var offset = 0u;
+    for (var index = 0u; index < arrayLength(&runs); index++) {
+        offset = scan_run(index, offset);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -27,7 +27,7 @@ modules! {
     REORDER = "state" "walls" "contacts/common" "contacts/reorder";
     SENSE = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/spring" "contacts/sense" "contacts/each_ball";
     COLLECT = "state" "walls" "contacts/common" "contacts/collect" "contacts/each_ball";
-    ADVANCE = "state" "walls" "contacts/common" "contacts/advance" "contacts/each_ball";
+    ADVANCE = "state" "hash" "walls" "contacts/common" "contacts/advance" "contacts/each_ball";
     SURVEY = "state" "walls" "contacts/common" "contacts/survey";
     CENSUS = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/census";
     PRIME = "state" "walls" "contacts/common" "contacts/prime" "contacts/each_ball";

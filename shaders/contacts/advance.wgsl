@@ -11,6 +11,8 @@
 const PATIENCE = vec2(4.0, 18.0);
 // The held ball is this many times harder to move than its mass says.
 const HELD_WEIGHT = 1000.0;
+// As a share of its radius: the range over which a crushed ball on a wall is moved about.
+const NUDGE = 0.2;
 
 fn material_of(index: u32) -> Material {
     let words = floats_of(traits[index][1]);
@@ -32,12 +34,18 @@ fn fly_with_kick(index: u32, start: Motion, radius: f32, kick: vec2f, time: f32)
 }
 
 // Gravity is added before the move, so that a ball whose forces balance has no velocity.
-fn shove(index: u32, start: Motion, radius: f32, kick: vec2f) -> Motion {
+fn shove(index: u32, start: Motion, radius: f32, kick: vec2f, crushed: bool) -> Motion {
     let velocity = start.velocity * world.keep + world.gain + kick;
     let way = velocity * step.duration * world.units_per_px;
     var ball = Motion(start.position + nearest(way), velocity);
     if !is_clear_of_walls(vec2f(start.position) + way, radius) {
-        let pushed = Motion(start.position, velocity);
+        var pushed = Motion(start.position, velocity);
+        // Equal balls on a wall lie exactly in line, and would stay there however hard they pushed each other.
+        if crushed {
+            let bits = hash(index + hash(bitcast<u32>(start.position.x ^ start.position.y)));
+            let nudge = (vec2(unit_interval(bits), unit_interval(hash(bits))) - 0.5) * (NUDGE * radius);
+            pushed.position = placed_inside(pushed.position + nearest(nudge * world.units_per_px), radius);
+        }
         ball = slide_along_walls(pushed, radius, material_of(index), step.contact_friction, step.duration);
     }
     return ball;
@@ -66,7 +74,7 @@ fn visit(in_slab: u32) {
 
     var ball: Motion;
     if loaded {
-        ball = shove(index, start, body.radius, kick);
+        ball = shove(index, start, body.radius, kick, body.crowded | (plan.amount > step.worst_overlap * step.lasting_share * f32(plan.word & NOBODY)));
         body.mobility *= max(1.0, (f32(plan.word & NOBODY) - 4.0) / 3.0);
         body.pressed = true;
         status.backlog = 0u;

@@ -17,8 +17,10 @@ struct Census {
 @group(0) @binding(6) var<storage, read> motions: array<Motion>;
 @group(0) @binding(7) var<storage, read> bodies: array<Pair>;
 @group(0) @binding(8) var<storage, read> lists: array<Pair>;
+// Not 0 if the lists are due to be rebuilt. The grid is then fresh, and every ball searches it.
+@group(0) @binding(9) var<uniform> lists_are_stale: u32;
 // One for each invocation; later slabs add to it.
-@group(0) @binding(9) var<storage, read_write> censuses: array<Census>;
+@group(0) @binding(10) var<storage, read_write> censuses: array<Census>;
 
 // Few enough that the loops for crowded balls stay within what drivers allow.
 const CENSUS_TURNS = 4u;
@@ -49,14 +51,15 @@ fn visit(in_slab: u32) {
     sum.mass += 1.0 / body.mobility;
     sum.area += 3.14159265 * body.radius * body.radius;
     sum.footprint += select(0.0, 2.0 * body.radius, any(lying));
-    for (var slot = 0u; slot < SLOTS && !body.crowded; slot++) {
+    let searches = body.crowded || lists_are_stale != 0u;
+    for (var slot = 0u; slot < SLOTS && !searches; slot++) {
         let other = unpack_contact(lists[slot_of(in_slab, slot)]).other;
         if other == NOBODY {
             break;
         }
         note(index, other, largest_peer);
     }
-    for (var at = 0u; body.crowded && at < grid.level_count; at++) {
+    for (var at = 0u; searches && at < grid.level_count; at++) {
         let level = grid.levels[at];
         let block = block_around(level, place_in(level, motions[index].position));
         for (var number = 0u; number < select(0u, block.ends.z, body.radius <= level.radii.y); number++) {

@@ -36,6 +36,8 @@ struct Step {
     contact_friction: f32,
     // The overlap to hold, as a share of the smaller radius.
     overlap: f32,
+    // The most that any one ball should be squeezed, as such a share.
+    worst_overlap: f32,
     // The px/s that one count in an Inbox stands for.
     inbox_unit: f32,
 }
@@ -84,15 +86,18 @@ struct Status {
     backlog: u32,
     // For how many substeps on end springs have pushed on it.
     pressed_for: u32,
+    // Its list had no room for the whole skin.
+    trimmed: bool,
 }
 
 fn unpack_status(pair: Pair) -> Status {
     let words = words_of(pair);
-    return Status(bitcast<f32>(words.x), words.y & 0xffffu, words.y >> 16u);
+    return Status(bitcast<f32>(words.x), words.y & 0x7fffu, words.y >> 16u, (words.y & 0x8000u) != 0u);
 }
 
 fn pack_status(status: Status) -> Pair {
-    return pair_of(vec2(bitcast<u32>(status.travel), min(status.backlog, 0xffffu) | (min(status.pressed_for, 0xffffu) << 16u)));
+    let counts = min(status.backlog, 0x7fffu) | (min(status.pressed_for, 0xffffu) << 16u);
+    return pair_of(vec2(bitcast<u32>(status.travel), counts | select(0u, 0x8000u, status.trimmed)));
 }
 
 // What `sense` found for a ball in this substep.

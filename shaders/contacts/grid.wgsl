@@ -28,6 +28,7 @@ struct Grid {
     key_mask: u32,
     // px: balls are listed up to this gap, and the lists hold until one has moved half of it.
     skin: f32,
+    pressed_skin: f32,
     // px: a ball with too many neighbours even within this gap is crowded.
     least_skin: f32,
 }

@@ -111,10 +111,13 @@ fn visit(in_slab: u32) {
     if (status.pressed_for > 0u) & !body.crowded {
         keep_loaded(in_slab);
     }
-    // A ball with too many neighbours gives up the furthest, which the nearest shield it from.
+    // A ball with too many neighbours gives up the furthest. From the next tick on, lists are rebuilt before one of
+    // those could touch it.
     kept_count = count;
     count = SLOTS + 1u;
-    for (var skin = grid.skin; (count > SLOTS) & (skin >= grid.least_skin); skin *= 0.5) {
+    let whole_skin = select(grid.skin, grid.pressed_skin, body.pressed);
+    for (var skin = whole_skin; (count > SLOTS) & (skin >= grid.least_skin); skin *= 0.5) {
+        status.trimmed = skin < whole_skin;
         count = kept_count;
         fresh = EMPTY;
         append_near(in_slab, position, body.radius, skin);

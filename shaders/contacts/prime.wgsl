@@ -22,5 +22,5 @@ fn visit(in_slab: u32) {
         body.pressed |= depth > 0.0;
     }
     bodies[index] = pack_body(body);
-    statuses[index] = pack_status(Status(0.0, 0u, select(0u, 0xffffu, body.pressed)));
+    statuses[index] = pack_status(Status(0.0, 0u, select(0u, 0xffffu, body.pressed), false));
 }

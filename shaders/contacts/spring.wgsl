@@ -61,5 +61,6 @@ fn press(touch: Touch, before: Contact, touching: bool) -> Push {
 fn jostle(touch: Touch, before: Contact) -> Push {
     let parting = min(touch.depth, PARTING_RATE * step.urgency * step.duration * touch.smaller_radius);
     let shortfall = max(parting - dot(touch.relative, touch.normal) * step.duration, 0.0);
-    return Push(touch.normal * (-0.5 * shortfall / (touch.mobility * step.compliance)), 0.0, shortfall > 0.0, Contact(before.other, 0.0, 0.0));
+    let force = touch.normal * (-0.5 * shortfall / (touch.mobility * step.compliance));
+    return Push(force, 0.5 * shortfall / touch.smaller_radius, shortfall > 0.0, Contact(before.other, 0.0, 0.0));
 }

@@ -16,6 +16,7 @@ struct Survey {
     // Balls.
     crowded: atomic<u32>,
     pressed: atomic<u32>,
+    trimmed: atomic<u32>,
 }
 
 @group(0) @binding(3) var<storage, read> plans: array<PackedPlan>;
@@ -35,6 +36,7 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
     // Squared speed, held speed, travel and worst load; then load, contacts, crowded and pressed.
     var most = vec4(0.0);
     var sums = vec4(0u);
+    var trimmed = 0u;
     let first = group.x * WORKGROUP * TURNS;
     for (var at = first + local.x; at < min(first + WORKGROUP * TURNS, slab.count); at += WORKGROUP) {
         let index = slab.first_id + at;
@@ -47,10 +49,11 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
             held_speed = length(offset_between(ball.position, placed_inside(step.held_target, body.radius))) / TICK;
         }
         let lasting = status.pressed_for >= max(step.count, LASTING_SUBSTEPS) && (plan.word & LOADED) != 0u && plan.amount > 0.0;
-        let contacts = select(0u, min(plan.word & NOBODY, SLOTS), lasting);
+        let contacts = select(0u, min(plan.word & NOBODY, 100u), lasting);
         let load = select(0.0, plan.amount / step.lasting_share, lasting);
         most = max(most, vec4(dot(ball.velocity, ball.velocity), held_speed, status.travel, load / f32(max(contacts, 1u))));
         sums += vec4(u32(min(load / step.overlap, 200.0) * f32(LOAD_ONE) + 0.5), contacts, u32(body.crowded), u32(body.pressed));
+        trimmed += u32(status.trimmed);
     }
     let total = &surveys[(slab.index * 31u + group.x) % arrayLength(&surveys)];
     atomicMax(&total.speed, bitcast<u32>(sqrt(most.x)));
@@ -61,4 +64,5 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
     atomicAdd(&total.contacts, sums.y);
     atomicAdd(&total.crowded, sums.z);
     atomicAdd(&total.pressed, sums.w);
+    atomicAdd(&total.trimmed, trimmed);
 }

@@ -1,6 +1,6 @@
 //! Bringing bytes back from the GPU.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferAsyncError, BufferUsages, CommandEncoder};
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 pub struct Readback {
     gpu: Gpu,
     staging: Buffer,
-    request: Option<(wgpu::SubmissionIndex, Receiver<Result<(), BufferAsyncError>>)>,
+    request: Option<(wgpu::SubmissionIndex, Arc<OnceLock<Result<(), BufferAsyncError>>>)>,
 }
 
 impl Readback {
@@ -34,34 +34,29 @@ impl Readback {
             self.staging.unmap();
         }
         let submission = self.gpu.submit(|encoder| record(encoder, &self.staging));
-        let (sender, receiver) = channel();
-        self.staging.map_async(wgpu::MapMode::Read, .., move |mapped| _ = sender.send(mapped));
-        self.request = Some((submission, receiver));
+        let mapped = Arc::new(OnceLock::new());
+        self.request = Some((submission, mapped.clone()));
+        self.staging.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
+    }
+
+    /// Whether the answer, if one is due, can be taken without waiting. Never blocks.
+    pub fn has_arrived(&self) -> Result<bool> {
+        self.request.as_ref().map_or(Ok(true), |(_, mapped)| self.gpu.poll().map(|()| mapped.get().is_some()))
     }
 
     /// Gives the answer to `read` if it has come. Never blocks.
     pub fn try_take<T: Pod, R>(&mut self, read: impl FnOnce(&[T]) -> R) -> Result<Option<R>> {
-        let Some((_, receiver)) = &self.request else { return Ok(None) };
-        self.gpu.poll()?;
-        let mapped = match receiver.try_recv() {
-            Err(TryRecvError::Empty) => return Ok(None),
-            received => received.unwrap_or(Err(BufferAsyncError)),
-        };
-        self.finish(mapped, read).map(Some)
+        (self.is_busy() && self.has_arrived()?).then(|| self.take(read)).transpose()
     }
 
     /// Waits for the answer and gives it to `read`.
     pub fn take<T: Pod, R>(&mut self, read: impl FnOnce(&[T]) -> R) -> Result<R> {
-        let Some((submission, receiver)) = &self.request else { return Err(failed("nothing was requested")) };
-        self.gpu.wait_for(submission.clone())?;
-        // The callback may be running on another thread that polled first.
-        let mapped = receiver.recv().unwrap_or(Err(BufferAsyncError));
-        self.finish(mapped, read)
-    }
-
-    fn finish<T: Pod, R>(&mut self, mapped: Result<(), BufferAsyncError>, read: impl FnOnce(&[T]) -> R) -> Result<R> {
-        self.request = None;
-        mapped.map_err(failed)?;
+        let (submission, mapped) = self.request.take().ok_or_else(|| failed("nothing was requested"))?;
+        if mapped.get().is_none() {
+            self.gpu.wait_for(submission)?;
+        }
+        // The callback may still be running, on another thread that polled first.
+        mapped.wait().clone().map_err(failed)?;
         let bytes = self.staging.get_mapped_range(..).map_err(failed)?;
         let answer = read(bytemuck::cast_slice(&bytes[..bytes.len() - bytes.len() % size_of::<T>()]));
         drop(bytes);

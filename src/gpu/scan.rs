@@ -12,13 +12,16 @@ pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
 
+/// So few runs take one invocation less time than two more dispatches would.
+const MOST_TOP_RUNS: u32 = 16;
+
 /// Replaces each `u32` of a buffer with the sum of those before it.
 #[derive(Debug)]
 pub struct Scan {
     reduce: Kernel,
     spread: Kernel,
     top: Kernel,
-    /// From the values up: each level's bindings and its number of runs. The last has one run.
+    /// From the values up: each level's bindings and its number of runs. One invocation does the last.
     levels: Vec<(BindGroup, u32)>,
     values: Buffer,
 }
@@ -35,7 +38,7 @@ impl Scan {
             let above = level(runs)?;
             levels.push((program.bind(&[&below, &above]), runs));
             below = above;
-            if runs <= 1 {
+            if runs <= MOST_TOP_RUNS {
                 let [reduce, spread, top] = ["reduce", "spread", "top"].map(|entry| program.kernel(entry));
                 return Ok(Self { reduce, spread, top, levels, values });
             }

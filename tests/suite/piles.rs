@@ -151,7 +151,9 @@ fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
     assert!(rms_speed(&calm) < 2.0, "{} px/s", rms_speed(&calm));
     sim.release(Vec2::new(500.0, 3000.0)).unwrap();
     let scattered = after(&mut sim, 12);
-    assert!(scattered.iter().filter(|ball| ball.velocity.length() > 100.0).count() > 50);
+    let moved =
+        calm.iter().zip(&scattered).filter(|(before, now)| before.position.distance(now.position) > 6.0).count();
+    assert!(moved > 50, "{moved} balls moved");
     // Ids and picks follow the balls through all the sorting.
     for id in [0, 1, 700, 1500] {
         assert_eq!(scattered[id].radius, before[id].radius);

@@ -27,7 +27,10 @@ impl Totals {
         // A clump in the air, or balls put inside each other by mistake, would be fired apart by such forces.
         let stands_on_its_footprint = (0.5..2.5).contains(&(self.footprint * depth / self.area));
         let is_packed = self.overlap.pairs >= count.into() && self.overlap.mean <= 3.0 * f64::from(world.overlap);
-        (stands_on_its_footprint && is_packed && self.support > 0.0).then(|| (potential / self.support) as f32)
+        // Balls that barely touch would need any stiffness, and may sink to the scene's overlap instead.
+        let allowance = (1.25 * self.overlap.mean / f64::from(world.overlap)).min(1.0);
+        (stands_on_its_footprint && is_packed && self.support > 0.0)
+            .then(|| (potential / self.support * allowance) as f32)
     }
 }
 
@@ -35,6 +38,7 @@ impl Totals {
 pub struct CensusTaker {
     census: Kernel,
     slabs: Slabs,
+    lists_are_stale: Buffer,
     censuses: Buffer,
     readback: Readback,
 }
@@ -43,14 +47,32 @@ impl CensusTaker {
     pub fn new(gpu: &Gpu, b: &Buffers) -> Result<Self> {
         let censuses =
             gpu.storage::<Census>("a census", b.slabs[0].count.div_ceil(CENSUS_TURNS).next_multiple_of(WORKGROUP))?;
-        let program = Buffers::program(gpu, shaders::CENSUS, &[Uniform, Read, Read, Read, Read, Read, Write]);
+        let lists_are_stale = gpu.uniform(&0_u32)?;
+        let program = Buffers::program(gpu, shaders::CENSUS, &[Uniform, Read, Read, Read, Read, Read, Uniform, Write]);
         let slabs = b.bind(&program, |slab| {
-            [&b.grid, b.cell_starts.values(), &b.sorted, &b.motions, &b.bodies, &slab.lists, &censuses]
+            [
+                &b.grid,
+                b.cell_starts.values(),
+                &b.sorted,
+                &b.motions,
+                &b.bodies,
+                &slab.lists,
+                &lists_are_stale,
+                &censuses,
+            ]
         });
-        Ok(Self { census: program.kernel("census"), slabs, readback: Readback::new(gpu, censuses.size())?, censuses })
+        Ok(Self {
+            census: program.kernel("census"),
+            slabs,
+            readback: Readback::new(gpu, censuses.size())?,
+            lists_are_stale,
+            censuses,
+        })
     }
 
-    pub fn take(&mut self) -> Result<Totals> {
+    /// With `lists_are_stale`, the grid must be fresh.
+    pub fn take(&mut self, gpu: &Gpu, lists_are_stale: bool) -> Result<Totals> {
+        gpu.write(&self.lists_are_stale, &u32::from(lists_are_stale));
         self.readback.request(|encoder, staging| {
             encoder.clear_buffer(&self.censuses, 0, None);
             self.slabs.run(&mut encoder.begin_compute_pass(&Default::default()), &self.census, CENSUS_TURNS);

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2, Vec2};
 
 use super::layout::{Grid, Level, MOST_LEVELS, STEP_BITS};
+use super::pace::Skin;
 use crate::scene::{Scene, Span, World};
 use crate::sim::space::Space;
 
@@ -57,11 +58,12 @@ impl Sizes {
     }
 
     /// The grid for lists with this `skin`, in a table of `keys` cells, which is a power of two.
-    pub fn grid(&self, world: &World, keys: u32, skin: f32) -> Grid {
+    pub fn grid(&self, world: &World, keys: u32, skin: Skin) -> Grid {
         let space = Space::of(world);
         let mut levels = [Level::default(); MOST_LEVELS];
         for (index, (level, &top)) in levels.iter_mut().zip(&self.tops).enumerate() {
-            let cell = (f64::from(2.0 * top + skin) * space.units_per_px + ROUNDING_IN_UNITS) * (1.0 + 2.0 / STEPS);
+            let cell =
+                (f64::from(2.0 * top + skin.free) * space.units_per_px + ROUNDING_IN_UNITS) * (1.0 + 2.0 / STEPS);
             let px_per_step = cell / STEPS / space.units_per_px;
             let cells = (world.size * space.units_per_px / cell).ceil() + DVec2::splat(3.0);
             // Where the rows do not fit end to end, golden-ratio steps spread any run of them evenly over the table.
@@ -81,8 +83,10 @@ impl Sizes {
             levels,
             level_count: self.tops.len() as u32,
             key_mask: keys - 1,
-            skin,
-            least_skin: skin.min(self.small / 4.0),
+            skin: skin.free,
+            pressed_skin: skin.pressed,
+            _padding: [0; 3],
+            least_skin: self.small / 4.0,
         }
     }
 }

@@ -21,7 +21,7 @@ pub use pace::MOST_SUBSTEPS;
 use self::buffers::{Buffers, Stage};
 use self::layout::Step;
 use self::levels::Sizes;
-use self::pace::Pace;
+use self::pace::{Pace, Skin};
 use super::space::world_uniform;
 use super::{Overlap, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
@@ -111,10 +111,11 @@ impl Contacts {
             self.exchange.load(&mut timer.pass(encoder, "load"));
             self.search.reorder(encoder, timer, &self.buffers);
             self.search.rebuild(encoder, timer, &self.buffers);
-            encoder.clear_buffer(&self.buffers.plans, 0, None);
         });
         // Without its forces, a pile read from a file would fall into itself and bounce.
-        if let Some(stiffness) = self.census.take()?.pile_stiffness(&store.world, store.count, potential) {
+        if let Some(stiffness) =
+            self.census.take(&self.gpu, false)?.pile_stiffness(&store.world, store.count, potential)
+        {
             let step = self.pace.start_firm(&store.world, stiffness);
             self.set_step(store, step, None);
             let b = &self.buffers;
@@ -123,8 +124,7 @@ impl Contacts {
             });
             self.gpu.compute(|pass| prime.run(pass));
         }
-        self.surveyor.request(timer);
-        self.surveyor.findings().map(drop)
+        self.surveyor.start_afresh()
     }
 
     fn set_step(&mut self, store: &Store, step: Step, held: Held) {
@@ -134,7 +134,7 @@ impl Contacts {
         self.gpu.write(&self.buffers.world, &world_uniform(&store.world, step.count));
     }
 
-    fn set_skin(&self, store: &Store, skin: f32) {
+    fn set_skin(&self, store: &Store, skin: Skin) {
         self.gpu.write(&self.buffers.grid, &self.sizes.grid(&store.world, self.buffers.keys, skin));
     }
 
@@ -164,7 +164,7 @@ impl Contacts {
                 }
             });
         }
-        self.surveyor.request(timer);
+        self.surveyor.after_tick(timer);
         Ok(schedule.step.count)
     }
 
@@ -184,7 +184,7 @@ impl Contacts {
     /// Tells the next tick's plan where the held ball is wanted.
     pub fn aim(&mut self, store: &Store, held: Held) {
         self.set_step(store, self.step, held);
-        self.surveyor.request(&mut Timer::off());
+        self.surveyor.after_edit();
     }
 
     /// Takes up the ball `id` after its motion was changed in the store.
@@ -194,13 +194,16 @@ impl Contacts {
             let timer = &mut Timer::off();
             self.exchange.adopt_held(&mut timer.pass(encoder, "adopt"));
             self.search.rebuild(encoder, timer, &self.buffers);
-            // The search leaves its own data there, which a survey would take for forces.
-            encoder.clear_buffer(&self.buffers.plans, 0, None);
         });
         self.aim(store, held);
     }
 
     pub fn overlap(&mut self) -> Result<Overlap> {
-        self.census.take().map(|totals| totals.overlap)
+        // The next tick rebuilds stale lists before it uses them or the grid, so this changes nothing.
+        let stale = !self.pace.lists_hold(&self.surveyor.findings()?, 0.0);
+        if stale {
+            self.gpu.submit(|encoder| self.search.fill_grid(encoder, &mut Timer::off(), &self.buffers));
+        }
+        self.census.take(&self.gpu, stale).map(|totals| totals.overlap)
     }
 }

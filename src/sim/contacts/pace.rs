@@ -17,9 +17,11 @@ pub const MOST_SUBSTEPS: u32 = 256;
 const LEAST_PRESSED_SUBSTEPS: u32 = 8;
 /// A hand can force any overlap, which no stiffness would undo. So while it holds a ball, load asks for no more.
 const MOST_FIRMNESS_FOR_A_HAND: f32 = 32.0;
-/// A pile that needs n substeps sways once in less than this times n ticks.
-const SWAY_TICKS_PER_SUBSTEP: f32 = 2.0;
-/// The most that the substeps for speed, and the firmness, fall by in a tick, as factors.
+/// Measured: a pile sways once in this x its overlap in px x its substeps / its fall in px per tick², in ticks.
+const SWAY_FACTOR: f32 = 6.5;
+/// Bounds on that estimate, in ticks.
+const SWAY_RANGE: (f32, f32) = (6.0, 200.0);
+/// Factors for a tick: the most that the substeps for speed fall by, and the least that firmness does when it falls.
 const SPEED_FALL: f32 = 0.97;
 const FIRMNESS_FALL: f32 = 0.99;
 
@@ -39,6 +41,10 @@ const MOST_TRAVEL: f32 = 1.25;
 /// In small radii. A thicker skin means longer lists, and a thinner one more rebuilds.
 const LEAST_SKIN: f32 = 0.4;
 const MOST_SKIN: f32 = 2.0 * MOST_TRAVEL;
+/// Where balls are packed, the most that their lists have room for.
+const PACKED_SKIN: f32 = 1.2;
+/// For this long after lists had to be trimmed, the skin is as thin as can be.
+const THIN_SKIN_TICKS: u32 = 20;
 /// The data is sorted again after this many ticks in which lists were rebuilt.
 const REBUILT_TICKS_BETWEEN_SORTS: u32 = 24;
 
@@ -50,10 +56,18 @@ pub struct Schedule {
     pub rebuild: Option<Rebuild>,
 }
 
+/// The gaps in px up to which balls are listed.
+#[derive(Clone, Copy, Debug)]
+pub struct Skin {
+    /// A free ball looks a substep ahead for impacts.
+    pub free: f32,
+    /// A pressed one needs only what touches it. That spares its list a second ring of neighbours.
+    pub pressed: f32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Rebuild {
-    /// In px.
-    pub skin: f32,
+    pub skin: Skin,
     /// Lists are rebuilt before the first substep, and after each this many.
     pub period: u32,
     pub sorts_first: bool,
@@ -67,12 +81,17 @@ pub struct Pace {
     for_speed: f32,
     /// The stiffness under a lasting load, as the number of substeps that it needs.
     firmness: f32,
+    /// The firmness that ticks have lately asked for, smoothed.
+    usual_need: f32,
+    /// The period of the pile's slowest sway, in ticks.
+    sway: f32,
     /// The firmness that each recent tick asked for, the latest first.
     recent_needs: VecDeque<f32>,
     /// Of the lists as they stand.
-    skin: f32,
+    skin: Skin,
     rebuilt_ticks: u32,
     crowded_ticks: u32,
+    thin_ticks_left: u32,
     has_warned: bool,
 }
 
@@ -80,23 +99,30 @@ fn stiffness_for(world: &World) -> f32 {
     if world.contact_friction > 0.0 { STIFFNESS_WITH_FRICTION } else { STIFFNESS }
 }
 
+fn worst_overlap(world: &World) -> f32 {
+    WORST_OVERLAP.max(4.0 * world.overlap)
+}
+
 impl Pace {
     pub fn new(small_radius: f32) -> Self {
-        let skin = LEAST_SKIN * small_radius;
+        let skin = Skin { free: LEAST_SKIN * small_radius, pressed: LEAST_SKIN * small_radius };
         Self {
             small_radius,
             substeps: 1,
             for_speed: 0.0,
             firmness: LEAST_PRESSED_SUBSTEPS as f32,
+            usual_need: 0.0,
+            sway: SWAY_RANGE.0,
             recent_needs: VecDeque::new(),
             skin,
             rebuilt_ticks: 0,
             crowded_ticks: 0,
+            thin_ticks_left: 0,
             has_warned: false,
         }
     }
 
-    pub fn skin(&self) -> f32 {
+    pub fn skin(&self) -> Skin {
         self.skin
     }
 
@@ -106,6 +132,8 @@ impl Pace {
         self.firmness = (TICK * (stiffness / (MOST_LASTING_SHARE * stiffness_for(world))).sqrt()).min(ceiling as f32);
         self.substeps = world.substeps.unwrap_or((self.firmness.ceil() as u32).max(1));
         self.recent_needs.push_front(self.firmness);
+        self.usual_need = self.firmness;
+        self.estimate_sway(world);
         self.step(world)
     }
 
@@ -121,7 +149,7 @@ impl Pace {
         let inbox_unit = (speed + self.small_radius / TICK) / (1 << 26) as f32;
         Schedule {
             step: Step { held_speed, inbox_unit, ..self.step(world) },
-            rebuild: self.choose_rebuild(found.travel, speed),
+            rebuild: self.choose_rebuild(found, speed),
         }
     }
 
@@ -133,12 +161,13 @@ impl Pace {
             count: self.substeps,
             compliance: duration * duration / stiffness_for(world),
             lasting_share: MOST_LASTING_SHARE * (self.firmness / substeps).min(1.0).powi(2),
-            // A pile that needs n substeps sways once in about n ticks, and is damped best by a creep of a quarter of that.
-            relaxation: (4.0 / (substeps * self.firmness)).min(0.1),
+            // Creep damps a sway best when it takes about a radian of it.
+            relaxation: (5.3 / (self.sway * substeps)).min(0.1),
             // A crowd under its own weight must push harder than one in the air, so the push grows until it has parted.
             urgency: (1.0 + self.crowded_ticks as f32 / 20.0).min(50.0),
             contact_friction: world.contact_friction,
             overlap: world.overlap,
+            worst_overlap: worst_overlap(world),
             ..Step::default()
         }
     }
@@ -146,21 +175,31 @@ impl Pace {
     /// Firmness keeps to the peak of a whole sway. If it followed the sway, it would pump it as a child does a swing.
     fn follow_load(&mut self, world: &World, found: &Findings, holding: bool) {
         // Overlap goes as the inverse square of firmness.
-        let excess = (found.load / OVERLAP_AIM).max(found.worst_load / WORST_OVERLAP.max(4.0 * world.overlap));
+        let excess = (found.load / OVERLAP_AIM).max(found.worst_load / worst_overlap(world));
         let most = if holding { self.firmness.max(MOST_FIRMNESS_FOR_A_HAND) } else { 2.0 * self.firmness };
         let ceiling = world.substeps.unwrap_or(MOST_SUBSTEPS) as f32;
         let need = (self.firmness.min(self.substeps as f32) * excess.sqrt()).min(most);
         if need > ceiling && world.substeps.is_none() {
             self.warn("balls overlap more than asked");
         }
-        self.recent_needs.push_front(need.max(LEAST_PRESSED_SUBSTEPS as f32).min(ceiling));
-        self.recent_needs.truncate((SWAY_TICKS_PER_SUBSTEP * self.firmness).ceil() as usize);
+        self.recent_needs.push_front(need.min(ceiling));
+        self.recent_needs.truncate((1.5 * self.sway).max(20.0) as usize);
         let peak = self.recent_needs.iter().copied().fold(0.0, f32::max);
+        self.usual_need += (need - self.usual_need) / 20.0;
+        self.estimate_sway(world);
+        let peak = peak.max(LEAST_PRESSED_SUBSTEPS as f32).min(ceiling);
         if peak > self.firmness * 1.01 {
             self.firmness = peak;
         } else if peak < self.firmness * FIRMNESS_FALL * FIRMNESS_FALL {
-            self.firmness *= FIRMNESS_FALL;
+            self.firmness = (self.firmness * FIRMNESS_FALL).min(self.firmness + (peak - self.firmness) / 12.0);
         }
+    }
+
+    fn estimate_sway(&mut self, world: &World) {
+        let overlap = world.overlap * self.small_radius * (self.usual_need / self.firmness).min(1.0).powi(2);
+        let fall = world.gravity.length() * TICK * TICK;
+        let sway = if fall > 0.0 { SWAY_FACTOR * overlap * self.firmness / fall } else { self.firmness };
+        self.sway = sway.clamp(SWAY_RANGE.0, SWAY_RANGE.1);
     }
 
     fn choose_substeps(&mut self, world: &World, found: &Findings, speed: f32) -> u32 {
@@ -183,18 +222,31 @@ impl Pace {
         }
     }
 
-    /// Lists hold while no two balls can have closed the skin between them.
-    fn choose_rebuild(&mut self, travel: f32, speed: f32) -> Option<Rebuild> {
+    /// Whether no two balls can have closed the skin between them, after `closing` px more.
+    pub fn lists_hold(&self, found: &Findings, closing: f32) -> bool {
+        2.0 * found.travel + closing <= self.skin.pressed && !found.trimmed
+    }
+
+    fn choose_rebuild(&mut self, found: &Findings, speed: f32) -> Option<Rebuild> {
         let closing = 2.0 * speed * TICK;
-        if 2.0 * travel + closing <= self.skin {
+        let overflowed = found.trimmed || found.crowded;
+        self.thin_ticks_left = if overflowed { THIN_SKIN_TICKS } else { self.thin_ticks_left.saturating_sub(1) };
+        if self.lists_hold(found, closing) {
             return None;
         }
         let each_substep = closing / self.substeps as f32;
-        let longest = ((MOST_SKIN * self.small_radius / each_substep) as u32).clamp(1, self.substeps);
+        let thickest = match (self.thin_ticks_left, found.lasting) {
+            (1.., _) => LEAST_SKIN,
+            (0, true) => PACKED_SKIN,
+            (0, false) => MOST_SKIN,
+        };
+        let longest = ((thickest * self.small_radius / each_substep) as u32).clamp(1, self.substeps);
         let period = self.substeps.div_ceil(self.substeps.div_ceil(longest));
         // With substeps fixed too low the skin gives way, or every ball would list a crowd.
-        self.skin =
-            (each_substep * period as f32).clamp(LEAST_SKIN * self.small_radius, 2.0 * MOST_SKIN * self.small_radius);
+        let skin_for = |substeps: u32| {
+            (each_substep * substeps as f32).clamp(LEAST_SKIN * self.small_radius, 2.0 * MOST_SKIN * self.small_radius)
+        };
+        self.skin = Skin { free: skin_for(period), pressed: skin_for(period - 1) };
         self.rebuilt_ticks += 1;
         Some(Rebuild {
             skin: self.skin,

@@ -61,7 +61,7 @@ impl Search {
         })
     }
 
-    fn fill_grid(&self, encoder: &mut CommandEncoder, timer: &mut Timer, buffers: &Buffers) {
+    pub fn fill_grid(&self, encoder: &mut CommandEncoder, timer: &mut Timer, buffers: &Buffers) {
         encoder.clear_buffer(buffers.cell_starts.values(), 0, None);
         encoder.clear_buffer(&buffers.unsorted, 0, None);
         self.count.run(&mut timer.pass(encoder, "count"));

@@ -27,7 +27,9 @@ pub struct Findings {
     /// Whether any force has lasted, and whether any ball is pressed at all.
     pub lasting: bool,
     pub pressed: bool,
+    /// Whether any ball has no list, and whether any list has less than the whole skin.
     pub crowded: bool,
+    pub trimmed: bool,
 }
 
 #[derive(Debug)]
@@ -35,7 +37,10 @@ pub struct Surveyor {
     survey: Kernel,
     slabs: Slabs,
     surveys: Buffer,
-    readback: Readback,
+    /// For the survey that ends a tick, and for one after an edit. Only the first can see forces, because between
+    /// ticks the search may use the plans' buffer.
+    of_tick: Readback,
+    of_edit: Readback,
     latest: Findings,
 }
 
@@ -44,12 +49,29 @@ impl Surveyor {
         let surveys = gpu.storage::<Survey>("a survey", SURVEYS)?;
         let program = Buffers::program(gpu, shaders::SURVEY, &[Read, Read, Read, Read, Read, Write]);
         let slabs = b.bind(&program, |_| [&b.plans, &b.traits, &b.motions, &b.bodies, &b.statuses, &surveys]);
-        let readback = Readback::new(gpu, surveys.size())?;
-        Ok(Self { survey: program.kernel("survey"), slabs, readback, surveys, latest: Findings::default() })
+        let (of_tick, of_edit) = (Readback::new(gpu, surveys.size())?, Readback::new(gpu, surveys.size())?);
+        Ok(Self { survey: program.kernel("survey"), slabs, of_tick, of_edit, surveys, latest: Findings::default() })
     }
 
-    pub fn request(&mut self, timer: &mut Timer) {
-        self.readback.request(|encoder, staging| {
+    /// Forgets all forces, and surveys the balls as they were loaded.
+    pub fn start_afresh(&mut self) -> Result<()> {
+        self.findings()?;
+        self.latest = Findings::default();
+        self.after_edit();
+        self.findings().map(drop)
+    }
+
+    pub fn after_tick(&mut self, timer: &mut Timer) {
+        self.request(false, timer);
+    }
+
+    pub fn after_edit(&mut self) {
+        self.request(true, &mut Timer::off());
+    }
+
+    fn request(&mut self, is_edit: bool, timer: &mut Timer) {
+        let readback = if is_edit { &mut self.of_edit } else { &mut self.of_tick };
+        readback.request(|encoder, staging| {
             encoder.clear_buffer(&self.surveys, 0, None);
             self.slabs.run(&mut timer.pass(encoder, "survey"), &self.survey, TURNS);
             encoder.copy_buffer_to_buffer(&self.surveys, 0, staging, 0, None);
@@ -58,14 +80,17 @@ impl Surveyor {
 
     /// Whether [`Self::findings`] would return at once.
     pub fn is_ready(&mut self) -> Result<bool> {
-        self.latest = self.readback.try_take(add_up)?.unwrap_or(self.latest);
-        Ok(!self.readback.is_busy())
+        Ok(self.of_tick.has_arrived()? && self.of_edit.has_arrived()?)
     }
 
-    /// The answer to the last request.
+    /// The answers to the last requests.
     pub fn findings(&mut self) -> Result<Findings> {
-        if self.readback.is_busy() {
-            self.latest = self.readback.take(add_up)?;
+        if self.of_tick.is_busy() {
+            self.latest = self.of_tick.take(add_up)?;
+        }
+        if self.of_edit.is_busy() {
+            let Findings { load, worst_load, lasting, .. } = self.latest;
+            self.latest = Findings { load, worst_load, lasting, ..self.of_edit.take(add_up)? };
         }
         Ok(self.latest)
     }
@@ -83,6 +108,7 @@ fn add_up(surveys: &[Survey]) -> Findings {
         worst_load: most(|survey| survey.worst_load),
         lasting: contacts > 0.0,
         pressed: sum(|survey| survey.pressed) > 0.0,
+        trimmed: sum(|survey| survey.trimmed) > 0.0,
         crowded: sum(|survey| survey.crowded) > 0.0,
     }
 }
