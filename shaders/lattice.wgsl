@@ -49,7 +49,8 @@ fn strike(@builtin(global_invocation_id) at: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn mark_free(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let first = group.x * WORKGROUP * TURNS;
-    for (var cell = first + local.x; cell < min(first + WORKGROUP * TURNS, lattice.cells.x * lattice.cells.y); cell += WORKGROUP) {
+    for (var cell = first + local.x; cell < min(first + WORKGROUP * TURNS,
+        lattice.cells.x * lattice.cells.y); cell += WORKGROUP) {
         free_before[cell] = u32(atomicLoad(&covers[cell + 1u]) == 0u);
     }
 }

@@ -22,7 +22,8 @@ fn scan_run(index: u32, offset: u32) -> u32 {
     let third = second + total(run[1]);
     let fourth = third + total(run[2]);
     runs[index] = Run(
-        before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third), before_each(run[3], fourth)
+        before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third),
+            before_each(run[3], fourth)
     );
     return fourth + total(run[3]);
 }

@@ -132,11 +132,13 @@ fn slide_along_walls(start: Motion, radius: f32, material: Material, coulomb: f3
 
     let stopped = abs(start.velocity - allowed);
     let weight = select(vec2(0.0), abs(world.gain), (start.velocity - allowed) * world.gravity > vec2(0.0));
-    let hold = coulomb * max(stopped - weight, vec2(0.0)) + select(vec2(0.0), vec2(material.friction * duration), weight > vec2(0.0));
+    let hold = coulomb * max(stopped - weight, vec2(0.0))
+        + select(vec2(0.0), vec2(material.friction * duration), weight > vec2(0.0));
     let velocity = allowed - clamp(allowed, -hold.yx, hold.yx);
 
     let moved = clamp(start.position + nearest(velocity * units_per_speed), room.low, room.high);
-    let ball = Motion(select(moved, select(room.low, room.high, start.velocity > allowed), (stopped > vec2(0.0)) & (velocity == allowed)), velocity);
+    let ball = Motion(select(moved, select(room.low, room.high, start.velocity > allowed), (stopped > vec2(0.0))
+        & (velocity == allowed)), velocity);
     if fell_out(ball, room) {
         return respawned(ball, room);
     }

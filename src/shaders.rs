@@ -21,11 +21,13 @@ modules! {
     LOAD = "state" "walls" "contacts/common" "contacts/load";
     PUBLISH = "state" "walls" "contacts/common" "contacts/publish";
     COUNT = "state" "walls" "contacts/common" "contacts/grid" "contacts/count" "contacts/each_ball";
-    FILL = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/fill" "contacts/each_ball";
+    FILL = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/fill"
+        "contacts/each_ball";
     RANK = "state" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/rank" "contacts/each_ball";
     LIST = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/list" "contacts/each_ball";
     REORDER = "state" "walls" "contacts/common" "contacts/reorder";
-    SENSE = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/spring" "contacts/sense" "contacts/each_ball";
+    SENSE = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/spring"
+        "contacts/meeting" "contacts/sense" "contacts/each_ball";
     COLLECT = "state" "walls" "contacts/common" "contacts/collect" "contacts/each_ball";
     ADVANCE = "state" "hash" "walls" "contacts/common" "contacts/advance" "contacts/each_ball";
     SURVEY = "state" "walls" "contacts/common" "contacts/survey";

@@ -74,7 +74,8 @@ fn visit(in_slab: u32) {
 
     var ball: Motion;
     if loaded {
-        ball = shove(index, start, body.radius, kick, body.crowded | (plan.amount > step.worst_overlap * step.lasting_share * f32(plan.word & NOBODY)));
+        ball = shove(index, start, body.radius, kick, body.crowded
+            | (plan.amount > step.worst_overlap * step.lasting_share * f32(plan.word & NOBODY)));
         body.mobility *= max(1.0, (f32(plan.word & NOBODY) - 4.0) / 3.0);
         body.pressed = true;
         status.backlog = 0u;
@@ -83,13 +84,15 @@ fn visit(in_slab: u32) {
         if (plan.word & (HITS | UNASKED)) == HITS {
             hits = (words_of(plans[plan.word & NOBODY][1]).y & (HITS | NOBODY)) == (HITS | index);
         }
-        ball = fly_with_kick(index, start, body.radius, select(vec2(0.0), kick, hits), select(0.0, max(plan.amount, 0.0), hits));
+        ball = fly_with_kick(index, start, body.radius, select(vec2(0.0), kick, hits),
+            select(0.0, max(plan.amount, 0.0), hits));
 
         let overdue = plan.word >> OVERDUE_SHIFT;
         status.backlog = select(0u, status.backlog + 2u * overdue - u32(hits), overdue > 0u);
         body.pressed = hits & ((plan.word & STICKS) != 0u);
         if f32(status.backlog) >= PATIENCE.x {
-            body.pressed |= f32(status.backlog) >= mix(PATIENCE.x, PATIENCE.y, pow(max(material_of(index).retention, 0.01), 8.0));
+            body.pressed |= f32(status.backlog) >= mix(PATIENCE.x, PATIENCE.y,
+                pow(max(material_of(index).retention, 0.01), 8.0));
         }
     }
     if id_in(identity) == step.held_id {

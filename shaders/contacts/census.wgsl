@@ -47,7 +47,8 @@ fn visit(in_slab: u32) {
     let index = slab.first_id + in_slab;
     let body = unpack_body(bodies[index]);
     let largest_peer = level_for(body.radius).radii.y;
-    let lying = settled_axes(Motion(motions[index].position, vec2(0.0)), body.radius * 1.01) & (world.gravity != vec2(0.0));
+    let lying = settled_axes(Motion(motions[index].position, vec2(0.0)), body.radius * 1.01)
+        & (world.gravity != vec2(0.0));
     sum.mass += 1.0 / body.mobility;
     sum.area += 3.14159265 * body.radius * body.radius;
     sum.footprint += select(0.0, 2.0 * body.radius, any(lying));

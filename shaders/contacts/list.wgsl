@@ -68,13 +68,16 @@ fn is_near(search: Search, marker: Marker) -> bool {
 }
 
 fn four_markers(block: Block, first: u32) -> array<Marker, 4> {
-    return array(marker_in(block, first), marker_in(block, first + 1u), marker_in(block, first + 2u), marker_in(block, first + 3u));
+    return array(marker_in(block, first), marker_in(block, first + 1u), marker_in(block, first + 2u),
+        marker_in(block, first + 3u));
 }
 
 // The first `real` of them are the block's.
 fn consider_four(search: Search, markers: array<Marker, 4>, real: i32) {
-    let others = vec4(marked_index(markers[0]), marked_index(markers[1]), marked_index(markers[2]), marked_index(markers[3]));
-    let near = vec4(is_near(search, markers[0]), is_near(search, markers[1]), is_near(search, markers[2]), is_near(search, markers[3]));
+    let others = vec4(marked_index(markers[0]), marked_index(markers[1]), marked_index(markers[2]),
+        marked_index(markers[3]));
+    let near = vec4(is_near(search, markers[0]), is_near(search, markers[1]), is_near(search, markers[2]),
+        is_near(search, markers[3]));
     var wanted = near & (vec4(real) > vec4(0, 1, 2, 3));
     if kept_count > 0u {
         wanted &= !vec4(is_kept(others.x), is_kept(others.y), is_kept(others.z), is_kept(others.w));

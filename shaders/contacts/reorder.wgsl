@@ -19,7 +19,8 @@ struct Column {
 fn route(@builtin(global_invocation_id) at: vec3u) {
     if at.x < slab.count {
         let index = slab.first_id + at.x;
-        destinations[select(index, words_of(sorted[index]).x & NOBODY, destinations[arrayLength(&destinations) - 1u] == 0u)] = index;
+        destinations[select(index, words_of(sorted[index]).x & NOBODY,
+            destinations[arrayLength(&destinations) - 1u] == 0u)] = index;
     }
 }
 

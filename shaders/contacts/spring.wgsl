@@ -37,7 +37,8 @@ fn press(touch: Touch, before: Contact, touching: bool) -> Push {
     let depth = select(0.0, touch.depth, touching);
     let closed = select(0.0, -dot(touch.relative, touch.normal) * step.duration, touching);
     let held = before.force * px_per_force;
-    let creep = min((step.lasting_share * depth - held) * step.relaxation, PARTING_RATE * step.duration * touch.smaller_radius);
+    let creep = min((step.lasting_share * depth - held) * step.relaxation,
+        PARTING_RATE * step.duration * touch.smaller_radius);
     let spring = clamp(held + closed + creep, 0.0, depth);
     let normal = max(spring + DAMPING * closed, 0.0);
 
@@ -57,7 +58,8 @@ fn press(touch: Touch, before: Contact, touching: bool) -> Push {
     return Push(force * force_per_px, spring / touch.smaller_radius, max(spring, normal) > 0.0, remembered);
 }
 
-// For a contact that can remember nothing: a force that only brings the balls up to the speed at which they should part.
+// For a contact that can remember nothing: a force that only brings the balls up to the speed at which they
+// should part.
 fn jostle(touch: Touch, before: Contact) -> Push {
     let parting = min(touch.depth, PARTING_RATE * step.urgency * step.duration * touch.smaller_radius);
     let shortfall = max(parting - dot(touch.relative, touch.normal) * step.duration, 0.0);

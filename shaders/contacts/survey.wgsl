@@ -48,11 +48,14 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
         if id_in(traits[index][0]) == step.held_id {
             held_speed = length(offset_between(ball.position, placed_inside(step.held_target, body.radius))) / TICK;
         }
-        let lasting = status.pressed_for >= max(step.count, LASTING_SUBSTEPS) && (plan.word & LOADED) != 0u && plan.amount > 0.0;
+        let lasting = status.pressed_for >= max(step.count, LASTING_SUBSTEPS) && (plan.word & LOADED) != 0u
+            && plan.amount > 0.0;
         let contacts = select(0u, min(plan.word & NOBODY, 100u), lasting);
         let load = select(0.0, plan.amount / step.lasting_share, lasting);
-        most = max(most, vec4(dot(ball.velocity, ball.velocity), held_speed, status.travel, load / f32(max(contacts, 1u))));
-        sums += vec4(u32(min(load / step.overlap, 200.0) * f32(LOAD_ONE) + 0.5), contacts, u32(body.crowded), u32(body.pressed));
+        most = max(most, vec4(dot(ball.velocity, ball.velocity), held_speed, status.travel, load
+            / f32(max(contacts, 1u))));
+        sums += vec4(u32(min(load / step.overlap, 200.0) * f32(LOAD_ONE) + 0.5), contacts, u32(body.crowded),
+            u32(body.pressed));
         trimmed += u32(status.trimmed);
     }
     let total = &surveys[(slab.index * 31u + group.x) % arrayLength(&surveys)];

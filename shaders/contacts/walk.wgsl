@@ -24,6 +24,7 @@ fn block_around(level: Level, place: vec2i) -> Block {
 }
 
 fn marker_in(block: Block, number: u32) -> Marker {
-    let slot = number + select(select(block.shifts.z, block.shifts.y, number < block.ends.y), block.shifts.x, number < block.ends.x);
+    let slot = number + select(select(block.shifts.z, block.shifts.y, number < block.ends.y), block.shifts.x,
+        number < block.ends.x);
     return sorted[min(slot, slot - block.wrap)];
 }

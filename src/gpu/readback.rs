@@ -8,12 +8,14 @@ use wgpu::{Buffer, BufferAsyncError, BufferUsages, CommandEncoder};
 use super::Gpu;
 use crate::{Error, Result};
 
+type Mapped = Arc<OnceLock<Result<(), BufferAsyncError>>>;
+
 /// A staging buffer that carries one request at a time, and is used again.
 #[derive(Debug)]
 pub struct Readback {
     gpu: Gpu,
     staging: Buffer,
-    request: Option<(wgpu::SubmissionIndex, Arc<OnceLock<Result<(), BufferAsyncError>>>)>,
+    request: Option<(wgpu::SubmissionIndex, Mapped)>,
 }
 
 impl Readback {

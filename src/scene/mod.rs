@@ -52,6 +52,13 @@ impl Scene {
             .saturating_add(self.balls.len() as u64)
     }
 
+    /// The range of radius of each listed ball and each swarm, with the mean number of balls that have it.
+    pub fn sizes(&self) -> impl Iterator<Item = (Span, f64)> + Clone {
+        let with_copies = 1.0 + self.copies as f64 / self.balls.len().max(1) as f64;
+        let swarms = self.swarms.iter().filter(|swarm| swarm.count > 0).map(|swarm| (swarm.radius, swarm.count as f64));
+        self.balls.iter().map(move |ball| (Span::from(ball.radius), with_copies)).chain(swarms)
+    }
+
     /// Whether any ball can hit another.
     pub fn has_contacts(&self) -> bool {
         self.world.collisions && self.count() > 1
@@ -59,9 +66,7 @@ impl Scene {
 
     /// The smallest and the largest radius that a ball may have, or `None` with no balls.
     pub fn radii(&self) -> Option<Span> {
-        let listed = self.balls.iter().map(|ball| Span::from(ball.radius));
-        let generated = self.swarms.iter().filter(|swarm| swarm.count > 0).map(|swarm| swarm.radius);
-        listed.chain(generated).reduce(|a, b| Span::new(a.low.min(b.low), a.high.max(b.high)))
+        self.sizes().map(|(radius, _)| radius).reduce(|a, b| Span::new(a.low.min(b.low), a.high.max(b.high)))
     }
 
     /// Checks every value against its limits.

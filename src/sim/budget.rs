@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::contacts;
 use super::store::STATE_BYTES_PER_BALL;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Scene, Span};
 use crate::{Error, Result};
 
 /// Kept free so that any simulation can also be drawn.
@@ -39,12 +39,8 @@ pub(super) fn admit(gpu: &Gpu, scene: &Scene) -> Result<u32> {
 
 /// Refuses colliding balls that cover more of the world than any packing could.
 pub(super) fn check_area(scene: &Scene) -> Result<()> {
-    let disc = |low: f32, high: f32| PI * f64::from(low * low + low * high + high * high) / 3.0;
-    let copies_each = 1.0 + scene.copies as f64 / scene.balls.len().max(1) as f64;
-    let listed = scene.balls.iter().map(|ball| disc(ball.radius, ball.radius) * copies_each);
-    let area: f64 = listed
-        .chain(scene.swarms.iter().map(|swarm| disc(swarm.radius.low, swarm.radius.high) * swarm.count as f64))
-        .sum();
+    let mean_area = |Span { low, high }| PI * f64::from(low * low + low * high + high * high) / 3.0;
+    let area: f64 = scene.sizes().map(|(radius, count)| mean_area(radius) * count).sum();
     let room = DENSEST_PACKING * scene.world.size.x * (scene.world.size.y + scene.world.sky());
     if area <= room || !scene.has_contacts() {
         return Ok(());

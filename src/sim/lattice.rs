@@ -7,6 +7,7 @@ use wgpu::Buffer;
 
 use super::layout::{Lattice, TURNS};
 use super::spawn::batch_for;
+use super::store::Piece;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Kernel, Program, Readback, Scan};
@@ -123,7 +124,7 @@ impl Spreader<'_> {
     fn bind(
         &self,
         group: &Group,
-        piece: super::store::Piece,
+        piece: Piece,
         [lattice, covers, free_before]: [&Buffer; 3],
     ) -> Result<wgpu::BindGroup> {
         let (store, chunk) = (self.store, &self.store.chunks[piece.chunk]);

@@ -26,7 +26,9 @@ twins! {
         radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, first_id: u32, first_index: u32, count: u32,
         colors: u32, shapes: u32, _padding: u32
     }
-    Lattice { corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, _padding: u32 }
+    Lattice {
+        corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, _padding: u32
+    }
     Placement { motion: Motion, index: u32, moves: u32 }
     Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
     Candidate { position: IVec2, id: u32, score: u32 }

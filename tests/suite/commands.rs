@@ -81,6 +81,14 @@ fn series_have_a_row_at_the_start_at_each_interval_and_at_the_end() {
 }
 
 #[test]
+fn stats_give_the_overlap_of_colliding_balls() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("pair.csv"), "x,y,radius\n100,100,4\n108,100,5").unwrap();
+    command(folder.path(), "run pair.csv --ticks 0 --stats s.csv").assert().success();
+    assert_eq!(column(&fs::read_to_string(folder.path().join("s.csv")).unwrap(), "overlap"), [0.25]);
+}
+
+#[test]
 fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("old.csv"), "precious").unwrap();

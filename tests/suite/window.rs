@@ -118,6 +118,16 @@ fn a_ball_is_grabbed_and_thrown_while_the_world_runs() {
 }
 
 #[test]
+fn a_dragged_ball_pushes_another_when_they_collide() {
+    let mut desktop = Desktop::open("--size 800x600 --collisions on --set ball.1.radius=30 --set drag=4", "1");
+    desktop.grab(200, 300, 0);
+    desktop.xdotool("mousemove 600 300 sleep 0.3 mousemove 600 140");
+    desktop.until_title("ticks/s", true);
+    desktop.xdotool("sleep 0.5");
+    assert!(desktop.quit(1).0.distance(DVec2::new(600.0, 140.0)) > 69.0);
+}
+
+#[test]
 fn paused_zoomed_and_resized_a_ball_keeps_its_offset_and_a_pause_drops_it() {
     let mut desktop = Desktop::open("--size 800x600 --paused", "1");
     desktop.xdotool(&format!("windowsize --sync {} 400 500", desktop.window));

@@ -16,7 +16,8 @@ const LIST_BYTES: u64 = SLOTS as u64 * size_of::<UVec2>() as u64;
 const KEYS_PER_BALL: u32 = 1;
 const LEAST_KEYS: u32 = 64;
 
-/// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table and its sums.
+/// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table
+/// and its sums.
 pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + 2 * KEYS_PER_BALL as u64 * 4 + 2;
 
 /// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so their motions

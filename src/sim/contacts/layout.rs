@@ -21,9 +21,13 @@ twins! {
         steps_per_unit: Vec2, px_per_step: Vec2, radii: Vec2, row_stride: u32, first_key: u32, slack: f32, index: u32,
         _padding: UVec2
     }
-    Grid { levels: [Level; 24], level_count: u32, key_mask: u32, skin: f32, pressed_skin: f32, least_skin: f32, _padding: [u32; 3] }
+    Grid {
+        levels: [Level; 24], level_count: u32, key_mask: u32, skin: f32, pressed_skin: f32, least_skin: f32, _padding: [u32; 3]
+    }
     Inbox { kick: [i32; 2], contacts: u32, claim: u32 }
     Column { stride: u32, offset: u32 }
-    Survey { speed: u32, held_speed: u32, travel: u32, worst_load: u32, load: u32, contacts: u32, crowded: u32, pressed: u32, trimmed: u32 }
+    Survey {
+        speed: u32, held_speed: u32, travel: u32, worst_load: u32, load: u32, contacts: u32, crowded: u32, pressed: u32, trimmed: u32
+    }
     Census { pairs: u32, overlap: f32, support: f32, mass: f32, area: f32, footprint: f32 }
 }

@@ -4,10 +4,11 @@ use glam::{DVec2, UVec2, Vec2};
 
 use super::layout::{Grid, Level, MOST_LEVELS, STEP_BITS};
 use super::pace::Skin;
-use crate::scene::{Scene, Span, World};
+use crate::scene::{Scene, World};
 use crate::sim::space::Space;
 
-/// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that touch it.
+/// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that
+/// touch it.
 const LEVEL_RATIO: f32 = 2.5;
 
 const STEPS: f64 = (1 << STEP_BITS) as f64;
@@ -25,11 +26,7 @@ pub struct Sizes {
 
 impl Sizes {
     pub fn of(scene: &Scene) -> Self {
-        let swarms = scene.swarms.iter().filter(|swarm| swarm.count > 0);
-        let copies_each = 1.0 + scene.copies as f64 / scene.balls.len().max(1) as f64;
-        let listed = scene.balls.iter().map(|ball| (Span::from(ball.radius), copies_each));
-        let spans = listed.chain(swarms.map(|swarm| (swarm.radius, swarm.count as f64)));
-
+        let spans = scene.sizes();
         let mut tops = Vec::new();
         let mut covered = 0.0;
         // Each level starts at the smallest radius not yet covered, so sizes that no ball has cost nothing.

@@ -6,6 +6,7 @@
 mod buffers;
 mod census;
 mod exchange;
+mod firmness;
 pub(crate) mod layout;
 mod levels;
 mod pace;
@@ -16,7 +17,6 @@ use glam::DVec2;
 use wgpu::CommandEncoder;
 
 pub use buffers::{BYTES_PER_BALL, most_balls};
-pub use pace::MOST_SUBSTEPS;
 
 use self::buffers::{Buffers, Stage};
 use self::layout::Step;
@@ -26,9 +26,12 @@ use super::space::world_uniform;
 use super::{Overlap, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Timer};
-use crate::scene::Scene;
+use crate::scene::{Scene, TICKS_PER_SECOND};
 use crate::{Result, shaders};
 
+/// The ceiling of work: the most substeps that a tick takes by itself.
+pub const MOST_SUBSTEPS: u32 = 256;
+const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// Bounds one submission, far below what trips a driver's watchdog on the slowest GPUs.
 const MOST_BALL_SUBSTEPS: u32 = 1 << 22;
 
