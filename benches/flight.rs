@@ -3,11 +3,12 @@
 mod common;
 
 use ballstorm::Result;
+use ballstorm::bench::stats::median;
 use ballstorm::gpu::{Access, Gpu, Kernel, Program, Source, WORKGROUP};
 use ballstorm::runner::SceneRequest;
 use ballstorm::scene::{Grow, Scene, SceneFile};
 use ballstorm::sim::Simulation;
-use common::{median, start, time_ms};
+use common::start;
 
 const BYTES_PER_BALL_TICK: f64 = 36.0;
 /// `TURNS` in stream.wgsl.
@@ -55,18 +56,17 @@ fn compare(gpu: &Gpu, stream: &Stream, name: &str, scene: &Scene, from_ticks: &[
         sim.advance(from - sim.tick() as u32)?;
         let (mut ours, mut bare) = (Vec::new(), Vec::new());
         for _ in 0..SAMPLES {
-            ours.push(time_ms(gpu, || sim.advance(TICKS_PER_SAMPLE))?);
-            bare.push(time_ms(gpu, || stream.advance(gpu, TICKS_PER_SAMPLE))?);
+            ours.push(gpu.time(|| sim.advance(TICKS_PER_SAMPLE))?.as_secs_f64());
+            bare.push(gpu.time(|| stream.advance(gpu, TICKS_PER_SAMPLE))?.as_secs_f64());
         }
-        let [ours, bare] = [ours, bare].map(|samples| median(samples) / f64::from(TICKS_PER_SAMPLE));
+        let [ours, bare] = [ours, bare].map(|samples| 1e3 * median(&samples) / f64::from(TICKS_PER_SAMPLE));
         let gigabytes_per_second = f64::from(sim.count()) * BYTES_PER_BALL_TICK / ours / 1e6;
         let share = 100.0 * bare / ours;
         println!(
             "{name:5} from tick {from:3}: {ours:6.2} ms a tick, {gigabytes_per_second:5.1} GB/s, {share:3.0}% of the bare kernel ({bare:.2} ms)"
         );
     }
-    assert_eq!(sim.measure()?.invalid, 0);
-    Ok(())
+    sim.measure()?.check()
 }
 
 fn main() -> Result<()> {

@@ -22,6 +22,37 @@ pub enum Error {
     /// The device was lost or stopped answering.
     #[error("the GPU device failed: {0}")]
     Device(String),
+    /// The device gave a result that fails its check.
+    #[error("wrong result: {0}")]
+    Wrong(String),
+    /// The caller asked for a stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// How a command ended. The numbers are the program's exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Done, and the result was checked.
+    Done = 0,
+    /// A result was wrong, or too slow for a gate.
+    CheckFailed = 1,
+    /// Bad usage or input, or a file could not be written.
+    BadInput = 2,
+    /// The machine lacks something, or nothing could be measured.
+    Unavailable = 3,
+    /// The device was lost or stopped answering.
+    DeviceFailed = 4,
+    /// Stopped early, on request.
+    Interrupted = 130,
+}
+
+impl Exit {
+    /// Whichever of the two a script most needs to hear of.
+    pub fn or_worse(self, other: Self) -> Self {
+        let worst_first = [Self::DeviceFailed, Self::CheckFailed, Self::Interrupted, Self::BadInput, Self::Unavailable];
+        worst_first.into_iter().find(|exit| [self, other].contains(exit)).unwrap_or(Self::Done)
+    }
 }
 
 /// A result with this crate's [`Error`].
@@ -31,5 +62,22 @@ impl Error {
     /// Bad input, prefixed with where it is: a file, a line, an option.
     pub fn at(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
         Self::Input(format!("{place}: {problem}"))
+    }
+
+    /// The exit of a command that this ends.
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Input(_) => Exit::BadInput,
+            Self::Unavailable(_) | Self::DoesNotFit { .. } => Exit::Unavailable,
+            Self::Device(_) => Exit::DeviceFailed,
+            Self::Wrong(_) => Exit::CheckFailed,
+            Self::Interrupted => Exit::Interrupted,
+        }
+    }
+
+    /// Logs it, and returns its exit.
+    pub fn logged(&self) -> Exit {
+        log::error!("{self}");
+        self.exit()
     }
 }

@@ -101,3 +101,13 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         assert_eq!(rest.split(';').next().unwrap().trim_end_matches('u'), value, "{name}");
     }
 }
+
+/// Mesa 22's Vulkan driver overruns its stack when a shader branches on a fourth.
+#[test]
+fn no_shader_has_more_than_three_uniform_buffers() {
+    for module in modules() {
+        let uniforms = module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::Uniform);
+        let names: Vec<_> = uniforms.map(|(_, variable)| &variable.name).collect();
+        assert!(names.len() <= 3, "{names:?}");
+    }
+}

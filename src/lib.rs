@@ -16,6 +16,8 @@
 
 #[cfg(feature = "cli")]
 mod app;
+#[cfg(feature = "bench")]
+pub mod bench;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;
@@ -29,5 +31,5 @@ pub mod scene;
 mod shaders;
 pub mod sim;
 
-pub use error::{Error, Result};
+pub use error::{Error, Exit, Result};
 pub use {glam, wgpu};

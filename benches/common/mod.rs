@@ -1,7 +1,5 @@
 //! What the benchmarks share.
 
-use std::time::Instant;
-
 use ballstorm::Result;
 use ballstorm::gpu::Gpu;
 use ballstorm::scene::parse_count;
@@ -14,18 +12,4 @@ pub fn start(default_count: u64) -> Result<(Gpu, u64)> {
     let info = gpu.info();
     println!("{count} balls on {} ({}, {})", info.name, info.backend, info.driver_info);
     Ok((gpu, count))
-}
-
-/// The wall time of `work` in milliseconds, with the GPU waited for.
-pub fn time_ms(gpu: &Gpu, work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    gpu.wait()?;
-    let start = Instant::now();
-    work()?;
-    gpu.wait()?;
-    Ok(start.elapsed().as_secs_f64() * 1e3)
-}
-
-pub fn median(mut samples: Vec<f64>) -> f64 {
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
 }

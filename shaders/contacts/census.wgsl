@@ -12,15 +12,15 @@ struct Census {
     footprint: f32,
 }
 
-@group(0) @binding(4) var<storage, read> cell_starts: array<u32>;
-@group(0) @binding(5) var<storage, read> sorted: array<Marker>;
-@group(0) @binding(6) var<storage, read> motions: array<Motion>;
-@group(0) @binding(7) var<storage, read> bodies: array<Pair>;
-@group(0) @binding(8) var<storage, read> lists: array<Pair>;
+@group(0) @binding(3) var<storage, read> cell_starts: array<u32>;
+@group(0) @binding(4) var<storage, read> sorted: array<Marker>;
+@group(0) @binding(5) var<storage, read> motions: array<Motion>;
+@group(0) @binding(6) var<storage, read> bodies: array<Pair>;
+@group(0) @binding(7) var<storage, read> lists: array<Pair>;
 // Not 0 if the lists are due to be rebuilt. The grid is then fresh, and every ball searches it.
-@group(0) @binding(9) var<uniform> lists_are_stale: u32;
+@group(0) @binding(8) var<storage, read> lists_are_stale: u32;
 // One for each invocation; later slabs add to it.
-@group(0) @binding(10) var<storage, read_write> censuses: array<Census>;
+@group(0) @binding(9) var<storage, read_write> censuses: array<Census>;
 
 // Few enough that the loops for crowded balls stay within what drivers allow.
 const CENSUS_TURNS = 4u;
@@ -60,8 +60,8 @@ fn visit(in_slab: u32) {
         }
         note(index, other, largest_peer);
     }
-    for (var at = 0u; searches && at < grid.level_count; at++) {
-        let level = grid.levels[at];
+    for (var at = 0u; searches && at < step.grid.level_count; at++) {
+        let level = step.grid.levels[at];
         let block = block_around(level, place_in(level, motions[index].position));
         for (var number = 0u; number < select(0u, block.ends.z, body.radius <= level.radii.y); number++) {
             let marker = marker_in(block, number);

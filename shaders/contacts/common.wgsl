@@ -14,8 +14,39 @@ const PADDED_SLOTS = 8u;
 // A cell of the grid holds fewer balls than this, or else a sample of them, which bounds the work for any ball.
 const FULL_CELL = 1024u;
 
+const MOST_LEVELS = 24u;
+
+struct Level {
+    steps_per_unit: vec2f,
+    px_per_step: vec2f,
+    // It holds radii above the first, up to the second.
+    radii: vec2f,
+    row_stride: u32,
+    first_key: u32,
+    // px: the most that rounding two places to steps adds to their distance.
+    slack: f32,
+    index: u32,
+    _padding: vec2u,
+}
+
+struct Grid {
+    // From the smallest balls up.
+    levels: array<Level, MOST_LEVELS>,
+    level_count: u32,
+    // The table's size, less one.
+    key_mask: u32,
+    // px: balls are listed up to this gap, and the lists hold until one has moved half of it.
+    skin: f32,
+    pressed_skin: f32,
+    // px: a ball with too many neighbours even within this gap is crowded.
+    @size(16) least_skin: f32,
+}
+
 // The constants of one tick's substeps.
 struct Step {
+    // Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first word.
+    _unread: vec4u,
+    grid: Grid,
     // In units.
     held_target: vec2i,
     held_id: u32,

@@ -1,44 +1,15 @@
 // The grid: one level for each band of radii, all hashed into one table whose size follows the number of balls.
 // Cells of a row have consecutive keys, so three cells are one run of the sorted balls.
 
-@group(0) @binding(3) var<uniform> grid: Grid;
-
-const MOST_LEVELS = 24u;
 // Places in the grid are counted in 2 to this power steps across a cell.
 const STEP_BITS = 7u;
 
-struct Level {
-    steps_per_unit: vec2f,
-    px_per_step: vec2f,
-    // It holds radii above the first, up to the second.
-    radii: vec2f,
-    row_stride: u32,
-    first_key: u32,
-    // px: the most that rounding two places to steps adds to their distance.
-    slack: f32,
-    index: u32,
-    _padding: vec2u,
-}
-
-struct Grid {
-    // From the smallest balls up.
-    levels: array<Level, MOST_LEVELS>,
-    level_count: u32,
-    // The table's size, less one.
-    key_mask: u32,
-    // px: balls are listed up to this gap, and the lists hold until one has moved half of it.
-    skin: f32,
-    pressed_skin: f32,
-    // px: a ball with too many neighbours even within this gap is crowded.
-    least_skin: f32,
-}
-
 // The loop's index is the same for all invocations, and such loads from a uniform are far cheaper.
 fn level_for(radius: f32) -> Level {
-    var own = grid.levels[0];
-    for (var level = 1u; level < grid.level_count; level++) {
-        if radius > grid.levels[level].radii.x {
-            own = grid.levels[level];
+    var own = step.grid.levels[0];
+    for (var level = 1u; level < step.grid.level_count; level++) {
+        if radius > step.grid.levels[level].radii.x {
+            own = step.grid.levels[level];
         }
     }
     return own;

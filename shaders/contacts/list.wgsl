@@ -1,11 +1,11 @@
 // Rebuilds each ball's neighbour list in place. Contacts that carry a force stay, with what they remember.
 
-@group(0) @binding(4) var<storage, read> cell_starts: array<u32>;
-@group(0) @binding(5) var<storage, read> sorted: array<Marker>;
-@group(0) @binding(6) var<storage, read> motions: array<PackedMotion>;
-@group(0) @binding(7) var<storage, read_write> bodies: array<Pair>;
-@group(0) @binding(8) var<storage, read_write> statuses: array<Pair>;
-@group(0) @binding(9) var<storage, read_write> lists: array<Pair>;
+@group(0) @binding(3) var<storage, read> cell_starts: array<u32>;
+@group(0) @binding(4) var<storage, read> sorted: array<Marker>;
+@group(0) @binding(5) var<storage, read> motions: array<PackedMotion>;
+@group(0) @binding(6) var<storage, read_write> bodies: array<Pair>;
+@group(0) @binding(7) var<storage, read_write> statuses: array<Pair>;
+@group(0) @binding(8) var<storage, read_write> lists: array<Pair>;
 
 // The entries so far, which goes past SLOTS if there are too many.
 var<private> count: u32;
@@ -89,8 +89,8 @@ fn consider_four(search: Search, markers: array<Marker, 4>, real: i32) {
 }
 
 fn append_near(in_slab: u32, position: vec2i, radius: f32, skin: f32) {
-    for (var at = 0u; at < grid.level_count; at++) {
-        let level = grid.levels[at];
+    for (var at = 0u; at < step.grid.level_count; at++) {
+        let level = step.grid.levels[at];
         let search = Search(in_slab, radius + skin, level, place_in(level, position));
         let block = block_around(level, search.place);
         let end = select(0u, block.ends.z, radius <= level.radii.y);
@@ -118,8 +118,8 @@ fn visit(in_slab: u32) {
     // those could touch it.
     kept_count = count;
     count = SLOTS + 1u;
-    let whole_skin = select(grid.skin, grid.pressed_skin, body.pressed);
-    for (var skin = whole_skin; (count > SLOTS) & (skin >= grid.least_skin); skin *= 0.5) {
+    let whole_skin = select(step.grid.skin, step.grid.pressed_skin, body.pressed);
+    for (var skin = whole_skin; (count > SLOTS) & (skin >= step.grid.least_skin); skin *= 0.5) {
         status.trimmed = skin < whole_skin;
         count = kept_count;
         fresh = EMPTY;

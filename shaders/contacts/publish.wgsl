@@ -1,6 +1,6 @@
 // Copies motions between the solver and one chunk of the store, which stays in id order for all that reads it.
 
-@group(0) @binding(3) var<uniform> chunk: Chunk;
+@group(0) @binding(3) var<storage, read> chunk: Chunk;
 @group(0) @binding(4) var<storage, read_write> stored_motions: array<PackedMotion>;
 @group(0) @binding(5) var<storage, read_write> motions: array<PackedMotion>;
 @group(0) @binding(6) var<storage, read> traits: array<Traits>;

@@ -7,7 +7,7 @@ struct Column {
     offset: u32,
 }
 
-@group(0) @binding(3) var<uniform> column: Column;
+@group(0) @binding(3) var<storage, read> column: Column;
 @group(0) @binding(4) var<storage, read> sorted: array<Pair>;
 // Each ball's new index. The last word is set if a cell was full: then `sorted` lacks balls, and none moves.
 @group(0) @binding(5) var<storage, read_write> destinations: array<u32>;

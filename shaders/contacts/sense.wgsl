@@ -1,13 +1,13 @@
 // The first half of a substep: each ball looks at its neighbours and writes a plan. Nothing moves yet.
 
-@group(0) @binding(4) var<storage, read> cell_starts: array<u32>;
-@group(0) @binding(5) var<storage, read> sorted: array<Marker>;
-@group(0) @binding(6) var<storage, read> motions: array<PackedMotion>;
-@group(0) @binding(7) var<storage, read> bodies: array<Pair>;
-@group(0) @binding(8) var<storage, read> traits: array<Traits>;
-@group(0) @binding(9) var<storage, read_write> lists: array<Pair>;
-@group(0) @binding(10) var<storage, read_write> plans: array<PackedPlan>;
-@group(0) @binding(11) var<storage, read_write> inboxes: array<Inbox>;
+@group(0) @binding(3) var<storage, read> cell_starts: array<u32>;
+@group(0) @binding(4) var<storage, read> sorted: array<Marker>;
+@group(0) @binding(5) var<storage, read> motions: array<PackedMotion>;
+@group(0) @binding(6) var<storage, read> bodies: array<Pair>;
+@group(0) @binding(7) var<storage, read> traits: array<Traits>;
+@group(0) @binding(8) var<storage, read_write> lists: array<Pair>;
+@group(0) @binding(9) var<storage, read_write> plans: array<PackedPlan>;
+@group(0) @binding(10) var<storage, read_write> inboxes: array<Inbox>;
 
 fn is_unusual(ball: Ball, near: Neighbour) -> bool {
     return near.sprung & (needs_jostle(near) | (near.body.radius > ball.largest_peer));
@@ -72,8 +72,8 @@ fn meet_listed(ball: Ball) {
 }
 
 fn meet_crowd(ball: Ball) {
-    for (var at = 0u; at < grid.level_count; at++) {
-        let level = grid.levels[at];
+    for (var at = 0u; at < step.grid.level_count; at++) {
+        let level = step.grid.levels[at];
         let block = block_around(level, place_in(level, ball.motion.position));
         for (var number = 0u; number < select(0u, block.ends.z, ball.body.radius <= level.radii.y); number++) {
             let marker = marker_in(block, number);

@@ -12,12 +12,12 @@ struct Block {
 }
 
 fn block_around(level: Level, place: vec2i) -> Block {
-    let keys = (key_at(level, place) - 1u + vec3(0u - level.row_stride, 0u, level.row_stride)) & vec3(grid.key_mask);
+    let keys = (key_at(level, place) - 1u + vec3(0u - level.row_stride, 0u, level.row_stride)) & vec3(step.grid.key_mask);
     let starts = vec3(cell_starts[keys.x], cell_starts[keys.y], cell_starts[keys.z]);
-    let after = (keys + 3u) & vec3(grid.key_mask);
+    let after = (keys + 3u) & vec3(step.grid.key_mask);
     var counts = vec3(cell_starts[after.x], cell_starts[after.y], cell_starts[after.z]) - starts;
     // A row that passes the end of the table goes on at its start, and so does its run.
-    let wrap = cell_starts[grid.key_mask + 1u];
+    let wrap = cell_starts[step.grid.key_mask + 1u];
     counts += select(vec3(0u), vec3(wrap), after < keys);
     let ends = vec3(counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
     return Block(starts + counts - ends, ends, wrap);

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 use wgpu::AdapterInfo;
 
 use super::options::ApiOptions;
-use super::{Exit, print, table};
-use crate::Result;
-use crate::gpu::{self, Gpu, kind_name};
+use super::print;
+use crate::bench::table;
+use crate::gpu::{self, Gpu, driver_name, kind_name};
 use crate::sim::most_balls;
+use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -46,18 +47,14 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             info.name.clone(),
             info.backend.to_string(),
             kind_name(&info).into(),
-            driver(&info),
+            driver_name(&info),
             free,
             colliding,
         ]
     });
-    print(table(&["#", "name", "backend", "kind", "driver", "balls that fit", "colliding"], rows))
+    print(table(&["#", "name", "backend", "kind", "driver", ">balls that fit", ">colliding"], rows))
 }
 
 pub fn describe(info: &AdapterInfo) -> Value {
-    json!({ "name": info.name, "backend": info.backend.to_str(), "kind": kind_name(info), "driver": driver(info) })
-}
-
-fn driver(info: &AdapterInfo) -> String {
-    format!("{} {}", info.driver, info.driver_info).trim().into()
+    json!({ "name": info.name, "backend": info.backend.to_str(), "kind": kind_name(info), "driver": driver_name(info) })
 }

@@ -1,9 +1,13 @@
 //! The command line: its arguments, one module for each command, and the exit codes.
 
 mod adapters;
+mod bench;
+mod compare;
 mod options;
+mod progress;
 mod run;
 mod scenes;
+mod stress;
 mod window;
 
 use std::io::Write;
@@ -13,7 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::sim::Measurement;
-use crate::{Error, Result};
+use crate::{Error, Exit, Result};
 
 /// As many bouncing balls as your GPU holds, and you can grab any one.
 ///
@@ -31,6 +35,12 @@ struct Cli {
 enum Command {
     /// Run a scene without a window
     Run(Box<run::Arguments>),
+    /// Time a GPU on the standard suite, and score it
+    Bench(Box<bench::Arguments>),
+    /// Find the most balls that hold a frame rate, or hold a full load and check it
+    Stress(Box<stress::Arguments>),
+    /// Rank the devices of several reports
+    Compare(compare::Arguments),
     /// List the GPUs, and how many balls fit on each
     Adapters(adapters::Arguments),
     /// List the built-in scenes, or print one as TOML to start from
@@ -42,16 +52,6 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Exit {
-    Done = 0,
-    CheckFailed = 1,
-    BadInput = 2,
-    Unavailable = 3,
-    DeviceFailed = 4,
-    Interrupted = 130,
-}
-
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Runs the program on the process's arguments.
@@ -61,6 +61,9 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::execute(cli.window),
         Some(Command::Run(arguments)) => run::execute(*arguments),
+        Some(Command::Bench(arguments)) => bench::execute(*arguments),
+        Some(Command::Stress(arguments)) => stress::execute(*arguments),
+        Some(Command::Compare(arguments)) => compare::execute(arguments),
         Some(Command::Adapters(arguments)) => adapters::execute(arguments),
         Some(Command::Scenes(arguments)) => scenes::execute(arguments),
         Some(Command::Completions { shell }) => {
@@ -69,15 +72,7 @@ pub fn main() -> ExitCode {
             print(String::from_utf8_lossy(&script).trim_end())
         }
     };
-    let exit = outcome.unwrap_or_else(|error| {
-        log::error!("{error}");
-        match error {
-            Error::Input(_) => Exit::BadInput,
-            Error::Unavailable(_) | Error::DoesNotFit { .. } => Exit::Unavailable,
-            Error::Device(_) => Exit::DeviceFailed,
-        }
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(outcome.unwrap_or_else(|error| error.logged()) as u8)
 }
 
 /// Only our own messages show, unless `RUST_LOG` asks for those of the libraries.
@@ -103,15 +98,8 @@ fn interrupted() -> bool {
 }
 
 /// The exit of a command that simulated.
-fn verdict(end: &Measurement) -> Exit {
-    if end.invalid > 0 {
-        log::error!(
-            "{} balls are not finite or not inside the walls; the GPU or its driver computed wrongly",
-            end.invalid
-        );
-        return Exit::CheckFailed;
-    }
-    if interrupted() { Exit::Interrupted } else { Exit::Done }
+fn verdict(end: &Measurement) -> Result<Exit> {
+    end.check().map(|()| if interrupted() { Exit::Interrupted } else { Exit::Done })
 }
 
 /// Prints a result. A reader that has stopped reading, as `head` does, is no error.
@@ -120,12 +108,4 @@ fn print(text: impl std::fmt::Display) -> Result<Exit> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::at("standard output", error)),
         _ => Ok(Exit::Done),
     }
-}
-
-/// A table with no lines.
-fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(comfy_table::presets::NOTHING).set_header(header).add_rows(rows);
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 1)));
-    table.trim_fmt()
 }

@@ -7,6 +7,8 @@ use clap::{Args, ValueEnum};
 use glam::UVec2;
 use wgpu::Backend;
 
+use crate::Error;
+use crate::bench::ReportFiles;
 use crate::gpu::Choice;
 use crate::render::LONGEST_SIDE;
 use crate::runner::SceneRequest;
@@ -17,12 +19,24 @@ pub struct SceneOptions {
     /// A built-in scene, a .toml scene or a .csv of balls
     #[arg(default_value = BUILT_IN[0].name)]
     scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl SceneOptions {
+    pub fn request(self) -> crate::Result<SceneRequest> {
+        self.overrides.counted_request(self.scene)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Overrides {
     /// The total for the scene's swarms, such as 5000, 250k or 2.5M; a scene with none gets copies of its balls
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    balls: Option<u64>,
+    pub balls: Option<u64>,
     /// How the world follows --balls: in proportion (the default), only across, or not at all
-    #[arg(long, value_parser = named::<Grow>(), requires = "balls")]
-    grow: Option<Grow>,
+    #[arg(long, value_parser = named::<Grow>())]
+    pub grow: Option<Grow>,
     /// Override the scene's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -34,8 +48,21 @@ pub struct SceneOptions {
     settings: Vec<Setting>,
 }
 
-impl SceneOptions {
-    pub fn request(self) -> SceneRequest {
+impl Overrides {
+    pub fn any(&self) -> bool {
+        let Self { balls, grow, seed, collisions, settings } = self;
+        balls.is_some() || grow.is_some() || seed.is_some() || collisions.is_some() || !settings.is_empty()
+    }
+
+    /// Where nothing else sets the count, --grow has nothing to follow without --balls.
+    pub fn counted_request(self, source: PathBuf) -> crate::Result<SceneRequest> {
+        if self.grow.is_some() && self.balls.is_none() {
+            return Err(Error::at("--grow", "it says how the world follows --balls; add that, or leave it out"));
+        }
+        Ok(self.request(source))
+    }
+
+    pub fn request(self, source: PathBuf) -> SceneRequest {
         let own = [
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("collisions", self.collisions.map(|on| on.to_string())),
@@ -44,7 +71,7 @@ impl SceneOptions {
             .into_iter()
             .filter_map(|(key, value)| Some(Setting { path: key.into(), value: value?, origin: format!("--{key}") }));
         let settings = self.settings.into_iter().chain(own).collect();
-        SceneRequest { source: self.scene, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
+        SceneRequest { source, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
     }
 }
 
@@ -72,7 +99,7 @@ impl ApiOptions {
 
 #[derive(Debug, Args)]
 pub struct GpuOptions {
-    /// An index or part of a name from `ballstorm adapters` [default: the fastest kind present]
+    /// An index or part of a name from `ballstorm adapters`, or for `bench`, all [default: the fastest kind present]
     #[arg(long, value_name = "X")]
     adapter: Option<String>,
     #[command(flatten)]
@@ -82,6 +109,22 @@ pub struct GpuOptions {
 impl GpuOptions {
     pub fn choice(self) -> Choice {
         Choice { portable: self.api.portable(), backend: self.api.backend, adapter: self.adapter }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct ReportOptions {
+    /// What reports and comparisons call this machine
+    #[arg(long, value_name = "NAME")]
+    pub label: Option<String>,
+    /// Write the report as .json, .csv, .md or .html; may be repeated
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+}
+
+impl ReportOptions {
+    pub fn files(&self) -> crate::Result<ReportFiles> {
+        ReportFiles::check(&self.out)
     }
 }
 
@@ -96,6 +139,20 @@ impl Named for Backend {
 
 fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| *name)).try_map(|word| T::from_name(&word))
+}
+
+pub fn parse_positive<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
+    match parse_count(text)? {
+        0 => Err("use 1 or more".into()),
+        count => count.try_into().map_err(|_| "it is too large".into()),
+    }
+}
+
+/// The sign is needed, because 0.5 could be half or half a percent.
+pub fn parse_percent(text: &str) -> Result<f64, String> {
+    let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));
+    percent.map(|percent| percent / 100.0).ok_or("write a share from 0% to 100%, with its % sign".into())
 }
 
 pub fn parse_size(text: &str) -> Result<UVec2, String> {

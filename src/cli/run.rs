@@ -6,17 +6,19 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use glam::UVec2;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::HumanCount;
 use serde_json::json;
 
-use super::options::{GpuOptions, SceneOptions, parse_size};
-use super::{Exit, adapters, catch_interrupts, interrupted, print, verdict};
+use super::options::{GpuOptions, SceneOptions, parse_positive, parse_size};
+use super::progress::Progress;
+use super::{adapters, catch_interrupts, interrupted, print, verdict};
+use crate::bench::Observer;
 use crate::files::Destination;
 use crate::gpu::Gpu;
 use crate::runner::{Outputs, Run, Series, Summary, parse_ids};
 use crate::scene::parse_count;
 use crate::sim::Simulation;
-use crate::{Error, Result};
+use crate::{Error, Exit, Result};
 
 /// An alias, so that clap takes the whole list from one value.
 type Ids = Vec<Range<u32>>;
@@ -48,14 +50,10 @@ pub struct Arguments {
     #[arg(long, value_parser = parse_ids, requires = "trace")]
     ids: Option<Ids>,
     /// Ticks between the rows of --stats and --trace [default: 1]
-    #[arg(long, value_name = "N", requires = "series", value_parser = parse_interval)]
+    #[arg(long, value_name = "N", requires = "series", value_parser = parse_positive::<NonZeroU64>)]
     every: Option<NonZeroU64>,
     #[command(flatten)]
     gpu: GpuOptions,
-}
-
-fn parse_interval(text: &str) -> Result<NonZeroU64, String> {
-    NonZeroU64::new(parse_count(text)?).ok_or_else(|| "use 1 or more".into())
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
@@ -70,7 +68,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let trace = arguments.trace.as_deref().map(Destination::check).transpose()?;
     refuse_repeats(&outputs.destinations().chain(&stats).chain(&trace).collect::<Vec<_>>())?;
 
-    let scene = arguments.scene.request().load()?;
+    let scene = arguments.scene.request()?.load()?;
     let mut sim = Simulation::new(&Gpu::open(&arguments.gpu.choice())?, &scene)?;
     drop(scene);
 
@@ -80,16 +78,13 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let series = stats.chain(trace).collect::<Result<_>>()?;
     let run = Run { ticks: arguments.ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, outputs };
 
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} ticks, {eta} left");
-    let bar = ProgressBar::new(run.ticks).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let summary = run.execute(&mut sim, |done| {
-        bar.set_position(done);
+    let mut bar = Progress::new();
+    let summary = run.execute(&mut sim, move |done| {
+        bar.progress(Some(done as f64 / arguments.ticks as f64), &format!("{} ticks", HumanCount(done)));
         if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    bar.finish_and_clear();
-    let summary = summary?;
+    })?;
     print(if arguments.json { as_json(&sim, &summary) } else { as_text(&sim, &summary) })?;
-    Ok(verdict(&summary.measurement))
+    verdict(&summary.measurement)
 }
 
 fn refuse_repeats(destinations: &[&Destination]) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use clap::Args;
 
-use super::{Exit, print, table};
-use crate::Result;
+use super::print;
+use crate::bench::table;
 use crate::scene::{BUILT_IN, BuiltIn};
+use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 pub struct Arguments {

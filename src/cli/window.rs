@@ -6,10 +6,10 @@ use clap::Args;
 use glam::UVec2;
 
 use super::options::{GpuOptions, SceneOptions, parse_size};
-use super::{Exit, catch_interrupts, interrupted, verdict};
-use crate::Result;
+use super::{catch_interrupts, interrupted, verdict};
 use crate::app::{self, Launch};
 use crate::runner::Outputs;
+use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 #[group(id = "window")]
@@ -34,10 +34,10 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
     let outputs = Outputs::check(&arguments.out, arguments.size)?;
-    let request = arguments.scene.request();
+    let request = arguments.scene.request()?;
     let launch = Launch {
         scene: request.load()?,
-        name: request.source.file_name().unwrap_or_default().to_string_lossy().into(),
+        name: request.name(),
         choice: arguments.gpu.choice(),
         size: arguments.size,
         paused: arguments.paused,
@@ -47,5 +47,5 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     catch_interrupts();
     let mut sim = app::run(launch)?;
     outputs.write(&sim)?;
-    Ok(verdict(&sim.measure()?))
+    verdict(&sim.measure()?)
 }

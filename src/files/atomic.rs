@@ -6,7 +6,25 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::scene::Named;
 use crate::{Error, Result};
+
+/// In lower case, and empty where there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Checks each path, and gives it the format that its extension names.
+pub fn destinations<F: Named>(paths: &[PathBuf]) -> Result<Vec<(Destination, F)>> {
+    let mut known: Vec<String> = F::NAMES.iter().map(|(name, _)| format!(".{name}")).collect();
+    let last = known.pop().unwrap_or_default();
+    let remedy = format!("the extension chooses the format; use {} or {last}", known.join(", "));
+    let check = |path: &PathBuf| {
+        let format = F::from_name(&extension(path)).map_err(|_| Error::at(path.display(), &remedy))?;
+        Ok((Destination::check(path)?, format))
+    };
+    paths.iter().map(check).collect()
+}
 
 /// A path that could be written when it was checked.
 #[derive(Clone, Debug)]
@@ -41,6 +59,11 @@ impl Destination {
     /// Whether both name one file.
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.real == other.real
+    }
+
+    /// Whether `path` leads to the file that is there now.
+    pub fn would_replace(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| real == self.real)
     }
 
     /// Starts the new file beside the old one.

@@ -7,7 +7,7 @@ mod decimal;
 mod picture;
 mod text;
 
-pub use atomic::{Destination, Draft};
+pub use atomic::{Destination, Draft, destinations, extension};
 pub use csv_export::{CSV_HEADER, write_csv_rows};
 pub use csv_import::{import_csv, parse_csv};
 pub use picture::Picture;

@@ -56,6 +56,11 @@ pub fn kind_name(info: &AdapterInfo) -> &'static str {
     }
 }
 
+/// The driver and its version.
+pub fn driver_name(info: &AdapterInfo) -> String {
+    format!("{} {}", info.driver, info.driver_info).trim().into()
+}
+
 fn rank(info: &AdapterInfo) -> (u8, bool) {
     let kind = match info.device_type {
         DeviceType::DiscreteGpu => 0,
@@ -67,8 +72,20 @@ fn rank(info: &AdapterInfo) -> (u8, bool) {
 }
 
 impl Choice {
-    /// The chosen adapter. With a `surface`, it is one that can draw on it.
-    pub(super) fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+    fn wants_all(&self) -> bool {
+        self.adapter.as_ref().is_some_and(|wanted| wanted.eq_ignore_ascii_case("all"))
+    }
+
+    /// Every adapter if the choice is `all`, and otherwise the chosen one, each with its index.
+    pub fn all(&self, instance: &wgpu::Instance) -> Result<Vec<(usize, Adapter)>> {
+        if self.wants_all() { list_adapters(instance, self.backend) } else { Ok(vec![self.find(instance, None)?]) }
+    }
+
+    /// The chosen adapter and its index. With a `surface`, it is one that can draw on it.
+    pub fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(usize, Adapter)> {
+        if self.wants_all() {
+            return Err(Error::at("--adapter all", "only `bench` takes it; choose one from `ballstorm adapters`"));
+        }
         let mut adapters = list_adapters(instance, self.backend)?;
         if let Some(wanted) = &self.adapter {
             let infos: Vec<_> = adapters.iter().map(|(index, adapter)| (*index, adapter.get_info())).collect();
@@ -76,7 +93,7 @@ impl Choice {
             adapters.retain(|(index, _)| *index == chosen);
         }
         let draws = |adapter: &Adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-        adapters.into_iter().map(|(_, adapter)| adapter).find(draws).ok_or_else(|| {
+        adapters.into_iter().find(|(_, adapter)| draws(adapter)).ok_or_else(|| {
             Error::Unavailable("the adapter cannot draw on this display; choose another, or use `ballstorm run`".into())
         })
     }

@@ -2,12 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages, SubmissionIndex};
 
 use super::Choice;
+use super::kernel::Programs;
 use crate::{Error, Result};
 
 /// Submissions take well under a second on a GPU. This leaves room for a software adapter on a busy machine.
@@ -25,6 +26,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The first failure. Those after it are its echoes.
     fault: Arc<OnceLock<String>>,
+    pub(super) programs: Programs,
 }
 
 impl Gpu {
@@ -40,7 +42,7 @@ impl Gpu {
         surface: Option<&wgpu::Surface>,
         choice: &Choice,
     ) -> Result<(Self, wgpu::Adapter)> {
-        let adapter = choice.find(instance, surface)?;
+        let (_, adapter) = choice.find(instance, surface)?;
         let info = adapter.get_info();
         if info.device_type == wgpu::DeviceType::Cpu {
             log::warn!("{} is a software adapter: it runs on the CPU, far slower than a GPU", info.name);
@@ -69,7 +71,7 @@ impl Gpu {
 
     /// Uses the caller's device, and leaves its callbacks alone.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, fault: Arc::default() }
+        Self { device, queue, fault: Arc::default(), programs: Programs::default() }
     }
 
     /// What the adapter is.
@@ -92,6 +94,14 @@ impl Gpu {
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
         self.poll_with(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) })
+    }
+
+    /// The wall time of `work`, from an idle device until it is idle again.
+    pub fn time(&self, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
+        self.wait()?;
+        let start = Instant::now();
+        work()?;
+        self.wait().map(|()| start.elapsed())
     }
 
     /// Blocks until one submission is done.
@@ -147,10 +157,10 @@ impl Gpu {
         )
     }
 
-    /// A uniform buffer that holds `value`.
+    /// A buffer that holds `value`, to bind as a uniform or as storage.
     pub fn uniform<T: Pod>(&self, value: &T) -> Result<Buffer> {
-        let buffer =
-            self.buffer(std::any::type_name::<T>(), size_of::<T>().next_multiple_of(16) as u64, BufferUsages::UNIFORM)?;
+        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
+        let buffer = self.buffer(std::any::type_name::<T>(), size_of::<T>().next_multiple_of(16) as u64, usage)?;
         self.write(&buffer, value);
         Ok(buffer)
     }

@@ -1,5 +1,9 @@
 //! Shader modules with one bind group of buffers, and their entry points.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use wgpu::{BindGroup, Buffer, ComputePass, ShaderStages};
 
 use super::Gpu;
@@ -39,7 +43,7 @@ impl Source {
 }
 
 /// How a shader uses a buffer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     /// `var<uniform>`
     Uniform,
@@ -49,9 +53,29 @@ pub enum Access {
     Write,
 }
 
+/// What was compiled once, so that a second simulation on a device starts at once. Clones share it.
+#[derive(Clone, Debug)]
+pub(super) struct Compiled<K, V>(Arc<Mutex<HashMap<K, V>>>);
+
+pub(super) type Programs = Compiled<(&'static str, ShaderStages, Vec<Access>), Program>;
+
+impl<K, V> Default for Compiled<K, V> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Compiled<K, V> {
+    fn get_or(&self, key: K, compile: impl FnOnce() -> V) -> V {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(compile).clone()
+    }
+}
+
 /// A module whose entry points share the bindings of group 0.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
+    kernels: Compiled<String, Kernel>,
+    pipelines: Compiled<String, wgpu::RenderPipeline>,
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     bindings: wgpu::BindGroupLayout,
@@ -66,6 +90,10 @@ impl Program {
 
     /// A module whose bindings, in order from 0, are visible to `stages`.
     pub fn new(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
+        gpu.programs.get_or((source.wgsl, stages, bindings.into()), || Self::compile(gpu, source, stages, bindings))
+    }
+
+    fn compile(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
         let device = gpu.device.clone();
         let label = Some(source.label);
         let entry = |(access, binding): (&Access, u32)| {
@@ -95,7 +123,7 @@ impl Program {
         // SAFETY: only loop bounding is left out, and only for this crate's shaders, whose loops all count to a bound.
         #[allow(unsafe_code)]
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        Self { device, module, bindings, layout }
+        Self { kernels: Compiled::default(), pipelines: Compiled::default(), device, module, bindings, layout }
     }
 
     /// Binds whole buffers, in the order of the bindings.
@@ -116,14 +144,16 @@ impl Program {
 
     /// Compiles a compute entry point, with values for its `override` constants.
     pub fn kernel_with(&self, entry: &str, constants: &[(&str, f64)]) -> Kernel {
-        Kernel(self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.layout),
             module: &self.module,
             entry_point: Some(entry),
             compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
             cache: None,
-        }))
+        };
+        self.kernels
+            .get_or(format!("{entry} {constants:?}"), || Kernel(self.device.create_compute_pipeline(&descriptor)))
     }
 
     /// Compiles a pipeline that draws triangle strips without vertex buffers.
@@ -135,7 +165,8 @@ impl Program {
         constants: &[(&str, f64)],
     ) -> wgpu::RenderPipeline {
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let key = format!("{vertex} {fragment} {target:?} {constants:?}");
+        let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
@@ -155,12 +186,13 @@ impl Program {
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-        })
+        };
+        self.pipelines.get_or(key, || self.device.create_render_pipeline(&descriptor))
     }
 }
 
 /// A compiled compute entry point.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Kernel(wgpu::ComputePipeline);
 
 impl Kernel {

@@ -8,6 +8,8 @@ use super::Gpu;
 /// The share of the host's free memory that may be taken, so that the machine does not swap.
 const HOST_SHARE: f64 = 0.8;
 const PROBE_BYTES: u64 = 128 << 20;
+/// More than the most balls take.
+const MOST_BYTES: u64 = 256 << 30;
 
 impl Gpu {
     /// The size in bytes of the largest storage buffer that a shader can see whole.
@@ -16,13 +18,21 @@ impl Gpu {
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
 
+    /// Whether it refuses an allocation past the card's own memory. The rest take the host's, or page into it.
+    pub fn has_own_memory(&self) -> bool {
+        let info = self.info();
+        info.device_type == DeviceType::DiscreteGpu && matches!(info.backend, Backend::Vulkan | Backend::Dx12)
+    }
+
+    /// The bytes that are free now, of the card's own memory or else the host's.
+    pub fn free_memory(&self) -> u64 {
+        if self.has_own_memory() { self.room(MOST_BYTES) } else { free_host_memory() }
+    }
+
     /// How many bytes of buffers could be allocated now, up to `wanted`.
     pub fn room(&self, wanted: u64) -> u64 {
-        let info = self.info();
-        // Only these refuse an allocation past the card's own memory. The rest take the host's, or page into it.
-        let refuses =
-            info.device_type == DeviceType::DiscreteGpu && matches!(info.backend, Backend::Vulkan | Backend::Dx12);
-        let wanted = if refuses { wanted } else { wanted.min((free_host_memory() as f64 * HOST_SHARE) as u64) };
+        let most = if self.has_own_memory() { MOST_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
+        let wanted = wanted.min(most);
 
         // Buffers are cleared at first use, so these cost no time and touch no pages.
         let mut probes = Vec::new();
@@ -39,7 +49,7 @@ impl Gpu {
 
 /// Unlimited where the system does not say.
 fn free_host_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
+    let Ok(mut system) = sysinfo::System::new() else { return MOST_BYTES };
     system.refresh_memory();
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());

@@ -9,7 +9,7 @@ mod scan;
 mod timer;
 mod twin;
 
-pub use adapters::{Choice, instance, kind_name, list_adapters};
+pub use adapters::{Choice, driver_name, instance, kind_name, list_adapters};
 pub use device::Gpu;
 pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
 pub use readback::Readback;

@@ -16,25 +16,36 @@ struct Queries {
     set: QuerySet,
     resolved: Buffer,
     readback: Readback,
+    waits: bool,
 }
 
-/// Begins compute passes and, when it is on, times them.
+/// Begins passes and, when it is on, times them.
 #[derive(Debug)]
 pub struct Timer {
     queries: Option<Queries>,
-    /// The stage of each pass since the last [`Self::collect`].
+    /// The stage of each pass since the last request, and of each whose times are on their way.
     pending: Vec<&'static str>,
+    requested: Vec<&'static str>,
     totals: Vec<(&'static str, Duration)>,
 }
 
 impl Timer {
     /// A timer that only begins passes.
     pub fn off() -> Self {
-        Self { queries: None, pending: Vec::new(), totals: Vec::new() }
+        Self { queries: None, pending: Vec::new(), requested: Vec::new(), totals: Vec::new() }
     }
 
-    /// A timer that is on if the device has timestamps.
-    pub fn on(gpu: &Gpu) -> Result<Self> {
+    /// A timer that misses nothing, because [`Self::collect`] waits for the GPU. Without timestamps it is off.
+    pub fn waiting(gpu: &Gpu) -> Result<Self> {
+        Self::on(gpu, true)
+    }
+
+    /// A timer that never blocks, and whose totals lag a little. Without timestamps it is off.
+    pub fn polling(gpu: &Gpu) -> Result<Self> {
+        Self::on(gpu, false)
+    }
+
+    fn on(gpu: &Gpu, waits: bool) -> Result<Self> {
         if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Ok(Self::off());
         }
@@ -48,48 +59,84 @@ impl Timer {
             }),
             resolved: gpu.buffer("timestamps", size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC)?,
             readback: Readback::new(gpu, size)?,
+            waits,
         };
         Ok(Self { queries: Some(queries), ..Self::off() })
     }
 
-    /// Begins a pass whose time counts towards `stage`. Past 2,048 between two collections, passes are not timed.
-    pub fn pass<'a>(&mut self, encoder: &'a mut CommandEncoder, stage: &'static str) -> ComputePass<'a> {
+    /// Where the next pass writes its two times. Past 2,048 between two collections, passes are not timed.
+    fn next_slots(&mut self, stage: &'static str) -> Option<(&QuerySet, u32)> {
         let first = 2 * self.pending.len() as u32;
-        let timestamp_writes = self.queries.as_ref().filter(|_| first < TIMESTAMPS).map(|queries| {
-            self.pending.push(stage);
-            wgpu::ComputePassTimestampWrites {
-                query_set: &queries.set,
-                beginning_of_pass_write_index: Some(first),
-                end_of_pass_write_index: Some(first + 1),
-            }
+        let queries = self.queries.as_ref().filter(|_| first < TIMESTAMPS)?;
+        self.pending.push(stage);
+        Some((&queries.set, first))
+    }
+
+    /// Begins a compute pass whose time counts towards `stage`.
+    pub fn pass<'a>(&mut self, encoder: &'a mut CommandEncoder, stage: &'static str) -> ComputePass<'a> {
+        let timestamp_writes = self.next_slots(stage).map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
         });
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(stage), timestamp_writes })
     }
 
-    /// Adds the submitted passes to the totals. Waits for the GPU if there are any.
-    pub fn collect(&mut self) -> Result<()> {
-        let Some(Queries { gpu, set, resolved, readback }) = self.queries.as_mut().filter(|_| !self.pending.is_empty())
-        else {
-            return Ok(());
-        };
-        readback.request(|encoder, staging| {
-            encoder.resolve_query_set(set, 0..2 * self.pending.len() as u32, resolved, 0);
-            encoder.copy_buffer_to_buffer(resolved, 0, staging, 0, None);
+    /// Begins a render pass whose time counts towards `stage`.
+    pub fn render_pass<'a>(
+        &mut self,
+        encoder: &'a mut CommandEncoder,
+        stage: &'static str,
+        view: &wgpu::TextureView,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'a> {
+        let timestamp_writes = self.next_slots(stage).map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(first),
+            end_of_pass_write_index: Some(first + 1),
         });
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(stage),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            timestamp_writes,
+            ..Default::default()
+        })
+    }
+
+    /// Adds passes to the totals. All that were begun must have been submitted.
+    pub fn collect(&mut self) -> Result<()> {
+        let Self { queries: Some(queries), pending, requested, totals } = self else { return Ok(()) };
+        let Queries { gpu, set, resolved, readback, waits } = queries;
+        if !readback.is_busy() && !pending.is_empty() {
+            readback.request(|encoder, staging| {
+                encoder.resolve_query_set(set, 0..2 * pending.len() as u32, resolved, 0);
+                encoder.copy_buffer_to_buffer(resolved, 0, staging, 0, None);
+            });
+            std::mem::swap(pending, requested);
+        }
+        if !(readback.is_busy() && (*waits || readback.has_arrived()?)) {
+            return Ok(());
+        }
         let nanoseconds_each = f64::from(gpu.queue.get_timestamp_period());
         readback.take(|stamps: &[[u64; 2]]| {
-            for (stage, [start, end]) in self.pending.drain(..).zip(stamps) {
+            for (stage, [start, end]) in requested.drain(..).zip(stamps) {
                 let took = Duration::from_nanos((end.saturating_sub(*start) as f64 * nanoseconds_each) as u64);
-                match self.totals.iter_mut().find(|(name, _)| *name == stage) {
+                match totals.iter_mut().find(|(name, _)| *name == stage) {
                     Some((_, total)) => *total += took,
-                    None => self.totals.push((stage, took)),
+                    None => totals.push((stage, took)),
                 }
             }
         })
     }
 
-    /// The time of each stage so far, in the order in which they first ran.
-    pub fn into_totals(self) -> Vec<(&'static str, Duration)> {
-        self.totals
+    /// The time of each stage since this was last called, in the order in which they first ran.
+    pub fn take_totals(&mut self) -> Vec<(&'static str, Duration)> {
+        std::mem::take(&mut self.totals)
     }
 }

@@ -3,17 +3,19 @@
 mod camera;
 mod canvas;
 pub(crate) mod layout;
+mod offscreen;
 mod splat;
 
 use glam::{DVec2, UVec2};
-use wgpu::{BindGroup, Buffer, RenderPipeline, ShaderStages, TextureFormat};
+use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, ShaderStages, TextureFormat};
 
 pub use camera::{Camera, natural_size};
 pub use canvas::Canvas;
+pub use offscreen::Offscreen;
 
 use crate::gpu::Access::{Read, Uniform};
-use crate::gpu::{Gpu, Program};
-use crate::scene::{Ceiling, Floor, Shape};
+use crate::gpu::{Gpu, Program, Timer};
+use crate::scene::{Ceiling, Color, Floor, Shape};
 use crate::sim::layout::Look;
 use crate::sim::{Field, Simulation};
 use crate::{Error, Result, shaders};
@@ -22,6 +24,9 @@ use crate::{Error, Result, shaders};
 pub const QUAD_RADIUS: f32 = 0.5;
 /// The longest side of a target: WebGPU's default limit.
 pub const LONGEST_SIDE: u32 = 8192;
+
+/// About the most pixels of balls in one submission, far below what trips a driver's watchdog on the slowest GPUs.
+const MOST_FRAGMENTS: f64 = (1 << 29) as f64;
 
 /// How to draw, apart from the camera.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +52,8 @@ pub struct Renderer {
     splatter: splat::Splatter,
     ground_program: Program,
     ground: RenderPipeline,
+    border: RenderPipeline,
+    holds_linear: bool,
     /// For the splat buffer of the last size drawn.
     ground_bindings: Option<(UVec2, BindGroup)>,
     balls: RenderPipeline,
@@ -76,6 +83,8 @@ impl Renderer {
             style: Style::default(),
             quad_bindings: quad_bindings.collect(),
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
+            border: ground_program.strips("border_strip", "bare_ground", format.into(), &constants),
+            holds_linear,
             balls: quads.strips("ball_quad", "ball", blended.clone(), &constants),
             highlight: quads.strips("highlight_quad", "highlight", blended, &constants),
             ground_bindings: None,
@@ -104,6 +113,17 @@ impl Renderer {
         camera: &Camera,
         target: &wgpu::TextureView,
     ) -> Result<wgpu::SubmissionIndex> {
+        self.draw_timed(sim, camera, target, &mut Timer::off())
+    }
+
+    /// As [`Self::draw`], with each stage timed.
+    pub fn draw_timed(
+        &mut self,
+        sim: &Simulation,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+        timer: &mut Timer,
+    ) -> Result<wgpu::SubmissionIndex> {
         let (gpu, store) = (sim.gpu(), sim.store());
         let ground_bindings = match self.ground_bindings.take() {
             Some((size, bindings)) if size == camera.size() => bindings,
@@ -116,33 +136,43 @@ impl Renderer {
         let held = sim.held().map(|id| store.piece_at(id, 1));
         gpu.write(&self.view, &self.view_uniform(sim, camera, held.map_or(0, |piece| piece.first_index)));
 
-        let submission = gpu.submit(|encoder| {
-            self.splatter.record(encoder, store);
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: target,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: wgpu::Operations::default(),
-                })],
-                ..Default::default()
-            });
-            pass.set_pipeline(&self.ground);
-            pass.set_bind_group(0, &ground_bindings, &[]);
-            pass.draw(0..4, 0..1);
-            pass.set_pipeline(&self.balls);
-            for (bindings, list) in self.quad_bindings.iter().zip(self.splatter.lists()) {
-                pass.set_bind_group(0, bindings, &[]);
-                pass.draw_indirect(&list.draw, 0);
-            }
-            if let Some(piece) = held {
-                pass.set_pipeline(&self.highlight);
-                pass.set_bind_group(0, &self.quad_bindings[piece.chunk], &[]);
-                pass.draw(0..4, 0..1);
-            }
-        });
+        let radii = store.sizes.range().unwrap_or_default();
+        let is_quad = |radius: f32| radius * camera.zoom() as f32 >= self.style.quad_radius;
+        let (has_splats, has_quads) = (!is_quad(radii.low), is_quad(radii.high));
+        self.splatter.submit(gpu, store, has_splats, timer);
+
+        let UVec2 { x: width, y: height } = camera.size();
+        let layers = if has_quads { store.sizes.area() / sim.world().size.element_product() } else { 0.0 };
+        let rows = ((MOST_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
+        let mut band = |top: u32| {
+            let load = if top == 0 { LoadOp::Clear(self.clear_color(sim.world().background)) } else { LoadOp::Load };
+            gpu.submit(|encoder| {
+                let mut pass = timer.render_pass(encoder, "draw", target, load);
+                pass.set_scissor_rect(0, top, width, rows.min(height - top));
+                pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
+                pass.set_bind_group(0, &ground_bindings, &[]);
+                pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
+                pass.set_pipeline(&self.balls);
+                for (bindings, list) in self.quad_bindings.iter().zip(self.splatter.lists()) {
+                    pass.set_bind_group(0, bindings, &[]);
+                    pass.draw_indirect(&list.draw, 0);
+                }
+                if let Some(piece) = held {
+                    pass.set_pipeline(&self.highlight);
+                    pass.set_bind_group(0, &self.quad_bindings[piece.chunk], &[]);
+                    pass.draw(0..4, 0..1);
+                }
+            })
+        };
+        let submission = (rows..height).step_by(rows as usize).fold(band(0), |_, top| band(top));
         self.ground_bindings = Some((camera.size(), ground_bindings));
+        timer.collect()?;
         gpu.check().map(|()| submission)
+    }
+
+    fn clear_color(&self, color: Color) -> wgpu::Color {
+        let [r, g, b] = if self.holds_linear { color.linear() } else { color.0.map(|code| f64::from(code) / 255.0) };
+        wgpu::Color { r, g, b, a: 1.0 }
     }
 
     fn view_uniform(&self, sim: &Simulation, camera: &Camera, highlighted: u32) -> layout::View {

@@ -4,7 +4,7 @@ use glam::{UVec2, UVec4};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program, Scan};
+use crate::gpu::{Gpu, Kernel, Program, Scan, Timer};
 use crate::sim::{DRAWING_BYTES_PER_BALL, Field, Store};
 use crate::{Result, shaders};
 
@@ -99,15 +99,19 @@ impl Splatter {
         Ok(&self.splats)
     }
 
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder, store: &Store) {
-        encoder.clear_buffer(&self.splats, 0, None);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+    /// Each chunk is a submission of its own, which bounds its time.
+    pub fn submit(&self, gpu: &Gpu, store: &Store, has_splats: bool, timer: &mut Timer) {
+        if has_splats {
+            gpu.submit(|encoder| encoder.clear_buffer(&self.splats, 0, None));
+        }
         for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
-            let words = chunk.count.div_ceil(MARKS_PER_WORD);
-            self.classify.run(&mut pass, bindings, chunk.count);
-            self.count.run(&mut pass, bindings, words);
-            self.scan.run(&mut pass);
-            self.list.run(&mut pass, bindings, words);
+            gpu.submit(|encoder| {
+                let (pass, words) = (&mut timer.pass(encoder, "splat"), chunk.count.div_ceil(MARKS_PER_WORD));
+                self.classify.run(pass, bindings, chunk.count);
+                self.count.run(pass, bindings, words);
+                self.scan.run(pass);
+                self.list.run(pass, bindings, words);
+            });
         }
     }
 }

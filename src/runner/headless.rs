@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Outputs, Series};
 use crate::Result;
@@ -10,6 +10,23 @@ use crate::sim::{Measurement, Simulation};
 
 /// Ticks go in batches of about this long: short enough to stop promptly, long enough to keep the GPU busy.
 const BATCH_TIME: Duration = Duration::from_millis(100);
+
+/// Runs and times ticks, in batches that it sizes to the device.
+#[derive(Debug, Default)]
+pub struct Batcher {
+    batch: u32,
+}
+
+impl Batcher {
+    /// Runs from 1 to `most` ticks. Returns their wall time, with the GPU waited for.
+    pub fn run(&mut self, sim: &mut Simulation, most: u64) -> Result<Duration> {
+        let batch = self.batch.max(1);
+        let ticks = most.min(batch.into()) as u32;
+        let took = sim.gpu().clone().time(|| sim.advance(ticks))?;
+        self.batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
+        Ok(took)
+    }
+}
 
 /// What to run and what to write.
 #[derive(Debug)]
@@ -46,18 +63,12 @@ impl Run {
     ) -> Result<Summary> {
         let every = if self.series.is_empty() { u64::MAX } else { self.every.get() };
         let mut sample = |sim: &mut Simulation| self.series.iter_mut().try_for_each(|series| series.sample(sim));
-        let (mut done, mut batch, mut elapsed) = (0, 1_u32, Duration::ZERO);
-        let substeps_before = sim.substeps();
+        let (mut done, mut batcher, mut elapsed) = (0, Batcher::default(), Duration::ZERO);
+        let (first_tick, substeps_before) = (sim.tick(), sim.substeps());
         sample(sim)?;
         while done < self.ticks && progress(done).is_continue() {
-            let ticks = (self.ticks - done).min(every - done % every).min(batch.into()) as u32;
-            let start = Instant::now();
-            sim.advance(ticks)?;
-            sim.gpu().wait()?;
-            let took = start.elapsed();
-            elapsed += took;
-            done += u64::from(ticks);
-            batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).clamp(1, batch.saturating_mul(4));
+            elapsed += batcher.run(sim, (self.ticks - done).min(every - done % every))?;
+            done = sim.tick() - first_tick;
             if done % every == 0 {
                 sample(sim)?;
             }

@@ -5,7 +5,7 @@ mod open;
 mod outputs;
 mod series;
 
-pub use headless::{Run, Summary};
+pub use headless::{Batcher, Run, Summary};
 pub use open::SceneRequest;
 pub use outputs::Outputs;
 pub use series::{Series, parse_ids};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use crate::files::{import_csv, read_text};
+use crate::files::{extension, import_csv, read_text};
 use crate::scene::{BUILT_IN, BuiltIn, Floor, Grow, Scene, SceneFile, Setting, World, limits};
 use crate::{Error, Result};
 
@@ -37,13 +37,18 @@ impl SceneRequest {
         Self { source: source.into(), settings: Vec::new(), balls: None, grow: Grow::default() }
     }
 
+    /// The built-in name, or the file's without its folder.
+    pub fn name(&self) -> String {
+        self.source.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
     /// Reads the scene and its imports, and applies the overrides.
     pub fn load(&self) -> Result<Scene> {
         let name = self.source.display().to_string();
-        let mut scene = match extension(&self.source).as_deref() {
-            Some("toml") => self.load_toml(&name, &read_text(&self.source, SCENE_LIMIT_IN_MIB)?)?,
-            Some("csv" | "tsv") => self.load_csv(&name)?,
-            None if self.source.components().count() == 1 => {
+        let mut scene = match extension(&self.source).as_str() {
+            "toml" => self.load_toml(&name, &read_text(&self.source, SCENE_LIMIT_IN_MIB)?)?,
+            "csv" | "tsv" => self.load_csv(&name)?,
+            "" if self.source.components().count() == 1 => {
                 self.load_toml(&name, BuiltIn::find(&name).map_err(Error::Input)?.toml)?
             }
             _ => return Err(Error::at(name, "a scene is a built-in name, a .toml file or a .csv file")),
@@ -78,11 +83,6 @@ impl SceneRequest {
         }
         Ok(scene)
     }
-}
-
-/// In lower case.
-pub(super) fn extension(path: &Path) -> Option<String> {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase())
 }
 
 /// A ball that reaches into a wall is moved without a word, but one wholly beyond it is likely a mistake.

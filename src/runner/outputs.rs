@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 
-use super::open::extension;
-use crate::files::{CSV_HEADER, Destination, write_csv_rows};
-use crate::render::{Camera, Canvas, Renderer, natural_size};
+use crate::Result;
+use crate::files::{CSV_HEADER, Destination, destinations, write_csv_rows};
+use crate::gpu::Timer;
+use crate::render::{Offscreen, natural_size};
 use crate::scene::Named;
 use crate::sim::Simulation;
-use crate::{Error, Result};
 
 const LARGEST_DEFAULT_PICTURE: UVec2 = UVec2::new(1920, 1080);
 
@@ -33,12 +33,7 @@ pub struct Outputs {
 impl Outputs {
     /// Checks the paths. Without a `picture_size`, a picture has the world's size, within 1920x1080.
     pub fn check(paths: &[PathBuf], picture_size: Option<UVec2>) -> Result<Self> {
-        let file = |path: &PathBuf| {
-            let format = Format::from_name(&extension(path).unwrap_or_default())
-                .map_err(|_| Error::at(path.display(), "the extension chooses the format; use .csv or .png"))?;
-            Ok((Destination::check(path)?, format))
-        };
-        Ok(Self { files: paths.iter().map(file).collect::<Result<_>>()?, picture_size })
+        Ok(Self { files: destinations(paths)?, picture_size })
     }
 
     /// Whether any of the files is a picture.
@@ -63,15 +58,13 @@ impl Outputs {
         match format {
             Format::Csv => {
                 draft.write(|out| writeln!(out, "{CSV_HEADER}"))?;
-                sim.read_in_pieces(std::slice::from_ref(&(0..sim.count())), |first_id, balls| {
-                    draft.write(|out| write_csv_rows(out, first_id, balls))
-                })?;
+                sim.read_all(|first_id, balls| draft.write(|out| write_csv_rows(out, first_id, balls)))?;
             }
             Format::Png => {
                 let size = self.picture_size.unwrap_or_else(|| natural_size(sim.world(), LARGEST_DEFAULT_PICTURE));
-                let mut canvas = Canvas::new(sim.gpu(), size)?;
-                Renderer::new(sim, Canvas::FORMAT)?.draw(sim, &Camera::fit(sim.world(), size), canvas.view())?;
-                let picture = canvas.read()?;
+                let mut screen = Offscreen::new(sim, size)?;
+                screen.draw(sim, &mut Timer::off())?;
+                let picture = screen.read()?;
                 draft.write(|out| picture.write_png(out))?;
             }
         }

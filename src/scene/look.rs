@@ -20,6 +20,15 @@ pub const PALETTE: [Color; 7] = [
     Color([0xf2, 0x5f, 0xa5]),
 ];
 
+impl Color {
+    /// Red, green and blue in linear light, from 0 to 1.
+    pub fn linear(self) -> [f64; 3] {
+        let [red, green, blue] = self.0;
+        let [red, green, blue, _] = csscolorparser::Color::from_rgba8(red, green, blue, u8::MAX).to_linear_rgba();
+        [red, green, blue].map(f64::from)
+    }
+}
+
 impl FromStr for Color {
     type Err = String;
 

@@ -10,6 +10,7 @@ mod look;
 mod names;
 mod parse;
 mod setting;
+mod sizes;
 mod swarm;
 mod world;
 
@@ -21,6 +22,7 @@ pub use look::{Color, PALETTE, Shape};
 pub use names::{Named, unknown};
 pub use parse::SceneFile;
 pub use setting::Setting;
+pub use sizes::Sizes;
 pub use swarm::{Region, Span, Swarm};
 pub use world::{Ceiling, Floor, World};
 
@@ -59,6 +61,11 @@ impl Scene {
         self.balls.iter().map(move |ball| (Span::from(ball.radius), with_copies)).chain(swarms)
     }
 
+    /// The mean area that its balls cover between them, in px².
+    pub fn area(&self) -> f64 {
+        sizes::area(self.sizes())
+    }
+
     /// Whether any ball can hit another.
     pub fn has_contacts(&self) -> bool {
         self.world.collisions && self.count() > 1
@@ -66,7 +73,7 @@ impl Scene {
 
     /// The smallest and the largest radius that a ball may have, or `None` with no balls.
     pub fn radii(&self) -> Option<Span> {
-        self.sizes().map(|(radius, _)| radius).reduce(|a, b| Span::new(a.low.min(b.low), a.high.max(b.high)))
+        self.sizes().map(|(radius, _)| radius).reduce(Span::joined)
     }
 
     /// Checks every value against its limits.

@@ -21,6 +21,17 @@ impl Span {
         Self { low, high }
     }
 
+    /// The mean of the square of a value that is drawn.
+    pub fn mean_square(self) -> f64 {
+        let [low, high] = [self.low, self.high].map(f64::from);
+        (low * low + low * high + high * high) / 3.0
+    }
+
+    /// The smallest range that covers both.
+    pub fn joined(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
     fn check(self, limit: Limit) -> Result<(), Flaw> {
         let Self { low, high } = self;
         limit.check_vector([low, high])?;

@@ -1,11 +1,9 @@
 //! How many balls fit on a device, and in a world.
 
-use std::f64::consts::PI;
-
 use super::contacts;
 use super::store::STATE_BYTES_PER_BALL;
 use crate::gpu::Gpu;
-use crate::scene::{Scene, Span};
+use crate::scene::Scene;
 use crate::{Error, Result};
 
 /// Kept free so that any simulation can also be drawn.
@@ -26,21 +24,24 @@ pub fn most_balls(gpu: &Gpu, with_contacts: bool) -> u64 {
     safely_below(fitting(gpu, u64::MAX, with_contacts))
 }
 
-/// Returns the scene's count if that many fit on the device.
-pub(super) fn admit(gpu: &Gpu, scene: &Scene) -> Result<u32> {
-    let wanted = scene.count();
-    let fits = fitting(gpu, wanted, scene.has_contacts());
+/// The most GPU memory that a ball takes until it is drawn.
+pub fn bytes_per_ball(with_contacts: bool) -> u64 {
+    (if with_contacts { BYTES_PER_COLLIDING_BALL } else { BYTES_PER_FREE_BALL }) - DRAWING_BYTES_PER_BALL
+}
+
+/// Returns the count if that many more balls fit on the device now.
+pub fn check_fit(gpu: &Gpu, wanted: u64, with_contacts: bool) -> Result<u32> {
+    let fits = fitting(gpu, wanted, with_contacts);
     if fits >= wanted {
         return Ok(wanted as u32);
     }
-    let place = format!("on {}{}", gpu.info().name, if scene.has_contacts() { " with collisions on" } else { "" });
+    let place = format!("on {}{}", gpu.info().name, if with_contacts { " with collisions on" } else { "" });
     Err(Error::DoesNotFit { wanted, largest: safely_below(fits), place })
 }
 
 /// Refuses colliding balls that cover more of the world than any packing could.
 pub(super) fn check_area(scene: &Scene) -> Result<()> {
-    let mean_area = |Span { low, high }| PI * f64::from(low * low + low * high + high * high) / 3.0;
-    let area: f64 = scene.sizes().map(|(radius, count)| mean_area(radius) * count).sum();
+    let area = scene.area();
     let room = DENSEST_PACKING * scene.world.size.x * (scene.world.size.y + scene.world.sky());
     if area <= room || !scene.has_contacts() {
         return Ok(());

@@ -7,7 +7,7 @@ use super::Store;
 use super::layout::Tally;
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Kernel, Program, Readback};
-use crate::{Result, shaders};
+use crate::{Error, Result, shaders};
 
 /// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
 const MOST_TALLIES: u32 = 1 << 16;
@@ -28,6 +28,16 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// Fails if any ball is invalid.
+    pub fn check(&self) -> Result<()> {
+        match self.invalid {
+            0 => Ok(()),
+            invalid => Err(Error::Wrong(format!(
+                "{invalid} balls are not finite or not inside the walls; the GPU or its driver computed wrongly"
+            ))),
+        }
+    }
+
     /// Kinetic plus potential energy.
     pub fn energy(&self) -> f64 {
         self.kinetic + self.potential

@@ -1,6 +1,7 @@
 //! The simulation: balls in GPU buffers, and the stages that make, move, find and measure them.
 
 mod budget;
+mod checkpoint;
 pub(crate) mod contacts;
 mod flight;
 mod lattice;
@@ -14,16 +15,17 @@ mod spawn;
 mod store;
 
 use std::ops::Range;
-use std::time::Duration;
 
 use glam::{DVec2, Vec2};
 
 pub(crate) use budget::DRAWING_BYTES_PER_BALL;
-pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, most_balls};
+pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
+pub use checkpoint::Checkpoint;
 pub use contacts::MOST_SUBSTEPS;
 pub use measure::{Measurement, Overlap};
 pub use pick::{Picked, Probe};
-pub(crate) use store::{Field, Store};
+pub(crate) use store::Store;
+pub use store::{Field, STATE_BYTES_PER_BALL};
 
 use crate::gpu::{Gpu, Timer};
 use crate::scene::{Ball, Scene, World, limits};
@@ -54,14 +56,14 @@ impl Simulation {
     /// Validates the scene, checks that it fits, and makes its balls.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         // The count comes first, because one that is far too large also grows the world past its limit.
-        let count = budget::admit(gpu, scene)?;
+        let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
         scene.validate()?;
-        let store = Store::new(gpu, &scene.world, count)?;
+        let store = Store::new(gpu, &scene.world, count, scene.sizes().collect())?;
         spawn::spawn(gpu, &store, scene)?;
         budget::check_area(scene)?;
         let mut meter = measure::Meter::new(gpu, &store)?;
         let mover = if scene.has_contacts() {
-            Mover::Contacts(Box::new(contacts::Contacts::new(gpu, &store, scene, meter.measure(&store)?.potential)?))
+            Mover::Contacts(Box::new(contacts::Contacts::new(gpu, &store, meter.measure(&store)?.potential)?))
         } else {
             Mover::Flight(flight::Flight::new(gpu, &store))
         };
@@ -81,10 +83,7 @@ impl Simulation {
     /// Starts again, in the same buffers, from the scene that it was made from.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         scene.validate()?;
-        let same_sizes = match &self.mover {
-            Mover::Contacts(contacts) => contacts.suits(scene),
-            Mover::Flight(_) => true,
-        };
+        let same_sizes = self.store.sizes == scene.sizes().collect();
         if scene.world != *self.world() || scene.count() != u64::from(self.count()) || !same_sizes {
             return Err(Error::Input("a restart needs the same scene; make a new simulation".into()));
         }
@@ -121,6 +120,17 @@ impl Simulation {
         self.tick
     }
 
+    /// One more than the highest id so far.
+    pub fn next_id(&self) -> u32 {
+        self.store.count
+    }
+
+    /// The storage buffers of one field, each with the ids that it holds, in order.
+    pub fn buffers(&self, field: Field) -> impl Iterator<Item = (Range<u32>, &wgpu::Buffer)> {
+        let pieces = self.store.pieces(0..self.next_id(), u32::MAX);
+        pieces.map(move |piece| (piece.first_id..piece.first_id + piece.count, &self.store.chunks[piece.chunk][field]))
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.store
     }
@@ -133,7 +143,7 @@ impl Simulation {
     /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls. With contacts, each
     /// tick is planned from the one before, and waits for it; [`Self::is_ready`] says when it would not have to.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
-        self.advance_with(ticks, &mut Timer::off())
+        self.advance_timed(ticks, &mut Timer::off())
     }
 
     /// Whether one more tick can be submitted without waiting. Never blocks.
@@ -141,19 +151,14 @@ impl Simulation {
         self.contacts().map_or(Ok(true), |(contacts, _)| contacts.is_ready())
     }
 
-    /// Runs `ticks` more ticks, and returns the GPU's time for each stage, or nothing where it has no timestamps.
-    pub fn profile(&mut self, ticks: u32) -> Result<Vec<(&'static str, Duration)>> {
-        let mut timer = Timer::on(&self.gpu)?;
-        self.advance_with(ticks, &mut timer)?;
-        timer.collect().map(|()| timer.into_totals())
-    }
-
-    fn advance_with(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
+    /// As [`Self::advance`], with each stage timed.
+    pub fn advance_timed(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
         match &mut self.mover {
             Mover::Flight(flight) => {
                 flight.advance(&self.gpu, &self.store, ticks, timer)?;
                 self.substeps += u64::from(ticks);
                 self.snap_held();
+                timer.collect()?;
             }
             Mover::Contacts(contacts) => {
                 for _ in 0..ticks {
@@ -239,6 +244,11 @@ impl Simulation {
             Ok(())
         })?;
         Ok(all)
+    }
+
+    /// Gives `each` all the balls, in runs of bounded length, each with its first id.
+    pub fn read_all(&self, each: impl FnMut(u32, &[Ball]) -> Result<()>) -> Result<()> {
+        self.read_in_pieces(std::slice::from_ref(&(0..self.next_id())), each)
     }
 
     /// Gives `each` the balls of all the `ranges`, in runs of bounded length, each with its first id.

@@ -8,7 +8,7 @@ use super::layout::{self, CHUNK_BITS, Look, Material, Motion, TURNS};
 use super::space::{Space, world_uniform};
 use crate::Result;
 use crate::gpu::{Gpu, WORKGROUP};
-use crate::scene::World;
+use crate::scene::{Sizes, World};
 
 /// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with balls that nothing reads.
 const TILE: u32 = WORKGROUP * TURNS;
@@ -16,16 +16,23 @@ const TILE: u32 = WORKGROUP * TURNS;
 /// What is stored for each ball. A pass reads only the fields that it needs.
 #[derive(Clone, Copy, Debug)]
 pub enum Field {
+    /// Its position in units, as two `i32`, then its velocity in px/s, as two `f32`.
     Motion,
+    /// An `f32`, in px.
     Radius,
+    /// Its retention, then its friction, as two `f32`.
     Material,
+    /// An `f32`.
     Mass,
+    /// Bytes of red, green, blue and shape.
     Look,
 }
 
 impl Field {
+    /// Every field.
     pub const ALL: [Self; 5] = [Self::Motion, Self::Radius, Self::Material, Self::Mass, Self::Look];
 
+    /// For one ball.
     pub const fn size_in_bytes(self) -> u64 {
         (match self {
             Self::Motion => size_of::<Motion>(),
@@ -36,7 +43,7 @@ impl Field {
     }
 
     /// Where this field starts if those of one ball are laid end to end.
-    pub const fn bytes_before(self) -> u64 {
+    pub(super) const fn bytes_before(self) -> u64 {
         match (self as usize).checked_sub(1) {
             Some(previous) => Self::ALL[previous].bytes_before() + Self::ALL[previous].size_in_bytes(),
             None => 0,
@@ -88,12 +95,13 @@ pub struct Store {
     pub space: Space,
     pub world_uniform: Buffer,
     pub count: u32,
+    pub sizes: Sizes,
     pub chunks: Vec<Chunk>,
     chunk_len: u32,
 }
 
 impl Store {
-    pub fn new(gpu: &Gpu, world: &World, count: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, world: &World, count: u32, sizes: Sizes) -> Result<Self> {
         let chunk_len =
             (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32 / TILE * TILE;
         let chunk = |index| {
@@ -111,6 +119,7 @@ impl Store {
             space: Space::of(world),
             world_uniform: gpu.uniform(&world_uniform(world, 1))?,
             count,
+            sizes,
             chunks: (0..count.div_ceil(chunk_len)).map(chunk).collect::<Result<_>>()?,
             chunk_len,
         })

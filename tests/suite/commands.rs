@@ -17,19 +17,19 @@ pub fn command(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-fn stdout(assert: Assert) -> String {
+pub fn stdout(assert: Assert) -> String {
     String::from_utf8_lossy(&assert.success().get_output().stdout).into()
 }
 
-fn stderr(assert: Assert) -> String {
+pub fn stderr(assert: Assert) -> String {
     String::from_utf8_lossy(&assert.get_output().stderr).into()
 }
 
-fn json(folder: &Path, arguments: &str) -> Value {
+pub fn json(folder: &Path, arguments: &str) -> Value {
     serde_json::from_str(&stdout(command(folder, arguments).assert())).unwrap()
 }
 
-fn files_in(folder: &Path) -> Vec<String> {
+pub fn files_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();

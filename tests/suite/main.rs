@@ -1,6 +1,8 @@
 //! The tests, as one program so that wgpu is linked once. A test that finds no adapter fails.
 
+mod benchmarks;
 mod commands;
+mod comparing;
 mod crowds;
 mod csv_files;
 mod drawing;
@@ -10,6 +12,7 @@ mod impacts;
 mod piles;
 mod scale;
 mod scene_files;
+mod stress;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,7 +3,7 @@
 use glam::{UVec2, UVec4};
 use wgpu::{BindGroup, Buffer, ComputePass};
 
-use super::layout::{Grid, INDEX_BITS, Inbox, SLOTS, Step};
+use super::layout::{INDEX_BITS, Inbox, SLOTS, Step};
 use crate::Result;
 use crate::gpu::{Access, Gpu, Kernel, Program, Scan, Source, WORKGROUP};
 use crate::sim::layout::{Chunk, Motion, World};
@@ -38,7 +38,6 @@ pub struct Buffers {
     /// With the constants of a substep.
     pub world: Buffer,
     pub step: Buffer,
-    pub grid: Buffer,
     pub keys: u32,
     pub motions: Buffer,
     pub bodies: Buffer,
@@ -68,7 +67,6 @@ impl Buffers {
         Ok(Self {
             world: gpu.uniform(&World::default())?,
             step: gpu.uniform(&Step::default())?,
-            grid: gpu.uniform(&Grid::default())?,
             keys,
             motions: gpu.storage::<Motion>(LABEL, count)?,
             bodies: gpu.storage::<UVec2>(LABEL, count)?,

@@ -4,7 +4,7 @@ use wgpu::Buffer;
 
 use super::buffers::{Buffers, Slabs};
 use super::layout::{CENSUS_TURNS, Census};
-use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Gpu, Kernel, Readback, WORKGROUP};
 use crate::scene::World;
 use crate::sim::Overlap;
@@ -48,18 +48,9 @@ impl CensusTaker {
         let censuses =
             gpu.storage::<Census>("a census", b.slabs[0].count.div_ceil(CENSUS_TURNS).next_multiple_of(WORKGROUP))?;
         let lists_are_stale = gpu.uniform(&0_u32)?;
-        let program = Buffers::program(gpu, shaders::CENSUS, &[Uniform, Read, Read, Read, Read, Read, Uniform, Write]);
+        let program = Buffers::program(gpu, shaders::CENSUS, &[Read, Read, Read, Read, Read, Read, Write]);
         let slabs = b.bind(&program, |slab| {
-            [
-                &b.grid,
-                b.cell_starts.values(),
-                &b.sorted,
-                &b.motions,
-                &b.bodies,
-                &slab.lists,
-                &lists_are_stale,
-                &censuses,
-            ]
+            [b.cell_starts.values(), &b.sorted, &b.motions, &b.bodies, &slab.lists, &lists_are_stale, &censuses]
         });
         Ok(Self {
             census: program.kernel("census"),

@@ -3,7 +3,7 @@
 use wgpu::{BindGroup, ComputePass};
 
 use super::buffers::{Buffers, Slabs};
-use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Gpu, Kernel};
 use crate::shaders;
 use crate::sim::{Field, Store};
@@ -26,7 +26,7 @@ impl Exchange {
                 [&[&b.world, &b.step, &chunk.uniform][..], &stored, &[&b.motions, &b.bodies, &b.traits, &b.statuses]];
             (load.bind(&buffers.concat()), chunk.count)
         });
-        let publish = Buffers::program(gpu, shaders::PUBLISH, &[Uniform, Write, Write, Read]);
+        let publish = Buffers::program(gpu, shaders::PUBLISH, &[Read, Write, Write, Read]);
         let chunks = store
             .chunks
             .iter()

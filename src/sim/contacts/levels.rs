@@ -4,7 +4,7 @@ use glam::{DVec2, UVec2, Vec2};
 
 use super::layout::{Grid, Level, MOST_LEVELS, STEP_BITS};
 use super::pace::Skin;
-use crate::scene::{Scene, World};
+use crate::scene::{Sizes, World};
 use crate::sim::space::Space;
 
 /// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that
@@ -17,16 +17,16 @@ const ROUNDING_IN_UNITS: f64 = 256.0;
 
 /// What the solver needs to know of the sizes of the balls.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sizes {
+pub struct Levels {
     /// The largest radius of each level, rising.
     tops: Vec<f32>,
     /// The radius that steps and margins are measured in: that of a small ball, but not of a rare speck.
     pub small: f32,
 }
 
-impl Sizes {
-    pub fn of(scene: &Scene) -> Self {
-        let spans = scene.sizes();
+impl Levels {
+    pub fn of(sizes: &Sizes) -> Self {
+        let spans = sizes.iter();
         let mut tops = Vec::new();
         let mut covered = 0.0;
         // Each level starts at the smallest radius not yet covered, so sizes that no ball has cost nothing.
@@ -44,13 +44,13 @@ impl Sizes {
                 .fold(0.0, f32::max);
             tops.push(covered);
         }
-        let mean = spans.map(|(span, count)| f64::from(span.low.midpoint(span.high)) * count).sum::<f64>()
-            / scene.count() as f64;
-        let smallest = scene.radii().map_or(1.0, |radii| radii.low);
+        let mean = spans.clone().map(|(span, count)| f64::from(span.low.midpoint(span.high)) * count).sum::<f64>()
+            / spans.map(|(_, count)| count).sum::<f64>();
+        let smallest = sizes.range().map_or(1.0, |radii| radii.low);
         Self { tops, small: (mean as f32 / 2.0).clamp(smallest, 8.0 * smallest) }
     }
 
-    pub fn has_several_levels(&self) -> bool {
+    pub fn are_several(&self) -> bool {
         self.tops.len() > 1
     }
 

@@ -20,13 +20,13 @@ pub use buffers::{BYTES_PER_BALL, most_balls};
 
 use self::buffers::{Buffers, Stage};
 use self::layout::Step;
-use self::levels::Sizes;
-use self::pace::{Pace, Skin};
+use self::levels::Levels;
+use self::pace::Pace;
 use super::space::world_uniform;
 use super::{Overlap, Store};
-use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Gpu, Timer};
-use crate::scene::{Scene, TICKS_PER_SECOND};
+use crate::scene::TICKS_PER_SECOND;
 use crate::{Result, shaders};
 
 /// The ceiling of work: the most substeps that a tick takes by itself.
@@ -38,13 +38,17 @@ const MOST_BALL_SUBSTEPS: u32 = 1 << 22;
 /// The held ball's id, and where it is wanted.
 pub type Held = Option<(u32, DVec2)>;
 
+#[derive(Clone, Debug)]
+pub struct Carried {
+    pace: Pace,
+    findings: survey::Findings,
+}
+
 #[derive(Debug)]
 pub struct Contacts {
     gpu: Gpu,
-    sizes: Sizes,
+    levels: Levels,
     pace: Pace,
-    /// Of the last tick, which its survey must be read by.
-    step: Step,
     buffers: Buffers,
     exchange: exchange::Exchange,
     search: search::Search,
@@ -56,13 +60,12 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    /// Takes up the balls of `store`, which `scene` made, and whose potential energy is given.
-    pub fn new(gpu: &Gpu, store: &Store, scene: &Scene, potential: f64) -> Result<Self> {
-        let sizes = Sizes::of(scene);
-        let b = Buffers::new(gpu, store.count, sizes.has_several_levels())?;
+    /// Takes up the balls of `store`, whose potential energy is given.
+    pub fn new(gpu: &Gpu, store: &Store, potential: f64) -> Result<Self> {
+        let levels = Levels::of(&store.sizes);
+        let b = Buffers::new(gpu, store.count, levels.are_several())?;
         let sense = b.stage(gpu, shaders::SENSE, |slab| {
             [
-                (Uniform, &b.grid),
                 (Read, b.cell_starts.values()),
                 (Read, &b.sorted),
                 (Read, &b.motions),
@@ -73,7 +76,7 @@ impl Contacts {
                 (Write, &b.inboxes),
             ]
         });
-        let collect = sizes.has_several_levels().then(|| {
+        let collect = levels.are_several().then(|| {
             b.stage(gpu, shaders::COLLECT, |_| {
                 [(Write, &b.motions), (Read, &b.bodies), (Write, &b.plans), (Write, &b.inboxes)]
             })
@@ -83,14 +86,13 @@ impl Contacts {
         });
         let mut contacts = Self {
             gpu: gpu.clone(),
-            pace: Pace::new(sizes.small),
-            step: Step::default(),
+            pace: Pace::new(levels.small),
             exchange: exchange::Exchange::new(gpu, store, &b),
             search: search::Search::new(gpu, &b)?,
             surveyor: survey::Surveyor::new(gpu, &b)?,
             census: census::CensusTaker::new(gpu, &b)?,
             buffers: b,
-            sizes,
+            levels,
             sense,
             collect,
             advance,
@@ -99,17 +101,30 @@ impl Contacts {
         Ok(contacts)
     }
 
-    /// Whether the grid has levels for the balls of `scene`.
-    pub fn suits(&self, scene: &Scene) -> bool {
-        self.sizes == Sizes::of(scene)
+    /// What the host carries from one tick to the next. Waits for the last.
+    pub fn carried(&mut self) -> Result<Carried> {
+        Ok(Carried { pace: self.pace.clone(), findings: self.surveyor.findings()? })
+    }
+
+    /// What the GPU carries.
+    pub fn carried_buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        let b = &self.buffers;
+        let whole = [&b.motions, &b.bodies, &b.traits, &b.statuses, b.cell_starts.values(), &b.sorted];
+        whole.into_iter().chain(b.slabs.iter().map(|slab| &slab.lists))
+    }
+
+    /// Goes on from `carried`, once the buffers hold what they did then.
+    pub fn resume(&mut self, store: &Store, carried: &Carried, held: Held) -> Result<()> {
+        self.pace = carried.pace.clone();
+        self.repeat_step(store, held);
+        self.surveyor.resume(carried.findings)
     }
 
     /// Forgets everything, and takes up the balls of `store` again.
     pub fn restart(&mut self, store: &Store, potential: f64) -> Result<()> {
         let timer = &mut Timer::off();
-        self.pace = Pace::new(self.sizes.small);
-        self.set_step(store, self.pace.step(&store.world), None);
-        self.set_skin(store, self.pace.skin());
+        self.pace = Pace::new(self.levels.small);
+        self.repeat_step(store, None);
         self.gpu.submit(|encoder| {
             self.exchange.load(&mut timer.pass(encoder, "load"));
             self.search.reorder(encoder, timer, &self.buffers);
@@ -130,15 +145,16 @@ impl Contacts {
         self.surveyor.start_afresh()
     }
 
-    fn set_step(&mut self, store: &Store, step: Step, held: Held) {
+    fn set_step(&self, store: &Store, step: Step, held: Held) {
         let (held_id, target) = held.unwrap_or((u32::MAX, DVec2::ZERO));
-        self.step = Step { held_id, held_target: store.space.to_units(target), ..step };
-        self.gpu.write(&self.buffers.step, &self.step);
+        let grid = self.levels.grid(&store.world, self.buffers.keys, self.pace.skin());
+        self.gpu.write(&self.buffers.step, &Step { grid, held_id, held_target: store.space.to_units(target), ..step });
         self.gpu.write(&self.buffers.world, &world_uniform(&store.world, step.count));
     }
 
-    fn set_skin(&self, store: &Store, skin: Skin) {
-        self.gpu.write(&self.buffers.grid, &self.sizes.grid(&store.world, self.buffers.keys, skin));
+    /// For work between ticks.
+    fn repeat_step(&self, store: &Store, held: Held) {
+        self.set_step(store, self.pace.step(&store.world), held);
     }
 
     /// Whether the next tick can start without waiting for the last.
@@ -150,11 +166,8 @@ impl Contacts {
     pub fn tick(&mut self, store: &Store, held: Held, timer: &mut Timer) -> Result<u32> {
         let schedule = self.pace.plan(&store.world, &self.surveyor.findings()?, held.is_some());
         self.set_step(store, schedule.step, held);
-        if let Some(rebuild) = schedule.rebuild {
-            self.set_skin(store, rebuild.skin);
-            if rebuild.sorts_first {
-                self.gpu.submit(|encoder| self.search.reorder(encoder, timer, &self.buffers));
-            }
+        if schedule.rebuild.is_some_and(|rebuild| rebuild.sorts_first) {
+            self.gpu.submit(|encoder| self.search.reorder(encoder, timer, &self.buffers));
         }
         let substeps: Vec<u32> = (0..schedule.step.count).collect();
         for substeps in substeps.chunks((MOST_BALL_SUBSTEPS / store.count).max(1) as usize) {
@@ -186,13 +199,13 @@ impl Contacts {
 
     /// Tells the next tick's plan where the held ball is wanted.
     pub fn aim(&mut self, store: &Store, held: Held) {
-        self.set_step(store, self.step, held);
+        self.repeat_step(store, held);
         self.surveyor.after_edit();
     }
 
     /// Takes up the ball `id` after its motion was changed in the store.
     pub fn adopt(&mut self, store: &Store, id: u32, held: Held) {
-        self.set_step(store, self.step, Some((id, DVec2::ZERO)));
+        self.repeat_step(store, Some((id, DVec2::ZERO)));
         self.gpu.submit(|encoder| {
             let timer = &mut Timer::off();
             self.exchange.adopt_held(&mut timer.pass(encoder, "adopt"));

@@ -43,7 +43,6 @@ pub struct Skin {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rebuild {
-    pub skin: Skin,
     /// Lists are rebuilt before the first substep, and after each this many.
     pub period: u32,
     pub sorts_first: bool,
@@ -173,10 +172,6 @@ impl Pace {
         };
         self.skin = Skin { free: skin_for(period), pressed: skin_for(period - 1) };
         self.rebuilt_ticks += 1;
-        Some(Rebuild {
-            skin: self.skin,
-            period,
-            sorts_first: self.rebuilt_ticks.is_multiple_of(REBUILT_TICKS_BETWEEN_SORTS),
-        })
+        Some(Rebuild { period, sorts_first: self.rebuilt_ticks.is_multiple_of(REBUILT_TICKS_BETWEEN_SORTS) })
     }
 }

@@ -4,7 +4,7 @@ use wgpu::CommandEncoder;
 
 use super::buffers::{Buffers, Slabs, Stage};
 use super::layout::{Column, SLOTS};
-use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::Access::{Read, Write};
 use crate::gpu::{Gpu, Kernel, Timer};
 use crate::{Result, shaders};
 
@@ -23,9 +23,8 @@ pub struct Search {
 impl Search {
     pub fn new(gpu: &Gpu, b: &Buffers) -> Result<Self> {
         let cell_starts = b.cell_starts.values();
-        let arrivals =
-            [(Uniform, &b.grid), (Read, cell_starts), (Read, &b.plans), (Write, &b.unsorted), (Write, &b.sorted)];
-        let reorder = Buffers::program(gpu, shaders::REORDER, &[Uniform, Read, Write, Write, Write]);
+        let arrivals = [(Read, cell_starts), (Read, &b.plans), (Write, &b.unsorted), (Write, &b.sorted)];
+        let reorder = Buffers::program(gpu, shaders::REORDER, &[Read, Read, Write, Write, Write]);
 
         let fields = [(&b.motions, 2), (&b.traits, 2), (&b.bodies, 1), (&b.statuses, 1)];
         let fields = fields
@@ -39,13 +38,12 @@ impl Search {
 
         Ok(Self {
             count: b.stage(gpu, shaders::COUNT, |_| {
-                [(Uniform, &b.grid), (Read, &b.motions), (Read, &b.bodies), (Write, cell_starts), (Write, &b.plans)]
+                [(Read, &b.motions), (Read, &b.bodies), (Write, cell_starts), (Write, &b.plans)]
             }),
             fill: b.stage(gpu, shaders::FILL, |_| arrivals),
             rank: b.stage(gpu, shaders::RANK, |_| arrivals),
             list: b.stage(gpu, shaders::LIST, |slab| {
                 [
-                    (Uniform, &b.grid),
                     (Read, cell_starts),
                     (Read, &b.sorted),
                     (Read, &b.motions),

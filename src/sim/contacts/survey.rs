@@ -55,10 +55,14 @@ impl Surveyor {
 
     /// Forgets all forces, and surveys the balls as they were loaded.
     pub fn start_afresh(&mut self) -> Result<()> {
-        self.findings()?;
-        self.latest = Findings::default();
+        self.resume(Findings::default())?;
         self.after_edit();
         self.findings().map(drop)
+    }
+
+    /// Drops the answers that are on their way.
+    pub fn resume(&mut self, latest: Findings) -> Result<()> {
+        self.findings().map(|_| self.latest = latest)
     }
 
     pub fn after_tick(&mut self, timer: &mut Timer) {

@@ -1,0 +1,218 @@
+//! Finding the most balls that hold a frame rate.
+
+use glam::UVec2;
+
+use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
+use super::{Observer, go_on, short_count, stats};
+use crate::gpu::{Gpu, Timer};
+use crate::render::Offscreen;
+use crate::scene::{Grow, Named, Scene};
+use crate::sim::{Simulation, check_fit};
+use crate::{Error, Exit, Result};
+
+const WARM_UP_FRAMES: u32 = 60;
+const FRAMES: u32 = 200;
+const PERCENTILE: usize = 99;
+/// A trial fails as soon as more frames than this are late, because no later frame can undo that.
+const FORGIVEN: usize = FRAMES as usize * (100 - PERCENTILE) / 100;
+/// It also fails if this many frames on end of the warm-up take this many times too long.
+const HOPELESS: (u32, f64) = (4, 3.0);
+
+const FIRST_COUNT: u64 = 1000;
+/// A count grows by at most this factor, so that no frame takes long enough to trip a watchdog.
+const MOST_GROWTH: f64 = 8.0;
+/// The search ends when a count that holds is this close to one that does not.
+const PRECISION: f64 = 1.07;
+/// The answer must hold a second time, and this many times as many balls must fail.
+const MARGIN: f64 = 1.5;
+/// On a machine so unsteady that the answer keeps moving, the search gives up after this many trials.
+const MOST_TRIALS: usize = 60;
+
+/// A search for the most balls that are simulated and drawn in time.
+#[derive(Clone, Debug)]
+pub struct Search {
+    /// For the report, so it should hold no folder.
+    pub name: String,
+    /// What is run, at each count that is tried.
+    pub scene: Scene,
+    /// How its world follows the count.
+    pub grow: Grow,
+    /// The frames a second to hold.
+    pub fps: f64,
+    /// Of the picture, in pixels.
+    pub size: UVec2,
+    /// What the report calls this machine.
+    pub label: Option<String>,
+}
+
+impl Search {
+    /// Fails only for bad input. Whatever else ends the search early is in the report and the exit.
+    pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Exit)> {
+        let mut trials = Vec::new();
+        let ended = search(&mut trials, 1e3 / self.fps, |count, best| {
+            observer.progress(None, &format!("trying {} balls; {} held", short_count(count), short_count(best)));
+            self.try_count(gpu, count, observer)
+        });
+        let (held, failed) = bracket(&trials);
+        let exit = match ended {
+            Err(error @ Error::Input(_)) => return Err(error),
+            Err(ref error) => error.exit(),
+            Ok(()) if held == 0 => Exit::Unavailable,
+            Ok(()) => Exit::Done,
+        };
+        let none_holds = || format!("no count holds {} frames a second; lower --fps or --size", self.fps);
+        let warning = adapter.warning();
+        let capacity = Capacity {
+            adapter,
+            conditions: Conditions {
+                scene: self.name.clone(),
+                grow: self.grow.name().into(),
+                fps: self.fps,
+                size: self.size.into(),
+                warm_up_frames: WARM_UP_FRAMES,
+                frames: FRAMES,
+                percentile: PERCENTILE,
+            },
+            max_balls: (held > 0 || ended.is_ok()).then_some(held),
+            limited_by: failed.filter(|_| ended.is_ok()).and_then(|trial| trial.failed_by),
+            reason: ended.err().map(|error| error.to_string()).or_else(|| (held == 0).then(none_holds)),
+            trials,
+        };
+        let mut report = Report::begin(self.label.clone(), Body::Stress(capacity));
+        report.warnings.extend(warning);
+        Ok((report, exit))
+    }
+
+    fn try_count(&self, gpu: &Gpu, count: u64, observer: &dyn Observer) -> Result<Trial> {
+        let mut scene = self.scene.clone();
+        scene.set_count(count, self.grow);
+        let mut ms = Vec::new();
+        let timed = check_fit(gpu, scene.count(), scene.has_contacts())
+            .map_err(|error| Error::Unavailable(error.to_string()))
+            .and_then(|_| self.time_frames(gpu, &scene, observer, &mut ms));
+        let failed_by = match timed {
+            Ok(holds) => (!holds).then_some(Bound::Time),
+            Err(Error::Unavailable(_)) => Some(Bound::Memory),
+            Err(Error::DoesNotFit { .. }) => Some(Bound::Room),
+            // The scene was sound as it was given, so it is the world that has grown past its limit.
+            Err(Error::Input(_)) if count > FIRST_COUNT => Some(Bound::Room),
+            Err(error) => return Err(error),
+        };
+        let measured = |figure: f64| (!ms.is_empty()).then_some(figure);
+        let (median_ms, percentile_ms) = (measured(stats::median(&ms)), measured(stats::percentile(&ms, PERCENTILE)));
+        Ok(Trial { balls: count, failed_by, frames: ms.len(), median_ms, percentile_ms })
+    }
+
+    /// Returns whether the frames, whose times are left in `ms`, hold the rate.
+    fn time_frames(&self, gpu: &Gpu, scene: &Scene, observer: &dyn Observer, ms: &mut Vec<f64>) -> Result<bool> {
+        let budget_ms = 1e3 / self.fps;
+        let mut sim = Simulation::new(gpu, scene)?;
+        let mut screen = Offscreen::new(&sim, self.size)?;
+        let (mut hopeless, mut late) = (0, 0);
+        for frame in 0..WARM_UP_FRAMES + FRAMES {
+            go_on(observer)?;
+            if frame == WARM_UP_FRAMES {
+                ms.clear();
+            }
+            let took = gpu.time(|| screen.frame(&mut sim, &mut Timer::off()))?.as_secs_f64() * 1e3;
+            ms.push(took);
+            hopeless = if took > HOPELESS.1 * budget_ms { hopeless + 1 } else { 0 };
+            late += usize::from(frame >= WARM_UP_FRAMES && took > budget_ms);
+            if hopeless >= HOPELESS.0 || late > FORGIVEN {
+                break;
+            }
+        }
+        sim.measure()?.check()?;
+        Ok(hopeless < HOPELESS.0 && late <= FORGIVEN)
+    }
+}
+
+/// The largest count that has held and never failed, or 0, and the smallest trial above it that failed.
+fn bracket(trials: &[Trial]) -> (u64, Option<&Trial>) {
+    let failures = || trials.iter().filter(|trial| trial.failed_by.is_some());
+    let counts = trials.iter().map(|trial| trial.balls);
+    let held = counts.filter(|&count| failures().all(|trial| trial.balls != count)).max().unwrap_or(0);
+    (held, failures().filter(|trial| trial.balls > held).min_by_key(|trial| trial.balls))
+}
+
+fn search(trials: &mut Vec<Trial>, budget_ms: f64, mut try_count: impl FnMut(u64, u64) -> Result<Trial>) -> Result<()> {
+    while let Some(count) = next_count(trials, budget_ms) {
+        if trials.len() == MOST_TRIALS {
+            return Err(Error::Unavailable("frame times are too unsteady to settle on a count".into()));
+        }
+        trials.push(try_count(count, bracket(trials).0)?);
+    }
+    Ok(())
+}
+
+fn next_count(trials: &[Trial], budget_ms: f64) -> Option<u64> {
+    let (held, failed) = bracket(trials);
+    let times = |factor: f64| rounded(held as f64 * factor);
+    let Some(failed) = failed else {
+        let slowest = trials.iter().rfind(|trial| trial.balls == held).and_then(|trial| trial.percentile_ms);
+        return Some(slowest.map_or(FIRST_COUNT, |ms| times((MARGIN * budget_ms / ms).clamp(2.0, MOST_GROWTH))));
+    };
+    if held == 0 {
+        return (failed.balls > 1).then(|| failed.balls.div_ceil(MOST_GROWTH as u64));
+    }
+    let between = times((failed.balls as f64 / held as f64).sqrt());
+    if failed.balls as f64 > PRECISION * held as f64 && (held + 1..failed.balls).contains(&between) {
+        return Some(between);
+    }
+    let tries = |count: u64| trials.iter().filter(|trial| trial.balls == count).count();
+    let more = (held as f64 * MARGIN).ceil() as u64;
+    (tries(held) < 2).then_some(held).or((tries(more) == 0).then_some(more))
+}
+
+/// To three digits.
+fn rounded(count: f64) -> u64 {
+    let step = 10_f64.powf((count.log10().floor() - 2.0).max(0.0));
+    ((count / step).round() * step) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Searches a machine whose frames take `ms(count, trials so far)`, for a budget of 10 ms.
+    fn found(memory: u64, mut ms: impl FnMut(f64, usize) -> f64) -> (u64, Option<Bound>, Vec<Trial>) {
+        let (mut trials, mut tried) = (Vec::new(), 0);
+        search(&mut trials, 10.0, |balls, _| {
+            let ms = Some(ms(balls as f64, tried));
+            tried += 1;
+            let failed_by = if balls > memory { Some(Bound::Memory) } else { (ms > Some(10.0)).then_some(Bound::Time) };
+            Ok(Trial { balls, failed_by, frames: 1, median_ms: ms, percentile_ms: ms })
+        })
+        .unwrap();
+        let (held, failed) = bracket(&trials);
+        (held, failed.and_then(|trial| trial.failed_by), trials)
+    }
+
+    #[test]
+    fn the_count_held_twice_and_half_as_many_again_did_not() {
+        for most in [1.0, 7.0, 950.0, 33_000.0, 2e9] {
+            let (held, bound, trials) = found(u64::MAX, |count, _| 2.0 + 8.0 * count / most);
+            assert!(held as f64 <= most && held as f64 * PRECISION >= most, "{held} for {most}");
+            let held_at = |count| trials.iter().filter(move |t| t.balls == count).map(|t| t.failed_by.is_none());
+            assert!(held_at(held).eq([true, true]) && held_at(held + held.div_ceil(2)).eq([false]), "{trials:?}");
+            assert!(bound == Some(Bound::Time) && trials.len() < 20);
+        }
+    }
+
+    #[test]
+    fn memory_or_the_empty_frame_can_be_the_limit() {
+        let (held, bound, _) = found(5_000_000, |_, _| 1.0);
+        assert!((4_670_000..=5_000_000).contains(&held) && bound == Some(Bound::Memory));
+        assert_eq!(found(u64::MAX, |_, _| 11.0).0, 0);
+    }
+
+    #[test]
+    fn one_stall_or_one_lucky_trial_does_not_decide() {
+        for odd in 0..10 {
+            for factor in [100.0, 0.5] {
+                let (held, ..) = found(u64::MAX, |count, trial| count / 1e4 * if trial == odd { factor } else { 1.0 });
+                assert!((66_667..=100_000).contains(&held), "{held} with trial {odd} taking {factor} times as long");
+            }
+        }
+    }
+}

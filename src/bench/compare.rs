@@ -1,0 +1,262 @@
+//! Devices from several reports, ranked against one of them.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::report::{Adapter, Body, Report, SCHEMA, Status, Verdict};
+use super::{short_count, stats, units};
+use crate::{Error, Result};
+
+/// The samples of one run are more alike than two runs are, so a spread counts as at least this.
+const LEAST_SPREAD: f64 = 0.01;
+/// For a figure that has no samples to tell by, such as the end of a search.
+const ASSUMED_SPREAD: f64 = 0.04;
+/// An uncertainty is this many standard deviations.
+const SIGMAS: f64 = 2.0;
+
+/// Devices, fastest first.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename = "comparison")]
+pub struct Comparison {
+    schema: u64,
+    pub(super) baseline: String,
+    pub(super) devices: Vec<Ranked>,
+    pub(super) warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranked {
+    pub name: String,
+    pub file: String,
+    pub adapter: Adapter,
+    pub score: Option<f64>,
+    pub quick: bool,
+    /// Over the core results that it shares with the baseline or, failing those, over all that it shares.
+    pub overall: Option<Ratio>,
+    pub results: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    pub name: String,
+    /// Balls a second, or balls; more is better. `None` where the result was wrong.
+    pub value: Option<f64>,
+    #[serde(flatten)]
+    pub ratio: Option<Ratio>,
+    #[serde(skip)]
+    spread: f64,
+    #[serde(skip)]
+    is_core: bool,
+}
+
+/// A device's figure over the baseline's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Ratio {
+    pub ratio: f64,
+    /// As a share of the ratio.
+    pub uncertainty: f64,
+    pub verdict: Difference,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Difference {
+    #[serde(rename = "faster")]
+    Faster,
+    #[serde(rename = "no difference")]
+    None,
+    #[serde(rename = "slower")]
+    Slower,
+}
+
+impl Ratio {
+    fn new(ratio: f64, uncertainty: f64) -> Self {
+        let verdict = match ratio.ln() {
+            log if log.abs() <= uncertainty.ln_1p() => Difference::None,
+            0.0.. => Difference::Faster,
+            _ => Difference::Slower,
+        };
+        Self { ratio, uncertainty, verdict }
+    }
+}
+
+impl Comparison {
+    /// Compares the devices of `reports`, each given with its file's name. The `baseline` is a label, a file's name or
+    /// part of a device's, and by default the first device.
+    pub fn of(reports: &[(String, Report)], baseline: Option<&str>) -> Result<Self> {
+        let kind = |report: &Report| std::mem::discriminant(&report.body);
+        if let Some(pair) = reports.windows(2).find(|pair| kind(&pair[0].1) != kind(&pair[1].1)) {
+            let problem = "are different kinds of report; compare bench with bench, stress with stress, soak with soak";
+            return Err(Error::Input(format!("{} and {} {problem}", pair[0].0, pair[1].0)));
+        }
+        let mut devices: Vec<Ranked> = reports.iter().flat_map(|(file, report)| devices_in(file, report)).collect();
+        if devices.len() < 2 {
+            return Err(Error::Input("there is only one device to compare; name another report".into()));
+        }
+        tell_apart(&mut devices);
+        let base = devices[baseline.map_or(Ok(0), |wanted| find(&devices, wanted))?].clone();
+        devices.iter_mut().for_each(|device| device.measure_against(&base));
+        if devices
+            .iter()
+            .all(|device| device.name == base.name || device.results.iter().all(|entry| base.value_of(entry).is_none()))
+        {
+            let remedy = "run the same workloads, or the same scene, rate and size, on each";
+            return Err(Error::Input(format!("no result is shared with the baseline, {}; {remedy}", base.name)));
+        }
+        let rank = |device: &Ranked| device.overall.map_or(0.0, |overall| overall.ratio);
+        devices.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        Ok(Self { schema: SCHEMA, warnings: warnings(reports, &devices), baseline: base.name, devices })
+    }
+
+    /// Each result that is wrong or missing where the baseline's is a core one, or slower than it by more than both
+    /// the noise and `share`.
+    pub fn regressions(&self, share: f64) -> Vec<String> {
+        let base = self.devices.iter().filter(|device| device.name == self.baseline);
+        let others = self.devices.iter().filter(|device| device.name != self.baseline);
+        let of_device = |device: &Ranked| {
+            let found = device.results.iter().filter_map(|entry| match (entry.value, entry.ratio) {
+                (None, _) => Some(format!("{} failed", entry.name)),
+                (_, Some(Ratio { ratio, verdict: Difference::Slower, .. })) if ratio < 1.0 - share => {
+                    Some(format!("{} is {} slower", entry.name, units::percent(1.0 - ratio)))
+                }
+                _ => None,
+            });
+            let wanted = base.clone().filter(|base| base.score.is_some() && base.quick == device.quick);
+            let lacking =
+                wanted.flat_map(|base| &base.results).filter(|entry| entry.is_core && device.entry(entry).is_none());
+            let all = found.chain(lacking.map(|entry| format!("{} was not measured", entry.name)));
+            let unshared = device.overall.is_none().then(|| "nothing is shared with the baseline".into());
+            all.chain(unshared).map(|problem| format!("{}: {problem}", device.name)).collect::<Vec<_>>()
+        };
+        others.flat_map(of_device).collect()
+    }
+}
+
+impl Ranked {
+    pub fn entry(&self, like: &Entry) -> Option<&Entry> {
+        self.results.iter().find(|entry| entry.name == like.name)
+    }
+
+    fn value_of(&self, like: &Entry) -> Option<f64> {
+        self.entry(like)?.value.filter(|&value| value > 0.0)
+    }
+
+    fn measure_against(&mut self, base: &Self) {
+        for entry in &mut self.results {
+            let uncertainty = base.entry(entry).map_or(0.0, |theirs| SIGMAS * entry.spread.hypot(theirs.spread));
+            entry.ratio =
+                entry.value.zip(base.value_of(entry)).map(|(own, theirs)| Ratio::new(own / theirs, uncertainty));
+        }
+        let ratios = |only_core: bool| -> Vec<Ratio> {
+            self.results.iter().filter(|entry| entry.is_core || !only_core).filter_map(|entry| entry.ratio).collect()
+        };
+        let shared = Some(ratios(true)).filter(|core| !core.is_empty()).unwrap_or_else(|| ratios(false));
+        let (ratios, uncertainties): (Vec<_>, Vec<_>) =
+            shared.iter().map(|each| (each.ratio, each.uncertainty)).unzip();
+        // What slows one run slows all its results together, so their errors do not average out.
+        let uncertainty = uncertainties.iter().sum::<f64>() / shared.len() as f64;
+        self.overall = (!shared.is_empty()).then(|| Ratio::new(stats::geometric_mean(&ratios), uncertainty));
+    }
+}
+
+fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
+    let entry = |name, value, spread: Option<f64>, is_core| Entry {
+        name,
+        value,
+        ratio: None,
+        spread: spread.unwrap_or(ASSUMED_SPREAD).max(LEAST_SPREAD),
+        is_core,
+    };
+    let device = |adapter: &Adapter, results| {
+        let name = report.label.clone().unwrap_or_else(|| adapter.id.name.clone());
+        Ranked { name, file: file.into(), adapter: adapter.clone(), score: None, quick: false, overall: None, results }
+    };
+    match &report.body {
+        Body::Bench(bench) => Vec::from_iter(bench.adapters.iter().map(|scored| {
+            let results = bench.on(&scored.adapter).filter(|result| result.status != Status::Skipped).map(|result| {
+                entry(result.title(), result.rate(), result.samples_ms.as_deref().and_then(stats::spread), result.core)
+            });
+            Ranked { score: scored.score, quick: scored.quick, ..device(&scored.adapter, results.collect()) }
+        })),
+        Body::Stress(found) => {
+            let (given, [width, height]) = (&found.conditions, found.conditions.size);
+            let name = format!("{} at {} fps, {width}x{height}, grown {}", given.scene, given.fps, given.grow);
+            let most = found.limited_by.and(found.max_balls).map(|most| entry(name, Some(most as f64), None, false));
+            vec![device(&found.adapter, Vec::from_iter(most))]
+        }
+        Body::Soak(found) => {
+            let rates: Vec<f64> = found.timeline.iter().map(|moment| moment.ball_ticks_per_second).collect();
+            let rate = found.ball_ticks_per_second.filter(|_| found.verdict != Verdict::Fail);
+            let is_measured = rate.is_some() || found.verdict == Verdict::Fail;
+            let soak =
+                is_measured.then(|| entry(format!("soak of {}", found.scene), rate, stats::spread(&rates), false));
+            vec![device(&found.adapter, Vec::from_iter(soak))]
+        }
+    }
+}
+
+/// Adds to names that are the same whatever first makes them differ.
+fn tell_apart(devices: &mut [Ranked]) {
+    let details: [fn(usize, &Ranked) -> String; 4] = [
+        |_, device| device.file.clone(),
+        |_, device| device.adapter.id.backend.clone(),
+        |_, device| format!("#{}", device.adapter.id.index),
+        |position, _| format!("({})", position + 1),
+    ];
+    for detail in details {
+        let known: Vec<_> =
+            devices.iter().enumerate().map(|(at, device)| (device.name.clone(), detail(at, device))).collect();
+        for (device, (name, own)) in devices.iter_mut().zip(&known) {
+            if known.iter().any(|(other, theirs)| other == name && theirs != own) {
+                device.name = format!("{name}, {own}");
+            }
+        }
+    }
+}
+
+fn find(devices: &[Ranked], wanted: &str) -> Result<usize> {
+    let lower = wanted.to_lowercase();
+    let file = std::path::Path::new(&lower).file_name().and_then(|name| name.to_str()).unwrap_or(&lower);
+    let tests: [&dyn Fn(&Ranked) -> bool; 3] = [
+        &|device| device.name.to_lowercase() == lower,
+        &|device| [file, &format!("{file}.json")].contains(&device.file.to_lowercase().as_str()),
+        &|device| format!("{} {}", device.name, device.adapter.id).to_lowercase().contains(&lower),
+    ];
+    let matching = |test: &dyn Fn(&Ranked) -> bool| (0..devices.len()).filter(|&at| test(&devices[at])).collect();
+    let matches: Vec<usize> =
+        tests.into_iter().map(matching).find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default();
+    if let [only] = matches[..] {
+        return Ok(only);
+    }
+    let problem = if matches.is_empty() { "matches no device" } else { "matches several devices" };
+    let names: String = devices.iter().map(|device| format!("\n  {:?}", device.name)).collect();
+    Err(Error::at("--baseline", format_args!("{wanted:?} {problem}; choose one of:{names}")))
+}
+
+fn warnings(reports: &[(String, Report)], devices: &[Ranked]) -> Vec<String> {
+    let differing = |what: &str, effect: &str, value: fn(&Report) -> Option<String>| {
+        let values: BTreeSet<String> = reports.iter().filter_map(|(_, report)| value(report)).collect();
+        let listed = Vec::from_iter(values.iter().cloned()).join(", ");
+        (values.len() > 1).then(|| format!("The reports have different {what} ({listed}), so {effect}."))
+    };
+    let suite =
+        |report: &Report| if let Body::Bench(bench) = &report.body { Some(bench.suite.to_string()) } else { None };
+    let soaked =
+        |report: &Report| if let Body::Soak(soak) = &report.body { Some(short_count(soak.balls)) } else { None };
+    let mixed = |flag: fn(&Ranked) -> bool| devices.iter().any(flag) && !devices.iter().all(flag);
+    let of_all = [
+        differing("suites", "results of one name may not be the same work", suite),
+        differing("program versions", "the program may be what differs", |report| Some(report.version.clone())),
+        differing("counts", "caches may have helped the smaller", soaked),
+        mixed(|device| device.quick).then(|| "Quick and full runs are mixed. Their scores do not compare.".into()),
+        mixed(|device| device.adapter.limits.portable).then(|| "Only some ran with --limits portable.".into()),
+    ];
+    let debug = reports.iter().filter(|(_, report)| report.debug_build);
+    let failed = devices.iter().filter(|device| device.results.iter().any(|entry| entry.value.is_none()));
+    let unshared = devices.iter().filter(|device| device.overall.is_none());
+    (of_all.into_iter().flatten())
+        .chain(debug.map(|(file, _)| format!("{file} is from a debug build.")))
+        .chain(failed.map(|device| format!("{} has wrong results.", device.name)))
+        .chain(unshared.map(|device| format!("{} shares no result with the baseline.", device.name)))
+        .collect()
+}

@@ -1,0 +1,64 @@
+//! The page of a comparison.
+
+use super::page::{Bars, Block, Page, Table, or_absent};
+use crate::bench::Comparison;
+use crate::bench::compare::{Difference, Entry, Ranked, Ratio};
+use crate::bench::units::{percent, si, three_digits};
+
+fn times(ratio: Ratio) -> String {
+    let verdict = match ratio.verdict {
+        Difference::Faster => "faster",
+        Difference::None => "no difference",
+        Difference::Slower => "slower",
+    };
+    format!("{}x ±{}, {verdict}", three_digits(ratio.ratio), percent(ratio.uncertainty))
+}
+
+pub fn page(comparison: &Comparison) -> Page {
+    let Comparison { baseline, devices, warnings, .. } = comparison;
+    let against =
+        |device: &Ranked, ratio| if device.name == *baseline { "baseline".into() } else { or_absent(ratio, times) };
+    let ranking = devices.iter().zip(1..).map(|(device, rank)| {
+        vec![
+            or_absent(device.overall, |_| format!("{rank}")),
+            device.name.clone(),
+            or_absent(device.score, |score| {
+                format!("{}{}", three_digits(score), if device.quick { " (quick)" } else { "" })
+            }),
+            against(device, device.overall),
+            Some(device.adapter.id.name.clone()).filter(|name| !device.name.contains(name)).unwrap_or_default(),
+        ]
+    });
+    let bars = devices.iter().filter_map(|device| {
+        device.overall.map(|Ratio { ratio, .. }| (device.name.clone(), ratio, format!("{}x", three_digits(ratio))))
+    });
+    let mut blocks = Vec::from_iter(warnings.iter().cloned().map(Block::Warning));
+    blocks.extend([
+        Block::Explanation(
+            "Figures are balls a second or, for a search, balls. Each ratio is a device's over the baseline's, give or \
+             take twice the spread of their samples. A difference within that is no difference. The overall ratio is \
+             the geometric mean over the core results that both have."
+                .into(),
+        ),
+        Block::Heading("Ranking".into()),
+        Block::Bars(Bars::side_by_side(bars)),
+        Block::Table(Table::new(&[">rank", "device", ">score", "overall", "adapter"], ranking)),
+    ]);
+
+    let (base, others): (Vec<&Ranked>, Vec<&Ranked>) = devices.iter().partition(|device| device.name == *baseline);
+    for (base, device) in base.iter().cycle().zip(others) {
+        blocks.push(Block::Heading(format!("{} against {baseline}", device.name)));
+        blocks.push(Block::Table(details(base, device)));
+    }
+    Page { title: "ballstorm compare".into(), blocks }
+}
+
+/// The results that both have, and those that were wrong.
+fn details(base: &Ranked, device: &Ranked) -> Table {
+    let figure = |entry: &Entry| entry.value.map_or("FAILED".into(), si);
+    let rows =
+        device.results.iter().filter(|entry| base.entry(entry).is_some() || entry.value.is_none()).map(|entry| {
+            vec![entry.name.clone(), or_absent(base.entry(entry), figure), figure(entry), or_absent(entry.ratio, times)]
+        });
+    Table::new(&["result", ">baseline", ">this", "ratio"], rows)
+}

@@ -1,0 +1,54 @@
+//! A page as one HTML file that needs nothing else. It carries its own JSON, so `compare` reads it too.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::chart;
+use super::page::{Bar, Bars, Block, Lines, Page};
+use crate::bench::report::EMBEDDED_START;
+use crate::bench::units::percent;
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Html<'a> {
+    title: &'a str,
+    blocks: Vec<&'a Block>,
+    data: String,
+}
+
+pub fn write(page: &Page, json: &str, out: &mut dyn Write) -> io::Result<()> {
+    // Without a `<`, nothing in it can end the element.
+    let data = format!("{EMBEDDED_START}{}</script>", json.replace('<', "\\u003c"));
+    Html { title: &page.title, blocks: page.shown_blocks(|_| true), data }.write_into(out)
+}
+
+fn css_color(index: usize) -> String {
+    format!("#{:06x}", chart::color(index))
+}
+
+/// Each name with its colour.
+fn legend<'a>(names: impl Iterator<Item = &'a String>) -> Vec<(String, &'a String)> {
+    names.enumerate().map(|(index, name)| (css_color(index), name)).collect()
+}
+
+impl Lines {
+    fn legend(&self) -> Vec<(String, &String)> {
+        legend(self.series.iter().map(|(name, _)| name).filter(|_| self.series.len() > 1))
+    }
+}
+
+impl Bars {
+    fn legend(&self) -> Vec<(String, &String)> {
+        legend(self.legend.iter())
+    }
+
+    /// The style and the tooltip of each part.
+    fn parts(&self, bar: &Bar) -> Vec<(String, String)> {
+        let part = |&(place, share): &(usize, f64)| {
+            let tip = self.legend.get(place).map(|name| format!("{name}: {}", percent(share)));
+            (format!("width: {:.2}%; background: {}", 100.0 * share, css_color(place)), tip.unwrap_or_default())
+        };
+        bar.parts.iter().map(part).collect()
+    }
+}

@@ -1,0 +1,116 @@
+//! Reports for people and for programs. Each is laid out once, as a [`Page`], which every text format then renders.
+
+mod bench_page;
+mod chart;
+mod compare_page;
+mod html;
+mod page;
+mod sheet;
+mod stress_page;
+mod text;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use self::page::Page;
+pub use self::text::table;
+use super::Comparison;
+use super::report::{Body, Report};
+use crate::files::{Destination, destinations};
+use crate::scene::Named;
+use crate::{Exit, Result};
+
+/// A report or a comparison.
+pub trait Presentable: Serialize {
+    /// For the terminal, Markdown and HTML.
+    fn page(&self) -> Page;
+    /// For CSV.
+    fn sheet(&self) -> sheet::Sheet;
+}
+
+impl Presentable for Report {
+    fn page(&self) -> Page {
+        match &self.body {
+            Body::Bench(found) => bench_page::page(self, found),
+            Body::Stress(found) => stress_page::capacity_page(self, found),
+            Body::Soak(found) => stress_page::soak_page(self, found),
+        }
+    }
+
+    fn sheet(&self) -> sheet::Sheet {
+        sheet::of_report(self)
+    }
+}
+
+impl Presentable for Comparison {
+    fn page(&self) -> Page {
+        compare_page::page(self)
+    }
+
+    fn sheet(&self) -> sheet::Sheet {
+        sheet::of_comparison(self)
+    }
+}
+
+/// The tables and the verdict, as plain text.
+pub fn terminal_text(report: &impl Presentable) -> String {
+    text::terminal(&report.page())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    Json,
+    Csv,
+    Markdown,
+    Html,
+}
+
+impl Named for Format {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("json", Self::Json), ("csv", Self::Csv), ("md", Self::Markdown), ("html", Self::Html)];
+}
+
+/// Checked paths for a report, each in the format that its extension names.
+#[derive(Clone, Debug, Default)]
+pub struct ReportFiles(Vec<(Destination, Format)>);
+
+impl ReportFiles {
+    /// Checks the paths.
+    pub fn check(paths: &[PathBuf]) -> Result<Self> {
+        destinations(paths).map(Self)
+    }
+
+    /// The paths.
+    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.0.iter().map(|(destination, _)| destination)
+    }
+
+    /// Writes every file that can be written, and returns the first failure.
+    pub fn write(&self, report: &impl Presentable) -> Result<()> {
+        let write = |(destination, format): &(Destination, Format)| {
+            let mut draft = destination.draft()?;
+            draft.write(|out| match format {
+                Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(report)?),
+                Format::Csv => report.sheet().write(out),
+                Format::Markdown => out.write_all(text::markdown(&report.page()).as_bytes()),
+                Format::Html => html::write(&report.page(), &serde_json::to_string(report)?, out),
+            })?;
+            draft.commit()
+        };
+        let results: Vec<_> = self.0.iter().map(write).collect();
+        results.into_iter().collect()
+    }
+
+    /// Saves what there is so far. A failure does not stop the work, and the last write will report it.
+    pub(super) fn write_in_passing(&self, report: &Report) {
+        if let Err(error) = self.write(report) {
+            log::warn!("{error}");
+        }
+    }
+
+    /// For a caller that has a result to give whether or not the files can be written.
+    pub fn write_or_log(&self, report: &impl Presentable) -> Exit {
+        self.write(report).map_or_else(|error| error.logged(), |()| Exit::Done)
+    }
+}

@@ -1,0 +1,148 @@
+//! A document in terms that every format has. All its text is plain, and each format escapes it.
+
+use crate::bench::report::{Adapter, Report};
+
+/// What stands for a figure that was not measured.
+pub const ABSENT: &str = "-";
+
+/// A titled document.
+#[derive(Debug)]
+pub struct Page {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+}
+
+#[derive(Debug)]
+pub enum Block {
+    /// The answer, and what it is.
+    Headline(String, String),
+    Heading(String),
+    Warning(String),
+    /// For a newcomer. The terminal leaves it out.
+    Explanation(String),
+    Table(Table),
+    /// The terminal leaves it out too.
+    Reference(Table),
+    /// Only HTML has charts.
+    Lines(Vec<Lines>),
+    Bars(Bars),
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<String>>,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    pub name: String,
+    pub is_numeric: bool,
+}
+
+impl Table {
+    /// A heading that starts with `>` is of figures, which align right. Columns that are empty all the way are left out.
+    pub fn new(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let rows: Vec<Vec<String>> = rows.into_iter().collect();
+        let is_used = |&at: &usize| rows.iter().any(|row| !["", ABSENT].contains(&row[at].as_str()));
+        let used: Vec<usize> = (0..headings.len()).filter(is_used).collect();
+        let column = |&at: &usize| {
+            let heading = headings[at].as_ref();
+            Column { name: heading.strip_prefix('>').unwrap_or(heading).into(), is_numeric: heading.starts_with('>') }
+        };
+        Self {
+            columns: used.iter().map(column).collect(),
+            rows: rows.iter().map(|row| used.iter().map(|&at| row[at].clone()).collect()).collect(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Lines {
+    pub title: String,
+    pub x_name: &'static str,
+    /// On both axes.
+    pub is_logarithmic: bool,
+    pub series: Vec<(String, Vec<(f64, f64)>)>,
+}
+
+#[derive(Debug)]
+pub struct Bars {
+    pub legend: Vec<String>,
+    pub rows: Vec<Bar>,
+}
+
+#[derive(Debug)]
+pub struct Bar {
+    pub name: String,
+    /// Each part's place in the legend, and its share of the full width.
+    pub parts: Vec<(usize, f64)>,
+    pub figure: String,
+}
+
+impl Bars {
+    /// One bar for each name, value and figure, on one scale.
+    pub fn side_by_side(values: impl IntoIterator<Item = (String, f64, String)>) -> Self {
+        let values: Vec<_> = values.into_iter().collect();
+        let most = values.iter().map(|(_, value, _)| *value).fold(f64::MIN_POSITIVE, f64::max);
+        let bar = |(name, value, figure)| Bar { name, parts: vec![(0, value / most)], figure };
+        Self { legend: Vec::new(), rows: values.into_iter().map(bar).collect() }
+    }
+}
+
+pub fn or_absent<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or(ABSENT.into(), show)
+}
+
+impl Block {
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Table(table) | Self::Reference(table) => table.rows.is_empty(),
+            Self::Lines(charts) => charts.is_empty(),
+            Self::Bars(bars) => bars.rows.is_empty(),
+            _ => false,
+        }
+    }
+}
+
+impl Page {
+    /// The blocks that a format has and that are not empty, without the headings that this leaves bare.
+    pub(super) fn shown_blocks(&self, has: impl Fn(&Block) -> bool) -> Vec<&Block> {
+        let kept: Vec<&Block> = self.blocks.iter().filter(|block| has(block) && !block.is_empty()).collect();
+        let is_bare =
+            |at: usize| matches!((kept[at], kept.get(at + 1)), (Block::Heading(_), None | Some(Block::Heading(_))));
+        (0..kept.len()).filter(|&at| !is_bare(at)).map(|at| kept[at]).collect()
+    }
+
+    /// The `headlines`, the report's warnings, the `body`, and what it ran on.
+    pub(super) fn of_report(
+        what: &str,
+        report: &Report,
+        adapters: &[&Adapter],
+        headlines: Vec<Block>,
+        body: Vec<Block>,
+    ) -> Self {
+        let machine = &report.machine;
+        let cpu = [machine.cpu.clone(), machine.threads.map(|threads| format!("{threads} threads"))];
+        let facts = [
+            ("ballstorm", Some(report.version.clone())),
+            ("measured", Some(report.created.clone())),
+            ("system", Some(format!("{} ({})", machine.os.as_deref().unwrap_or("unknown"), machine.arch))),
+            ("CPU", Some(cpu.into_iter().flatten().collect::<Vec<_>>().join(", "))),
+        ];
+        let facts = facts.into_iter().filter_map(|(name, fact)| Some(vec![name.into(), fact?]));
+        let adapters = adapters.iter().map(|adapter| {
+            let limits = if adapter.limits.portable { "portable limits" } else { "its own limits" };
+            let address = adapter.pci_bus_id.as_ref().map(|id| format!(", PCI {id}")).unwrap_or_default();
+            let about = format!("{}, {}, driver {}, {limits}{address}", adapter.id, adapter.kind, adapter.driver);
+            vec!["adapter".into(), about]
+        });
+        let ending = [Block::Heading("Machine".into()), Block::Table(Table::new(&["", ""], facts.chain(adapters)))];
+        let warnings = report.warnings.iter().cloned().map(Block::Warning);
+        let label = report.label.as_ref().map(|label| format!(": {label}")).unwrap_or_default();
+        Self {
+            title: format!("ballstorm {what}{label}"),
+            blocks: headlines.into_iter().chain(warnings).chain(body).chain(ending).collect(),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What a report records of the machine. It names no user, host or path.
+
+use std::time::SystemTime;
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use super::report::{Adapter, AdapterId, Body, Limits, Machine, Report, SCHEMA};
+use crate::gpu::{Gpu, driver_name, kind_name};
+
+impl Report {
+    /// A report of this machine, now.
+    pub(super) fn begin(label: Option<String>, body: Body) -> Self {
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
+        let debug_build = cfg!(debug_assertions);
+        let warning = "This is a debug build, which is slower. Build it with --release before you compare.";
+        Self {
+            schema: SCHEMA,
+            body,
+            label,
+            created: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            debug_build,
+            machine: Machine {
+                os: System::long_os_version().ok(),
+                arch: std::env::consts::ARCH.into(),
+                cpu: system.and_then(|system| Some(system.cpus().first()?.brand().trim().into())),
+                threads: std::thread::available_parallelism().ok().map(usize::from),
+            },
+            warnings: Vec::from_iter(debug_build.then(|| warning.into())),
+        }
+    }
+}
+
+impl Adapter {
+    /// The limits are those of the device, if it could be opened.
+    pub fn describe(index: usize, adapter: &wgpu::Adapter, gpu: Option<&Gpu>, portable: bool) -> Self {
+        let info = adapter.get_info();
+        let limits = gpu.map_or_else(|| adapter.limits(), |gpu| gpu.device.limits());
+        let features = gpu.map(|gpu| gpu.device.features()).unwrap_or_default();
+        Self {
+            id: AdapterId { index, name: info.name.clone(), backend: info.backend.to_string() },
+            kind: kind_name(&info).into(),
+            driver: driver_name(&info),
+            vendor_id: info.vendor,
+            device_id: info.device,
+            pci_bus_id: Some(info.device_pci_bus_id).filter(|id| !id.is_empty()),
+            limits: Limits {
+                portable,
+                max_buffer_bytes: limits.max_buffer_size,
+                max_binding_bytes: limits.max_storage_buffer_binding_size,
+                features: features.iter_names().map(|(name, _)| name.to_lowercase()).collect(),
+            },
+        }
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        (self.kind == "software").then(|| format!("{} is a software adapter, so this measures the CPU.", self.id))
+    }
+}

@@ -1,0 +1,98 @@
+//! Warming up, and then sampling until the noise is small or the time is spent.
+
+use std::time::{Duration, Instant};
+
+use super::{Observer, go_on, stats};
+use crate::Result;
+
+/// A sample repeats its operation for about this long, so that one submission and one wait are lost in it.
+const SAMPLE_TIME: Duration = Duration::from_millis(30);
+const MOST_REPEATS: u32 = 4096;
+/// Sampling may stop once the median is known this well, from at least so many samples.
+const SMALL_NOISE: f64 = 0.005;
+const ENOUGH_SAMPLES: usize = 10;
+const LEAST_SAMPLES: usize = 3;
+const MOST_SAMPLES: usize = 200;
+
+/// How long one measurement may take. It takes longer where three samples do.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// Work that is not recorded, while shaders compile and clocks rise.
+    pub warm_up: Duration,
+    /// Then sampling.
+    pub budget: Duration,
+}
+
+/// The times of one operation.
+#[derive(Clone, Debug, Default)]
+pub struct Samples {
+    /// For each sample, the mean of its operations.
+    pub ms: Vec<f64>,
+    /// The operations in each sample.
+    pub repeats: u32,
+}
+
+impl Effort {
+    /// For a result to publish.
+    pub const FULL: Self = Self { warm_up: Duration::from_millis(300), budget: Duration::from_secs(2) };
+    /// For a first look.
+    pub const QUICK: Self = Self { warm_up: Duration::from_millis(100), budget: Duration::from_millis(400) };
+
+    /// Samples an operation that is the same each time. `run` does it so many times, and returns their wall time.
+    pub fn sample(&self, observer: &dyn Observer, mut run: impl FnMut(u32) -> Result<Duration>) -> Result<Samples> {
+        let (start, mut repeats) = (Instant::now(), 1);
+        loop {
+            go_on(observer)?;
+            let fitting = (f64::from(repeats) * SAMPLE_TIME.div_duration_f64(run(repeats)?)).ceil() as u32;
+            let before = repeats;
+            repeats = fitting.clamp(1, MOST_REPEATS.min(8 * before));
+            if start.elapsed() >= self.warm_up && repeats <= 2 * before {
+                return self.record(observer, repeats, || run(repeats));
+            }
+        }
+    }
+
+    /// Samples a fixed run of `repeats` operations that is already warm. `run` returns its wall time.
+    pub fn record(
+        &self,
+        observer: &dyn Observer,
+        repeats: u32,
+        mut run: impl FnMut() -> Result<Duration>,
+    ) -> Result<Samples> {
+        let (start, mut ms) = (Instant::now(), Vec::new());
+        while !self.suffices(&ms, start.elapsed()) {
+            go_on(observer)?;
+            ms.push(run()?.as_secs_f64() * 1e3 / f64::from(repeats));
+        }
+        Ok(Samples { ms, repeats })
+    }
+
+    fn suffices(&self, ms: &[f64], spent: Duration) -> bool {
+        let is_steady = ms.len() >= ENOUGH_SAMPLES && stats::noise(ms).is_some_and(|noise| noise <= SMALL_NOISE);
+        is_steady || ms.len() >= MOST_SAMPLES || (ms.len() >= LEAST_SAMPLES && spent >= self.budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PATIENT: Effort = Effort { warm_up: Duration::ZERO, budget: Duration::MAX };
+
+    #[test]
+    fn a_short_operation_is_repeated_until_the_wait_for_it_hardly_counts() {
+        let samples = PATIENT.sample(&(), |repeats| Ok(Duration::from_micros(100 + 50 * u64::from(repeats)))).unwrap();
+        assert_eq!(samples.ms.len(), ENOUGH_SAMPLES);
+        assert!((stats::median(&samples.ms) / 0.05 - 1.0).abs() < 0.01, "{samples:?}");
+    }
+
+    #[test]
+    fn noise_gets_more_samples_unless_the_time_is_spent() {
+        let count = |effort: Effort| {
+            let mut times = (90..110).step_by(7).cycle().map(Duration::from_millis);
+            effort.record(&(), 1, || Ok(times.next().unwrap())).unwrap().ms.len()
+        };
+        assert!(count(PATIENT) > 2 * ENOUGH_SAMPLES);
+        assert_eq!(count(Effort { budget: Duration::ZERO, ..PATIENT }), LEAST_SAMPLES);
+    }
+}

@@ -1,0 +1,271 @@
+//! Holding a full load, and proving that the device still computes correctly.
+//!
+//! Each round makes the balls afresh and runs the same ticks, so each must end with the same checksum.
+
+use std::time::{Duration, Instant};
+
+use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
+use super::sensors::Sensors;
+use super::{Observer, ReportFiles, go_on, stats, units, workloads};
+use crate::gpu::Gpu;
+use crate::runner::Batcher;
+use crate::scene::{Grow, Scene, SceneFile, Setting};
+use crate::sim::{Measurement, Simulation, bytes_per_ball, most_balls};
+use crate::{Error, Exit, Result};
+
+/// The share of a card's free memory that a soak fills.
+pub const DEFAULT_CARD_SHARE: f64 = 0.8;
+/// The share of the host's, on a software or integrated adapter.
+pub const DEFAULT_HOST_SHARE: f64 = 0.02;
+
+/// A round's ticks take about this long, or this many times as long as making and checking its balls.
+const ROUND_TIME: Duration = Duration::from_secs(1);
+const TICKING_PER_OVERHEAD: u32 = 9;
+/// A short soak has shorter rounds, so that it still has about this many.
+const LEAST_ROUNDS: u32 = 8;
+const REWRITE_INTERVAL: Duration = Duration::from_secs(60);
+/// These bound the report, however long the soak.
+const MOST_MOMENTS: u32 = 600;
+const MOST_FAULTS: usize = 100;
+/// Throughput that ends below this share of where it began is throttling.
+const THROTTLED: f64 = 0.9;
+
+/// A soak to run.
+#[derive(Clone, Debug)]
+pub struct Soak {
+    /// For the report, so it should hold no folder.
+    pub name: String,
+    /// What each round runs.
+    pub scene: Scene,
+    /// How long. It lasts at least two rounds, since one proves nothing.
+    pub duration: Duration,
+    /// End at the first error.
+    pub stop_on_error: bool,
+    /// What the report calls this machine.
+    pub label: Option<String>,
+    /// What [`Self::fill`] was asked for.
+    pub memory_share: Option<f64>,
+}
+
+impl Soak {
+    /// The usual scene: the suite's `flight`, which works the memory hardest. It suits [`Grow::None`].
+    pub fn flight(settings: &[Setting]) -> Result<Scene> {
+        SceneFile::parse("flight", workloads::FLIGHT, settings).map(|file| file.scene)
+    }
+
+    /// Sets the count that takes `share` of the free memory, or the default share, or as much as can be taken.
+    pub fn fill(&mut self, gpu: &Gpu, share: Option<f64>, grow: Grow) {
+        let share = share.unwrap_or(if gpu.has_own_memory() { DEFAULT_CARD_SHARE } else { DEFAULT_HOST_SHARE });
+        let (free, collides) = (gpu.free_memory() as f64, self.scene.world.collisions);
+        let count = ((share * free) as u64 / bytes_per_ball(collides)).min(most_balls(gpu, collides)).max(2);
+        self.scene.set_count(count, grow);
+        self.memory_share = Some((count * bytes_per_ball(collides)) as f64 / free);
+    }
+
+    /// Writes `files` at each error, every minute and at the end. Fails only if it cannot start.
+    pub fn run(
+        &self,
+        gpu: &Gpu,
+        adapter: Adapter,
+        files: &ReportFiles,
+        observer: &mut dyn Observer,
+    ) -> Result<(Report, Exit)> {
+        let mut sim = Simulation::new(gpu, &self.scene)?;
+        let found = Endurance {
+            scene: self.name.clone(),
+            balls: sim.count().into(),
+            memory_bytes: u64::from(sim.count()) * bytes_per_ball(self.scene.has_contacts()),
+            memory_share: self.memory_share,
+            planned_seconds: self.duration.as_secs_f64(),
+            seconds: 0.0,
+            ticks_per_round: 0,
+            rounds: 0,
+            errors: 0,
+            verdict: Verdict::Incomplete,
+            reason: Some("it was still running when this was written".into()),
+            throttled: None,
+            ball_ticks_per_second: None,
+            faults: Vec::new(),
+            timeline: Vec::new(),
+            adapter,
+        };
+        let mut report = Report::begin(self.label.clone(), Body::Soak(found.clone()));
+        report.warnings.extend(found.adapter.warning());
+        let mut log = Log { sensors: Sensors::of(&found.adapter), report, found, start: Instant::now(), files };
+
+        let ended = self.hold(&mut sim, &mut log, observer);
+        if let Err(error @ Error::Device(_)) = &ended {
+            log.add_fault(error);
+        }
+        log.found.reason = ended.as_ref().err().map(Error::to_string);
+        if ended.is_ok() && log.found.errors == 0 {
+            log.found.verdict = Verdict::Pass;
+        }
+        let exit = if log.found.errors > 0 { Exit::CheckFailed } else { Exit::Done };
+        let exit = ended.err().map_or(exit, |error| exit.or_worse(error.exit()));
+        let written = files.write_or_log(log.current());
+        Ok((log.report, exit.or_worse(written)))
+    }
+
+    fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
+        let mut batcher = Batcher::default();
+        log.found.ticks_per_round = self.ticks_for_a_round(sim, &mut batcher, observer)?;
+        let (mut judge, mut written) = (Judge::default(), Instant::now());
+        let (mut ticks, mut ticking) = (0, Duration::ZERO);
+        while log.found.rounds < 2 || log.start.elapsed() < self.duration {
+            sim.restart(&self.scene)?;
+            observer.round_started(log.found.rounds, sim);
+            let mut readings = None;
+            while sim.tick() < log.found.ticks_per_round {
+                go_on(observer)?;
+                observer.progress(Some(log.start.elapsed().div_duration_f64(self.duration)), &log.status());
+                ticking += batcher.run(sim, log.found.ticks_per_round - sim.tick())?;
+                // From the middle of the load, not from the lull at its end.
+                readings =
+                    readings.or_else(|| (2 * sim.tick() >= log.found.ticks_per_round).then(|| log.sensors.read()));
+            }
+            let verdict = judge.hear(&sim.measure()?);
+            verdict.iter().for_each(|error| log.add_fault(error));
+            log.found.rounds += 1;
+
+            ticks += sim.tick();
+            let since = log.found.timeline.last().map_or(0.0, |moment| moment.seconds);
+            if log.start.elapsed().as_secs_f64() - since >= (self.duration / MOST_MOMENTS).as_secs_f64() {
+                let rate = f64::from(sim.count()) * ticks as f64 / ticking.as_secs_f64();
+                log.add_moment(rate, readings.unwrap_or_default());
+                (ticks, ticking) = (0, Duration::ZERO);
+            }
+            if verdict.is_some() || written.elapsed() >= REWRITE_INTERVAL {
+                log.files.write_in_passing(log.current());
+                written = Instant::now();
+            }
+            if let Some(error) = verdict.filter(|_| self.stop_on_error) {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Also warms up.
+    fn ticks_for_a_round(&self, sim: &mut Simulation, batcher: &mut Batcher, observer: &dyn Observer) -> Result<u64> {
+        batcher.run(sim, 1)?;
+        let overhead = sim.gpu().clone().time(|| sim.measure().and_then(|_| sim.restart(&self.scene)))?;
+        let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / LEAST_ROUNDS);
+        let mut took = Duration::ZERO;
+        while sim.tick() == 0 || took < wanted {
+            go_on(observer)?;
+            took += batcher.run(sim, u64::MAX)?;
+        }
+        Ok(sim.tick())
+    }
+}
+
+/// Knows what a round should end with. The first round may be the wrong one, so it stands only until it is outvoted.
+#[derive(Default)]
+struct Judge {
+    expected: Option<u64>,
+    is_confirmed: bool,
+    last: Option<u64>,
+}
+
+impl Judge {
+    fn hear(&mut self, end: &Measurement) -> Option<Error> {
+        if let Err(error) = end.check() {
+            return Some(error);
+        }
+        let repeats_last = self.last.replace(end.checksum) == Some(end.checksum);
+        if repeats_last && !self.is_confirmed {
+            (self.expected, self.is_confirmed) = (self.last, true);
+        }
+        let expected = *self.expected.get_or_insert(end.checksum);
+        let problem = || format!("the same ticks gave checksum {:016x}, and {expected:016x} before", end.checksum);
+        (end.checksum != expected).then(|| Error::Wrong(problem()))
+    }
+}
+
+/// The report as it grows.
+struct Log<'a> {
+    report: Report,
+    found: Endurance,
+    start: Instant,
+    sensors: Sensors,
+    files: &'a ReportFiles,
+}
+
+impl Log<'_> {
+    fn add_fault(&mut self, error: &Error) {
+        let Endurance { errors, verdict, faults, rounds, .. } = &mut self.found;
+        (*errors, *verdict) = (*errors + 1, Verdict::Fail);
+        if faults.len() < MOST_FAULTS {
+            log::error!("round {rounds}: {error}");
+            faults.push(Fault { seconds: self.start.elapsed().as_secs_f64(), round: *rounds, what: error.to_string() });
+        }
+    }
+
+    fn add_moment(&mut self, ball_ticks_per_second: f64, readings: Readings) {
+        let (seconds, errors) = (self.start.elapsed().as_secs_f64(), self.found.errors);
+        self.found.timeline.push(Moment { seconds, ball_ticks_per_second, errors, readings });
+        self.found.ball_ticks_per_second = Some(stats::median(&rates(&self.found.timeline)));
+        self.found.throttled = is_throttled(&self.found.timeline);
+    }
+
+    fn current(&mut self) -> &Report {
+        self.found.seconds = self.start.elapsed().as_secs_f64();
+        self.report.body = Body::Soak(self.found.clone());
+        &self.report
+    }
+
+    fn status(&self) -> String {
+        let last = self.found.timeline.last();
+        let parts = [
+            last.map(|moment| format!("{} ball-ticks/s", units::si(moment.ball_ticks_per_second))),
+            last.and_then(|moment| moment.readings.celsius).map(|celsius| format!("{celsius:.0} °C")),
+            Some(format!("{} errors", self.found.errors)),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn rates(moments: &[Moment]) -> Vec<f64> {
+    moments.iter().map(|moment| moment.ball_ticks_per_second).collect()
+}
+
+/// Whether the driver says so, or the last third is slower than the start by more than its own noise.
+fn is_throttled(timeline: &[Moment]) -> Option<bool> {
+    const START: usize = 3;
+    if timeline.iter().any(|moment| moment.readings.slowed == Some(true)) {
+        return Some(true);
+    }
+    let end = rates(timeline.get(START.max(timeline.len() * 2 / 3)..)?);
+    let allowed = THROTTLED.min(1.0 - 2.0 * stats::spread(&end)?);
+    Some(stats::median(&end) < allowed * stats::median(&rates(&timeline[..START])))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn errors(checksums: &[u64]) -> Vec<usize> {
+        let mut judge = Judge::default();
+        let mut is_error =
+            |&round: &usize| judge.hear(&Measurement { checksum: checksums[round], ..Default::default() });
+        (0..checksums.len()).filter(|round| is_error(round).is_some()).collect()
+    }
+
+    #[test]
+    fn one_wrong_round_is_one_error_even_if_it_is_the_first() {
+        assert_eq!([errors(&[7, 7, 7]), errors(&[7, 7, 9, 7]), errors(&[9, 7, 7, 7])], [vec![], vec![2], vec![1]]);
+        assert_eq!(errors(&[7, 7, 9, 9, 9]), [2, 3, 4]);
+    }
+
+    #[test]
+    fn a_lasting_fall_in_throughput_is_throttling_and_a_dip_is_not() {
+        let judged = |rates: &[f64]| {
+            let moment = |&ball_ticks_per_second| Moment { ball_ticks_per_second, ..Moment::default() };
+            is_throttled(&rates.iter().map(moment).collect::<Vec<_>>())
+        };
+        assert_eq!(judged(&[100.0, 101.0, 99.0, 95.0, 88.0, 82.0, 80.0, 81.0, 80.0]), Some(true));
+        assert_eq!(judged(&[100.0, 101.0, 99.0, 40.0, 99.0, 98.0, 97.0, 60.0, 98.0]), Some(false));
+        assert_eq!(judged(&[100.0, 50.0]), None);
+    }
+}

@@ -1,0 +1,106 @@
+//! `ballstorm stress`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use glam::UVec2;
+
+use super::options::{GpuOptions, Overrides, ReportOptions, parse_percent, parse_size};
+use super::progress::Progress;
+use super::{catch_interrupts, print};
+use crate::bench::report::Adapter;
+use crate::bench::{Search, Soak, terminal_text};
+use crate::gpu::{self, Gpu};
+use crate::render::Renderer;
+use crate::scene::{BUILT_IN, Grow};
+use crate::{Error, Exit, Result};
+
+const DEFAULT_FPS: f64 = 60.0;
+const DEFAULT_SIZE: UVec2 = UVec2::new(1920, 1080);
+const LONGEST_SOAK: Duration = Duration::from_secs(366 * 24 * 3600);
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A built-in scene or a file [default: swarm, or for a soak the suite's flight]
+    scene: Option<PathBuf>,
+    /// The frame rate to hold [default: 60]
+    #[arg(long, value_name = "N", value_parser = parse_rate, conflicts_with = "soak", allow_negative_numbers = true)]
+    fps: Option<f64>,
+    /// The size of the frames [default: 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "soak")]
+    size: Option<UVec2>,
+    /// Instead, hold a full load for this long and check it, such as 90s, 10m or 8h
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    soak: Option<Duration>,
+    /// The share of free memory that a soak fills [default: 80% of a card's, or 2% of the host's without one]
+    #[arg(long, value_name = "N%", value_parser = parse_share, requires = "soak", conflicts_with = "balls")]
+    memory: Option<f64>,
+    /// End a soak at its first error
+    #[arg(long, requires = "soak")]
+    stop_on_error: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    gpu: GpuOptions,
+}
+
+fn parse_rate(text: &str) -> Result<f64, String> {
+    text.trim().parse().ok().filter(|rate| (1.0..=1e6).contains(rate)).ok_or("use a number from 1 to 1000000".into())
+}
+
+fn parse_duration(text: &str) -> Result<Duration, String> {
+    // To the library a capital M is months, which nobody means.
+    let duration = humantime::parse_duration(&text.to_lowercase()).ok();
+    duration
+        .filter(|time| !time.is_zero() && *time <= LONGEST_SOAK)
+        .ok_or("write a time such as 90s, 10m or 8h, up to a year".into())
+}
+
+fn parse_share(text: &str) -> Result<f64, String> {
+    parse_percent(text).and_then(|share| if share > 0.0 { Ok(share) } else { Err("use more than 0%".into()) })
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let Arguments { scene, fps, size, soak, memory, stop_on_error, overrides, report: output, gpu } = arguments;
+    let files = output.files()?;
+    if soak.is_none() && overrides.balls.is_some() {
+        return Err(Error::at("--balls", "the search chooses the count; leave it out, or add --soak"));
+    }
+    let (is_default, balls, grow) = (scene.is_none(), overrides.balls, overrides.grow);
+    let mut request = overrides.request(scene.unwrap_or(BUILT_IN[0].name.into()));
+    request.balls = None;
+    let (name, scene, grow) = match soak {
+        Some(_) if is_default => ("flight".into(), Soak::flight(&request.settings)?, grow.unwrap_or(Grow::None)),
+        _ => (request.name(), request.load()?, request.grow),
+    };
+    if scene.count() == 0 && scene.swarms.is_empty() {
+        return Err(Error::at(name, "it has no ball to copy; add a [[ball]] or a [[swarm]]"));
+    }
+
+    let choice = gpu.choice();
+    let (index, adapter) = choice.find(&gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)?;
+    let gpu = Gpu::on_adapter(&adapter, choice.portable)?;
+    let adapter = Adapter::describe(index, &adapter, Some(&gpu), choice.portable);
+    let label = output.label;
+
+    catch_interrupts();
+    let (report, exit) = if let Some(duration) = soak {
+        let mut soak = Soak { name, scene, duration, stop_on_error, label, memory_share: None };
+        match balls {
+            Some(count) => soak.scene.set_count(count, grow),
+            None => soak.fill(&gpu, memory, grow),
+        }
+        soak.run(&gpu, adapter, &files, &mut Progress::new())?
+    } else {
+        let search =
+            Search { name, scene, grow, fps: fps.unwrap_or(DEFAULT_FPS), size: size.unwrap_or(DEFAULT_SIZE), label };
+        Renderer::check_size(&gpu, search.size)?;
+        let (report, exit) = search.run(&gpu, adapter, &mut Progress::new())?;
+        let written = files.write_or_log(&report);
+        (report, exit.or_worse(written))
+    };
+    print(terminal_text(&report)).map(|_| exit)
+}

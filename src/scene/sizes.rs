@@ -1,0 +1,50 @@
+//! The radii of any number of balls, in little space.
+
+use std::f64::consts::PI;
+
+use super::Span;
+
+/// Ranges whose ends agree in the exponent and the first three bits, so within an eighth, are counted together.
+const IGNORED_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
+
+/// Ranges of radius, each with the number of balls in it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sizes(Vec<(Span, f64)>);
+
+impl Sizes {
+    /// Counts more balls.
+    pub fn add(&mut self, radius: Span, count: f64) {
+        let key = |span: Span| [span.low, span.high].map(|end| end.to_bits() >> IGNORED_BITS);
+        match self.0.binary_search_by_key(&key(radius), |&(span, _)| key(span)) {
+            Ok(at) => self.0[at] = (self.0[at].0.joined(radius), self.0[at].1 + count),
+            Err(at) => self.0.insert(at, (radius, count)),
+        }
+    }
+
+    /// Each range and its number of balls.
+    pub fn iter(&self) -> impl Iterator<Item = (Span, f64)> + Clone {
+        self.0.iter().copied()
+    }
+
+    /// The smallest and the largest radius, or `None` with no balls.
+    pub fn range(&self) -> Option<Span> {
+        self.iter().map(|(radius, _)| radius).reduce(Span::joined)
+    }
+
+    /// About the area that the balls cover between them, in px².
+    pub fn area(&self) -> f64 {
+        area(self.iter())
+    }
+}
+
+impl FromIterator<(Span, f64)> for Sizes {
+    fn from_iter<I: IntoIterator<Item = (Span, f64)>>(spans: I) -> Self {
+        let mut sizes = Self::default();
+        spans.into_iter().for_each(|(radius, count)| sizes.add(radius, count));
+        sizes
+    }
+}
+
+pub(super) fn area(spans: impl Iterator<Item = (Span, f64)>) -> f64 {
+    spans.map(|(radius, count)| PI * radius.mean_square() * count).sum()
+}

@@ -1,0 +1,121 @@
+//! `stress`: the search, and soaks with faults injected through the library.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use assert_cmd::assert::OutputAssertExt;
+use ballstorm::Exit;
+use ballstorm::bench::report::Adapter;
+use ballstorm::bench::{Observer, ReportFiles, Soak};
+use ballstorm::gpu::{Gpu, Readback};
+use ballstorm::scene::Grow;
+use ballstorm::sim::{Field, Simulation};
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::benchmarks::read_json;
+use crate::commands::{command, stdout};
+use crate::support::*;
+
+/// Does its harm at the start of one round, and stops the soak at the start of another.
+struct Saboteur {
+    harm: fn(&Simulation),
+    harms_in: u64,
+    stops_in: u64,
+    round: u64,
+    file: PathBuf,
+    /// The report as it stood on disk when the last round began.
+    on_disk: Option<Value>,
+}
+
+impl Observer for Saboteur {
+    fn round_started(&mut self, round: u64, sim: &Simulation) {
+        (self.round, self.on_disk) = (round, self.file.exists().then(|| read_json(&self.file)));
+        if round == self.harms_in {
+            (self.harm)(sim);
+        }
+    }
+
+    fn should_stop(&self) -> bool {
+        self.round >= self.stops_in
+    }
+}
+
+/// Returns the exit, the final report, and the one from before the last round.
+fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Exit, Value, Option<Value>) {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("soak.json");
+    let mut scene = Soak::flight(&[]).unwrap();
+    scene.set_count(200_000, Grow::None);
+    let duration = Duration::from_secs(3600);
+    let soak = Soak { name: "flight".into(), scene, duration, stop_on_error, label: None, memory_share: None };
+    let files = ReportFiles::check(std::slice::from_ref(&file)).unwrap();
+    let mut saboteur = Saboteur { harm, harms_in, stops_in: 3, round: 0, file, on_disk: None };
+    let gpu = Gpu::open(&Default::default()).unwrap();
+    let (_, exit) = soak.run(&gpu, Adapter::default(), &files, &mut saboteur).unwrap();
+    (exit, read_json(&saboteur.file), saboteur.on_disk)
+}
+
+fn flip_a_bit(sim: &Simulation) {
+    let (_, masses) = sim.buffers(Field::Mass).next().unwrap();
+    let mut readback = Readback::new(sim.gpu(), 4).unwrap();
+    readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(masses, 4 * 777, staging, 0, 4));
+    sim.gpu().write_at(masses, 777, &[readback.take(|words: &[u32]| words[0] ^ 1).unwrap()]);
+}
+
+#[test]
+fn a_flipped_bit_fails_the_soak_with_exit_1_and_is_on_disk_at_once() {
+    let (exit, report, earlier) = soak(flip_a_bit, 2, false);
+    assert_eq!((exit as u8, &report["errors"], &report["verdict"]), (1, &1.into(), &"fail".into()));
+    assert_eq!(report["faults"][0]["round"], 2);
+    assert_eq!(earlier.unwrap()["verdict"], "fail");
+}
+
+#[test]
+fn stop_on_error_ends_it_in_that_round() {
+    let (exit, report, _) = soak(flip_a_bit, 1, true);
+    assert_eq!((exit as u8, &report["rounds"], &report["verdict"]), (1, &2.into(), &"fail".into()));
+}
+
+#[test]
+fn a_destroyed_device_ends_it_with_exit_4_and_a_report() {
+    let (exit, report, _) = soak(|sim| sim.gpu().device.destroy(), 1, false);
+    assert_eq!((exit as u8, &report["rounds"], &report["verdict"]), (4, &1.into(), &"fail".into()));
+    assert_mentions(&report["reason"], &["lost"]);
+}
+
+#[test]
+fn an_interrupted_soak_is_incomplete_and_keeps_its_rounds() {
+    let (exit, report, _) = soak(|_| (), 0, false);
+    assert_eq!((exit as u8, &report["errors"], &report["verdict"]), (130, &0.into(), &"incomplete".into()));
+    assert_eq!(report["rounds"], 3);
+}
+
+#[test]
+fn a_sound_soak_passes_with_and_without_contacts() {
+    let folder = tempdir().unwrap();
+    for load in ["--memory 0.1%", "gas --balls 2k"] {
+        let soak = command(folder.path(), &format!("stress {load} --soak 1s --out s.json --out s.html")).assert();
+        assert_mentions(stdout(soak), &["Pass: 0 errors"]);
+        let report = read_json(folder.path().join("s.json"));
+        assert!(report["verdict"] == "pass" && report["rounds"].as_u64() >= Some(2), "{report}");
+        assert_mentions(fs::read_to_string(folder.path().join("s.html")).unwrap(), &["<svg"]);
+    }
+}
+
+#[test]
+fn the_search_names_its_limit_and_records_its_conditions() {
+    let folder = tempdir().unwrap();
+    // Nine squares have room for a ball each, and any device draws those in a second.
+    let scene = "world = { size = [60, 60], gravity = [0, 0] }\nswarm = [{ count = 1, radius = 10 }]";
+    fs::write(folder.path().join("box.toml"), scene).unwrap();
+    command(folder.path(), "stress box.toml --grow none --fps 1 --size 32x32 --out s.json").assert().success();
+    let report = read_json(folder.path().join("s.json"));
+    assert_eq!((&report["max_balls"], &report["limited_by"]), (&9.into(), &"room".into()));
+    assert_eq!((&report["conditions"]["size"][0], &report["conditions"]["percentile"]), (&32.into(), &99.into()));
+
+    command(folder.path(), "stress classic --fps 1e6 --out s.json").assert().code(3);
+    let report = read_json(folder.path().join("s.json"));
+    assert_eq!((&report["max_balls"], &report["limited_by"]), (&0.into(), &"time".into()));
+}
