@@ -17,7 +17,7 @@ def main() -> None:
     width, height, gravity, dt = job.width, job.height, job.gravity, job.dt
 
     @ti.kernel
-    def step() -> None:
+    def step():  # type: ignore[no-untyped-def]  # Taichi fails on `-> None`.
         for i in x:
             r, bounce = radius[i], -retention[i]
             u, v = vx[i], vy[i] + gravity * dt

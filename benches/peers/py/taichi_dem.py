@@ -83,7 +83,7 @@ class Dem:
         return total
 
     @ti.kernel
-    def substep(self) -> None:
+    def substep(self):  # type: ignore[no-untyped-def]  # Taichi fails on `-> None`.
         for i in self.balls:
             self.rank[i] = ti.atomic_add(self.cell_count[self.cell_of(self.balls[i].position)], 1)
         ti.loop_config(block_dim=8)
