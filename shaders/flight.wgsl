@@ -15,11 +15,13 @@ var<private> loaded_radii: array<f32, TURNS>;
 fn fly_freely(turn: u32) -> u32 {
     let ball = unpack_motion(loaded[turn]);
     let step = ball.velocity * world.glide + world.fall;
-    let free = is_clear_of_walls(vec2f(ball.position) + step, loaded_radii[turn]);
+    let radius = loaded_radii[turn];
+    let is_alone = is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, TICK));
+    let free = is_alone & is_clear_of_walls(vec2f(ball.position) + step, radius);
     let position = select(ball.position, ball.position + nearest(step), free);
     let velocity = select(ball.velocity, ball.velocity * world.keep + world.gain, free);
     loaded[turn] = pack_motion(Motion(position, velocity));
-    return select(1u << turn, 0u, free | all(settled_axes(ball, loaded_radii[turn])));
+    return select(1u << turn, 0u, free | (is_alone & all(settled_axes(ball, radius))) | !is_there(radius));
 }
 
 // Spelled out, because a loop this long is not unrolled, and its arrays would then leave the registers.
@@ -43,7 +45,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
     for (; put_off != 0u; put_off &= put_off - 1u) {
         let index = first + firstTrailingBit(put_off) * WORKGROUP;
         let material = floats_of(materials[index]);
-        let ball = fly_among_walls(unpack_motion(motions[index]), radii[index], Material(material.x, material.y), TICK);
+        let ball = fly_near(unpack_motion(motions[index]), radii[index], Material(material.x, material.y), TICK, 0.0);
         motions[index] = pack_motion(ball);
     }
 }

@@ -1,5 +1,5 @@
 // Spreads new balls so that none overlaps another. Their region is cut into cells that each hold the largest of them;
-// cells that earlier balls reach into are struck out, and each new ball takes a place in a free cell of its own.
+// cells that earlier balls or obstacles reach into are struck out, and each new ball takes a place in a free cell of its own.
 
 struct Lattice {
     // In units.
@@ -45,13 +45,19 @@ fn strike(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
+fn corner_of_cell(cell: u32) -> vec2i {
+    return lattice.corner + bitcast<vec2i>(vec2(cell % lattice.cells.x, cell / lattice.cells.x) * lattice.cell);
+}
+
 // After that sum: marks the free cells, for a second sum.
 @compute @workgroup_size(WORKGROUP)
 fn mark_free(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let first = group.x * WORKGROUP * TURNS;
     for (var cell = first + local.x; cell < min(first + WORKGROUP * TURNS,
         lattice.cells.x * lattice.cells.y); cell += WORKGROUP) {
-        free_before[cell] = u32(atomicLoad(&covers[cell + 1u]) == 0u);
+        let half_size = vec2f(lattice.cell / 2u) * world.px_per_unit;
+        let is_taken = is_blocked(corner_of_cell(cell) + bitcast<vec2i>(lattice.cell / 2u), half_size, 0.0);
+        free_before[cell] = u32(atomicLoad(&covers[cell + 1u]) == 0u && !is_taken);
     }
 }
 
@@ -77,7 +83,7 @@ fn settle(@builtin(global_invocation_id) at: vec3u) {
             cell += bit;
         }
     }
-    let low = lattice.corner + bitcast<vec2i>(vec2(cell % lattice.cells.x, cell / lattice.cells.x) * lattice.cell);
+    let low = corner_of_cell(cell);
     let index = batch.first_index + at.x;
     motions[index].position = draw_position(low, low + vec2i(lattice.cell), radii[index]);
 }

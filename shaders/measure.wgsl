@@ -8,6 +8,7 @@ struct Tally {
     kinetic: f32,
     potential: f32,
     valid: u32,
+    mass: f32,
 }
 
 @group(0) @binding(1) var<uniform> chunk: Chunk;
@@ -45,13 +46,13 @@ fn tally_of(index: u32) -> Tally {
     let lowest = select(vec2(0), world.size, world.gravity > vec2(0.0));
     let potential = mass * dot(world.gravity, vec2f(lowest - ball.position) * world.px_per_unit);
     let momentum = mass * ball.velocity;
-    return Tally(momentum, vec2(first, second), 0.5 * dot(momentum, ball.velocity), potential, u32(valid));
+    return Tally(momentum, vec2(first, second), 0.5 * dot(momentum, ball.velocity), potential, u32(valid), mass);
 }
 
 fn added(a: Tally, b: Tally) -> Tally {
     return Tally(
         a.momentum + b.momentum, a.checksum + b.checksum, a.kinetic + b.kinetic, a.potential + b.potential,
-        a.valid + b.valid
+        a.valid + b.valid, a.mass + b.mass
     );
 }
 
@@ -61,7 +62,9 @@ fn measure(@builtin(global_invocation_id) at: vec3u) {
     if at.x < stride {
         var sum = Tally();
         for (var index = at.x; index < chunk.count; index += stride) {
-            sum = added(sum, tally_of(index));
+            if is_there(radii[index]) {
+                sum = added(sum, tally_of(index));
+            }
         }
         tallies[at.x] = added(tallies[at.x], sum);
     }

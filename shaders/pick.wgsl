@@ -35,7 +35,7 @@ fn search(@builtin(global_invocation_id) at: vec3u) {
     }
     let radius = radii[at.x];
     let gap = length(vec2f(motions[at.x].position - probe.point) * probe.px_per_unit - probe.remainder) - radius;
-    if gap > probe.reach {
+    if gap > probe.reach || !is_there(radius) {
         return;
     }
     let nearness = saturate((probe.reach - gap) / max(probe.reach + probe.solid_radius, 1e-20));

@@ -8,6 +8,16 @@
 @group(0) @binding(7) var<storage, read_write> looks: array<u32>;
 
 const TAU = 6.283185307179586;
+// A ball that finds no place clear of the obstacles in this many starts inside one, and works its way out.
+const MOST_TRIES = 200u;
+
+fn draw_free_position(radius: f32) -> vec2i {
+    var position = draw_position(batch.region_low, batch.region_high, radius);
+    for (var tries = 1u; tries < MOST_TRIES && is_blocked(position, vec2(0.0), radius); tries++) {
+        position = draw_position(batch.region_low, batch.region_high, radius);
+    }
+    return position;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn generate(@builtin(global_invocation_id) at: vec3u) {
@@ -20,7 +30,7 @@ fn generate(@builtin(global_invocation_id) at: vec3u) {
     let angle = draw_from(vec2(-0.5, 0.5) * TAU);
     let thrown = draw_from(batch.speed) * vec2(cos(angle), sin(angle));
     let velocity = vec2(draw_from(batch.velocity_x), draw_from(batch.velocity_y)) + thrown;
-    motions[index] = Motion(draw_position(batch.region_low, batch.region_high, radius), velocity);
+    motions[index] = Motion(draw_free_position(radius), velocity);
     radii[index] = radius;
     materials[index] = Material(draw_from(batch.retention), draw_from(batch.friction));
     masses[index] = select(draw_from(batch.mass), radius * radius, batch.mass.y == 0.0);
@@ -33,7 +43,7 @@ fn scatter(@builtin(global_invocation_id) at: vec3u) {
     if at.x < batch.count {
         start_drawing(batch.first_id + at.x);
         let index = batch.first_index + at.x;
-        motions[index].position = draw_position(batch.region_low, batch.region_high, radii[index]);
+        motions[index].position = draw_free_position(radii[index]);
     }
 }
 

@@ -46,7 +46,7 @@ fn classify(@builtin(global_invocation_id) at: vec3u) {
     let radius = radii[at.x] * view.zoom;
     let is_quad = radius >= view.quad_radius;
     let margin = select(0.0, radius + 1.0, is_quad);
-    if any((centre < vec2(-margin)) | (centre > vec2f(view.size) + margin)) {
+    if any((centre < vec2(-margin)) | (centre > vec2f(view.size) + margin)) || !is_there(radii[at.x]) {
         return;
     }
     if is_quad {

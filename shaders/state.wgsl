@@ -40,6 +40,11 @@ fn nearest(value: vec2f) -> vec2i {
     return high * 512 + low;
 }
 
+// An erased ball keeps its place in the store, with no radius. So does the room that no ball has had yet.
+fn is_there(radius: f32) -> bool {
+    return radius != 0.0;
+}
+
 // Read only when the ball touches something.
 struct Material {
     retention: f32,
@@ -52,9 +57,13 @@ struct Chunk {
     first_id: u32,
     count: u32,
     index: u32,
+    // How many its buffers have room for.
+    capacity: u32,
 }
 
 struct World {
+    // Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first word.
+    _unread: vec2u,
     // In units.
     size: vec2i,
     units_per_px: vec2f,
@@ -82,4 +91,7 @@ struct World {
     top: i32,
     // 1 where the floor respawns, else 0.
     respawns: i32,
+    // In a tick.
+    substeps: u32,
+    _padding: u32,
 }

@@ -72,12 +72,27 @@ fn next_impact(ball: Motion, acceleration: vec2f, room: Room) -> Impact {
     return Impact(select(vec2(NEVER), above / max(below, vec2(1e-20)), speed > vec2(0.0)), speed, high);
 }
 
+// The speed with which a ball leaves a surface that it hit at `speed`.
+fn kept_speed(speed: f32, retention: f32) -> f32 {
+    return select(speed * retention, 0.0, (speed <= world.bounce_stop) & (retention < 1.0));
+}
+
 // The velocity with which a ball leaves each wall of an impact.
 fn rebound(impact: Impact, retention: f32) -> vec2f {
-    let speed = impact.speed * retention;
-    let stopped = (impact.speed <= vec2(world.bounce_stop)) & vec2(retention < 1.0);
+    let speed = vec2(kept_speed(impact.speed.x, retention), kept_speed(impact.speed.y, retention));
     let too_low = (speed <= world.least_rebound) & (impact.high == (world.gravity > vec2(0.0)));
-    return select(select(speed, -speed, impact.high), vec2(0.0), stopped | too_low);
+    return select(select(speed, -speed, impact.high), vec2(0.0), too_low | (speed == vec2(0.0)));
+}
+
+// The acceleration along a surface, on each axis, once friction has acted on a ball that gravity pulls along it.
+fn after_friction(pull: vec2f, velocity: vec2f, friction: vec2f) -> vec2f {
+    return pull - select(sign(velocity) * friction, clamp(pull, -friction, friction), velocity == vec2(0.0));
+}
+
+// The px/s along a surface that it takes from a pressed ball, whose px/s into it were `stopped`. Of those, `weight` were
+// its own weight, which meets its rolling friction; the rest was the others' push, which meets the `coulomb` coefficient.
+fn hold_of(stopped: f32, weight: f32, material: Material, coulomb: f32, duration: f32) -> f32 {
+    return coulomb * max(stopped - weight, 0.0) + select(0.0, material.friction * duration, weight > 0.0);
 }
 
 // Moves a ball for `duration`, from event to event: an impact, or friction bringing it to a stop.
@@ -88,13 +103,11 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
     var time_left = duration;
     var waiting = vec2(false);
     for (var event = 0u; event < MOST_EVENTS + 4u && time_left > 0.0; event++) {
-        let still = ball.velocity == vec2(0.0);
         let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
         let rolling = supported.yx;
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
         let friction = select(vec2(0.0), vec2(material.friction), rolling);
-        let grip = select(sign(ball.velocity) * friction, clamp(pull, -friction, friction), still);
-        let acceleration = (pull - grip) * world.drag_easing;
+        let acceleration = after_friction(pull, ball.velocity, friction) * world.drag_easing;
 
         let impact = next_impact(ball, acceleration, room);
         let slowing = rolling & (sign(ball.velocity) * acceleration < vec2(0.0));
@@ -122,7 +135,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
 }
 
 // Moves a ball that others press on, for `duration` at its velocity. It does not rebound, or the bottom of a pile would
-// never rest. A wall that stops it also holds it back: by its rolling friction, and by `coulomb` x the others' push.
+// never rest. A wall that stops it also holds it back.
 fn slide_along_walls(start: Motion, radius: f32, material: Material, coulomb: f32, duration: f32) -> Motion {
     let room = room_for(radius);
     let units_per_speed = duration * world.units_per_px;
@@ -132,8 +145,10 @@ fn slide_along_walls(start: Motion, radius: f32, material: Material, coulomb: f3
 
     let stopped = abs(start.velocity - allowed);
     let weight = select(vec2(0.0), abs(world.gain), (start.velocity - allowed) * world.gravity > vec2(0.0));
-    let hold = coulomb * max(stopped - weight, vec2(0.0))
-        + select(vec2(0.0), vec2(material.friction * duration), weight > vec2(0.0));
+    let hold = vec2(
+        hold_of(stopped.x, weight.x, material, coulomb, duration),
+        hold_of(stopped.y, weight.y, material, coulomb, duration),
+    );
     let velocity = allowed - clamp(allowed, -hold.yx, hold.yx);
 
     let moved = clamp(start.position + nearest(velocity * units_per_speed), room.low, room.high);

@@ -44,6 +44,10 @@ fn rust_name(module: &Module, ty: Handle<Type>) -> String {
 fn compare(module: &Module, ty: Handle<Type>, seen: &mut BTreeSet<&'static str>) {
     match &module.types[ty].inner {
         TypeInner::Array { base, .. } => compare(module, *base, seen),
+        // A struct that ends in an array of any length is only a header before it.
+        TypeInner::Struct { members, .. } if module.types[ty].inner.is_dynamically_sized(&module.types) => {
+            members.iter().for_each(|member| compare(module, member.ty, seen));
+        }
         TypeInner::Struct { members, span } => {
             let name = rust_name(module, ty);
             let twin = twins().find(|twin| twin.name == name).unwrap_or_else(|| panic!("{name} has no twin in Rust"));
@@ -90,6 +94,9 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         ("STEP_BITS", sim::contacts::layout::STEP_BITS.to_string()),
         ("CENSUS_TURNS", sim::contacts::layout::CENSUS_TURNS.to_string()),
         ("LOAD_ONE", sim::contacts::layout::LOAD_ONE.to_string()),
+        ("COARSENESS", sim::layout::COARSENESS.to_string()),
+        ("SOLID", format!("1u << {}", sim::layout::SOLID.ilog2())),
+        ("AIRBORNE", format!("{:#x}", sim::layout::AIRBORNE)),
         ("TICK", format!("1.0 / {TICKS_PER_SECOND}.0")),
         ("CIRCLE", (Shape::Circle as u8).to_string()),
         ("SQUARE", (Shape::Square as u8).to_string()),

@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let substeps_before = sim.substeps();
     let ms_per_tick = gpu.time(|| sim.advance(timed))?.as_secs_f64() * 1e3 / f64::from(timed);
     let substeps = (sim.substeps() - substeps_before) as f64 / f64::from(timed);
-    Outputs::check(&[out.into()], None)?.write(&sim)?;
+    Outputs::check(&[out.into()], None)?.write(&mut sim)?;
     let peer = format!("ballstorm ({})", gpu.info().name);
     println!("{}", serde_json::json!({ "peer": peer, "substeps": substeps, "ms_per_tick": ms_per_tick }));
     Ok(())

@@ -23,11 +23,13 @@ fn material_of(index: u32) -> Material {
 fn fly_with_kick(index: u32, start: Motion, radius: f32, kick: vec2f, time: f32) -> Motion {
     let way = start.velocity * world.glide + world.fall + kick * (step.duration - time) * world.units_per_px;
     var ball = Motion(start.position + nearest(way), start.velocity * world.keep + world.gain + kick);
-    if !is_clear_of_walls(vec2f(start.position) + way, radius) {
+    let reach = radius + flight_reach(start.velocity, step.duration) + length(kick) * step.duration;
+    if !(is_clear_of_walls(vec2f(start.position) + way, radius) & is_clear_of_obstacles(start.position, reach)) {
         ball = start;
         for (var leg = u32(time == 0.0); leg < 2u; leg++) {
             ball.velocity += kick * f32(leg);
-            ball = fly_among_walls(ball, radius, material_of(index), select(step.duration - time, time, leg == 0u));
+            let times = select(vec2(step.duration - time, 0.0), vec2(time, step.duration - time), leg == 0u);
+            ball = fly_near(ball, radius, material_of(index), times.x, times.y);
         }
     }
     return ball;
@@ -38,7 +40,10 @@ fn shove(index: u32, start: Motion, radius: f32, kick: vec2f, crushed: bool) -> 
     let velocity = start.velocity * world.keep + world.gain + kick;
     let way = velocity * step.duration * world.units_per_px;
     var ball = Motion(start.position + nearest(way), velocity);
-    if !is_clear_of_walls(vec2f(start.position) + way, radius) {
+    if !is_clear_of_obstacles(start.position, (1.0 + NUDGE) * radius + length(velocity) * step.duration) {
+        let pushed = Motion(start.position, velocity);
+        ball = travel(pushed, radius, material_of(index), true, step.contact_friction, step.duration, 0.0);
+    } else if !is_clear_of_walls(vec2f(start.position) + way, radius) {
         var pushed = Motion(start.position, velocity);
         // Equal balls on a wall lie exactly in line, and would stay there however hard they pushed each other.
         if crushed {

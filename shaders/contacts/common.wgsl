@@ -44,7 +44,7 @@ struct Grid {
 
 // The constants of one tick's substeps.
 struct Step {
-    // Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first word.
+    // As in World.
     _unread: vec4u,
     grid: Grid,
     // In units.
@@ -71,6 +71,9 @@ struct Step {
     worst_overlap: f32,
     // The px/s that one count in an Inbox stands for.
     inbox_unit: f32,
+    // Between ticks: the first id to take from the store and the one after the last, and the index that the first gets.
+    ids: vec2u,
+    first_index: u32,
 }
 
 // What a ball's neighbours need to know of it, apart from its motion.
@@ -206,7 +209,7 @@ fn pack_contact(contact: Contact) -> Pair {
 
 // The slab's lists are stored entry by entry, so that neighbouring invocations read neighbouring words.
 fn slot_of(index_in_slab: u32, entry: u32) -> u32 {
-    return index_in_slab + entry * slab.count;
+    return index_in_slab + entry * slab.capacity;
 }
 
 fn offset_between(position: vec2i, other: vec2i) -> vec2f {

@@ -1,4 +1,4 @@
-// Copies a chunk of the store into the solver, in id order.
+// Copies balls from a chunk of the store into the solver, in id order.
 
 @group(0) @binding(3) var<storage, read> stored_motions: array<Motion>;
 @group(0) @binding(4) var<storage, read> radii: array<f32>;
@@ -11,12 +11,13 @@
 
 @compute @workgroup_size(WORKGROUP)
 fn load(@builtin(global_invocation_id) at: vec3u) {
-    if at.x < slab.count {
-        let id = slab.first_id + at.x;
+    let id = slab.first_id + at.x;
+    if at.x < slab.count && id >= step.ids.x && id < step.ids.y {
+        let index = step.first_index + id - step.ids.x;
         let inverse_mass = 1.0 / masses[at.x];
-        motions[id] = stored_motions[at.x];
-        bodies[id] = pack_body(Body(radii[at.x], inverse_mass, false, false));
-        traits[id] = Traits(pair_of(vec2(bitcast<u32>(inverse_mass), id)), materials[at.x]);
-        statuses[id] = pack_status(Status());
+        motions[index] = stored_motions[at.x];
+        bodies[index] = pack_body(Body(radii[at.x], inverse_mass, false, false));
+        traits[index] = Traits(pair_of(vec2(bitcast<u32>(inverse_mass), id)), materials[at.x]);
+        statuses[index] = pack_status(Status());
     }
 }

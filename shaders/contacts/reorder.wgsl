@@ -14,6 +14,8 @@ struct Column {
 @group(0) @binding(6) var<storage, read_write> spare: array<Pair>;
 // A buffer of all balls, or this slab's lists.
 @group(0) @binding(7) var<storage, read_write> data: array<Pair>;
+// The sum of what mark.wgsl wrote.
+@group(0) @binding(8) var<storage, read> kept_before: array<u32>;
 
 @compute @workgroup_size(WORKGROUP)
 fn route(@builtin(global_invocation_id) at: vec3u) {
@@ -24,6 +26,15 @@ fn route(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
+// Instead of `route`: closes the gaps that erased balls leave.
+@compute @workgroup_size(WORKGROUP)
+fn route_kept(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < slab.count {
+        let index = slab.first_id + at.x;
+        destinations[index] = select(kept_before[index], NOBODY, kept_before[index] == kept_before[index + 1u]);
+    }
+}
+
 fn place_in_data(at: u32) -> u32 {
     let in_lists = slot_of(at, column.offset);
     return select((slab.first_id + at) * column.stride + column.offset, in_lists, column.stride == 0u);
@@ -31,12 +42,13 @@ fn place_in_data(at: u32) -> u32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn send(@builtin(global_invocation_id) at: vec3u) {
-    if at.x < slab.count {
+    if at.x < slab.count && destinations[slab.first_id + at.x] != NOBODY {
         var words = words_of(data[place_in_data(at.x)]);
         let other = words.x & NOBODY;
         // Slots past a list's end hold old entries, which are never read but are still indices.
         if column.stride == 0u && other != NOBODY {
-            words.x += destinations[other] - other;
+            // An entry with no force is dropped by the rebuild that follows.
+            words = select(words + vec2(destinations[other] - other, 0u), vec2(0u), destinations[other] == NOBODY);
         }
         spare[destinations[slab.first_id + at.x]] = pair_of(words);
     }

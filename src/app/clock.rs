@@ -12,11 +12,13 @@ const MOST_TICKS_PER_FRAME: u32 = 4;
 pub struct Clock {
     /// When the next tick should run.
     due: Instant,
+    interval: Duration,
 }
 
 impl Clock {
-    pub fn starting(now: Instant) -> Self {
-        Self { due: now }
+    /// At a `pace` below 1, time runs in slow motion.
+    pub fn starting(now: Instant, pace: f64) -> Self {
+        Self { due: now, interval: TICK.div_f64(pace) }
     }
 
     pub fn next_due(&self) -> Instant {
@@ -26,12 +28,12 @@ impl Clock {
     /// The ticks to run now. Time that cannot be made up in one frame is dropped.
     pub fn take_ticks(&mut self, now: Instant) -> u32 {
         let Some(late) = now.checked_duration_since(self.due) else { return 0 };
-        let ticks = (late.div_duration_f64(TICK) as u32).saturating_add(1);
+        let ticks = (late.div_duration_f64(self.interval) as u32).saturating_add(1);
         if ticks > MOST_TICKS_PER_FRAME {
-            self.due = now + TICK;
+            self.due = now + self.interval;
             return 1;
         }
-        self.due += TICK * ticks;
+        self.due += self.interval * ticks;
         ticks
     }
 }
@@ -40,9 +42,9 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn ticks_in_ten_seconds(frames_per_second: u32) -> u32 {
+    fn ticks_in_ten_seconds(frames_per_second: u32, pace: f64) -> u32 {
         let start = Instant::now();
-        let mut clock = Clock::starting(start);
+        let mut clock = Clock::starting(start, pace);
         (0..10 * frames_per_second)
             .map(|frame| clock.take_ticks(start + Duration::from_secs(frame.into()) / frames_per_second))
             .sum()
@@ -51,19 +53,20 @@ mod tests {
     #[test]
     fn time_keeps_its_pace_at_any_usable_frame_rate() {
         for rate in [20, 30, 59, 60, 75, 144, 240] {
-            assert!(ticks_in_ten_seconds(rate).abs_diff(600) <= 3, "at {rate} frames a second");
+            assert!(ticks_in_ten_seconds(rate, 1.0).abs_diff(600) <= 3, "at {rate} frames a second");
+            assert!(ticks_in_ten_seconds(rate, 0.25).abs_diff(150) <= 1, "at {rate} frames a second");
         }
     }
 
     #[test]
     fn a_slow_machine_runs_one_tick_a_frame() {
-        assert_eq!(ticks_in_ten_seconds(5), 50);
+        assert_eq!(ticks_in_ten_seconds(5, 1.0), 50);
     }
 
     #[test]
     fn a_stall_is_not_made_up() {
         let start = Instant::now();
-        let mut clock = Clock::starting(start);
+        let mut clock = Clock::starting(start, 1.0);
         let later = start + Duration::from_secs(5);
         assert_eq!([clock.take_ticks(later), clock.take_ticks(later), clock.take_ticks(later + TICK)], [1, 0, 1]);
     }

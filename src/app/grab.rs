@@ -47,7 +47,7 @@ impl Trail {
 
 /// What to do to a ball. Positions are of its centre, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum Handling {
     Hold { id: u32, at: DVec2 },
     Throw { id: u32, from: DVec2, velocity: Vec2 },
 }
@@ -78,18 +78,18 @@ impl Grab {
     }
 
     /// A gesture that ended before its pick came back is played now, so it does the same on a slow machine.
-    pub fn answer(&mut self, picked: Option<Picked>) -> Option<Action> {
+    pub fn answer(&mut self, picked: Option<Picked>) -> Option<Handling> {
         let Self::Picking { pressed_at, release } = *self else { return None };
         *self = picked.map_or(Self::Idle, |ball| Self::Holding { id: ball.id, offset: ball.position - pressed_at });
         release.and_then(|(pointer, velocity)| self.release(pointer, velocity))
     }
 
-    pub fn drag(&self, pointer: DVec2) -> Option<Action> {
+    pub fn drag(&self, pointer: DVec2) -> Option<Handling> {
         let Self::Holding { id, offset } = *self else { return None };
-        Some(Action::Hold { id, at: pointer + offset })
+        Some(Handling::Hold { id, at: pointer + offset })
     }
 
-    pub fn release(&mut self, pointer: DVec2, velocity: Vec2) -> Option<Action> {
+    pub fn release(&mut self, pointer: DVec2, velocity: Vec2) -> Option<Handling> {
         match self {
             Self::Idle => None,
             Self::Picking { release, .. } => {
@@ -98,7 +98,7 @@ impl Grab {
             }
             &mut Self::Holding { id, offset } => {
                 *self = Self::Idle;
-                Some(Action::Throw { id, from: pointer + offset, velocity })
+                Some(Handling::Throw { id, from: pointer + offset, velocity })
             }
         }
     }
@@ -146,7 +146,7 @@ mod tests {
         let mut grab = Grab::default();
         grab.press(PRESS);
         assert_eq!((grab.drag(PRESS), grab.answer(Some(BALL))), (None, None));
-        assert_eq!(grab.drag(DVec2::ZERO), Some(Action::Hold { id: 7, at: DVec2::new(3.0, -4.0) }));
+        assert_eq!(grab.drag(DVec2::ZERO), Some(Handling::Hold { id: 7, at: DVec2::new(3.0, -4.0) }));
     }
 
     #[test]
@@ -154,7 +154,7 @@ mod tests {
         let mut grab = Grab::default();
         grab.press(PRESS);
         assert_eq!(grab.release(PRESS, Vec2::X), None);
-        assert_eq!(grab.answer(Some(BALL)), Some(Action::Throw { id: 7, from: BALL.position, velocity: Vec2::X }));
+        assert_eq!(grab.answer(Some(BALL)), Some(Handling::Throw { id: 7, from: BALL.position, velocity: Vec2::X }));
         assert_eq!(grab.drag(PRESS), None);
     }
 

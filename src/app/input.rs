@@ -1,40 +1,39 @@
 //! Window events, as what the user means by them.
 
-use glam::{DVec2, UVec2};
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, NamedKey};
+use glam::{DVec2, UVec2, Vec2};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, ModifiersState, NamedKey};
+
+use super::action::Action;
+use super::tools::Tool;
+use crate::scene::{Moves, Named};
+use crate::sim::Steering;
 
 const ZOOM_PER_NOTCH: f64 = 1.25;
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// In pixels of the window.
     PointerAt(DVec2),
-    Grab,
-    Throw,
+    /// The left button goes down or up.
+    Pressing(bool),
     Panning(bool),
     Zoom(f64),
     FocusLost,
     Resized(UVec2),
-    DisplayScale(f64),
     Hidden(bool),
     Redraw,
-    TogglePause,
-    Step,
-    Restart,
-    Fit,
-    ToggleFullScreen,
-    Quit,
+    Do(Action),
 }
 
 impl Input {
-    pub fn from_event(event: WindowEvent) -> Option<Self> {
-        Some(match event {
+    /// Keys are left to [`Keyboard`].
+    pub fn from_event(event: &WindowEvent) -> Option<Self> {
+        Some(match *event {
             WindowEvent::CursorMoved { position, .. } => Self::PointerAt(DVec2::new(position.x, position.y)),
-            WindowEvent::MouseInput { button: MouseButton::Left, state: ElementState::Pressed, .. } => Self::Grab,
-            WindowEvent::MouseInput { button: MouseButton::Left, state: ElementState::Released, .. } => Self::Throw,
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => Self::Pressing(state.is_pressed()),
             WindowEvent::MouseInput { button: MouseButton::Right | MouseButton::Middle, state, .. } => {
                 Self::Panning(state.is_pressed())
             }
@@ -45,33 +44,87 @@ impl Input {
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => Self::Zoom(delta.exp()),
             WindowEvent::Focused(false) => Self::FocusLost,
             WindowEvent::Resized(size) => Self::Resized(UVec2::new(size.width, size.height)),
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => Self::DisplayScale(scale_factor),
             WindowEvent::Occluded(hidden) => Self::Hidden(hidden),
-            WindowEvent::RedrawRequested => Self::Redraw,
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => Self::Quit,
-            // A synthetic press is a key that was already down when the window took the focus.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
-                return Self::from_key(&event);
-            }
+            WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => Self::Redraw,
+            WindowEvent::DroppedFile(ref path) => Self::Do(Action::Open(path.clone())),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => Self::Do(Action::Quit),
             _ => return None,
         })
     }
 
-    fn from_key(event: &KeyEvent) -> Option<Self> {
-        let input = match &event.logical_key {
-            Key::Named(NamedKey::Space) => Self::TogglePause,
-            Key::Named(NamedKey::Home) => Self::Fit,
-            Key::Named(NamedKey::F11) => Self::ToggleFullScreen,
-            Key::Named(NamedKey::Escape) => Self::Quit,
-            Key::Character(text) => match text.to_lowercase().as_str() {
-                "p" => Self::TogglePause,
-                "." => Self::Step,
-                "r" => Self::Restart,
-                "q" => Self::Quit,
-                _ => return None,
-            },
+    /// Whether it starts something at the pointer, which the panel may lie over.
+    pub fn starts_at_pointer(&self) -> bool {
+        matches!(self, Self::Pressing(true) | Self::Panning(true) | Self::Zoom(_))
+    }
+}
+
+/// The keys that are down.
+#[derive(Debug, Default)]
+pub struct Keyboard {
+    pub modifiers: ModifiersState,
+    held: Vec<Key>,
+    /// Those pressed since the last tick. A tap counts for one, however short it was.
+    tapped: Vec<Key>,
+}
+
+fn direction_of(key: &Key, moves: Moves) -> Option<Vec2> {
+    match key.as_ref() {
+        Key::Named(NamedKey::ArrowLeft) | Key::Character("a") => Some(Vec2::NEG_X),
+        Key::Named(NamedKey::ArrowRight) | Key::Character("d") => Some(Vec2::X),
+        Key::Named(NamedKey::ArrowUp) | Key::Character("w") => Some(Vec2::NEG_Y),
+        Key::Named(NamedKey::ArrowDown) | Key::Character("s") => Some(Vec2::Y),
+        Key::Named(NamedKey::Space) if moves == Moves::Platform => Some(Vec2::NEG_Y),
+        _ => None,
+    }
+}
+
+impl Keyboard {
+    /// `moves` is how the player does, if there is one.
+    pub fn hear(&mut self, event: &KeyEvent, moves: Option<Moves>) -> Option<Action> {
+        let key = match &event.logical_key {
+            Key::Character(text) => Key::Character(text.to_lowercase().into()),
+            other => other.clone(),
+        };
+        self.held.retain(|held| *held != key);
+        if !event.state.is_pressed() {
+            return None;
+        }
+        if self.modifiers.control_key() || self.modifiers.super_key() {
+            return (key.as_ref() == Key::Character("s") && !event.repeat).then_some(Action::Save);
+        }
+        if moves.and_then(|moves| direction_of(&key, moves)).is_some() {
+            if !event.repeat && !self.tapped.contains(&key) {
+                self.tapped.push(key.clone());
+            }
+            self.held.push(key);
+            return None;
+        }
+        let action = match key.as_ref() {
+            Key::Named(NamedKey::Space) | Key::Character("p") => Action::TogglePause,
+            Key::Named(NamedKey::Escape) | Key::Character("q") => Action::Quit,
+            Key::Named(NamedKey::Home) => Action::Fit,
+            Key::Named(NamedKey::Tab) => Action::TogglePanel,
+            Key::Named(NamedKey::F1) => Action::ToggleHelp,
+            Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
+            Key::Named(NamedKey::F12) => Action::Screenshot,
+            Key::Character(".") => Action::Step,
+            Key::Character("r") => Action::Restart,
+            Key::Character("f") => Action::ToggleFollow,
+            Key::Character(digit) => Action::Tool(Tool::NAMES.get(digit.parse::<usize>().ok()?.checked_sub(1)?)?.1),
             _ => return None,
         };
-        (!event.repeat || input == Self::Step).then_some(input)
+        (!event.repeat || action == Action::Step).then_some(action)
+    }
+
+    pub fn release_all(&mut self) {
+        *self = Self::default();
+    }
+
+    /// For the next tick.
+    pub fn take_steering(&mut self, moves: Moves) -> Steering {
+        let keys = self.tapped.drain(..).chain(self.held.iter().cloned());
+        let (least, most) = (keys.filter_map(|key| direction_of(&key, moves)))
+            .fold((Vec2::ZERO, Vec2::ZERO), |(least, most), direction| (least.min(direction), most.max(direction)));
+        Steering { direction: least + most, jump: least.y < 0.0 }
     }
 }

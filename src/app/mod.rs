@@ -3,11 +3,20 @@
 //! The main thread only receives events and stamps them with the time. Another thread simulates and draws, so slow
 //! frames neither freeze the window nor distort the speed of a throw.
 
+mod action;
 mod clock;
 mod grab;
+mod gui;
 mod input;
+mod meters;
+mod panel;
+mod pointer;
+mod saving;
 mod screen;
 mod session;
+mod show;
+mod tools;
+mod view;
 mod window;
 
 use glam::UVec2;
@@ -15,28 +24,30 @@ use glam::UVec2;
 pub use window::run;
 
 use crate::gpu::Choice;
-use crate::scene::Scene;
+use crate::runner::{Outputs, SceneRequest, Start};
 
 /// What to show, and how.
 #[derive(Debug)]
 pub struct Launch {
-    pub scene: Scene,
-    /// For the title.
-    pub name: String,
+    pub request: SceneRequest,
+    /// What the request gave.
+    pub start: Start,
     pub choice: Choice,
     /// In pixels of the display.
     pub size: Option<UVec2>,
     pub paused: bool,
-    pub shows_status: bool,
+    /// Otherwise nothing is drawn over the world, and the title has no status.
+    pub has_overlay: bool,
+    /// Written on quitting.
+    pub outputs: Outputs,
     /// Asked a few times a second; true closes the window.
     pub should_stop: fn() -> bool,
 }
 
-/// From the drawing thread to the main thread, which alone may change the window on every platform.
+/// From the drawing thread to the main thread.
 #[derive(Debug)]
 enum Request {
     Title(String),
-    Cursor(winit::window::CursorIcon),
     ToggleFullScreen,
     Close,
 }

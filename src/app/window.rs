@@ -12,30 +12,29 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::input::Input;
 use super::screen::Screen;
 use super::session::Session;
 use super::{Launch, Request};
 use crate::render::natural_size;
-use crate::sim::Simulation;
+use crate::sim::Measurement;
 use crate::{Error, Result};
 
 /// The most of the monitor that the window takes by default.
 const MONITOR_SHARE: f64 = 0.85;
 
-/// Shows the window until it is closed, and returns the simulation as it stood then.
-pub fn run(launch: Launch) -> Result<Simulation> {
+/// Shows the window until it is closed, and returns the state then, once the outputs are written.
+pub fn run(launch: Launch) -> Result<Measurement> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
     let mut shell =
         Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: Err(no_window("it never started")) };
     let ended = event_loop.run_app(&mut shell);
     let Open { inputs, drawing, window: _window } = shell.open?;
     drop(inputs);
-    let sim = drawing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let end = drawing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     if let Err(error) = ended {
         log::warn!("the display went away: {error}");
     }
-    Ok(sim)
+    Ok(end)
 }
 
 fn no_window(cause: impl ToString) -> Error {
@@ -49,8 +48,8 @@ fn no_window(cause: impl ToString) -> Error {
 
 struct Open {
     window: Arc<Window>,
-    inputs: Sender<(Instant, Input)>,
-    drawing: JoinHandle<Result<Simulation>>,
+    inputs: Sender<(Instant, WindowEvent)>,
+    drawing: JoinHandle<Result<Measurement>>,
 }
 
 struct Shell {
@@ -76,18 +75,17 @@ impl Shell {
         });
         let room = (room.as_dvec2() * MONITOR_SHARE / scale).as_uvec2();
         let size =
-            launch.size.unwrap_or_else(|| (natural_size(&launch.scene.world, room).as_dvec2() * scale).as_uvec2());
+            launch.size.unwrap_or_else(|| (natural_size(launch.start.world(), room).as_dvec2() * scale).as_uvec2());
         let attributes =
             Window::default_attributes().with_title("ballstorm").with_inner_size(PhysicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let screen = Screen::open(window.clone(), event_loop.owned_display_handle(), &launch.choice)?;
 
-        let (size, scale) = (<[u32; 2]>::from(window.inner_size()).into(), window.scale_factor());
         let (inputs, received) = channel();
-        let closer = Closer(self.proxy.clone());
+        let (closer, shared) = (Closer(self.proxy.clone()), window.clone());
         let drawing = thread::spawn(move || {
             let closer = closer;
-            Session::start(launch, screen, size, scale, closer.0.clone())?.run(&received)
+            Session::start(launch, shared, screen, closer.0.clone())?.run(&received)
         });
         Ok(Open { window, inputs, drawing })
     }
@@ -101,8 +99,8 @@ impl ApplicationHandler<Request> for Shell {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let (Ok(open), Some(input)) = (&self.open, Input::from_event(event)) {
-            _ = open.inputs.send((Instant::now(), input));
+        if let Ok(open) = &self.open {
+            _ = open.inputs.send((Instant::now(), event));
         }
     }
 
@@ -110,7 +108,6 @@ impl ApplicationHandler<Request> for Shell {
         let Ok(Open { window, .. }) = &self.open else { return };
         match request {
             Request::Title(title) => window.set_title(&title),
-            Request::Cursor(icon) => window.set_cursor(icon),
             Request::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }

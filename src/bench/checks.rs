@@ -2,7 +2,7 @@
 
 use super::units::{percent, three_digits};
 use crate::files::Picture;
-use crate::scene::{Color, Scene};
+use crate::scene::{Color, Scene, World};
 use crate::sim::Measurement;
 use crate::{Error, Result};
 
@@ -26,12 +26,11 @@ pub fn energy_kept(before: &Measurement, after: &Measurement, tolerance: f64) ->
     })
 }
 
-pub fn pile_rests(scene: &Scene, end: &Measurement, overlap: f64) -> Result<()> {
+pub fn pile_rests(world: &World, end: &Measurement, overlap: f64) -> Result<()> {
     end.check()?;
-    let mass: f64 = scene.balls.iter().map(|ball| f64::from(ball.mass)).sum();
-    let speed = (2.0 * end.kinetic / mass).sqrt();
+    let speed = (2.0 * end.kinetic / end.mass).sqrt();
     require(speed <= RESTING_SPEED, || format!("the pile still moves at {} px/s", three_digits(speed)))?;
-    let most = f64::from(scene.world.overlap);
+    let most = f64::from(world.overlap);
     require((most / 2.0..=most).contains(&overlap), || {
         format!("the pile's overlap is {}, where just under {} is right", percent(overlap), percent(most))
     })
@@ -57,10 +56,10 @@ mod tests {
 
     use super::super::workloads::{self, GAS};
     use super::*;
-    use crate::scene::{Ball, Grow};
+    use crate::scene::Grow;
 
     const GOOD: Measurement =
-        Measurement { invalid: 0, checksum: 1, kinetic: 1.0, potential: 99.0, momentum: glam::DVec2::ZERO };
+        Measurement { invalid: 0, checksum: 1, kinetic: 1.0, potential: 99.0, mass: 9.0, momentum: glam::DVec2::ZERO };
 
     #[test]
     fn lost_energy_lost_balls_and_a_tick_that_never_ran_are_wrong() {
@@ -73,11 +72,9 @@ mod tests {
 
     #[test]
     fn a_pile_that_falls_floats_or_is_crushed_is_wrong() {
-        let mut scene = Scene::default();
-        scene.balls.push(Ball::new(&scene.world, 0, Default::default(), 3.0));
         let falling = Measurement { kinetic: 200.0, ..GOOD };
         let passes = [(GOOD, 0.046), (falling, 0.046), (GOOD, 0.0), (GOOD, 0.06)]
-            .map(|(end, overlap)| pile_rests(&scene, &end, overlap).is_ok());
+            .map(|(end, overlap)| pile_rests(&World::default(), &end, overlap).is_ok());
         assert_eq!(passes, [true, false, false, false]);
     }
 

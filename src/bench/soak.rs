@@ -8,7 +8,7 @@ use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, V
 use super::sensors::Sensors;
 use super::{Observer, ReportFiles, go_on, stats, units, workloads};
 use crate::gpu::Gpu;
-use crate::runner::Batcher;
+use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, SceneFile, Setting};
 use crate::sim::{Measurement, Simulation, bytes_per_ball, most_balls};
 use crate::{Error, Exit, Result};
@@ -31,19 +31,19 @@ const MOST_FAULTS: usize = 100;
 const THROTTLED: f64 = 0.9;
 
 /// A soak to run.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Soak {
     /// For the report, so it should hold no folder.
     pub name: String,
     /// What each round runs.
-    pub scene: Scene,
+    pub start: Start,
     /// How long. It lasts at least two rounds, since one proves nothing.
     pub duration: Duration,
     /// End at the first error.
     pub stop_on_error: bool,
     /// What the report calls this machine.
     pub label: Option<String>,
-    /// What [`Self::fill`] was asked for.
+    /// What [`Self::fill`] returned.
     pub memory_share: Option<f64>,
 }
 
@@ -53,13 +53,14 @@ impl Soak {
         SceneFile::parse("flight", workloads::FLIGHT, settings).map(|file| file.scene)
     }
 
-    /// Sets the count that takes `share` of the free memory, or the default share, or as much as can be taken.
-    pub fn fill(&mut self, gpu: &Gpu, share: Option<f64>, grow: Grow) {
+    /// Sets the count that takes `share` of the free memory, or the default share, or as much as can be taken. Returns
+    /// the share that it does take.
+    pub fn fill(scene: &mut Scene, gpu: &Gpu, share: Option<f64>, grow: Grow) -> f64 {
         let share = share.unwrap_or(if gpu.has_own_memory() { DEFAULT_CARD_SHARE } else { DEFAULT_HOST_SHARE });
-        let (free, collides) = (gpu.free_memory() as f64, self.scene.world.collisions);
+        let (free, collides) = (gpu.free_memory() as f64, scene.world.collisions);
         let count = ((share * free) as u64 / bytes_per_ball(collides)).min(most_balls(gpu, collides)).max(2);
-        self.scene.set_count(count, grow);
-        self.memory_share = Some((count * bytes_per_ball(collides)) as f64 / free);
+        scene.set_count(count, grow);
+        (count * bytes_per_ball(collides)) as f64 / free
     }
 
     /// Writes `files` at each error, every minute and at the end. Fails only if it cannot start.
@@ -70,11 +71,11 @@ impl Soak {
         files: &ReportFiles,
         observer: &mut dyn Observer,
     ) -> Result<(Report, Exit)> {
-        let mut sim = Simulation::new(gpu, &self.scene)?;
+        let mut sim = self.start.build(gpu)?;
         let found = Endurance {
             scene: self.name.clone(),
             balls: sim.count().into(),
-            memory_bytes: u64::from(sim.count()) * bytes_per_ball(self.scene.has_contacts()),
+            memory_bytes: sim.memory_bytes(),
             memory_share: self.memory_share,
             planned_seconds: self.duration.as_secs_f64(),
             seconds: 0.0,
@@ -113,22 +114,24 @@ impl Soak {
         let (mut judge, mut written) = (Judge::default(), Instant::now());
         let (mut ticks, mut ticking) = (0, Duration::ZERO);
         while log.found.rounds < 2 || log.start.elapsed() < self.duration {
-            sim.restart(&self.scene)?;
+            self.start.restart(sim)?;
+            let last_tick = sim.tick() + log.found.ticks_per_round;
             observer.round_started(log.found.rounds, sim);
             let mut readings = None;
-            while sim.tick() < log.found.ticks_per_round {
+            while sim.tick() < last_tick {
                 go_on(observer)?;
                 observer.progress(Some(log.start.elapsed().div_duration_f64(self.duration)), &log.status());
-                ticking += batcher.run(sim, log.found.ticks_per_round - sim.tick())?;
+                ticking += batcher.run(sim, last_tick - sim.tick())?;
                 // From the middle of the load, not from the lull at its end.
-                readings =
-                    readings.or_else(|| (2 * sim.tick() >= log.found.ticks_per_round).then(|| log.sensors.read()));
+                readings = readings.or_else(|| {
+                    (2 * (last_tick - sim.tick()) <= log.found.ticks_per_round).then(|| log.sensors.read())
+                });
             }
             let verdict = judge.hear(&sim.measure()?);
             verdict.iter().for_each(|error| log.add_fault(error));
             log.found.rounds += 1;
 
-            ticks += sim.tick();
+            ticks += log.found.ticks_per_round;
             let since = log.found.timeline.last().map_or(0.0, |moment| moment.seconds);
             if log.start.elapsed().as_secs_f64() - since >= (self.duration / MOST_MOMENTS).as_secs_f64() {
                 let rate = f64::from(sim.count()) * ticks as f64 / ticking.as_secs_f64();
@@ -149,14 +152,14 @@ impl Soak {
     /// Also warms up.
     fn ticks_for_a_round(&self, sim: &mut Simulation, batcher: &mut Batcher, observer: &dyn Observer) -> Result<u64> {
         batcher.run(sim, 1)?;
-        let overhead = sim.gpu().clone().time(|| sim.measure().and_then(|_| sim.restart(&self.scene)))?;
+        let overhead = sim.gpu().clone().time(|| sim.measure().and_then(|_| self.start.restart(sim)))?;
         let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / LEAST_ROUNDS);
-        let mut took = Duration::ZERO;
-        while sim.tick() == 0 || took < wanted {
+        let (first_tick, mut took) = (sim.tick(), Duration::ZERO);
+        while sim.tick() == first_tick || took < wanted {
             go_on(observer)?;
             took += batcher.run(sim, u64::MAX)?;
         }
-        Ok(sim.tick())
+        Ok(sim.tick() - first_tick)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, go_on, short_count, stats, units,
 };
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::runner::Start;
 use crate::sim::check_fit;
 use crate::{Error, Exit, Result};
 
@@ -20,7 +20,7 @@ const LEAST_OPERATIONS: f64 = 8.0;
 const NOISY: f64 = 0.1;
 
 /// What to time.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub enum Plan {
     /// Workloads of the suite.
     Workloads(Vec<Workload>),
@@ -28,15 +28,15 @@ pub enum Plan {
     Scene {
         /// For the report, so it should hold no folder.
         name: String,
-        /// The scene.
-        scene: Box<Scene>,
+        /// The scene or the snapshot.
+        start: Start,
         /// How many ticks each sample runs; at least 1.
         ticks: u32,
     },
 }
 
 /// A benchmark to run.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Bench {
     /// What to time.
     pub plan: Plan,
@@ -51,7 +51,7 @@ pub struct Bench {
 #[derive(Clone, Copy)]
 enum Job<'a> {
     Workload(&'a Workload),
-    Scene(&'a Scene, u32),
+    Scene(&'a Start, u32),
 }
 
 /// One result to measure.
@@ -107,7 +107,7 @@ impl Bench {
 
     fn items(&self) -> Vec<Item<'_>> {
         match &self.plan {
-            Plan::Scene { name, scene, ticks } => {
+            Plan::Scene { name, start: scene, ticks } => {
                 vec![Item {
                     job: Job::Scene(scene, *ticks),
                     name: format!("{name} ({ticks} ticks)"),

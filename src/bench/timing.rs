@@ -11,7 +11,7 @@ use super::{Effort, Observer, Samples, copy, go_on};
 use crate::Result;
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
-use crate::runner::Batcher;
+use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, World};
 use crate::sim::{Measurement, Probe, Simulation};
 
@@ -72,28 +72,29 @@ impl<'a> Trials<'a> {
     }
 
     /// The first `ticks` of any scene, as `ballstorm run` times them.
-    pub fn scene(&mut self, scene: &Scene, ticks: u32) -> Result<Timing> {
-        let mut sim = Simulation::new(self.gpu, scene)?;
+    pub fn scene(&mut self, start: &Start, ticks: u32) -> Result<Timing> {
+        let mut sim = start.build(self.gpu)?;
+        let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
         let mut batcher = Batcher::default();
-        let mut run = |sim: &mut Simulation, ticks: u32, limit: Duration| {
-            sim.restart(scene)?;
+        let mut run = |sim: &mut Simulation, limit: Duration| {
+            start.restart(sim)?;
             let mut took = Duration::ZERO;
-            while sim.tick() < ticks.into() && took < limit {
+            while sim.tick() < last_tick && took < limit {
                 go_on(observer)?;
-                took += batcher.run(sim, u64::from(ticks) - sim.tick())?;
+                took += batcher.run(sim, last_tick - sim.tick())?;
             }
             Result::<Duration>::Ok(took)
         };
-        run(&mut sim, ticks, self.effort.warm_up)?;
+        run(&mut sim, self.effort.warm_up)?;
         let mut ends = Ends::default();
         let samples = self.effort.record(observer, ticks, || {
-            let took = run(&mut sim, ticks, Duration::MAX)?;
+            let took = run(&mut sim, Duration::MAX)?;
             ends.add(sim.measure()?).map(|()| took)
         })?;
-        let substeps = scene.has_contacts().then(|| sim.substeps() as f64 / f64::from(ticks));
+        let substeps = start.has_contacts().then(|| (sim.substeps() - substeps_before) as f64 / f64::from(ticks));
         let quality = Quality { overlap: sim.overlap()?.map(|overlap| overlap.mean), energy_ratio: None };
-        sim.restart(scene)?;
+        start.restart(&mut sim)?;
         let profiled = ticks.min(MOST_PROFILED_TICKS);
         let stages = self.stages(profiled, |timer| {
             (0..profiled).try_for_each(|_| go_on(observer).and_then(|()| sim.advance_timed(1, timer)))
@@ -140,7 +141,7 @@ impl<'a> Trials<'a> {
         let mut sim = Simulation::new(self.gpu, &scene)?;
         let (mut timing, end) = self.same_ticks(&mut sim, RESETTLING_TICKS, None)?;
         let overlap = sim.overlap()?.unwrap_or_default().mean;
-        pile_rests(&scene, &end, overlap)?;
+        pile_rests(&scene.world, &end, overlap)?;
         timing.quality.overlap = Some(overlap);
         Ok(timing)
     }

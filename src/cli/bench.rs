@@ -50,7 +50,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         Some(source) => {
             let request = overrides.counted_request(source)?;
             let ticks = ticks.unwrap_or(if quick { QUICK_SCENE_TICKS } else { SCENE_TICKS });
-            Plan::Scene { name: request.name(), scene: Box::new(request.load()?), ticks }
+            Plan::Scene { name: request.name(), start: request.start()?, ticks }
         }
         None if overrides.any() => {
             return Err(Error::Input("the suite is fixed; to change a scene, add --scene".into()));

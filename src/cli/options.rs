@@ -16,7 +16,7 @@ use crate::scene::{BUILT_IN, Grow, Named, Setting, parse_count};
 
 #[derive(Debug, Args)]
 pub struct SceneOptions {
-    /// A built-in scene, a .toml scene or a .csv of balls
+    /// A built-in scene, a .toml scene, a .csv of balls or a .snap snapshot
     #[arg(default_value = BUILT_IN[0].name)]
     scene: PathBuf,
     #[command(flatten)]

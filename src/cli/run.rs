@@ -31,10 +31,10 @@ pub struct Arguments {
     /// How many ticks of 1/60 s to run
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
     ticks: u64,
-    /// Write the last tick as .csv or .png; may be repeated
+    /// Write the last tick as .csv, .snap or .png, or the run as .gif; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
-    /// The picture's size [default: the world's, within 1920x1080]
+    /// The picture's size [default: the world's, within 1920x1080, or 800x600 for a .gif]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<UVec2>,
     /// Print the result as one JSON object
@@ -68,9 +68,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let trace = arguments.trace.as_deref().map(Destination::check).transpose()?;
     refuse_repeats(&outputs.destinations().chain(&stats).chain(&trace).collect::<Vec<_>>())?;
 
-    let scene = arguments.scene.request()?.load()?;
-    let mut sim = Simulation::new(&Gpu::open(&arguments.gpu.choice())?, &scene)?;
-    drop(scene);
+    let mut sim = arguments.scene.request()?.start()?.build(&Gpu::open(&arguments.gpu.choice())?)?;
 
     catch_interrupts();
     let stats = stats.iter().map(Series::stats);
@@ -105,6 +103,7 @@ fn as_json(sim: &Simulation, summary: &Summary) -> String {
     let object = json!({
         "balls": sim.count(),
         "ticks": summary.ticks,
+        "tick": sim.tick(),
         "seconds": summary.elapsed.as_secs_f64(),
         "ball_ticks_per_second": ball_ticks_per_second(sim, summary),
         "substeps": (summary.ticks > 0).then(|| summary.substeps as f64 / summary.ticks as f64),

@@ -13,6 +13,7 @@ use crate::bench::report::Adapter;
 use crate::bench::{Search, Soak, terminal_text};
 use crate::gpu::{self, Gpu};
 use crate::render::Renderer;
+use crate::runner::Start;
 use crate::scene::{BUILT_IN, Grow};
 use crate::{Error, Exit, Result};
 
@@ -72,12 +73,18 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let (is_default, balls, grow) = (scene.is_none(), overrides.balls, overrides.grow);
     let mut request = overrides.request(scene.unwrap_or(BUILT_IN[0].name.into()));
     request.balls = None;
-    let (name, scene, grow) = match soak {
-        Some(_) if is_default => ("flight".into(), Soak::flight(&request.settings)?, grow.unwrap_or(Grow::None)),
-        _ => (request.name(), request.load()?, request.grow),
+    let (name, mut start, grow) = match soak {
+        Some(_) if is_default => ("flight".into(), Soak::flight(&request.settings)?.into(), grow.unwrap_or(Grow::None)),
+        _ => (request.name(), request.start()?, request.grow),
     };
-    if scene.count() == 0 && scene.swarms.is_empty() {
-        return Err(Error::at(name, "it has no ball to copy; add a [[ball]] or a [[swarm]]"));
+    match &start {
+        Start::Scene(scene) if scene.count() == 0 && scene.swarms.is_empty() => {
+            return Err(Error::at(name, "it has no ball to copy; add a [[ball]] or a [[swarm]]"));
+        }
+        Start::Snapshot(_) if soak.is_none() || balls.is_some() || memory.is_some() => {
+            return Err(Error::at(name, "a snapshot has a fixed count, so it can only be soaked as it is"));
+        }
+        _ => {}
     }
 
     let choice = gpu.choice();
@@ -87,20 +94,25 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let label = output.label;
 
     catch_interrupts();
-    let (report, exit) = if let Some(duration) = soak {
-        let mut soak = Soak { name, scene, duration, stop_on_error, label, memory_share: None };
-        match balls {
-            Some(count) => soak.scene.set_count(count, grow),
-            None => soak.fill(&gpu, memory, grow),
+    let (report, exit) = match (soak, &mut start) {
+        (None, Start::Scene(scene)) => {
+            let (fps, size) = (fps.unwrap_or(DEFAULT_FPS), size.unwrap_or(DEFAULT_SIZE));
+            Renderer::check_size(&gpu, size)?;
+            let search = Search { name, scene: std::mem::take(scene), grow, fps, size, label };
+            let (report, exit) = search.run(&gpu, adapter, &mut Progress::new())?;
+            let written = files.write_or_log(&report);
+            (report, exit.or_worse(written))
         }
-        soak.run(&gpu, adapter, &files, &mut Progress::new())?
-    } else {
-        let search =
-            Search { name, scene, grow, fps: fps.unwrap_or(DEFAULT_FPS), size: size.unwrap_or(DEFAULT_SIZE), label };
-        Renderer::check_size(&gpu, search.size)?;
-        let (report, exit) = search.run(&gpu, adapter, &mut Progress::new())?;
-        let written = files.write_or_log(&report);
-        (report, exit.or_worse(written))
+        (_, given) => {
+            let mut memory_share = None;
+            match (given, balls) {
+                (Start::Scene(scene), Some(count)) => scene.set_count(count, grow),
+                (Start::Scene(scene), None) => memory_share = Some(Soak::fill(scene, &gpu, memory, grow)),
+                (Start::Snapshot(_), _) => {}
+            }
+            let soak = Soak { name, start, duration: soak.unwrap_or_default(), stop_on_error, label, memory_share };
+            soak.run(&gpu, adapter, &files, &mut Progress::new())?
+        }
     };
     print(terminal_text(&report)).map(|_| exit)
 }

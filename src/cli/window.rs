@@ -19,10 +19,10 @@ pub struct Arguments {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Show no status: the title is only the scene's name
+    /// Draw nothing over the world, and keep the status out of the title
     #[arg(long)]
     no_panel: bool,
-    /// On quitting, write the balls as .csv or .png; may be repeated
+    /// On quitting, write the balls as .csv, .snap or .png, or the whole run as .gif; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// The size of the window, and of a picture [default: the world's, within the screen]
@@ -36,16 +36,15 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     let outputs = Outputs::check(&arguments.out, arguments.size)?;
     let request = arguments.scene.request()?;
     let launch = Launch {
-        scene: request.load()?,
-        name: request.name(),
+        start: request.start()?,
+        request,
+        outputs,
         choice: arguments.gpu.choice(),
         size: arguments.size,
         paused: arguments.paused,
-        shows_status: !arguments.no_panel,
+        has_overlay: !arguments.no_panel,
         should_stop: interrupted,
     };
     catch_interrupts();
-    let mut sim = app::run(launch)?;
-    outputs.write(&sim)?;
-    verdict(&sim.measure()?)
+    verdict(&app::run(launch)?)
 }

@@ -51,6 +51,11 @@ impl Destination {
         Ok(destination)
     }
 
+    /// For [`Draft::commit_numbered`]: the place of a file in the current folder, whatever is there now.
+    pub fn numbered(name: &str) -> Self {
+        Self { shown: name.into(), real: Path::new(".").join(name) }
+    }
+
     /// The path as it was given.
     pub fn path(&self) -> &Path {
         &self.shown
@@ -96,18 +101,37 @@ pub struct Draft {
 
 impl Draft {
     /// Appends what `write` writes.
-    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write<T>(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         write(&mut self.file).map_err(|error| self.destination.cannot_write(error))
     }
 
     /// Puts the finished file in the old one's place.
     pub fn commit(self) -> Result<()> {
-        let replace = || {
+        self.finish(|file, path| file.persist(path).map(drop).map_err(Into::into))
+    }
+
+    /// Gives the finished file its name with the first number that no file has, as in `name-1.png`, and returns that.
+    pub fn commit_numbered(self) -> Result<PathBuf> {
+        self.finish(|mut file, path| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            for number in 1_u64.. {
+                let name = format!("{stem}-{number}.{}", extension(path));
+                match file.persist_noclobber(path.with_file_name(&name)) {
+                    Ok(_) => return Ok(name.into()),
+                    Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => file = taken.file,
+                    Err(failed) => return Err(failed.error),
+                }
+            }
+            Err(io::ErrorKind::AlreadyExists.into())
+        })
+    }
+
+    fn finish<T>(self, place: impl FnOnce(NamedTempFile, &Path) -> io::Result<T>) -> Result<T> {
+        let finish = || {
             let file = self.file.into_inner()?;
             file.as_file().sync_all()?;
-            file.persist(&self.destination.real)?;
-            Ok(())
+            place(file, &self.destination.real)
         };
-        replace().map_err(|error| self.destination.cannot_write(error))
+        finish().map_err(|error| self.destination.cannot_write(error))
     }
 }

@@ -1,14 +1,18 @@
 //! Files of balls and pixels. Nothing here knows the GPU.
 
+mod animation;
 mod atomic;
 mod csv_export;
 mod csv_import;
 mod decimal;
 mod picture;
+mod snapshot;
 mod text;
 
+pub use animation::Animation;
 pub use atomic::{Destination, Draft, destinations, extension};
 pub use csv_export::{CSV_HEADER, write_csv_rows};
 pub use csv_import::{import_csv, parse_csv};
 pub use picture::Picture;
+pub use snapshot::{SnapshotFile, write_snapshot};
 pub use text::read_text;

@@ -51,6 +51,13 @@ pub enum Access {
     Read,
     /// `var<storage, read_write>`
     Write,
+    /// As `Read` or `Write`, at a fixed binding, for a file that several modules include.
+    At {
+        /// Its number.
+        binding: u32,
+        /// Whether it is written.
+        writes: bool,
+    },
 }
 
 /// What was compiled once, so that a second simulation on a device starts at once. Clones share it.
@@ -79,6 +86,7 @@ pub struct Program {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     bindings: wgpu::BindGroupLayout,
+    numbers: Vec<u32>,
     layout: wgpu::PipelineLayout,
 }
 
@@ -96,11 +104,13 @@ impl Program {
     fn compile(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
         let device = gpu.device.clone();
         let label = Some(source.label);
-        let entry = |(access, binding): (&Access, u32)| {
-            let ty = match access {
-                Access::Uniform => wgpu::BufferBindingType::Uniform,
-                Access::Read => wgpu::BufferBindingType::Storage { read_only: true },
-                Access::Write => wgpu::BufferBindingType::Storage { read_only: false },
+        let entry = |(access, place): (&Access, u32)| {
+            let storage = |writes: bool| wgpu::BufferBindingType::Storage { read_only: !writes };
+            let (binding, ty) = match *access {
+                Access::Uniform => (place, wgpu::BufferBindingType::Uniform),
+                Access::Read => (place, storage(false)),
+                Access::Write => (place, storage(true)),
+                Access::At { binding, writes } => (binding, storage(writes)),
             };
             let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None }
@@ -123,13 +133,21 @@ impl Program {
         // SAFETY: only loop bounding is left out, and only for this crate's shaders, whose loops all count to a bound.
         #[allow(unsafe_code)]
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        Self { kernels: Compiled::default(), pipelines: Compiled::default(), device, module, bindings, layout }
+        Self {
+            kernels: Compiled::default(),
+            pipelines: Compiled::default(),
+            numbers: entries.iter().map(|entry| entry.binding).collect(),
+            device,
+            module,
+            bindings,
+            layout,
+        }
     }
 
     /// Binds whole buffers, in the order of the bindings.
     pub fn bind(&self, buffers: &[&Buffer]) -> BindGroup {
         let entry = |(buffer, binding)| wgpu::BindGroupEntry { binding, resource: Buffer::as_entire_binding(buffer) };
-        let entries: Vec<_> = buffers.iter().copied().zip(0..).map(entry).collect();
+        let entries: Vec<_> = buffers.iter().copied().zip(self.numbers.iter().copied()).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.bindings,

@@ -4,6 +4,7 @@ mod adapters;
 mod device;
 mod kernel;
 mod memory;
+mod part;
 mod readback;
 mod scan;
 mod timer;
@@ -12,6 +13,7 @@ mod twin;
 pub use adapters::{Choice, driver_name, instance, kind_name, list_adapters};
 pub use device::Gpu;
 pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
+pub use part::Part;
 pub use readback::Readback;
 #[cfg(test)]
 pub(crate) use scan::SCAN;

@@ -16,7 +16,7 @@ const RUN: u32 = 16;
 const MOST_TOP_RUNS: u32 = 16;
 
 /// Replaces each `u32` of a buffer with the sum of those before it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scan {
     reduce: Kernel,
     spread: Kernel,

@@ -1,10 +1,11 @@
-//! The twin of the struct in view.wgsl, where the fields are explained.
+//! The twins of the structs in view.wgsl and tint.wgsl, where the fields are explained.
 
 use glam::{IVec2, UVec2, Vec2};
 
 use crate::gpu::twins;
 
 twins! {
+    Scale { top: f32, of_pressure: f32 }
     View {
         walls: [Vec2; 2], background: u32, zoom: f32, anchor: IVec2, anchor_on_screen: Vec2, pixels_per_unit: Vec2,
         size: UVec2, splat_shift: u32, quad_radius: f32, line_scale: f32, open_ceiling: u32, open_floor: u32,

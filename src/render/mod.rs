@@ -5,6 +5,7 @@ mod canvas;
 pub(crate) mod layout;
 mod offscreen;
 mod splat;
+mod tint;
 
 use glam::{DVec2, UVec2};
 use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, ShaderStages, TextureFormat};
@@ -12,6 +13,7 @@ use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, ShaderStages, TextureForma
 pub use camera::{Camera, natural_size};
 pub use canvas::Canvas;
 pub use offscreen::Offscreen;
+pub use tint::{Coloring, ramp_color};
 
 use crate::gpu::Access::{Read, Uniform};
 use crate::gpu::{Gpu, Program, Timer};
@@ -35,20 +37,32 @@ pub struct Style {
     pub quad_radius: f32,
     /// Pixels for each logical pixel of the display, which sets the width of lines.
     pub line_scale: f32,
+    /// What the balls' colours show.
+    pub coloring: Coloring,
+    /// A ball to highlight while none is held.
+    pub selected: Option<u32>,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { quad_radius: QUAD_RADIUS, line_scale: 1.0 }
+        Self { quad_radius: QUAD_RADIUS, line_scale: 1.0, coloring: Coloring::Own, selected: None }
     }
 }
 
-/// Draws the simulation that it was made for, straight from its buffers.
+/// Draws a simulation straight from its buffers. It binds them again when it is given others on the same device.
 #[derive(Debug)]
 pub struct Renderer {
     /// How to draw.
     pub style: Style,
+    format: TextureFormat,
+    /// Of the store that it is bound to.
+    generation: u64,
     view: Buffer,
+    tinter: Option<tint::Tinter>,
+    looks: Vec<Buffer>,
+    obstacles: RenderPipeline,
+    player: RenderPipeline,
+    fixture_bindings: BindGroup,
     splatter: splat::Splatter,
     ground_program: Program,
     ground: RenderPipeline,
@@ -64,14 +78,22 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer for targets of `format`. With an sRGB or a float format, edges blend in linear light.
     pub fn new(sim: &Simulation, format: TextureFormat) -> Result<Self> {
+        Self::with_style(sim, format, Style::default())
+    }
+
+    fn with_style(sim: &Simulation, format: TextureFormat, style: Style) -> Result<Self> {
         let (gpu, store) = (sim.gpu(), sim.store());
+        let tinter = (style.coloring != Coloring::Own).then(|| tint::Tinter::new(gpu, store)).transpose()?;
+        let own_looks = || store.chunks.iter().map(|chunk| chunk[Field::Look].clone()).collect();
+        let looks: Vec<Buffer> = tinter.as_ref().map_or_else(own_looks, |tinter| tinter.tints.clone());
+        let fixtures = Program::new(gpu, shaders::FIXTURES, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read]);
         let view = gpu.uniform(&layout::View::default())?;
         let splatter = splat::Splatter::new(gpu, store)?;
         let ground_program = Program::new(gpu, shaders::GROUND, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read]);
         let quads =
             Program::new(gpu, shaders::QUADS, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read, Read, Read]);
-        let quad_bindings = store.chunks.iter().zip(splatter.lists()).map(|(chunk, list)| {
-            quads.bind(&[&view, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Look], &list.indices])
+        let quad_bindings = store.chunks.iter().zip(splatter.lists()).zip(&looks).map(|((chunk, list), looks)| {
+            quads.bind(&[&view, &chunk[Field::Motion], &chunk[Field::Radius], looks, &list.indices])
         });
 
         let holds_linear =
@@ -80,8 +102,15 @@ impl Renderer {
         let blended =
             wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
         Ok(Self {
-            style: Style::default(),
+            style,
+            format,
+            generation: store.generation,
             quad_bindings: quad_bindings.collect(),
+            obstacles: fixtures.strips("obstacle_patch", "obstacle_pixel", blended.clone(), &constants),
+            player: fixtures.strips("player_patch", "player_pixel", blended.clone(), &constants),
+            fixture_bindings: fixtures.bind(&[&view, &store.fixtures.shapes, &store.fixtures.play]),
+            tinter,
+            looks,
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
             border: ground_program.strips("border_strip", "bare_ground", format.into(), &constants),
             holds_linear,
@@ -125,20 +154,24 @@ impl Renderer {
         timer: &mut Timer,
     ) -> Result<wgpu::SubmissionIndex> {
         let (gpu, store) = (sim.gpu(), sim.store());
+        if self.generation != store.generation || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
+            *self = Self::with_style(sim, self.format, self.style)?;
+        }
         let ground_bindings = match self.ground_bindings.take() {
             Some((size, bindings)) if size == camera.size() => bindings,
             _ => {
                 Self::check_size(gpu, camera.size())?;
-                let splats = self.splatter.resize(gpu, store, &self.view, camera.size())?;
+                let splats = self.splatter.resize(gpu, store, &self.view, &self.looks, camera.size())?;
                 self.ground_program.bind(&[&self.view, splats])
             }
         };
-        let held = sim.held().map(|id| store.piece_at(id, 1));
+        let held = sim.held().or(self.style.selected).filter(|&id| id < store.next_id).map(|id| store.piece_at(id, 1));
         gpu.write(&self.view, &self.view_uniform(sim, camera, held.map_or(0, |piece| piece.first_index)));
 
         let radii = store.sizes.range().unwrap_or_default();
         let is_quad = |radius: f32| radius * camera.zoom() as f32 >= self.style.quad_radius;
         let (has_splats, has_quads) = (!is_quad(radii.low), is_quad(radii.high));
+        self.tinter.iter().for_each(|tinter| tinter.submit(sim, self.style.coloring, timer));
         self.splatter.submit(gpu, store, has_splats, timer);
 
         let UVec2 { x: width, y: height } = camera.size();
@@ -152,10 +185,20 @@ impl Renderer {
                 pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
                 pass.set_bind_group(0, &ground_bindings, &[]);
                 pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
+                if !sim.obstacles().is_empty() {
+                    pass.set_pipeline(&self.obstacles);
+                    pass.set_bind_group(0, &self.fixture_bindings, &[]);
+                    pass.draw(0..4, 0..sim.obstacles().len() as u32);
+                }
                 pass.set_pipeline(&self.balls);
                 for (bindings, list) in self.quad_bindings.iter().zip(self.splatter.lists()) {
                     pass.set_bind_group(0, bindings, &[]);
                     pass.draw_indirect(&list.draw, 0);
+                }
+                if sim.player().is_some() {
+                    pass.set_pipeline(&self.player);
+                    pass.set_bind_group(0, &self.fixture_bindings, &[]);
+                    pass.draw(0..4, 0..1);
                 }
                 if let Some(piece) = held {
                     pass.set_pipeline(&self.highlight);

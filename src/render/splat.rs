@@ -43,20 +43,20 @@ impl Splatter {
         );
         let lists = store.chunks.iter().map(|chunk| {
             Ok(List {
-                indices: gpu.storage::<u32>("the list of visible balls", chunk.count)?,
+                indices: gpu.storage::<u32>("the list of visible balls", chunk.capacity)?,
                 draw: gpu.buffer(
                     "a draw",
                     size_of::<UVec4>() as u64,
                     BufferUsages::STORAGE | BufferUsages::INDIRECT,
                 )?,
-                marks: gpu.storage::<u32>("the marks of visible balls", chunk.count.div_ceil(MARKS_PER_WORD))?,
+                marks: gpu.storage::<u32>("the marks of visible balls", chunk.capacity.div_ceil(MARKS_PER_WORD))?,
             })
         });
         Ok(Self {
             classify: program.kernel("classify"),
             count: program.kernel("count"),
             list: program.kernel("list"),
-            scan: Scan::new(gpu, store.chunks.first().map_or(0, |chunk| chunk.count.div_ceil(MARKS_PER_WORD)))?,
+            scan: Scan::new(gpu, store.chunks.first().map_or(0, |chunk| chunk.capacity.div_ceil(MARKS_PER_WORD)))?,
             lists: lists.collect::<Result<_>>()?,
             splats: gpu.storage::<UVec4>("the splats", 0)?,
             shift: 0,
@@ -74,13 +74,20 @@ impl Splatter {
     }
 
     /// Returns the new splat buffer.
-    pub fn resize(&mut self, gpu: &Gpu, store: &Store, view: &Buffer, size: UVec2) -> Result<&Buffer> {
+    pub fn resize(
+        &mut self,
+        gpu: &Gpu,
+        store: &Store,
+        view: &Buffer,
+        looks: &[Buffer],
+        size: UVec2,
+    ) -> Result<&Buffer> {
         let most = gpu.largest_binding() / size_of::<UVec4>() as u64;
         let cells = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
         self.shift = (0..).find(|&shift| u64::from(cells(shift)) <= most).unwrap_or(0);
         self.splats = gpu.storage::<UVec4>("the splats", cells(self.shift))?;
-        let bindings = store.chunks.iter().zip(&self.lists).map(|(chunk, list)| {
-            let (motions, radii, looks) = (&chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Look]);
+        let bindings = store.chunks.iter().zip(&self.lists).zip(looks).map(|((chunk, list), looks)| {
+            let (motions, radii) = (&chunk[Field::Motion], &chunk[Field::Radius]);
             let offsets = self.scan.values();
             self.program.bind(&[
                 view,
@@ -106,7 +113,7 @@ impl Splatter {
         }
         for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
             gpu.submit(|encoder| {
-                let (pass, words) = (&mut timer.pass(encoder, "splat"), chunk.count.div_ceil(MARKS_PER_WORD));
+                let (pass, words) = (&mut timer.pass(encoder, "splat"), chunk.capacity.div_ceil(MARKS_PER_WORD));
                 self.classify.run(pass, bindings, chunk.count);
                 self.count.run(pass, bindings, words);
                 self.scan.run(pass);

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Outputs, Series};
+use super::{Outputs, Recording, Series};
 use crate::Result;
 use crate::sim::{Measurement, Simulation};
 
@@ -66,8 +66,11 @@ impl Run {
         let (mut done, mut batcher, mut elapsed) = (0, Batcher::default(), Duration::ZERO);
         let (first_tick, substeps_before) = (sim.tick(), sim.substeps());
         sample(sim)?;
+        let mut recording = self.outputs.record(sim)?;
+        let frame = if recording.is_some() { Recording::TICKS_PER_FRAME } else { u64::MAX };
         while done < self.ticks && progress(done).is_continue() {
-            elapsed += batcher.run(sim, (self.ticks - done).min(every - done % every))?;
+            elapsed += batcher.run(sim, (self.ticks - done).min(every - done % every).min(frame - done % frame))?;
+            recording.iter_mut().try_for_each(|recording| recording.follow(sim))?;
             done = sim.tick() - first_tick;
             if done % every == 0 {
                 sample(sim)?;
@@ -79,6 +82,7 @@ impl Run {
 
         let measurement = sim.measure()?;
         let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
+        written.extend(recording.map(Recording::finish));
         written.push(self.outputs.write(sim));
         written.into_iter().collect::<Result<()>>()?;
         Ok(Summary { ticks: done, substeps: sim.substeps() - substeps_before, elapsed, measurement })

@@ -4,8 +4,12 @@ mod headless;
 mod open;
 mod outputs;
 mod series;
+mod snapshot;
+mod start;
 
 pub use headless::{Batcher, Run, Summary};
 pub use open::SceneRequest;
-pub use outputs::Outputs;
+pub use outputs::{Outputs, Recording};
 pub use series::{Series, parse_ids};
+pub use snapshot::{Snapshot, write_state};
+pub use start::Start;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
+use super::{Snapshot, Start};
 use crate::files::{extension, import_csv, read_text};
 use crate::scene::{BUILT_IN, BuiltIn, Floor, Grow, Scene, SceneFile, Setting, World, limits};
 use crate::{Error, Result};
@@ -15,7 +16,7 @@ const ROUNDING: f64 = 0.01;
 /// A scene by name or path, with what is to be changed in it.
 #[derive(Clone, Debug)]
 pub struct SceneRequest {
-    /// A built-in name, a `.toml` scene or a `.csv` of balls.
+    /// A built-in name, a `.toml` scene, a `.csv` of balls or a `.snap` snapshot.
     pub source: PathBuf,
     /// Overrides of single keys, applied in order.
     pub settings: Vec<Setting>,
@@ -42,16 +43,37 @@ impl SceneRequest {
         self.source.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
+    /// The file that it is read from, unless it is built in.
+    pub fn file(&self) -> Option<&Path> {
+        (self.source.extension().is_some() || self.source.components().count() > 1).then_some(&self.source)
+    }
+
+    /// As [`Self::load`], where a snapshot will do too.
+    pub fn start(&self) -> Result<Start> {
+        if extension(&self.source) != "snap" {
+            return self.load().map(Start::from);
+        }
+        if self.balls.is_some() {
+            return Err(Error::at("--balls", "a snapshot's balls are already made; leave it out"));
+        }
+        let mut snapshot = Snapshot::open(&self.source)?;
+        for setting in &self.settings {
+            set_live_key(&mut snapshot.world, setting)?;
+        }
+        Ok(Start::Snapshot(Box::new(snapshot)))
+    }
+
     /// Reads the scene and its imports, and applies the overrides.
     pub fn load(&self) -> Result<Scene> {
         let name = self.source.display().to_string();
         let mut scene = match extension(&self.source).as_str() {
             "toml" => self.load_toml(&name, &read_text(&self.source, SCENE_LIMIT_IN_MIB)?)?,
             "csv" | "tsv" => self.load_csv(&name)?,
-            "" if self.source.components().count() == 1 => {
-                self.load_toml(&name, BuiltIn::find(&name).map_err(Error::Input)?.toml)?
+            "snap" => {
+                return Err(Error::at(name, "a snapshot has a fixed count, so it cannot be used here; name a scene"));
             }
-            _ => return Err(Error::at(name, "a scene is a built-in name, a .toml file or a .csv file")),
+            _ if self.file().is_none() => self.load_toml(&name, BuiltIn::find(&name).map_err(Error::Input)?.toml)?,
+            _ => return Err(Error::at(name, "a scene is a built-in name, or a .toml, .csv or .snap file")),
         };
         warn_of_strays(&name, &scene);
         if let Some(count) = self.balls {
@@ -83,6 +105,22 @@ impl SceneRequest {
         }
         Ok(scene)
     }
+}
+
+fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
+    let given = || SceneFile::parse("", "", std::slice::from_ref(setting)).map(|file| file.scene.world);
+    match setting.path.trim_start_matches("world.") {
+        "gravity" => world.gravity = given()?.gravity,
+        "bounce_stop" => world.bounce_stop = given()?.bounce_stop,
+        "drag" => world.drag = given()?.drag,
+        "collisions" => world.collisions = given()?.collisions,
+        "contact_friction" => world.contact_friction = given()?.contact_friction,
+        "overlap" => world.overlap = given()?.overlap,
+        "substeps" => world.substeps = given()?.substeps,
+        "background" => world.background = given()?.background,
+        _ => return Err(Error::at(&setting.origin, "a snapshot is already made, so this cannot change; leave it out")),
+    }
+    Ok(())
 }
 
 /// A ball that reaches into a wall is moved without a word, but one wholly beyond it is likely a mistake.

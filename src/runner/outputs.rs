@@ -1,26 +1,31 @@
-//! Files that hold the last tick.
+//! Files that hold the last tick, or show the whole run.
 
 use std::path::PathBuf;
 
 use glam::UVec2;
 
+use super::write_state;
 use crate::Result;
-use crate::files::{CSV_HEADER, Destination, destinations, write_csv_rows};
+use crate::files::{Animation, CSV_HEADER, Destination, Picture, destinations, write_csv_rows};
 use crate::gpu::Timer;
-use crate::render::{Offscreen, natural_size};
-use crate::scene::Named;
+use crate::render::{Camera, Offscreen, natural_size};
+use crate::scene::{Named, TICKS_PER_SECOND};
 use crate::sim::Simulation;
 
 const LARGEST_DEFAULT_PICTURE: UVec2 = UVec2::new(1920, 1080);
+const LARGEST_DEFAULT_ANIMATION: UVec2 = UVec2::new(800, 600);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
     Csv,
+    Snapshot,
     Png,
+    Gif,
 }
 
 impl Named for Format {
-    const NAMES: &'static [(&'static str, Self)] = &[("csv", Self::Csv), ("png", Self::Png)];
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("csv", Self::Csv), ("snap", Self::Snapshot), ("png", Self::Png), ("gif", Self::Gif)];
 }
 
 /// Checked paths for the balls, each in the format that its extension names.
@@ -30,15 +35,23 @@ pub struct Outputs {
     picture_size: Option<UVec2>,
 }
 
+/// The whole world.
+fn picture_of(sim: &Simulation, screen: &mut Offscreen) -> Result<Picture> {
+    screen.camera = Camera::fit(sim.world(), screen.camera.size());
+    screen.draw(sim, &mut Timer::off())?;
+    screen.read()
+}
+
 impl Outputs {
-    /// Checks the paths. Without a `picture_size`, a picture has the world's size, within 1920x1080.
+    /// Checks the paths. Without a `picture_size`, a picture has the world's size, within 1920x1080 or, for an
+    /// animation, 800x600.
     pub fn check(paths: &[PathBuf], picture_size: Option<UVec2>) -> Result<Self> {
         Ok(Self { files: destinations(paths)?, picture_size })
     }
 
     /// Whether any of the files is a picture.
     pub fn has_picture(&self) -> bool {
-        self.files.iter().any(|(_, format)| *format == Format::Png)
+        self.files.iter().any(|(_, format)| matches!(format, Format::Png | Format::Gif))
     }
 
     /// The paths.
@@ -46,28 +59,81 @@ impl Outputs {
         self.files.iter().map(|(destination, _)| destination)
     }
 
-    /// Writes every file that can be written, and returns the first failure.
-    pub fn write(&self, sim: &Simulation) -> Result<()> {
+    fn screen(&self, sim: &Simulation, largest: UVec2) -> Result<Offscreen> {
+        Offscreen::new(sim, self.picture_size.unwrap_or_else(|| natural_size(sim.world(), largest)))
+    }
+
+    /// Starts the animations, if there are any, with the state now as their first frame.
+    pub fn record(&self, sim: &Simulation) -> Result<Option<Recording>> {
+        let mut files = self.files.iter().filter(|(_, format)| *format == Format::Gif).peekable();
+        if files.peek().is_none() {
+            return Ok(None);
+        }
+        let mut screen = self.screen(sim, LARGEST_DEFAULT_ANIMATION)?;
+        let first = picture_of(sim, &mut screen)?;
+        let animations = files.map(|(file, _)| Animation::start(file.draft()?, &first, sim.world().background.0));
+        let mut recording = Recording { animations: animations.collect::<Result<_>>()?, screen, frames: 0, tick: 0 };
+        recording.add(sim.tick(), &first).map(|()| Some(recording))
+    }
+
+    /// Writes every file of the last tick that can be written, and returns the first failure.
+    pub fn write(&self, sim: &mut Simulation) -> Result<()> {
         let results: Vec<_> =
             self.files.iter().map(|(destination, format)| self.write_one(sim, destination, *format)).collect();
         results.into_iter().collect()
     }
 
-    fn write_one(&self, sim: &Simulation, destination: &Destination, format: Format) -> Result<()> {
+    fn write_one(&self, sim: &mut Simulation, destination: &Destination, format: Format) -> Result<()> {
+        sim.settle()?;
         let mut draft = destination.draft()?;
         match format {
             Format::Csv => {
                 draft.write(|out| writeln!(out, "{CSV_HEADER}"))?;
                 sim.read_all(|first_id, balls| draft.write(|out| write_csv_rows(out, first_id, balls)))?;
             }
+            Format::Snapshot => write_state(&sim.state()?, &mut draft)?,
             Format::Png => {
-                let size = self.picture_size.unwrap_or_else(|| natural_size(sim.world(), LARGEST_DEFAULT_PICTURE));
-                let mut screen = Offscreen::new(sim, size)?;
-                screen.draw(sim, &mut Timer::off())?;
-                let picture = screen.read()?;
+                let picture = picture_of(sim, &mut self.screen(sim, LARGEST_DEFAULT_PICTURE)?)?;
                 draft.write(|out| picture.write_png(out))?;
             }
+            Format::Gif => return Ok(()),
         }
         draft.commit()
+    }
+}
+
+/// Animations that are being written.
+pub struct Recording {
+    screen: Offscreen,
+    animations: Vec<Animation>,
+    frames: u64,
+    /// Of the last frame.
+    tick: u64,
+}
+
+impl Recording {
+    /// A GIF cannot show 60 frames a second.
+    pub const TICKS_PER_FRAME: u64 = 2;
+
+    /// Adds a frame if one is due. It then waits for the GPU.
+    pub fn follow(&mut self, sim: &Simulation) -> Result<()> {
+        if sim.tick().abs_diff(self.tick) < Self::TICKS_PER_FRAME {
+            return Ok(());
+        }
+        let picture = picture_of(sim, &mut self.screen)?;
+        self.add(sim.tick(), &picture)
+    }
+
+    fn add(&mut self, tick: u64, picture: &Picture) -> Result<()> {
+        let hundredths = |frames: u64| frames * Self::TICKS_PER_FRAME * 100 / u64::from(TICKS_PER_SECOND);
+        let delay = (hundredths(self.frames + 1) - hundredths(self.frames)) as u16;
+        (self.frames, self.tick) = (self.frames + 1, tick);
+        self.animations.iter_mut().try_for_each(|animation| animation.add(picture, delay))
+    }
+
+    /// Puts the files in their places.
+    pub fn finish(self) -> Result<()> {
+        let results: Vec<_> = self.animations.into_iter().map(Animation::finish).collect();
+        results.into_iter().collect()
     }
 }

@@ -16,7 +16,19 @@ macro_rules! built_in {
 }
 
 /// Every built-in scene. The first is the default.
-pub const BUILT_IN: &[BuiltIn] = built_in!["swarm", "storm", "classic", "gas", "cradle"];
+pub const BUILT_IN: &[BuiltIn] = built_in![
+    "swarm",
+    "storm",
+    "classic",
+    "gas",
+    "cradle",
+    "shapes",
+    "galton",
+    "hourglass",
+    "jump",
+    "blocks",
+    "platformer"
+];
 
 impl BuiltIn {
     /// The scene of this name, in any letter case.

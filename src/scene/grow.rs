@@ -75,5 +75,7 @@ impl Scene {
             swarm.region.corner *= factor;
             swarm.region.size *= factor;
         }
+        self.obstacles.iter_mut().for_each(|obstacle| obstacle.stretch(factor));
+        self.player.iter_mut().for_each(|player| player.stretch(factor));
     }
 }

@@ -41,6 +41,14 @@ pub const MASS: Limit = Limit { key: "mass", low: 1e-9, high: 1e12 };
 pub const RETENTION: Limit = Limit { key: "retention", low: 0.0, high: 1.0 };
 /// In px/s².
 pub const FRICTION: Limit = Limit { key: "friction", low: 0.0, high: 1e7 };
+/// A side, a length, a radius or a thickness of an obstacle, in px.
+pub const OBSTACLE_SIZE: Limit = Limit { key: "box", low: 0.0, high: 2.0 * SIZE.high };
+/// Of a patrol or the player, in px/s.
+pub const FIXTURE_SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e6 };
+/// In the player's health.
+pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
+/// In one scene.
+pub const MOST_OBSTACLES: usize = 100_000;
 
 /// A value that is not allowed. Whoever read the value adds where it came from.
 #[derive(Clone, Debug, PartialEq)]

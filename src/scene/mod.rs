@@ -8,7 +8,9 @@ mod grow;
 pub mod limits;
 mod look;
 mod names;
+mod obstacle;
 mod parse;
+mod player;
 mod setting;
 mod sizes;
 mod swarm;
@@ -20,7 +22,10 @@ pub use count::parse_count;
 pub use grow::Grow;
 pub use look::{Color, PALETTE, Shape};
 pub use names::{Named, unknown};
+pub(crate) use obstacle::RoundedBox;
+pub use obstacle::{Obstacle, Outline, Patrol};
 pub use parse::SceneFile;
+pub use player::{Moves, Player};
 pub use setting::Setting;
 pub use sizes::Sizes;
 pub use swarm::{Region, Span, Swarm};
@@ -42,6 +47,10 @@ pub struct Scene {
     pub copies: u64,
     /// Balls generated on the GPU.
     pub swarms: Vec<Swarm>,
+    /// Drawn in this order.
+    pub obstacles: Vec<Obstacle>,
+    /// The solid that the keyboard steers.
+    pub player: Option<Player>,
 }
 
 impl Scene {
@@ -85,9 +94,22 @@ impl Scene {
         for (index, swarm) in self.swarms.iter().enumerate() {
             swarm.check(&self.world).map_err(|flaw| Error::at(format_args!("swarm {index}"), flaw))?;
         }
+        check_fixtures(&self.world, &self.obstacles, self.player.as_ref())?;
         if self.copies > 0 && self.balls.is_empty() {
             return Err(Error::Input("the scene has no ball to copy; add a [[ball]] or a [[swarm]]".into()));
         }
         Ok(())
     }
+}
+
+/// Checks the obstacles and the player against their limits.
+pub(crate) fn check_fixtures(world: &World, obstacles: &[Obstacle], player: Option<&Player>) -> Result<()> {
+    if obstacles.len() > limits::MOST_OBSTACLES {
+        let (count, most) = (obstacles.len(), limits::MOST_OBSTACLES);
+        return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));
+    }
+    for (index, obstacle) in obstacles.iter().enumerate() {
+        obstacle.check(world.reach()).map_err(|flaw| Error::at(format_args!("obstacle {index}"), flaw))?;
+    }
+    player.map_or(Ok(()), |player| player.check(world)).map_err(|flaw| Error::at("player", flaw))
 }

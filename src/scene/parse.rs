@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use glam::{DVec2, Vec2};
 
 use super::document::{Node, Table, Value};
-use super::{Ball, Color, Region, Scene, Setting, Span, Swarm, World, parse_count};
+use super::{Ball, Color, Obstacle, Outline, Patrol, Player, Region, Scene, Setting, Span, Swarm, World, parse_count};
 use crate::{Error, Result};
 
-pub(super) const SECTIONS: [&str; 4] = ["world", "ball", "swarm", "import"];
+pub(super) const SECTIONS: [&str; 6] = ["world", "ball", "swarm", "import", "obstacle", "player"];
 #[rustfmt::skip]
 const WORLD_KEYS: [&str; 12] = [
     "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
@@ -17,6 +17,8 @@ const WORLD_KEYS: [&str; 12] = [
 const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
 const SWARM_KEYS: [&str; 10] =
     ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
+const OBSTACLE_KEYS: [&str; 8] = ["box", "circle", "segment", "thickness", "solid", "color", "patrol", "damage"];
+const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];
 
 /// A parsed scene file, whose imports are still to be read.
 #[derive(Clone, Debug)]
@@ -44,7 +46,9 @@ impl SceneFile {
         let balls = section("ball").enumerate().map(|(id, node)| ball(node, id, &world)).collect::<Result<_>>()?;
         let swarms = section("swarm").map(|node| swarm(node, &world)).collect::<Result<_>>()?;
         let imports = section("import").map(import).collect::<Result<_>>()?;
-        Ok(Self { scene: Scene { world, balls, copies: 0, swarms }, imports })
+        let obstacles = section("obstacle").map(|node| obstacle(node, &world)).collect::<Result<_>>()?;
+        let player = file.get("player").map(|node| player(node, &world)).transpose()?;
+        Ok(Self { scene: Scene { world, balls, copies: 0, swarms, obstacles, player }, imports })
     }
 }
 
@@ -107,6 +111,56 @@ fn swarm(node: &Node, world: &World) -> Result<Swarm> {
     };
     swarm.check(world).map_err(|flaw| table.locate(flaw))?;
     Ok(swarm)
+}
+
+fn obstacle(node: &Node, world: &World) -> Result<Obstacle> {
+    let table = node.table(&OBSTACLE_KEYS)?;
+    let outline = match ["box", "circle", "segment", "thickness"].map(|key| table.get(key)) {
+        [Some(node), None, None, None] => Outline::Box(region(node)?),
+        [None, Some(node), None, None] => {
+            let [x, y, radius] = node.array("[x, y, radius]", Node::number)?;
+            Outline::Circle { centre: DVec2::new(x, y), radius }
+        }
+        [None, None, Some(node), _] => {
+            let [x1, y1, x2, y2] = node.array("[x1, y1, x2, y2]", Node::number)?;
+            let thickness = table.read_or("thickness", Node::number, Outline::DEFAULT_THICKNESS)?;
+            Outline::Segment { ends: [DVec2::new(x1, y1), DVec2::new(x2, y2)], thickness }
+        }
+        _ => return Err(node.refuse("give it one of `box`, `circle` and `segment`; only a segment has a `thickness`")),
+    };
+    let default = Obstacle::new(outline);
+    let obstacle = Obstacle {
+        solid: table.read_or("solid", Node::boolean, default.solid)?,
+        color: table.read_or("color", color, default.color)?,
+        patrol: table.get("patrol").map(patrol).transpose()?,
+        damage: table.read_or("damage", Node::float, default.damage)?,
+        outline,
+    };
+    obstacle.check(world.reach()).map_err(|flaw| table.locate(flaw))?;
+    Ok(obstacle)
+}
+
+fn patrol(node: &Node) -> Result<Patrol> {
+    let table = node.table(&["by", "speed"])?;
+    let by = table.require("by", "[640, 0]")?.array("[x, y]", Node::number)?.into();
+    Ok(Patrol { by, speed: table.read_or("speed", Node::float, 100.0)? })
+}
+
+fn player(node: &Node, world: &World) -> Result<Player> {
+    let table = node.table(&PLAYER_KEYS)?;
+    let default = Player::new(table.require("position", "[400, 50]")?.array("[x, y]", Node::number)?.into());
+    let player = Player {
+        position: default.position,
+        size: table.read_or("size", vector, default.size)?,
+        shape: table.read_or("shape", Node::choice, default.shape)?,
+        moves: table.read_or("moves", Node::choice, default.moves)?,
+        speed: table.read_or("speed", Node::float, default.speed)?,
+        jump: table.read_or("jump", Node::float, default.jump)?,
+        health: table.read_or("health", Node::float, default.health)?,
+        color: table.read_or("color", color, default.color)?,
+    };
+    player.check(world).map_err(|flaw| table.locate(flaw))?;
+    Ok(player)
 }
 
 fn import(node: &Node) -> Result<PathBuf> {

@@ -2,13 +2,15 @@
 
 use std::f64::consts::PI;
 
-use super::Span;
+use serde::{Deserialize, Serialize};
+
+use super::{Span, World};
 
 /// Ranges whose ends agree in the exponent and the first three bits, so within an eighth, are counted together.
 const IGNORED_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
 
 /// Ranges of radius, each with the number of balls in it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sizes(Vec<(Span, f64)>);
 
 impl Sizes {
@@ -19,6 +21,18 @@ impl Sizes {
             Ok(at) => self.0[at] = (self.0[at].0.joined(radius), self.0[at].1 + count),
             Err(at) => self.0.insert(at, (radius, count)),
         }
+    }
+
+    /// Counts `share` as many balls in each range.
+    pub fn scale(&mut self, share: f64) {
+        self.0.iter_mut().for_each(|(_, count)| *count *= share);
+        self.0.retain(|&(_, count)| count > 0.0);
+    }
+
+    pub(crate) fn is_sound(&self, world: &World) -> bool {
+        self.iter().all(|(Span { low, high }, count)| {
+            world.check_radius(low).and(world.check_radius(high)).is_ok() && low <= high && count > 0.0 && count < 1e12
+        })
     }
 
     /// Each range and its number of balls.

@@ -1,13 +1,14 @@
 //! Recipes for many balls.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::ball::DEFAULT_RETENTION;
 use super::limits::{self, Flaw, Limit};
 use super::{Ball, Color, PALETTE, Shape, World};
 
 /// A range from which each ball draws a value, uniformly.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     /// The smallest value.
     pub low: f32,
@@ -49,7 +50,7 @@ impl From<f32> for Span {
 }
 
 /// A rectangle, in px.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Region {
     /// The top left corner.
     pub corner: DVec2,

@@ -1,12 +1,14 @@
 //! The walls and the forces.
 
 use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw};
 use super::{Color, Named};
 
 /// What is at the top of the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Ceiling {
     /// Balls bounce off it.
     Wall,
@@ -19,7 +21,8 @@ impl Named for Ceiling {
 }
 
 /// What is at the bottom of the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Floor {
     /// Balls bounce off it.
     Wall,
@@ -32,7 +35,7 @@ impl Named for Floor {
 }
 
 /// The space that balls move in, with its origin at the top left.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct World {
     /// The space inside the walls, in px. Past 16,384 px a side, positions along it get coarser.
     pub size: DVec2,
@@ -103,7 +106,12 @@ impl World {
         if self.ceiling == Ceiling::Open { self.reach().y } else { 0.0 }
     }
 
-    pub(super) fn check(&self) -> Result<(), Flaw> {
+    /// This world with the keys of `other` that may change while it runs: all but its size, ceiling, floor and seed.
+    pub fn with_live_keys(&self, other: &Self) -> Self {
+        Self { size: self.size, ceiling: self.ceiling, floor: self.floor, seed: self.seed, ..other.clone() }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Flaw> {
         limits::SIZE.check_vector(self.size.into())?;
         limits::GRAVITY.check_vector(self.gravity.into())?;
         limits::BOUNCE_STOP.check(self.bounce_stop)?;

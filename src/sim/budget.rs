@@ -3,7 +3,7 @@
 use super::contacts;
 use super::store::STATE_BYTES_PER_BALL;
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::scene::World;
 use crate::{Error, Result};
 
 /// Kept free so that any simulation can also be drawn.
@@ -39,15 +39,19 @@ pub fn check_fit(gpu: &Gpu, wanted: u64, with_contacts: bool) -> Result<u32> {
     Err(Error::DoesNotFit { wanted, largest: safely_below(fits), place })
 }
 
-/// Refuses colliding balls that cover more of the world than any packing could.
-pub(super) fn check_area(scene: &Scene) -> Result<()> {
-    let area = scene.area();
-    let room = DENSEST_PACKING * scene.world.size.x * (scene.world.size.y + scene.world.sky());
-    if area <= room || !scene.has_contacts() {
+/// Refuses `count` colliding balls whose `area` is more of the world than any packing covers.
+pub(super) fn check_area(world: &World, area: f64, count: u64) -> Result<()> {
+    let room = DENSEST_PACKING * world.size.x * (world.size.y + world.sky());
+    if area <= room || !world.collisions || count < 2 {
         return Ok(());
     }
     let place = "in the world without overlap (enlarge its `size`, or turn collisions off)".into();
-    Err(Error::DoesNotFit { wanted: scene.count(), largest: (scene.count() as f64 * room / area) as u64, place })
+    Err(Error::DoesNotFit { wanted: count, largest: (count as f64 * room / area) as u64, place })
+}
+
+pub(super) fn check_ids_last(next_id: u64) -> Result<()> {
+    let place = "among the ids, which are never used twice".into();
+    if next_id <= MOST_IDS { Ok(()) } else { Err(Error::DoesNotFit { wanted: next_id, largest: MOST_IDS, place }) }
 }
 
 fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {

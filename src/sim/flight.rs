@@ -2,6 +2,7 @@
 
 use wgpu::{BindGroup, SubmissionIndex};
 
+use super::fixtures::{MAP_ACCESS, Stirrer};
 use super::layout::TURNS;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
@@ -11,33 +12,54 @@ use crate::{Result, shaders};
 /// Bounds on one submission, far below what trips a driver's watchdog on the slowest GPUs.
 const MOST_BALL_TICKS: u32 = 1 << 26;
 const MOST_DISPATCHES: u32 = 256;
+/// About how many times as long a ball takes near an obstacle.
+const OBSTACLE_COST: u32 = 16;
+
+enum Dispatch<'a> {
+    Stir(&'a Stirrer),
+    Fly(u32, &'a BindGroup),
+}
 
 #[derive(Debug)]
 pub struct Flight {
     fly: Kernel,
     bindings: Vec<BindGroup>,
+    stirrer: Option<Stirrer>,
 }
 
 impl Flight {
     pub fn new(gpu: &Gpu, store: &Store) -> Self {
-        let program = Program::compute(gpu, shaders::FLIGHT, &[Uniform, Write, Read, Read]);
+        let program =
+            Program::compute(gpu, shaders::FLIGHT, &[&[Uniform, Write, Read, Read][..], &MAP_ACCESS].concat());
         let bindings = store.chunks.iter().map(|chunk| {
-            program.bind(&[&store.world_uniform, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Material]])
+            let own = [&store.world_uniform, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Material]];
+            program.bind(&[&own[..], &store.fixtures.map()].concat())
         });
-        Self { bindings: bindings.collect(), fly: program.kernel("fly") }
+        Self {
+            bindings: bindings.collect(),
+            fly: program.kernel_with("fly", &store.fixtures.constants()),
+            stirrer: store.fixtures.stirrer(gpu, &store.world_uniform),
+        }
     }
 
     /// Each tick is one pass over all the balls.
     pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, timer: &mut Timer) -> Result<()> {
-        let Some(first) = store.chunks.first() else { return Ok(()) };
-        let per_submission = (MOST_BALL_TICKS / first.count).min(MOST_DISPATCHES) as usize;
-        let mut dispatches = (0..ticks).flat_map(|_| store.chunks.iter().zip(&self.bindings)).peekable();
+        let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
+        let most = if store.fixtures.obstacles.is_empty() { MOST_BALL_TICKS } else { MOST_BALL_TICKS / OBSTACLE_COST };
+        let per_submission = (most / largest).clamp(1, MOST_DISPATCHES) as usize;
+        let stir = self.stirrer.iter().map(Dispatch::Stir);
+        let fly = store.chunks.iter().zip(&self.bindings).map(|(chunk, bindings)| Dispatch::Fly(chunk.count, bindings));
+        let tick: Vec<Dispatch> = stir.chain(fly).collect();
+        let mut dispatches = tick.iter().cycle().take(tick.len() * ticks as usize).peekable();
         let mut queued = std::collections::VecDeque::<SubmissionIndex>::new();
         while dispatches.peek().is_some() {
             queued.push_back(gpu.submit(|encoder| {
                 let pass = &mut timer.pass(encoder, "flight");
-                for (chunk, bindings) in dispatches.by_ref().take(per_submission) {
-                    self.fly.run(pass, bindings, chunk.count.div_ceil(TURNS));
+                for dispatch in dispatches.by_ref().take(per_submission) {
+                    match dispatch {
+                        Dispatch::Stir(stirrer) => stirrer.run(pass),
+                        Dispatch::Fly(count, bindings) => self.fly.run(pass, bindings, count.div_ceil(TURNS)),
+                    }
                 }
             }));
             // A very long call must not queue without bound. A frame's ticks never come to this many submissions.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, UVec2};
 use wgpu::Buffer;
 
+use super::fixtures::MAP_ACCESS;
 use super::layout::{Lattice, TURNS};
 use super::spawn::batch_for;
 use super::store::Piece;
@@ -43,8 +44,13 @@ pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> 
         return Ok(());
     }
     groups.sort_by(|a, b| b.swarm.radius.high.total_cmp(&a.swarm.radius.high));
-    let program = Program::compute(gpu, shaders::LATTICE, &[Uniform, Uniform, Uniform, Write, Read, Write, Write]);
-    let kernels = ["strike", "mark_free", "settle"].map(|entry| program.kernel(entry));
+    let program = Program::compute(
+        gpu,
+        shaders::LATTICE,
+        &[&[Uniform, Uniform, Uniform, Write, Read, Write, Write][..], &MAP_ACCESS].concat(),
+    );
+    let kernels =
+        ["strike", "mark_free", "settle"].map(|entry| program.kernel_with(entry, &store.fixtures.constants()));
     let bindable = (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27) as f64;
     let most_cells = (f64::from(store.count) * CELLS_PER_BALL).max(LEAST_CELLS).min(bindable);
     let spreader = Spreader { gpu, store, program, kernels, most_cells };
@@ -128,6 +134,7 @@ impl Spreader<'_> {
         [lattice, covers, free_before]: [&Buffer; 3],
     ) -> Result<wgpu::BindGroup> {
         let (store, chunk) = (self.store, &self.store.chunks[piece.chunk]);
+        let [shapes, atlas] = store.fixtures.map();
         let batch = self.gpu.uniform(&batch_for(store, group.swarm, piece))?;
         Ok(self.program.bind(&[
             &store.world_uniform,
@@ -137,6 +144,8 @@ impl Spreader<'_> {
             &chunk[Field::Radius],
             covers,
             free_before,
+            shapes,
+            atlas,
         ]))
     }
 }

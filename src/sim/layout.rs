@@ -10,16 +10,20 @@ use crate::scene::{Color, Named, Shape};
 pub const CHUNK_BITS: u32 = 23;
 /// How many balls each invocation of a streaming kernel takes.
 pub const TURNS: u32 = 16;
+/// A coarse cell of the obstacles' map is this many fine ones wide.
+pub const COARSENESS: i32 = 4;
+pub const SOLID: u32 = 1 << 24;
+pub const AIRBORNE: u32 = u32::MAX;
 
 twins! {
     Motion { position: IVec2, velocity: Vec2 }
     Material { retention: f32, friction: f32 }
-    Chunk { first_id: u32, count: u32, index: u32 }
+    Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
     World {
-        size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2, downhill_wall: IVec2,
+        _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2, downhill_wall: IVec2,
         gain: Vec2, glide: Vec2, fall: Vec2,
         clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
-        bounce_stop: f32, top: i32, respawns: i32
+        bounce_stop: f32, top: i32, respawns: i32, substeps: u32, _padding: u32
     }
     Batch {
         seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
@@ -29,10 +33,29 @@ twins! {
     Lattice {
         corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, _padding: u32
     }
-    Placement { motion: Motion, index: u32, moves: u32 }
+    Brush { point: IVec2, stroke: Vec2, radius: f32, speed: f32, first_index: u32, count: u32 }
+    Change {
+        motion: Motion, material: Vec2, material_weights: Vec2, sizes: Vec2, size_weights: Vec2,
+        motion_weights: Vec2, look: u32, look_mask: u32
+    }
+    Site { position: IVec2, radius: f32, is_taken: u32 }
+    Sites { low: IVec2, high: IVec2, count: u32, _padding: u32 }
+    Obstacle {
+        position: IVec2, velocity: Vec2, axis: Vec2, half_size: Vec2, home: IVec2, by: Vec2, rounding: f32, pace: u32,
+        look: u32, damage: f32
+    }
+    Map { corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, has_player: u32 }
+    Play {
+        start: IVec2, end: IVec2, velocity: Vec2, facing: Vec2, tick: u32, substep: u32, ground: u32, stride: f32,
+        health: f32, hurt: u32, restarts: u32, _padding: u32
+    }
+    Controls {
+        _unread: UVec2, home: IVec2, direction: Vec2, speed: f32, jump_speed: f32, full_health: f32, jumps: u32,
+        flies: u32, _padding: u32
+    }
     Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
     Candidate { position: IVec2, id: u32, score: u32 }
-    Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, _padding: u32 }
+    Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, mass: f32 }
 }
 
 /// A colour and a shape in one word.

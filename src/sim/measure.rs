@@ -25,6 +25,8 @@ pub struct Measurement {
     pub potential: f64,
     /// The sum of mass x velocity.
     pub momentum: DVec2,
+    /// The sum of the masses.
+    pub mass: f64,
 }
 
 impl Measurement {
@@ -59,13 +61,15 @@ pub struct Meter {
     tallies: Buffer,
     bindings: Vec<BindGroup>,
     readback: Readback,
+    /// The count when the last request was made.
+    expected: u32,
 }
 
 impl Meter {
     pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         let program = Program::compute(gpu, shaders::MEASURE, &[Uniform, Uniform, Write, Read, Read, Read, Read, Read]);
         let most = (gpu.largest_binding() / size_of::<Tally>() as u64).min(MOST_TALLIES.into()) as u32;
-        let tallies = gpu.storage::<Tally>("the totals", store.count.min(most))?;
+        let tallies = gpu.storage::<Tally>("the totals", store.capacity().min(most))?;
         let bindings = store.chunks.iter().map(|chunk| {
             program.bind(
                 &[&store.world_uniform, &chunk.uniform, &tallies].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),
@@ -76,19 +80,33 @@ impl Meter {
             measure: program.kernel("measure"),
             readback: Readback::new(gpu, tallies.size())?,
             tallies,
+            expected: 0,
         })
     }
 
     pub fn measure(&mut self, store: &Store) -> Result<Measurement> {
+        self.request(store);
+        self.take()
+    }
+
+    pub fn try_take(&mut self) -> Result<Option<Measurement>> {
+        (self.readback.is_busy() && self.readback.has_arrived()?).then(|| self.take()).transpose()
+    }
+
+    pub fn request(&mut self, store: &Store) {
+        self.expected = store.count;
         self.readback.request(|encoder, staging| {
             encoder.clear_buffer(&self.tallies, 0, None);
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for bindings in &self.bindings {
-                self.measure.run(&mut pass, bindings, store.count.min(MOST_TALLIES));
+                self.measure.run(&mut pass, bindings, store.capacity().min(MOST_TALLIES));
             }
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);
         });
+    }
+
+    fn take(&mut self) -> Result<Measurement> {
         self.readback.take(|tallies: &[Tally]| {
             let mut total = Measurement::default();
             let (mut valid, mut checksum) = (0_u32, UVec2::ZERO);
@@ -96,11 +114,12 @@ impl Meter {
                 total.kinetic += f64::from(tally.kinetic);
                 total.potential += f64::from(tally.potential);
                 total.momentum += tally.momentum.as_dvec2();
+                total.mass += f64::from(tally.mass);
                 valid = valid.wrapping_add(tally.valid);
                 checksum = checksum.wrapping_add(tally.checksum);
             }
             // Valid balls are counted, not invalid ones, so that a pass which never ran is a fault too.
-            let invalid = store.count.abs_diff(valid);
+            let invalid = self.expected.abs_diff(valid);
             Measurement { invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
         })
     }

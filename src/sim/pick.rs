@@ -38,6 +38,7 @@ pub struct Picker {
     candidates: Buffer,
     bindings: Vec<BindGroup>,
     readback: Readback,
+    asked: Probe,
 }
 
 impl Picker {
@@ -56,10 +57,13 @@ impl Picker {
             readback: Readback::new(gpu, candidates.size())?,
             probe,
             candidates,
+            asked: Probe::default(),
         })
     }
 
-    pub fn request(&mut self, gpu: &Gpu, store: &Store, Probe { point, reach, solid_radius }: Probe) {
+    pub fn request(&mut self, gpu: &Gpu, store: &Store, probe: Probe) {
+        self.asked = probe;
+        let Probe { point, reach, solid_radius } = probe;
         let units = store.space.to_units(point);
         let remainder = (point - store.space.to_px(units)).as_vec2();
         let px_per_unit = store.space.units_per_px.recip().as_vec2();
@@ -73,6 +77,11 @@ impl Picker {
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.candidates, 0, staging, 0, None);
         });
+    }
+
+    /// The probe whose answer has not been taken.
+    pub fn unanswered(&self) -> Option<Probe> {
+        self.readback.is_busy().then_some(self.asked)
     }
 
     pub fn answer(&mut self, store: &Store) -> Result<Option<Option<Picked>>> {

@@ -35,13 +35,19 @@ pub fn read_in_pieces(
         });
         let balls = readback.take(|bytes| unpack(store, bytes, slots, filled))?;
         for (piece, slot) in trip {
-            each(piece.first_id, &balls[slot as usize..][..piece.count as usize])?;
+            let mut id = piece.first_id;
+            for run in balls[slot as usize..][..piece.count as usize].split(|ball| ball.radius == 0.0) {
+                if !run.is_empty() {
+                    each(id, run)?;
+                }
+                id += run.len() as u32 + 1;
+            }
         }
     }
     Ok(())
 }
 
-fn unpack(store: &Store, bytes: &[u8], slots: u32, filled: u32) -> Vec<Ball> {
+pub fn unpack(store: &Store, bytes: &[u8], slots: u32, filled: u32) -> Vec<Ball> {
     fn column<T: Pod>(bytes: &[u8], slots: u32, field: Field) -> &[T] {
         let start = slots as usize * field.bytes_before() as usize;
         bytemuck::cast_slice(&bytes[start..][..slots as usize * size_of::<T>()])

@@ -75,5 +75,7 @@ pub fn world_uniform(world: &World, substeps: u32) -> layout::World {
         bounce_stop: world.bounce_stop,
         top: space.to_units(near_walls).y,
         respawns: (world.floor == Floor::Respawn).into(),
+        substeps,
+        ..Default::default()
     }
 }

@@ -4,21 +4,29 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2};
 
+use super::fixtures::MAP_ACCESS;
 use super::lattice::{self, Group};
 use super::layout::{Batch, Look, Material, Motion};
 use super::store::{Piece, STATE_BYTES_PER_BALL};
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program};
+use crate::gpu::{Gpu, Program};
 use crate::scene::{Ball, Color, Scene, Shape, Span, Swarm};
 use crate::{Result, shaders};
 
 /// Balls in one upload or copy, which bounds the staging memory.
 const PIECE: u32 = 1 << 20;
 
+/// Writes `balls` to the ids from `first_id` on.
+pub fn add(gpu: &Gpu, store: &Store, first_id: u32, balls: &[Ball]) -> Result<()> {
+    let spawner = Spawner::new(gpu, store);
+    spawner.upload(first_id, balls)?;
+    spawner.run("confine", &Swarm::new(&store.world, 0), first_id..first_id + balls.len() as u32)
+}
+
+/// Waits for the GPU.
 pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
-    let program = Program::compute(gpu, shaders::SPAWN, &[Uniform, Uniform, Read, Write, Write, Write, Write, Write]);
-    let spawner = Spawner { gpu, store, program };
+    let spawner = Spawner::new(gpu, store);
     let listed = scene.balls.len() as u32;
     let mut next_id = listed + scene.copies as u32;
     let largest = scene.balls.iter().map(|ball| ball.radius).fold(0.0, f32::max);
@@ -26,21 +34,17 @@ pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
     let mut groups = vec![Group { name: "the copies".into(), ids: listed..next_id, swarm: &everywhere }];
 
     if listed > 0 {
-        spawner.upload(&scene.balls)?;
-        spawner.run(&spawner.program.kernel("confine"), &everywhere, 0..listed)?;
+        add(gpu, store, 0, &scene.balls)?;
     }
     if scene.copies > 0 {
         spawner.repeat(listed, next_id)?;
-        spawner.run(&spawner.program.kernel("scatter"), &everywhere, listed..next_id)?;
+        spawner.run("scatter", &everywhere, listed..next_id)?;
     }
-    if !scene.swarms.is_empty() {
-        let generate = spawner.program.kernel("generate");
-        for (index, swarm) in scene.swarms.iter().enumerate() {
-            let first_id = next_id;
-            next_id += swarm.count as u32;
-            spawner.run(&generate, swarm, first_id..next_id)?;
-            groups.push(Group { name: format!("swarm {index}"), ids: first_id..next_id, swarm });
-        }
+    for (index, swarm) in scene.swarms.iter().enumerate() {
+        let first_id = next_id;
+        next_id += swarm.count as u32;
+        spawner.run("generate", swarm, first_id..next_id)?;
+        groups.push(Group { name: format!("swarm {index}"), ids: first_id..next_id, swarm });
     }
     if scene.has_contacts() {
         lattice::spread(gpu, store, listed, groups)?;
@@ -54,10 +58,18 @@ struct Spawner<'a> {
     program: Program,
 }
 
-impl Spawner<'_> {
-    fn upload(&self, balls: &[Ball]) -> Result<()> {
-        for piece in self.store.pieces(0..balls.len() as u32, PIECE) {
-            let balls = &balls[piece.first_id as usize..][..piece.count as usize];
+impl<'a> Spawner<'a> {
+    fn new(gpu: &'a Gpu, store: &'a Store) -> Self {
+        let access = [&[Uniform, Uniform, Read, Write, Write, Write, Write, Write][..], &MAP_ACCESS].concat();
+        Self { gpu, store, program: Program::compute(gpu, shaders::SPAWN, &access) }
+    }
+
+    fn upload(&self, first_id: u32, balls: &[Ball]) -> Result<()> {
+        for piece in self.store.pieces(first_id..first_id + balls.len() as u32, PIECE) {
+            if piece.first_id > first_id {
+                self.gpu.wait_for(self.gpu.submit(|_| ()))?;
+            }
+            let balls = &balls[(piece.first_id - first_id) as usize..][..piece.count as usize];
             let motion =
                 |ball: &Ball| Motion { position: self.store.space.to_units(ball.position), velocity: ball.velocity };
             self.write(piece, Field::Motion, balls, motion);
@@ -68,7 +80,6 @@ impl Spawner<'_> {
             });
             self.write(piece, Field::Mass, balls, |ball| ball.mass);
             self.write(piece, Field::Look, balls, |ball| Look::new(ball.color, ball.shape));
-            self.gpu.wait_for(self.gpu.submit(|_| ()))?;
         }
         Ok(())
     }
@@ -103,7 +114,8 @@ impl Spawner<'_> {
         Ok(())
     }
 
-    fn run(&self, kernel: &Kernel, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
+    fn run(&self, entry: &str, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
+        let kernel = self.program.kernel_with(entry, &self.store.fixtures.constants());
         let colors = swarm.colors.iter().map(|&color| Look::new(color, Shape::Circle));
         let looks: Vec<Look> =
             colors.chain(swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape))).collect();
@@ -112,8 +124,8 @@ impl Spawner<'_> {
         for piece in self.store.pieces(ids, u32::MAX) {
             let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
             let shared = [&self.store.world_uniform, &batch, &choices].into_iter();
-            let bindings =
-                self.program.bind(&shared.chain(self.store.chunks[piece.chunk].fields()).collect::<Vec<_>>());
+            let buffers = shared.chain(self.store.chunks[piece.chunk].fields()).chain(self.store.fixtures.map());
+            let bindings = self.program.bind(&buffers.collect::<Vec<_>>());
             self.gpu.compute(|pass| kernel.run(pass, &bindings, piece.count));
         }
         Ok(())

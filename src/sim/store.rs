@@ -1,16 +1,18 @@
 //! The balls' buffers: one for each field, in id order, split into chunks that any device can bind.
 
 use std::ops::{Index, Range};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use wgpu::{Buffer, BufferUsages};
 
+use super::fixtures::Fixtures;
 use super::layout::{self, CHUNK_BITS, Look, Material, Motion, TURNS};
 use super::space::{Space, world_uniform};
 use crate::Result;
-use crate::gpu::{Gpu, WORKGROUP};
-use crate::scene::{Sizes, World};
+use crate::gpu::{Gpu, Part, WORKGROUP};
+use crate::scene::{Obstacle, Player, Sizes, World};
 
-/// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with balls that nothing reads.
+/// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with erased balls.
 const TILE: u32 = WORKGROUP * TURNS;
 
 /// What is stored for each ball. A pass reads only the fields that it needs.
@@ -18,7 +20,7 @@ const TILE: u32 = WORKGROUP * TURNS;
 pub enum Field {
     /// Its position in units, as two `i32`, then its velocity in px/s, as two `f32`.
     Motion,
-    /// An `f32`, in px.
+    /// An `f32`, in px. It is 0 for an erased ball.
     Radius,
     /// Its retention, then its friction, as two `f32`.
     Material,
@@ -57,10 +59,11 @@ pub const STATE_BYTES_PER_BALL: u64 = {
     last.bytes_before() + last.size_in_bytes()
 };
 
-/// A run of balls with consecutive ids.
+/// A run of balls with consecutive ids, erased ones included.
 #[derive(Debug)]
 pub struct Chunk {
     pub count: u32,
+    pub capacity: u32,
     pub uniform: Buffer,
     fields: Vec<Buffer>,
 }
@@ -69,6 +72,10 @@ impl Chunk {
     /// In the order of [`Field::ALL`].
     pub fn fields(&self) -> impl Iterator<Item = &Buffer> {
         self.fields.iter()
+    }
+
+    fn part(&self, field: Field, count: u32) -> Part {
+        Part::new(&self[field], 0..count, field.size_in_bytes())
     }
 }
 
@@ -94,35 +101,101 @@ pub struct Store {
     pub world: World,
     pub space: Space,
     pub world_uniform: Buffer,
+    pub fixtures: Fixtures,
+    pub next_id: u32,
+    /// Of the balls that are not erased.
     pub count: u32,
     pub sizes: Sizes,
     pub chunks: Vec<Chunk>,
+    /// No two stores share one, and it changes whenever a buffer is replaced.
+    pub generation: u64,
     chunk_len: u32,
 }
 
+fn next_generation() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
 impl Store {
-    pub fn new(gpu: &Gpu, world: &World, count: u32, sizes: Sizes) -> Result<Self> {
-        let chunk_len =
-            (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32 / TILE * TILE;
-        let chunk = |index| {
-            let first_id = index * chunk_len;
-            let count = chunk_len.min(count - first_id);
-            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let buffer = |field: Field| {
-                gpu.buffer("the balls", u64::from(count.next_multiple_of(TILE)) * field.size_in_bytes(), usage)
-            };
-            let fields = Field::ALL.into_iter().map(buffer).collect::<Result<_>>()?;
-            Ok(Chunk { count, uniform: gpu.uniform(&layout::Chunk { first_id, count, index })?, fields })
-        };
+    /// With no balls and no obstacles.
+    pub fn new(gpu: &Gpu, world: &World, player: Option<Player>) -> Result<Self> {
         Ok(Self {
             world: world.clone(),
             space: Space::of(world),
             world_uniform: gpu.uniform(&world_uniform(world, 1))?,
-            count,
-            sizes,
-            chunks: (0..count.div_ceil(chunk_len)).map(chunk).collect::<Result<_>>()?,
-            chunk_len,
+            fixtures: Fixtures::new(gpu, world, player)?,
+            next_id: 0,
+            count: 0,
+            sizes: Sizes::default(),
+            chunks: Vec::new(),
+            generation: next_generation(),
+            chunk_len: (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32 / TILE
+                * TILE,
         })
+    }
+
+    pub fn set_world(&mut self, gpu: &Gpu, world: World) {
+        gpu.write(&self.world_uniform, &world_uniform(&world, 1));
+        self.world = world;
+    }
+
+    pub fn set_obstacles(&mut self, gpu: &Gpu, obstacles: Vec<Obstacle>, tick: u64) -> Result<()> {
+        if self.fixtures.set_obstacles(gpu, (&self.world, &self.world_uniform), obstacles, tick)? {
+            self.generation = next_generation();
+        }
+        Ok(())
+    }
+
+    /// How many balls its buffers have room for.
+    pub fn capacity(&self) -> u32 {
+        self.chunks.iter().map(|chunk| chunk.capacity).sum()
+    }
+
+    /// Makes room for `more` balls, which count as there. If it fails, nothing has changed.
+    pub fn extend(&mut self, gpu: &Gpu, more: u32) -> Result<()> {
+        let (chunk_len, next_id) = (self.chunk_len, self.next_id + more);
+        let count_in = |index: u32| chunk_len.min(next_id - index * chunk_len);
+        let capacity_of = |index: u32| self.chunks.get(index as usize).map_or(0, |chunk| chunk.capacity);
+        let indices = self.next_id / chunk_len..next_id.div_ceil(chunk_len);
+        let roomier = indices.clone().filter(|&index| count_in(index) > capacity_of(index)).map(|index| {
+            let capacity = count_in(index).max(capacity_of(index) / 2 * 3).next_multiple_of(TILE).min(chunk_len);
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+            let buffer = |field: Field| gpu.buffer("the balls", u64::from(capacity) * field.size_in_bytes(), usage);
+            let fields = Field::ALL.into_iter().map(buffer).collect::<Result<_>>()?;
+            Ok((index as usize, Chunk { count: 0, capacity, uniform: gpu.uniform(&layout::Chunk::default())?, fields }))
+        });
+        for (index, chunk) in roomier.collect::<Result<Vec<_>>>()? {
+            if let Some(old) = self.chunks.get(index) {
+                Field::ALL
+                    .into_iter()
+                    .for_each(|field| old.part(field, old.count).copy_to(gpu, &chunk.part(field, old.count)));
+                self.chunks.truncate(index);
+            }
+            self.chunks.push(chunk);
+            self.generation = next_generation();
+        }
+        for index in indices {
+            let chunk = &mut self.chunks[index as usize];
+            chunk.count = count_in(index);
+            let uniform =
+                layout::Chunk { first_id: index * chunk_len, count: chunk.count, index, capacity: chunk.capacity };
+            gpu.write(&chunk.uniform, &uniform);
+        }
+        (self.next_id, self.count) = (next_id, self.count + more);
+        Ok(())
+    }
+
+    /// The size of [`Self::parts`].
+    pub fn bytes_for(next_id: u32, obstacles: usize) -> u64 {
+        let fixtures = size_of::<layout::Play>() + (1 + obstacles) * size_of::<layout::Obstacle>();
+        fixtures as u64 + u64::from(next_id) * STATE_BYTES_PER_BALL
+    }
+
+    /// Everything that it holds on the GPU, in an order that does not depend on the size of a chunk.
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        let of_field = |field| self.chunks.iter().map(move |chunk| chunk.part(field, chunk.count));
+        self.fixtures.parts().into_iter().chain(Field::ALL.into_iter().flat_map(of_field))
     }
 
     /// The piece that starts at `id` and is as long as it can be, up to `most`.

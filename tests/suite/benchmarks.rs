@@ -136,7 +136,6 @@ fn ticks_from_a_checkpoint_repeat_exactly_and_taking_it_changes_nothing() {
         assert_eq!(checksum(&mut sim, 40), expected);
         sim.restore(&checkpoint).unwrap();
     }
-    assert!(start(&scene).restore(&checkpoint).is_err());
 }
 
 #[test]

@@ -6,12 +6,16 @@ mod comparing;
 mod crowds;
 mod csv_files;
 mod drawing;
+mod editing;
 mod flight;
 mod grabbing;
 mod impacts;
+mod obstacles;
 mod piles;
+mod player;
 mod scale;
 mod scene_files;
+mod snapshots;
 mod stress;
 mod support;
 #[cfg(target_os = "linux")]

@@ -146,7 +146,7 @@ fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
     );
 
     sim.hold(0, DVec2::new(300.0, 50.0)).unwrap();
-    sim.snap_held();
+    sim.snap_held().unwrap();
     let calm = after(&mut sim, 400);
     assert!(rms_speed(&calm) < 2.0, "{} px/s", rms_speed(&calm));
     sim.release(Vec2::new(500.0, 3000.0)).unwrap();

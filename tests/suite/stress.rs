@@ -49,7 +49,8 @@ fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Exit, Val
     let mut scene = Soak::flight(&[]).unwrap();
     scene.set_count(200_000, Grow::None);
     let duration = Duration::from_secs(3600);
-    let soak = Soak { name: "flight".into(), scene, duration, stop_on_error, label: None, memory_share: None };
+    let soak =
+        Soak { name: "flight".into(), start: scene.into(), duration, stop_on_error, label: None, memory_share: None };
     let files = ReportFiles::check(std::slice::from_ref(&file)).unwrap();
     let mut saboteur = Saboteur { harm, harms_in, stops_in: 3, round: 0, file, on_disk: None };
     let gpu = Gpu::open(&Default::default()).unwrap();

@@ -28,7 +28,14 @@ pub fn start(scene: &Scene) -> Simulation {
 }
 
 pub fn balls(sim: &Simulation) -> Vec<Ball> {
-    sim.read(0..sim.count()).unwrap()
+    sim.read(0..sim.next_id()).unwrap()
+}
+
+pub fn checksum_after(sim: &mut Simulation, ticks: u32) -> u64 {
+    sim.advance(ticks).unwrap();
+    let end = sim.measure().unwrap();
+    assert_eq!(end.invalid, 0);
+    end.checksum
 }
 
 pub fn after(sim: &mut Simulation, ticks: u32) -> Vec<Ball> {

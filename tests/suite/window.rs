@@ -5,7 +5,9 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use ballstorm::glam::DVec2;
+use ballstorm::glam::{DVec2, Vec2};
+use ballstorm::runner::SceneRequest;
+use ballstorm::sim::Simulation;
 use tempfile::{TempDir, tempdir};
 
 use crate::commands::command;
@@ -36,6 +38,12 @@ struct Desktop {
 impl Desktop {
     /// The window is at the screen's origin, so the screen's pixels are its own.
     fn open(options: &str, display_scale: &str) -> Self {
+        let desktop = Self::with_panel(SCENE, options, display_scale);
+        desktop.xdotool("key Tab sleep 0.3");
+        desktop
+    }
+
+    fn with_panel(scene: &str, options: &str, display_scale: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]);
         let mut server = Killed(
@@ -46,8 +54,8 @@ impl Desktop {
         );
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let folder = tempdir().unwrap();
-        fs::write(folder.path().join("scene.toml"), SCENE).unwrap();
-        let mut app = command(folder.path(), &format!("scene.toml --out end.csv {options}"));
+        fs::write(folder.path().join("scene.toml"), scene).unwrap();
+        let mut app = command(folder.path(), &format!("scene.toml --out end.csv --out end.snap {options}"));
         let app = Killed(app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
         let mut desktop = Self { app, _server: server, display, window: String::new(), folder };
         desktop.window = desktop
@@ -89,10 +97,23 @@ impl Desktop {
         self.until_title(&format!("holding ball {id}"), true);
     }
 
-    /// Returns the final position and velocity of a ball.
-    fn quit(mut self, id: usize) -> (DVec2, DVec2) {
+    fn close(&mut self) {
         self.xdotool(&format!("windowfocus --sync {} key q", self.window));
         assert!(self.app.0.wait().unwrap().success());
+    }
+
+    fn load(&self, name: &str) -> Simulation {
+        SceneRequest::named(self.folder.path().join(name)).start().unwrap().build(&GPU).unwrap()
+    }
+
+    fn final_state(mut self) -> Simulation {
+        self.close();
+        self.load("end.snap")
+    }
+
+    /// Returns the final position and velocity of a ball.
+    fn quit(mut self, id: usize) -> (DVec2, DVec2) {
+        self.close();
         let csv = fs::read_to_string(self.folder.path().join("end.csv")).unwrap();
         let vector = |names: [&str; 2]| DVec2::from(names.map(|name| column(&csv, name)[id]));
         (vector(["x", "y"]), vector(["vx", "vy"]))
@@ -176,4 +197,64 @@ fn keys_pause_step_and_restart_after_the_window_was_hidden() {
     desktop.xdotool("key r period period period");
     desktop.until_title("paused at tick 3", true);
     assert_eq!(desktop.quit(0), (DVec2::new(203.0, 300.0), DVec2::new(60.0, 0.0)));
+}
+
+#[test]
+fn the_tools_pour_erase_blast_and_draw_walls() {
+    let mut desktop = Desktop::open("--size 800x600 --paused --set ball.1.radius=3 --set ball.0.radius=3", "1");
+    desktop.xdotool("key 3 mousemove 100 300 mousedown 1 mousemove 300 300 mouseup 1");
+    desktop.until_title("| 1 balls", true);
+    desktop.xdotool("key 2 mousemove 400 450 click 1");
+    desktop.until_title("| 1 balls", false);
+    desktop.xdotool("key 4 mousemove 550 100 click 1 key 5 mousemove 100 100 mousedown 1 mousemove 300 150 mouseup 1");
+    let sim = desktop.final_state();
+    let [blasted, poured @ ..] = &balls(&sim)[..] else { panic!() };
+    assert!(blasted.velocity.x > 100.0 && blasted.velocity.y == 0.0 && sim.read(0..1).unwrap().is_empty());
+    assert!(poured.len() > 2 && poured.iter().all(|ball| ball.position.distance(DVec2::new(400.0, 450.0)) < 50.0));
+    assert!(matches!(sim.obstacles(), [wall] if wall.outline.distance_to(DVec2::new(200.0, 125.0)) < 0.0));
+}
+
+#[test]
+fn a_click_on_the_panel_never_reaches_the_world() {
+    let mut desktop = Desktop::with_panel(SCENE, "--size 800x600 --paused --set ball.1.position=[535,18]", "1");
+    desktop.xdotool("key 3 sleep 0.5 mousemove 530 14 click 1 click 4 sleep 0.5");
+    desktop.xdotool("mousemove 200 300 click 1");
+    desktop.until_title("| 1 balls", true);
+    desktop.xdotool("key Tab sleep 0.5 mousemove 530 14 click 1");
+    desktop.until_title("| 0 balls", true);
+}
+
+#[test]
+fn the_player_walks_into_harm_and_space_jumps_instead_of_pausing() {
+    let scene = "world.size = [800, 600]\nplayer = { position = [100, 580] }
+        obstacle = [{ box = [300, 0, 50, 600], damage = 3 }, { box = [0, 490, 290, 10], damage = 1, solid = false }]";
+    let mut desktop = Desktop::with_panel(scene, "--size 800x600", "1");
+    desktop.until_title("health 10", true);
+    desktop.xdotool("keydown Right");
+    desktop.until_title("health 7", true);
+    desktop.xdotool("keydown space");
+    desktop.until_title("health 7", false);
+    desktop.xdotool("keyup space keyup Right key p");
+    desktop.until_title("paused", true);
+    let player = desktop.final_state().player_state().unwrap().unwrap();
+    assert_near(player.position.x, 280, 0.01);
+    assert_eq!(player.facing, Vec2::X);
+}
+
+#[test]
+fn a_saved_scene_reloads_a_bad_one_does_not_and_saving_overwrites_nothing() {
+    let mut desktop = Desktop::with_panel(SCENE, "--size 400x300 --paused", "1");
+    let in_folder = |desktop: &Desktop, name: &str| desktop.folder.path().join(name);
+    fs::write(in_folder(&desktop, "scene.toml"), "swarm = [{ count = 77 }]").unwrap();
+    desktop.until_title("77 balls", true);
+    fs::write(in_folder(&desktop, "scene.toml"), "swarm = [{ count = '900B' }]").unwrap();
+    fs::write(in_folder(&desktop, "ballstorm-1.png"), "precious").unwrap();
+    desktop.xdotool("sleep 1.5 key F12 ctrl+s period ctrl+s");
+    desktop.close();
+    assert_eq!(fs::read_to_string(in_folder(&desktop, "ballstorm-1.png")).unwrap(), "precious");
+    assert!(fs::read(in_folder(&desktop, "ballstorm-2.png")).unwrap().starts_with(b"\x89PNG"));
+    let mut saved =
+        ["ballstorm-1.snap", "ballstorm-2.snap"].map(|name| desktop.load(name)).map(|sim| (sim.tick(), sim.count()));
+    saved.sort();
+    assert_eq!(saved, [(0, 77), (1, 77)]);
 }

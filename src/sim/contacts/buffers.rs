@@ -5,7 +5,7 @@ use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::layout::{INDEX_BITS, Inbox, SLOTS, Step};
 use crate::Result;
-use crate::gpu::{Access, Gpu, Kernel, Program, Scan, Source, WORKGROUP};
+use crate::gpu::{Access, Gpu, Kernel, Part, Program, Scan, Source, WORKGROUP};
 use crate::sim::layout::{Chunk, Motion, World};
 
 /// Balls in one dispatch, which bounds its time and the size of a buffer of lists. At a power of two, a list's entries
@@ -19,6 +19,8 @@ const LEAST_KEYS: u32 = 64;
 /// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table
 /// and its sums.
 pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + 2 * KEYS_PER_BALL as u64 * 4 + 2;
+/// The size of [`Buffers::parts`].
+pub const CARRIED_BYTES_PER_BALL: u64 = 2 * 16 + 2 * 8 + LIST_BYTES;
 
 /// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so their motions
 /// must be in one binding.
@@ -26,19 +28,22 @@ pub fn most_balls(gpu: &Gpu) -> u64 {
     (gpu.largest_binding() / size_of::<Motion>() as u64).min((1 << INDEX_BITS) - 1)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Slab {
     pub count: u32,
+    pub capacity: u32,
     pub uniform: Buffer,
     pub lists: Buffer,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Buffers {
     /// With the constants of a substep.
     pub world: Buffer,
     pub step: Buffer,
     pub keys: u32,
+    pub count: u32,
+    pub capacity: u32,
     pub motions: Buffer,
     pub bodies: Buffer,
     pub traits: Buffer,
@@ -53,32 +58,60 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(gpu: &Gpu, count: u32, has_several_levels: bool) -> Result<Self> {
+    /// They hold no ball until [`Self::set_count`].
+    pub fn new(gpu: &Gpu, capacity: u32, has_several_levels: bool) -> Result<Self> {
         const LABEL: &str = "the contacts";
         let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
-        let slab = |index| {
-            let first_id = index * slab_len;
-            let count = slab_len.min(count - first_id);
-            let lists = gpu.storage::<UVec2>(LABEL, count * SLOTS)?;
-            Ok(Slab { count, uniform: gpu.uniform(&Chunk { first_id, count, index })?, lists })
+        let slab = |index: u32| {
+            let capacity = slab_len.min(capacity - index * slab_len);
+            let lists = gpu.storage::<UVec2>(LABEL, capacity * SLOTS)?;
+            Ok(Slab { count: 0, capacity, uniform: gpu.uniform(&Chunk::default())?, lists })
         };
         let most_keys = 1 << (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27).ilog2();
-        let keys = (count * KEYS_PER_BALL).next_power_of_two().min(most_keys).max(LEAST_KEYS);
+        let keys = (capacity * KEYS_PER_BALL).next_power_of_two().min(most_keys).max(LEAST_KEYS);
         Ok(Self {
             world: gpu.uniform(&World::default())?,
             step: gpu.uniform(&Step::default())?,
             keys,
-            motions: gpu.storage::<Motion>(LABEL, count)?,
-            bodies: gpu.storage::<UVec2>(LABEL, count)?,
-            traits: gpu.storage::<UVec4>(LABEL, count)?,
-            statuses: gpu.storage::<UVec2>(LABEL, count)?,
-            plans: gpu.storage::<UVec4>(LABEL, count)?,
-            inboxes: gpu.storage::<Inbox>(LABEL, if has_several_levels { count } else { 1 })?,
+            count: 0,
+            capacity,
+            motions: gpu.storage::<Motion>(LABEL, capacity)?,
+            bodies: gpu.storage::<UVec2>(LABEL, capacity)?,
+            traits: gpu.storage::<UVec4>(LABEL, capacity)?,
+            statuses: gpu.storage::<UVec2>(LABEL, capacity)?,
+            plans: gpu.storage::<UVec4>(LABEL, capacity)?,
+            inboxes: gpu.storage::<Inbox>(LABEL, if has_several_levels { capacity } else { 1 })?,
             cell_starts: Scan::new(gpu, keys + 1)?,
-            unsorted: gpu.storage::<UVec2>(LABEL, count + 1)?,
-            sorted: gpu.storage::<UVec2>(LABEL, count)?,
-            slabs: (0..count.div_ceil(slab_len)).map(slab).collect::<Result<_>>()?,
+            unsorted: gpu.storage::<UVec2>(LABEL, capacity + 1)?,
+            sorted: gpu.storage::<UVec2>(LABEL, capacity)?,
+            slabs: (0..capacity.div_ceil(slab_len)).map(slab).collect::<Result<_>>()?,
         })
+    }
+
+    pub fn set_count(&mut self, gpu: &Gpu, count: u32) {
+        self.count = count;
+        let mut first_id = 0;
+        for (slab, index) in self.slabs.iter_mut().zip(0..) {
+            slab.count = count.saturating_sub(first_id).min(slab.capacity);
+            gpu.write(&slab.uniform, &Chunk { first_id, count: slab.count, index, capacity: slab.capacity });
+            first_id += slab.capacity;
+        }
+    }
+
+    /// What is carried from tick to tick, in an order that depends on neither the capacity nor the size of a slab.
+    pub fn parts(&self) -> Vec<Part> {
+        let whole = [&self.motions, &self.traits, &self.bodies, &self.statuses];
+        let whole = whole.map(|buffer| Part::new(buffer, 0..self.count, buffer.size() / u64::from(self.capacity)));
+        let lists = (0..SLOTS).flat_map(|slot| {
+            self.slabs.iter().filter(|slab| slab.count > 0).map(move |slab| {
+                Part::new(
+                    &slab.lists,
+                    slot * slab.capacity..slot * slab.capacity + slab.count,
+                    size_of::<UVec2>() as u64,
+                )
+            })
+        });
+        whole.into_iter().chain(lists).collect()
     }
 
     /// A contact shader, whose `own` bindings follow the three that all of them have.
@@ -88,9 +121,7 @@ impl Buffers {
 
     /// Binds a program for each slab.
     pub fn bind<'a, const N: usize>(&'a self, program: &Program, own: impl Fn(&'a Slab) -> [&'a Buffer; N]) -> Slabs {
-        let bind = |slab: &'a Slab| {
-            (program.bind(&[&[&self.world, &self.step, &slab.uniform], &own(slab)[..]].concat()), slab.count)
-        };
+        let bind = |slab: &'a Slab| program.bind(&[&[&self.world, &self.step, &slab.uniform], &own(slab)[..]].concat());
         Slabs(self.slabs.iter().map(bind).collect())
     }
 
@@ -101,22 +132,35 @@ impl Buffers {
         source: Source,
         own: impl Fn(&'a Slab) -> [(Access, &'a Buffer); N],
     ) -> Stage {
+        self.stage_with(gpu, source, &[], own)
+    }
+
+    /// With values for its other `override` constants.
+    pub fn stage_with<'a, const N: usize>(
+        &'a self,
+        gpu: &Gpu,
+        source: Source,
+        constants: &[(&str, f64)],
+        own: impl Fn(&'a Slab) -> [(Access, &'a Buffer); N],
+    ) -> Stage {
         let program = Self::program(gpu, source, &own(&self.slabs[0]).map(|(access, _)| access));
         let on_cpu = gpu.info().device_type == wgpu::DeviceType::Cpu;
-        let balls_each = if on_cpu { (self.slabs[0].count / (16 * WORKGROUP)).clamp(1, 8) } else { 1 };
-        let kernel = program.kernel_with("each_ball", &[("BALLS_EACH", balls_each.into())]);
+        let balls_each = if on_cpu { 1 << (self.capacity / (16 * WORKGROUP)).clamp(1, 8).ilog2() } else { 1 };
+        let kernel = program.kernel_with("each_ball", &[constants, &[("BALLS_EACH", balls_each.into())]].concat());
         Stage { kernel, balls_each, slabs: self.bind(&program, |slab| own(slab).map(|(_, buffer)| buffer)) }
     }
 }
 
-/// Each slab's bindings and count.
+/// Each slab's bindings.
 #[derive(Debug)]
-pub struct Slabs(Vec<(BindGroup, u32)>);
+pub struct Slabs(Vec<BindGroup>);
 
 impl Slabs {
     /// Runs an invocation for each `balls_each` balls.
-    pub fn run(&self, pass: &mut ComputePass, kernel: &Kernel, balls_each: u32) {
-        self.0.iter().for_each(|(bindings, count)| kernel.run(pass, bindings, count.div_ceil(balls_each)));
+    pub fn run(&self, pass: &mut ComputePass, b: &Buffers, kernel: &Kernel, balls_each: u32) {
+        for (bindings, slab) in self.0.iter().zip(&b.slabs).filter(|(_, slab)| slab.count > 0) {
+            kernel.run(pass, bindings, slab.count.div_ceil(balls_each));
+        }
     }
 }
 
@@ -128,7 +172,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn run(&self, pass: &mut ComputePass) {
-        self.slabs.run(pass, &self.kernel, self.balls_each);
+    pub fn run(&self, pass: &mut ComputePass, b: &Buffers) {
+        self.slabs.run(pass, b, &self.kernel, self.balls_each);
     }
 }

@@ -46,7 +46,7 @@ pub struct CensusTaker {
 impl CensusTaker {
     pub fn new(gpu: &Gpu, b: &Buffers) -> Result<Self> {
         let censuses =
-            gpu.storage::<Census>("a census", b.slabs[0].count.div_ceil(CENSUS_TURNS).next_multiple_of(WORKGROUP))?;
+            gpu.storage::<Census>("a census", b.slabs[0].capacity.div_ceil(CENSUS_TURNS).next_multiple_of(WORKGROUP))?;
         let lists_are_stale = gpu.uniform(&0_u32)?;
         let program = Buffers::program(gpu, shaders::CENSUS, &[Read, Read, Read, Read, Read, Read, Write]);
         let slabs = b.bind(&program, |slab| {
@@ -62,11 +62,11 @@ impl CensusTaker {
     }
 
     /// With `lists_are_stale`, the grid must be fresh.
-    pub fn take(&mut self, gpu: &Gpu, lists_are_stale: bool) -> Result<Totals> {
+    pub fn take(&mut self, gpu: &Gpu, b: &Buffers, lists_are_stale: bool) -> Result<Totals> {
         gpu.write(&self.lists_are_stale, &u32::from(lists_are_stale));
         self.readback.request(|encoder, staging| {
             encoder.clear_buffer(&self.censuses, 0, None);
-            self.slabs.run(&mut encoder.begin_compute_pass(&Default::default()), &self.census, CENSUS_TURNS);
+            self.slabs.run(&mut encoder.begin_compute_pass(&Default::default()), b, &self.census, CENSUS_TURNS);
             encoder.copy_buffer_to_buffer(&self.censuses, 0, staging, 0, None);
         });
         self.readback.take(|censuses: &[Census]| {

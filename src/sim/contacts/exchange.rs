@@ -1,57 +1,70 @@
-//! Copying between the store, which is in id order, and the solver's own buffers.
+//! Copying between the store, which is in id order, and the solver's own buffers. Only publishing is done often
+//! enough to be bound ahead.
 
-use wgpu::{BindGroup, ComputePass};
+use wgpu::{Buffer, ComputePass};
 
-use super::buffers::{Buffers, Slabs};
+use super::buffers::{Buffers, Stage};
 use crate::gpu::Access::{Read, Write};
-use crate::gpu::{Gpu, Kernel};
+use crate::gpu::Gpu;
 use crate::shaders;
 use crate::sim::{Field, Store};
 
-#[derive(Debug)]
-pub struct Exchange {
-    load: Kernel,
-    load_chunks: Vec<(BindGroup, u32)>,
-    publish: Kernel,
-    adopt_held: Kernel,
-    chunks: Vec<Slabs>,
+/// The stages that copy every ball's motion to the store.
+pub fn publishers(gpu: &Gpu, store: &Store, b: &Buffers) -> Vec<Stage> {
+    let stages = store.chunks.iter().map(|chunk| {
+        b.stage(gpu, shaders::PUBLISH, |_| {
+            [(Read, &chunk.uniform), (Write, &b.traits), (Write, &chunk[Field::Motion]), (Read, &b.motions)]
+        })
+    });
+    stages.collect()
 }
 
-impl Exchange {
-    pub fn new(gpu: &Gpu, store: &Store, b: &Buffers) -> Self {
-        let load = Buffers::program(gpu, shaders::LOAD, &[Read, Read, Read, Read, Write, Write, Write, Write]);
-        let load_chunks = store.chunks.iter().map(|chunk| {
-            let stored = [Field::Motion, Field::Radius, Field::Material, Field::Mass].map(|field| &chunk[field]);
-            let buffers =
-                [&[&b.world, &b.step, &chunk.uniform][..], &stored, &[&b.motions, &b.bodies, &b.traits, &b.statuses]];
-            (load.bind(&buffers.concat()), chunk.count)
+/// All of each ball that the step's `ids` name, to its `first_index` and on.
+pub fn load(gpu: &Gpu, store: &Store, b: &Buffers) {
+    let program = Buffers::program(gpu, shaders::LOAD, &[Read, Read, Read, Read, Write, Write, Write, Write]);
+    for chunk in &store.chunks {
+        let stored = [Field::Motion, Field::Radius, Field::Material, Field::Mass].map(|field| &chunk[field]);
+        let buffers =
+            [&[&b.world, &b.step, &chunk.uniform][..], &stored, &[&b.motions, &b.bodies, &b.traits, &b.statuses]];
+        gpu.compute(|pass| program.kernel("load").run(pass, &program.bind(&buffers.concat()), chunk.count));
+    }
+}
+
+/// The motion, material and mass of each ball that the step's `ids` name.
+pub fn adopt(gpu: &Gpu, store: &Store, b: &Buffers) {
+    for chunk in &store.chunks {
+        let [motions, materials, masses] =
+            [Field::Motion, Field::Material, Field::Mass].map(|field| (Read, &chunk[field]));
+        let stage = b.stage(gpu, shaders::ADOPT, |_| {
+            [
+                (Read, &chunk.uniform),
+                (Write, &b.traits),
+                motions,
+                materials,
+                masses,
+                (Write, &b.motions),
+                (Write, &b.bodies),
+            ]
         });
-        let publish = Buffers::program(gpu, shaders::PUBLISH, &[Read, Write, Write, Read]);
-        let chunks = store
-            .chunks
-            .iter()
-            .map(|chunk| b.bind(&publish, |_| [&chunk.uniform, &chunk[Field::Motion], &b.motions, &b.traits]));
-        Self {
-            load_chunks: load_chunks.collect(),
-            chunks: chunks.collect(),
-            load: load.kernel("load"),
-            publish: publish.kernel("publish"),
-            adopt_held: publish.kernel("adopt_held"),
-        }
+        gpu.compute(|pass| stage.run(pass, b));
     }
+}
 
-    /// All of every ball, from the store.
-    pub fn load(&self, pass: &mut ComputePass) {
-        self.load_chunks.iter().for_each(|(bindings, count)| self.load.run(pass, bindings, *count));
+/// Marks, in the table of cells, the balls that are still there.
+pub fn mark_kept(gpu: &Gpu, pass: &mut ComputePass, store: &Store, b: &Buffers) {
+    for chunk in &store.chunks {
+        let stage = b.stage(gpu, shaders::MARK, |_| {
+            [(Read, &chunk.uniform), (Write, &b.traits), (Read, &chunk[Field::Radius]), (Write, b.cell_starts.values())]
+        });
+        stage.run(pass, b);
     }
+}
 
-    /// Every ball's motion, to the store.
-    pub fn publish(&self, pass: &mut ComputePass) {
-        self.chunks.iter().for_each(|slabs| slabs.run(pass, &self.publish, 1));
-    }
-
-    /// The held ball's motion, from the store.
-    pub fn adopt_held(&self, pass: &mut ComputePass) {
-        self.chunks.iter().for_each(|slabs| slabs.run(pass, &self.adopt_held, 1));
+pub fn write_pressures(gpu: &Gpu, store: &Store, b: &Buffers, targets: &[Buffer]) {
+    for (chunk, target) in store.chunks.iter().zip(targets) {
+        let stage = b.stage(gpu, shaders::PRESSURE, |slab| {
+            [(Read, &chunk.uniform), (Write, &b.traits), (Read, &b.bodies), (Read, &slab.lists), (Write, target)]
+        });
+        gpu.compute(|pass| stage.run(pass, b));
     }
 }

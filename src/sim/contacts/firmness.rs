@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::survey::Findings;
 use super::{MOST_SUBSTEPS, TICK};
 use crate::scene::World;
@@ -50,10 +52,10 @@ fn ceiling(world: &World) -> f32 {
     world.substeps.unwrap_or(MOST_SUBSTEPS) as f32
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Firmness {
     pub substeps: f32,
-    small_radius: f32,
+    pub small_radius: f32,
     /// What each recent tick asked for, the latest first, and the same smoothed.
     recent_needs: VecDeque<f32>,
     usual_need: f32,

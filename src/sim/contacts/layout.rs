@@ -16,7 +16,7 @@ twins! {
         _unread: [u32; 4], grid: Grid,
         held_target: IVec2, held_id: u32, held_speed: f32, duration: f32, count: u32, compliance: f32,
         lasting_share: f32, relaxation: f32, urgency: f32, contact_friction: f32, overlap: f32, worst_overlap: f32,
-        inbox_unit: f32, _padding: UVec2
+        inbox_unit: f32, ids: UVec2, first_index: u32, _padding: [u32; 3]
     }
     Level {
         steps_per_unit: Vec2, px_per_step: Vec2, radii: Vec2, row_stride: u32, first_key: u32, slack: f32, index: u32,

@@ -50,6 +50,10 @@ impl Levels {
         Self { tops, small: (mean as f32 / 2.0).clamp(smallest, 8.0 * smallest) }
     }
 
+    pub fn are_those_of(&self, other: &Self) -> bool {
+        self.tops == other.tops
+    }
+
     pub fn are_several(&self) -> bool {
         self.tops.len() > 1
     }

@@ -12,16 +12,19 @@ mod levels;
 mod pace;
 mod search;
 mod survey;
+mod upkeep;
 
 use glam::DVec2;
 use wgpu::CommandEncoder;
 
-pub use buffers::{BYTES_PER_BALL, most_balls};
+pub use buffers::{BYTES_PER_BALL, CARRIED_BYTES_PER_BALL, most_balls};
+pub use upkeep::Carried;
 
 use self::buffers::{Buffers, Stage};
 use self::layout::Step;
 use self::levels::Levels;
 use self::pace::Pace;
+use super::fixtures::{MAP_ACCESS, Stirrer};
 use super::space::world_uniform;
 use super::{Overlap, Store};
 use crate::gpu::Access::{Read, Write};
@@ -38,20 +41,15 @@ const MOST_BALL_SUBSTEPS: u32 = 1 << 22;
 /// The held ball's id, and where it is wanted.
 pub type Held = Option<(u32, DVec2)>;
 
-#[derive(Clone, Debug)]
-pub struct Carried {
-    pace: Pace,
-    findings: survey::Findings,
-}
-
 #[derive(Debug)]
 pub struct Contacts {
     gpu: Gpu,
     levels: Levels,
     pace: Pace,
     buffers: Buffers,
-    exchange: exchange::Exchange,
+    publishers: Vec<Stage>,
     search: search::Search,
+    stirrer: Option<Stirrer>,
     sense: Stage,
     collect: Option<Stage>,
     advance: Stage,
@@ -60,10 +58,13 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    /// Takes up the balls of `store`, whose potential energy is given.
-    pub fn new(gpu: &Gpu, store: &Store, potential: f64) -> Result<Self> {
+    /// With room for `capacity` balls, and none yet.
+    pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
         let levels = Levels::of(&store.sizes);
-        let b = Buffers::new(gpu, store.count, levels.are_several())?;
+        Self::wire(gpu, store, Buffers::new(gpu, capacity, levels.are_several())?, levels)
+    }
+
+    fn wire(gpu: &Gpu, store: &Store, b: Buffers, levels: Levels) -> Result<Self> {
         let sense = b.stage(gpu, shaders::SENSE, |slab| {
             [
                 (Read, b.cell_starts.values()),
@@ -81,14 +82,24 @@ impl Contacts {
                 [(Write, &b.motions), (Read, &b.bodies), (Write, &b.plans), (Write, &b.inboxes)]
             })
         });
-        let advance = b.stage(gpu, shaders::ADVANCE, |_| {
-            [(Read, &b.plans), (Read, &b.traits), (Write, &b.motions), (Write, &b.bodies), (Write, &b.statuses)]
+        let [shapes, atlas] = [0, 1].map(|at| (MAP_ACCESS[at], store.fixtures.map()[at]));
+        let advance = b.stage_with(gpu, shaders::ADVANCE, &store.fixtures.constants(), |_| {
+            [
+                (Read, &b.plans),
+                (Read, &b.traits),
+                (Write, &b.motions),
+                (Write, &b.bodies),
+                (Write, &b.statuses),
+                shapes,
+                atlas,
+            ]
         });
-        let mut contacts = Self {
+        Ok(Self {
             gpu: gpu.clone(),
             pace: Pace::new(levels.small),
-            exchange: exchange::Exchange::new(gpu, store, &b),
+            publishers: exchange::publishers(gpu, store, &b),
             search: search::Search::new(gpu, &b)?,
+            stirrer: store.fixtures.stirrer(gpu, &b.world),
             surveyor: survey::Surveyor::new(gpu, &b)?,
             census: census::CensusTaker::new(gpu, &b)?,
             buffers: b,
@@ -96,53 +107,7 @@ impl Contacts {
             sense,
             collect,
             advance,
-        };
-        contacts.restart(store, potential)?;
-        Ok(contacts)
-    }
-
-    /// What the host carries from one tick to the next. Waits for the last.
-    pub fn carried(&mut self) -> Result<Carried> {
-        Ok(Carried { pace: self.pace.clone(), findings: self.surveyor.findings()? })
-    }
-
-    /// What the GPU carries.
-    pub fn carried_buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
-        let b = &self.buffers;
-        let whole = [&b.motions, &b.bodies, &b.traits, &b.statuses, b.cell_starts.values(), &b.sorted];
-        whole.into_iter().chain(b.slabs.iter().map(|slab| &slab.lists))
-    }
-
-    /// Goes on from `carried`, once the buffers hold what they did then.
-    pub fn resume(&mut self, store: &Store, carried: &Carried, held: Held) -> Result<()> {
-        self.pace = carried.pace.clone();
-        self.repeat_step(store, held);
-        self.surveyor.resume(carried.findings)
-    }
-
-    /// Forgets everything, and takes up the balls of `store` again.
-    pub fn restart(&mut self, store: &Store, potential: f64) -> Result<()> {
-        let timer = &mut Timer::off();
-        self.pace = Pace::new(self.levels.small);
-        self.repeat_step(store, None);
-        self.gpu.submit(|encoder| {
-            self.exchange.load(&mut timer.pass(encoder, "load"));
-            self.search.reorder(encoder, timer, &self.buffers);
-            self.search.rebuild(encoder, timer, &self.buffers);
-        });
-        // Without its forces, a pile read from a file would fall into itself and bounce.
-        if let Some(stiffness) =
-            self.census.take(&self.gpu, false)?.pile_stiffness(&store.world, store.count, potential)
-        {
-            let step = self.pace.start_firm(&store.world, stiffness);
-            self.set_step(store, step, None);
-            let b = &self.buffers;
-            let prime = b.stage(&self.gpu, shaders::PRIME, |slab| {
-                [(Read, &b.motions), (Write, &b.bodies), (Write, &b.statuses), (Write, &slab.lists)]
-            });
-            self.gpu.compute(|pass| prime.run(pass));
-        }
-        self.surveyor.start_afresh()
+        })
     }
 
     fn set_step(&self, store: &Store, step: Step, held: Held) {
@@ -152,11 +117,6 @@ impl Contacts {
         self.gpu.write(&self.buffers.world, &world_uniform(&store.world, step.count));
     }
 
-    /// For work between ticks.
-    fn repeat_step(&self, store: &Store, held: Held) {
-        self.set_step(store, self.pace.step(&store.world), held);
-    }
-
     /// Whether the next tick can start without waiting for the last.
     pub fn is_ready(&mut self) -> Result<bool> {
         self.surveyor.is_ready()
@@ -164,7 +124,10 @@ impl Contacts {
 
     /// Runs one tick, and returns its substeps. The store does not see it until [`Self::publish`].
     pub fn tick(&mut self, store: &Store, held: Held, timer: &mut Timer) -> Result<u32> {
-        let schedule = self.pace.plan(&store.world, &self.surveyor.findings()?, held.is_some());
+        let mut found = self.surveyor.findings()?;
+        // What an obstacle hits leaves at twice its speed.
+        found.speed = found.speed.max(2.0 * store.fixtures.fastest());
+        let schedule = self.pace.plan(&store.world, &found, held.is_some());
         self.set_step(store, schedule.step, held);
         if schedule.rebuild.is_some_and(|rebuild| rebuild.sorts_first) {
             self.gpu.submit(|encoder| self.search.reorder(encoder, timer, &self.buffers));
@@ -180,38 +143,31 @@ impl Contacts {
                 }
             });
         }
-        self.surveyor.after_tick(timer);
+        self.surveyor.after_tick(&self.buffers, timer);
         Ok(schedule.step.count)
     }
 
     fn substep(&self, encoder: &mut CommandEncoder, timer: &mut Timer) {
-        self.sense.run(&mut timer.pass(encoder, "sense"));
-        if let Some(collect) = &self.collect {
-            collect.run(&mut timer.pass(encoder, "collect"));
+        if let Some(stirrer) = &self.stirrer {
+            stirrer.run(&mut timer.pass(encoder, "patrol"));
         }
-        self.advance.run(&mut timer.pass(encoder, "advance"));
+        self.sense.run(&mut timer.pass(encoder, "sense"), &self.buffers);
+        if let Some(collect) = &self.collect {
+            collect.run(&mut timer.pass(encoder, "collect"), &self.buffers);
+        }
+        self.advance.run(&mut timer.pass(encoder, "advance"), &self.buffers);
     }
 
     /// Brings the store up to date.
     pub fn publish(&self, timer: &mut Timer) {
-        self.gpu.submit(|encoder| self.exchange.publish(&mut timer.pass(encoder, "publish")));
-    }
-
-    /// Tells the next tick's plan where the held ball is wanted.
-    pub fn aim(&mut self, store: &Store, held: Held) {
-        self.repeat_step(store, held);
-        self.surveyor.after_edit();
-    }
-
-    /// Takes up the ball `id` after its motion was changed in the store.
-    pub fn adopt(&mut self, store: &Store, id: u32, held: Held) {
-        self.repeat_step(store, Some((id, DVec2::ZERO)));
         self.gpu.submit(|encoder| {
-            let timer = &mut Timer::off();
-            self.exchange.adopt_held(&mut timer.pass(encoder, "adopt"));
-            self.search.rebuild(encoder, timer, &self.buffers);
+            let pass = &mut timer.pass(encoder, "publish");
+            self.publishers.iter().for_each(|publisher| publisher.run(pass, &self.buffers));
         });
-        self.aim(store, held);
+    }
+
+    pub fn write_pressures(&self, store: &Store, targets: &[wgpu::Buffer]) {
+        exchange::write_pressures(&self.gpu, store, &self.buffers, targets);
     }
 
     pub fn overlap(&mut self) -> Result<Overlap> {
@@ -220,6 +176,6 @@ impl Contacts {
         if stale {
             self.gpu.submit(|encoder| self.search.fill_grid(encoder, &mut Timer::off(), &self.buffers));
         }
-        self.census.take(&self.gpu, stale).map(|totals| totals.overlap)
+        self.census.take(&self.gpu, &self.buffers, stale).map(|totals| totals.overlap)
     }
 }

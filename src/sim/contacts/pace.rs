@@ -2,12 +2,13 @@
 //! Nothing here depends on the clock, so a run repeats exactly.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::firmness::{Firmness, stiffness_for, worst_overlap};
 use super::layout::Step;
 use super::survey::Findings;
 use super::{MOST_SUBSTEPS, TICK};
-use crate::scene::World;
+use crate::scene::{World, limits};
 
 /// The most that the substeps for speed fall by in a tick, as a factor.
 const SPEED_FALL: f32 = 0.97;
@@ -33,7 +34,7 @@ pub struct Schedule {
 }
 
 /// The gaps in px up to which balls are listed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skin {
     /// A free ball looks a substep ahead for impacts.
     pub free: f32,
@@ -49,7 +50,7 @@ pub struct Rebuild {
 }
 
 /// All that planning carries from tick to tick.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pace {
     small_radius: f32,
     substeps: u32,
@@ -79,15 +80,27 @@ impl Pace {
         }
     }
 
+    pub fn set_small_radius(&mut self, radius: f32) {
+        (self.small_radius, self.firmness.small_radius) = (radius, radius);
+    }
+
+    /// Whether one from outside keeps every loop bounded.
+    pub fn is_sound(&self) -> bool {
+        let lengths = [self.small_radius, self.skin.free, self.skin.pressed];
+        lengths.iter().all(|length| (1e-5..1e9).contains(length))
+            && limits::SUBSTEPS.check(self.substeps).is_ok()
+            && self.crowded_ticks.max(self.rebuilt_ticks) < u32::MAX / 2
+            && (0.0..=limits::SUBSTEPS.high as f32).contains(&self.firmness.substeps)
+    }
+
     pub fn skin(&self) -> Skin {
         self.skin
     }
 
-    /// Takes up a pile whose lasting `stiffness`, in 1/s², is known. Returns the step that its forces are for.
-    pub fn start_firm(&mut self, world: &World, stiffness: f32) -> Step {
+    /// Takes up a pile whose lasting `stiffness`, in 1/s², is known.
+    pub fn start_firm(&mut self, world: &World, stiffness: f32) {
         self.firmness.start_at(world, stiffness);
         self.substeps = world.substeps.unwrap_or((self.firmness.substeps.ceil() as u32).max(1));
-        self.step(world)
     }
 
     pub fn plan(&mut self, world: &World, found: &Findings, holding: bool) -> Schedule {
@@ -100,7 +113,7 @@ impl Pace {
             self.warn("balls overlap more than asked");
         }
         self.substeps = world.substeps.unwrap_or_else(|| self.choose_substeps(world, found, speed));
-        self.crowded_ticks = if found.crowded { self.crowded_ticks + 1 } else { 0 };
+        self.crowded_ticks = if found.crowded { (self.crowded_ticks + 1).min(1 << 20) } else { 0 };
 
         let inbox_unit = (speed + self.small_radius / TICK) / (1 << 26) as f32;
         Schedule {
@@ -146,9 +159,10 @@ impl Pace {
         }
     }
 
-    /// Whether no two balls can have closed the skin between them, after `closing` px more.
+    /// Whether no two balls can have closed the skin between them, after `closing` px more. A crowded ball
+    /// searches the grid, which is not carried from tick to tick.
     pub fn lists_hold(&self, found: &Findings, closing: f32) -> bool {
-        2.0 * found.travel + closing <= self.skin.pressed && !found.trimmed
+        2.0 * found.travel + closing <= self.skin.pressed && !found.trimmed && !found.crowded
     }
 
     fn choose_rebuild(&mut self, found: &Findings, speed: f32) -> Option<Rebuild> {
@@ -171,7 +185,7 @@ impl Pace {
             (each_substep * substeps as f32).clamp(LEAST_SKIN * self.small_radius, 2.0 * MOST_SKIN * self.small_radius)
         };
         self.skin = Skin { free: skin_for(period), pressed: skin_for(period - 1) };
-        self.rebuilt_ticks += 1;
-        Some(Rebuild { period, sorts_first: self.rebuilt_ticks.is_multiple_of(REBUILT_TICKS_BETWEEN_SORTS) })
+        self.rebuilt_ticks = (self.rebuilt_ticks + 1) % REBUILT_TICKS_BETWEEN_SORTS;
+        Some(Rebuild { period, sorts_first: self.rebuilt_ticks == 0 })
     }
 }

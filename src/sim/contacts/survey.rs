@@ -1,5 +1,7 @@
 //! Measuring what the next tick is planned from.
 
+use serde::{Deserialize, Serialize};
+
 use wgpu::Buffer;
 
 use super::buffers::{Buffers, Slabs};
@@ -12,7 +14,7 @@ use crate::{Result, shaders};
 const SURVEYS: u32 = 256;
 
 /// The state at the end of a tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
     /// Of the fastest ball, in px/s.
     pub speed: f32,
@@ -53,31 +55,24 @@ impl Surveyor {
         Ok(Self { survey: program.kernel("survey"), slabs, of_tick, of_edit, surveys, latest: Findings::default() })
     }
 
-    /// Forgets all forces, and surveys the balls as they were loaded.
-    pub fn start_afresh(&mut self) -> Result<()> {
-        self.resume(Findings::default())?;
-        self.after_edit();
-        self.findings().map(drop)
-    }
-
     /// Drops the answers that are on their way.
     pub fn resume(&mut self, latest: Findings) -> Result<()> {
         self.findings().map(|_| self.latest = latest)
     }
 
-    pub fn after_tick(&mut self, timer: &mut Timer) {
-        self.request(false, timer);
+    pub fn after_tick(&mut self, b: &Buffers, timer: &mut Timer) {
+        self.request(b, false, timer);
     }
 
-    pub fn after_edit(&mut self) {
-        self.request(true, &mut Timer::off());
+    pub fn after_edit(&mut self, b: &Buffers) {
+        self.request(b, true, &mut Timer::off());
     }
 
-    fn request(&mut self, is_edit: bool, timer: &mut Timer) {
+    fn request(&mut self, b: &Buffers, is_edit: bool, timer: &mut Timer) {
         let readback = if is_edit { &mut self.of_edit } else { &mut self.of_tick };
         readback.request(|encoder, staging| {
             encoder.clear_buffer(&self.surveys, 0, None);
-            self.slabs.run(&mut timer.pass(encoder, "survey"), &self.survey, TURNS);
+            self.slabs.run(&mut timer.pass(encoder, "survey"), b, &self.survey, TURNS);
             encoder.copy_buffer_to_buffer(&self.surveys, 0, staging, 0, None);
         });
     }

@@ -1,0 +1,190 @@
+// How a ball moves where there are obstacles as well as walls, by the rules of walls.wgsl.
+//
+// An obstacle is convex, so the ball cannot reach it before it reaches the plane that touches it at its nearest point.
+// The ball flies to the first such plane, and looks again. On a flat side that is exact, on a curve it converges
+// quickly, and at no speed can it pass through.
+
+// A ball that has looked this often in a tick or substep waits for the next. It keeps its velocity.
+const MOST_LOOKS = 48u;
+// In fine cells: the longest way between two looks, which bounds the obstacles in each.
+const LONGEST_LEG = 32.0;
+// A ball that moves this nearly along a surface, in radians, is not approaching it.
+const PARALLEL = 1e-5;
+// A ball inside an obstacle leaves at this many times its depth a second, up to this many px/s.
+const EXIT_RATE = 12.0;
+const FASTEST_EXIT = 120.0;
+// Two surfaces that face each other more squarely than this sine crush a ball; otherwise they squeeze it out.
+const LEAST_WEDGE = 0.15;
+
+struct Surface {
+    // Out of it, or zero for none.
+    normal: vec2f,
+    velocity: vec2f,
+}
+
+// One stretch of steady acceleration, and what ends it.
+struct Leg {
+    ball: Motion,
+    acceleration: vec2f,
+    time: f32,
+    // What the ball is hitting now. The leg then takes no time.
+    hit: Surface,
+}
+
+fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
+    let relative = (*leg).ball.velocity - surface.velocity;
+    let parting = dot(relative, surface.normal) + PARALLEL * (abs(relative.x) + abs(relative.y));
+    let pull = dot((*leg).acceleration, surface.normal) + PARALLEL * (abs(world.gravity.x) + abs(world.gravity.y));
+    // A hop that is too low to measure is not made.
+    if gap <= atlas.map.skin / 2.0 && (parting < 0.0 || parting * parting < -2.0 * pull * atlas.map.skin) {
+        let hit = (*leg).hit;
+        if (*leg).time > 0.0 || parting < dot((*leg).ball.velocity - hit.velocity, hit.normal) {
+            (*leg).time = 0.0;
+            (*leg).hit = surface;
+        }
+        return;
+    }
+    let squared = parting * parting - 2.0 * pull * max(gap, 0.0);
+    if squared > 0.0 && min(parting, pull) < 0.0 {
+        let speed = sqrt(squared);
+        (*leg).time = min((*leg).time, select((parting + speed) / -pull, 2.0 * gap / (speed - parting), parting < 0.0));
+    }
+}
+
+// While the ball is `crushed`, nothing pushes it: it stays on its side of what is fixed, and what moves passes over it.
+fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: bool) {
+    let ball = (*leg).ball;
+    let room = room_for(radius);
+    let walls = vec4f(vec4(ball.position - room.low, room.high - ball.position)) * world.px_per_unit.xyxy;
+    consider(leg, walls.x, Surface(vec2(1.0, 0.0), vec2(0.0)));
+    consider(leg, walls.y, Surface(vec2(0.0, 1.0), vec2(0.0)));
+    consider(leg, walls.z, Surface(vec2(-1.0, 0.0), vec2(0.0)));
+    if world.respawns == 0 {
+        consider(leg, walls.w, Surface(vec2(0.0, -1.0), vec2(0.0)));
+    }
+
+    let fastest = length(ball.velocity) + length((*leg).acceleration) * (*leg).time;
+    let longest = max(LONGEST_LEG * atlas.map.cell, room_around(ball.position) - radius);
+    (*leg).time = min((*leg).time, longest / max(fastest, 1e-20));
+    let time = (*leg).time;
+    let way = (ball.velocity + 0.5 * (*leg).acceleration * time) * time;
+    // The parabola stays this close to its chord.
+    let reach = radius + length((*leg).acceleration) * time * time / 8.0 + 2.0 * atlas.map.skin;
+    var tour = tour_of(ball.position, min(way, vec2(0.0)) - reach, max(way, vec2(0.0)) + reach, true);
+    while go_on(&tour) {
+        let obstacle = obstacles[tour.index];
+        let offset = offset_from(obstacle.position, ball.position) + obstacle.velocity * time_left;
+        let chord = way - obstacle.velocity * time;
+        let miss = offset + chord * saturate(-dot(offset, chord) / max(dot(chord, chord), 1e-20));
+        let bound = length(obstacle.half_size) + obstacle.rounding + reach;
+        if dot(miss, miss) <= bound * bound && !(crushed && any(obstacle.velocity != vec2(0.0))) {
+            let gap = gap_to(obstacle, offset);
+            // Corners lie a little low, so that a ball rolls over the seam between two boxes without a bump.
+            let width = gap.width - radius + select(0.0, atlas.map.skin, gap.is_round);
+            let exit = select(0.0, min(-width * EXIT_RATE, FASTEST_EXIT), width < -2.0 * atlas.map.skin && !crushed);
+            consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * exit));
+        }
+    }
+}
+
+// The velocity that leaves neither surface, and enters neither.
+fn wedged_between(a: Surface, b: Surface) -> vec2f {
+    let speeds = vec2(dot(a.velocity, a.normal), dot(b.velocity, b.normal));
+    let sine = dot(perpendicular(a.normal), b.normal);
+    return (perpendicular(a.normal) * speeds.y - perpendicular(b.normal) * speeds.x)
+        / (select(-1.0, 1.0, sine > 0.0) * max(abs(sine), 1e-3));
+}
+
+// A free ball bounces, rolls and rests. A `pressed` one has had its gravity already, and slides as in
+// `slide_along_walls`. The tick or substep ends `time_after` this ends.
+fn travel(
+    start: Motion, radius: f32, material: Material, pressed: bool, coulomb: f32, duration: f32, time_after: f32
+) -> Motion {
+    let room = room_for(radius);
+    let least_speed = select(sqrt(2.0 * length(world.gravity) * atlas.map.skin), 0.0, pressed);
+    var ball = start;
+    var time_left = duration;
+    var support = Surface();
+    var is_wedged = false;
+    var crushed = false;
+    for (var look = 0u; look < MOST_LOOKS && time_left > 0.0; look++) {
+        var leg = Leg(ball, vec2(0.0), time_left, Surface());
+        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), pressed || is_wedged);
+        leg.acceleration = pull * world.drag_easing;
+        let along = perpendicular(support.normal);
+        let speed = dot(ball.velocity - support.velocity, along);
+        var stop_time = NEVER;
+        if dot(pull, support.normal) < 0.0 {
+            let rolling = select(speed, 0.0, abs(speed) <= PARALLEL * length(support.velocity));
+            let rate = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x * world.drag_easing;
+            leg.acceleration = along * rate;
+            stop_time = select(NEVER, -rolling / rate, rolling * rate < 0.0);
+            leg.time = min(leg.time, stop_time);
+        }
+        look_ahead(&leg, radius, time_left + time_after, crushed);
+
+        let way = (ball.velocity + 0.5 * leg.acceleration * leg.time) * leg.time;
+        ball.position = clamp(ball.position + nearest(way * world.units_per_px), room.low, room.high);
+        ball.velocity = select(ball.velocity + leg.acceleration * leg.time, support.velocity, leg.time >= stop_time);
+        time_left -= leg.time;
+        if fell_out(ball, room) {
+            return respawned(ball, room);
+        }
+        let hit = leg.hit;
+        if all(hit.normal == vec2(0.0)) {
+            continue;
+        }
+
+        // All of a pressed ball's push meets each surface, so that in a wedge none of it is left.
+        let relative = select(ball.velocity, start.velocity, pressed) - hit.velocity;
+        let impact = -dot(relative, hit.normal);
+        let across = perpendicular(hit.normal);
+        var sliding = dot(relative, across);
+        // Between two that close on it, a ball would otherwise gain speed without bound.
+        let is_rattling = look > MOST_LOOKS / 4u && any(hit.velocity != vec2(0.0));
+        let kept = select(kept_speed(impact, material.retention), 0.0, pressed || is_rattling);
+        if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
+            ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
+            support = Surface();
+            is_wedged = false;
+            continue;
+        }
+        if pressed {
+            let hold = hold_of(impact, max(-dot(world.gain, hit.normal), 0.0), material, coulomb, duration);
+            sliding -= clamp(sliding, -hold, hold);
+        }
+        ball.velocity = hit.velocity + across * sliding;
+
+        let leaving = dot(ball.velocity - support.velocity, support.normal);
+        let sine = dot(across, support.normal);
+        let is_pinched = leaving < -PARALLEL * abs(sliding);
+        if abs(sine) < LEAST_WEDGE && dot(hit.normal, support.normal) < 0.0 && is_pinched {
+            crushed = true;
+            is_wedged = true;
+            ball.velocity = vec2(0.0);
+            support = Surface();
+            continue;
+        }
+        let is_slow_in_a_corner = abs(sliding) < least_speed && all(hit.velocity == support.velocity);
+        if abs(sine) > 1e-3 && (is_pinched || is_slow_in_a_corner) {
+            ball.velocity = wedged_between(hit, support);
+            let pull_on_hit = select(world.gravity, across * dot(world.gravity, across), dot(world.gravity, hit.normal) < 0.0);
+            is_wedged = dot(pull_on_hit, support.normal) < 0.0;
+        }
+        support = hit;
+    }
+    return ball;
+}
+
+// px: no point of a free flight for `duration` is further from its start.
+fn flight_reach(velocity: vec2f, duration: f32) -> f32 {
+    return (length(velocity) + 0.5 * length(world.gravity) * duration) * duration;
+}
+
+// Free flight that may meet something, by the cheaper way where that can only be a wall.
+fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, time_after: f32) -> Motion {
+    if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration)) {
+        return fly_among_walls(ball, radius, material, duration);
+    }
+    return travel(ball, radius, material, false, 0.0, duration, time_after);
+}

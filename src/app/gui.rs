@@ -1,0 +1,76 @@
+//! egui between winit and wgpu.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use glam::{DVec2, UVec2};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use crate::gpu::{Gpu, Timer};
+
+pub struct Gui {
+    window: Arc<Window>,
+    state: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+    /// When it wants to be drawn again, for an animation or a tooltip.
+    pub due: Option<Instant>,
+}
+
+impl Gui {
+    pub fn new(gpu: &Gpu, window: Arc<Window>, format: wgpu::TextureFormat) -> Self {
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        let (scale, longest) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
+        let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(longest));
+        Self { window, state, renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()), due: None }
+    }
+
+    pub fn hear(&mut self, event: &WindowEvent) {
+        _ = self.state.on_window_event(&self.window, event);
+    }
+
+    /// While a number is being typed.
+    pub fn wants_keys(&self) -> bool {
+        self.state.egui_ctx().egui_wants_keyboard_input()
+    }
+
+    /// Whether a click at this pixel is for the panel. One that closes a menu is too.
+    pub fn covers(&self, pixel: DVec2) -> bool {
+        let context = self.state.egui_ctx();
+        let [x, y] = (pixel.as_vec2() / context.pixels_per_point()).into();
+        let layer = context.layer_id_at(egui::pos2(x, y));
+        layer.is_some_and(|layer| layer.order != egui::Order::Background) || egui::Popup::is_any_open(context)
+    }
+
+    /// Lays out what `show` adds, and submits it over what `target` holds.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        target: &wgpu::TextureView,
+        size: UVec2,
+        show: impl FnMut(&mut egui::Ui),
+    ) -> wgpu::SubmissionIndex {
+        let context = self.state.egui_ctx().clone();
+        let mut output = context.run_ui(self.state.take_egui_input(&self.window), show);
+        self.state.handle_platform_output(&self.window, output.platform_output);
+        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
+
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
+        }
+        let meshes = context.tessellate(output.shapes, output.pixels_per_point);
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: output.pixels_per_point };
+        let submission = gpu.submit(|encoder| {
+            // It returns commands only for callbacks, and there are none.
+            self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &meshes, &screen);
+            let mut pass = Timer::off().render_pass(encoder, "panel", target, wgpu::LoadOp::Load).forget_lifetime();
+            self.renderer.render(&mut pass, &meshes, &screen);
+        });
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        submission
+    }
+}

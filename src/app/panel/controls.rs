@@ -1,0 +1,136 @@
+//! The controls for the scene, time, the tools, the colours and the physics.
+
+use std::ops::RangeInclusive;
+
+use egui::{ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
+use glam::Vec2;
+
+use super::super::action::{Action, Paint};
+use super::{Status, color32};
+use crate::bench::short_count;
+use crate::render::{Coloring, ramp_color};
+use crate::scene::{BUILT_IN, Named, parse_count};
+use crate::sim::Change;
+
+/// Any count can be typed.
+const MOST_BY_SLIDER: f64 = 1e8;
+const PACES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
+
+/// A slider that leaves alone a value outside its range, and takes one that is typed.
+pub fn slider<'a>(value: &'a mut f32, range: RangeInclusive<f32>, name: &str) -> Slider<'a> {
+    Slider::new(value, range).clamping(SliderClamping::Never).update_while_editing(false).text(name)
+}
+
+/// Returns a choice that was clicked.
+pub fn choices<T: Named>(ui: &mut Ui, current: T) -> Option<T> {
+    let clicked = T::NAMES.iter().filter(|(name, choice)| ui.selectable_label(*choice == current, *name).clicked());
+    clicked.fold(None, |_, (_, choice)| Some(*choice))
+}
+
+pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        ComboBox::from_label("scene").selected_text(status.scene).width(120.0).height(400.0).truncate().show_ui(
+            ui,
+            |ui| {
+                for scene in BUILT_IN {
+                    if ui
+                        .selectable_label(scene.name == status.scene, scene.name)
+                        .on_hover_text(scene.summary())
+                        .clicked()
+                    {
+                        actions.push(Action::Open(scene.name.into()));
+                    }
+                }
+            },
+        );
+        actions.extend(ui.button("Save").on_hover_text("Save a snapshot (Ctrl+S)").clicked().then_some(Action::Save));
+        actions.extend(ui.button("Help").on_hover_text("F1").clicked().then_some(Action::ToggleHelp));
+    });
+    let Some(wanted) = status.wanted_count else { return };
+    let mut count = pending.unwrap_or(wanted as f64);
+    let slider = Slider::new(&mut count, 1.0..=MOST_BY_SLIDER)
+        .logarithmic(true)
+        .clamping(SliderClamping::Never)
+        .update_while_editing(false)
+        .custom_formatter(|count, _| short_count(count.round() as u64))
+        .custom_parser(|text| parse_count(text).ok().map(|count| count as f64))
+        .text("balls");
+    let response = ui.add(slider);
+    *pending = response.changed().then_some(count).or(*pending);
+    // Making the balls can take seconds, so it waits for the hand to let go.
+    if !ui.input(|input| input.pointer.any_down()) {
+        actions.extend(pending.take().map(|count| Action::Count(count.round() as u64)));
+    }
+}
+
+pub fn time(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        let pause = if status.paused { "Play" } else { "Pause" };
+        for (name, key, action) in
+            [(pause, "P", Action::TogglePause), ("Step", ".", Action::Step), ("Restart", "R", Action::Restart)]
+        {
+            actions.extend(ui.button(name).on_hover_text(format!("Key: {key}")).clicked().then_some(action));
+        }
+        for (name, pace) in PACES {
+            actions.extend(ui.selectable_label(status.pace == pace, name).clicked().then_some(Action::Pace(pace)));
+        }
+    });
+}
+
+pub fn tools(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    actions.extend(ui.horizontal(|ui| choices(ui, status.tool)).inner.map(Action::Tool));
+    let mut brush = status.brush;
+    if status.tool.reach(1.0).is_some()
+        && ui.add(Slider::new(&mut brush, 4.0..=200.0).integer().text("brush")).changed()
+    {
+        actions.push(Action::Brush(brush));
+    }
+}
+
+pub fn paint(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        ui.label("Colour");
+        actions.extend(choices::<Paint>(ui, status.view.paint).map(Action::Paint));
+    });
+    let top = match status.view.style().coloring {
+        Coloring::Own => return,
+        Coloring::Pressure(_) if !status.world.collisions => {
+            ui.weak("Pressure needs collisions.");
+            return;
+        }
+        Coloring::Speed(top) => format!("{} px/s", short_count(top as u64)),
+        Coloring::Pressure(top) => format!("{} mass/s²", short_count(top as u64)),
+    };
+    ui.horizontal(|ui| {
+        ui.label("0");
+        let (bar, _) = ui.allocate_exact_size(vec2(140.0, 10.0), Sense::hover());
+        for step in 0..70_u8 {
+            let piece = egui::Rect::from_min_size(bar.min + vec2(2.0 * f32::from(step), 0.0), vec2(2.5, bar.height()));
+            ui.painter().rect_filled(piece, 0, color32(ramp_color(f64::from(step) / 69.0)));
+        }
+        ui.label(top);
+    });
+}
+
+pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    let mut world = status.world.clone();
+    let Vec2 { x, y } = &mut world.gravity;
+    let edited = [
+        ui.add(slider(y, -3000.0..=3000.0, "gravity")),
+        ui.add(slider(x, -3000.0..=3000.0, "sideways")),
+        ui.add(slider(&mut world.drag, 0.0..=5.0, "drag")),
+        ui.add(slider(&mut world.bounce_stop, 0.0..=200.0, "bounce-stop")),
+        ui.add(slider(&mut world.contact_friction, 0.0..=1.0, "grip"))
+            .on_hover_text("Friction between balls that press"),
+        ui.checkbox(&mut world.collisions, "collisions"),
+    ];
+    actions.extend(edited.iter().any(egui::Response::changed).then_some(Action::World(world)));
+    ui.weak("For every ball:");
+    actions.extend(material(ui, status.usual_ball.retention, status.usual_ball.friction).map(Action::ChangeAll));
+}
+
+pub fn material(ui: &mut Ui, mut retention: f32, mut friction: f32) -> Option<Change> {
+    let retention = ui.add(slider(&mut retention, 0.0..=1.0, "retention")).changed().then_some(retention);
+    let friction = ui.add(slider(&mut friction, 0.0..=500.0, "friction")).changed().then_some(friction);
+    retention.or(friction).map(|_| Change { retention, friction, ..Change::default() })
+}

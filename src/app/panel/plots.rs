@@ -1,0 +1,64 @@
+//! Figures and plots.
+
+use egui::{Color32, Ui};
+use egui_plot::{Line, Plot, PlotPoints};
+use indicatif::{HumanBytes, HumanCount};
+
+use super::super::meters::{History, Meters};
+use super::{Status, color32};
+use crate::bench::short_count;
+use crate::scene::PALETTE;
+
+pub fn figures(ui: &mut Ui, status: &Status) {
+    let rates = status.meters.rates.map(|(frames, ticks)| format!("{frames:.0} frames/s, {ticks:.0} ticks/s"));
+    ui.label(format!("{} balls, {}", HumanCount(status.count.into()), HumanBytes(status.memory_bytes)));
+    ui.label(rates.unwrap_or_else(|| format!("tick {}", HumanCount(status.tick))));
+    ui.weak(status.adapter);
+}
+
+pub fn show(ui: &mut Ui, meters: &Meters) {
+    plot(ui, "Frame time, ms", [("", &meters.frame_ms)]);
+    plot(ui, "GPU time, ms a frame", meters.stage_ms.iter().map(|(name, history)| (*name, history)));
+    plot(ui, "Energy", ["kinetic", "potential", "total"].into_iter().zip(&meters.energies));
+}
+
+fn color_of(index: usize) -> Color32 {
+    // Stepping by three keeps neighbours apart, and a second round is darker.
+    let color = color32(PALETTE[(4 + 3 * index) % PALETTE.len()]);
+    if index < PALETTE.len() { color } else { color.gamma_multiply(0.55) }
+}
+
+fn plot<'a>(ui: &mut Ui, title: &str, series: impl IntoIterator<Item = (&'a str, &'a History)>) {
+    let series: Vec<_> = series.into_iter().collect();
+    ui.label(title);
+    if series.is_empty() {
+        ui.weak("None yet. Some adapters have no timestamps.");
+        return;
+    }
+    Plot::new(title)
+        .height(70.0)
+        .include_y(0.0)
+        .show_axes([false, true])
+        .y_axis_min_width(30.0)
+        .y_axis_formatter(|mark, _| {
+            if mark.value >= 1e3 { short_count(mark.value as u64) } else { format!("{}", mark.value as f32) }
+        })
+        .show_grid([false, true])
+        .grid_spacing(16.0..=60.0)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show(ui, |plot| {
+            for (index, (name, history)) in series.iter().enumerate() {
+                plot.line(Line::new(*name, history.0.iter().copied().collect::<PlotPoints>()).color(color_of(index)));
+            }
+        });
+    if series.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            for (index, (name, _)) in series.iter().enumerate() {
+                ui.label(egui::RichText::new(*name).color(color_of(index)).small());
+            }
+        });
+    }
+}

@@ -1,0 +1,146 @@
+//! The panel, driven as a user would.
+
+use egui::accesskit::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::{DVec2, UVec2};
+
+use super::super::action::Paint;
+use super::*;
+use crate::sim::{Change, PlayerState};
+
+struct Stage {
+    panel: Panel,
+    view: View,
+    message: Option<Message>,
+    actions: Vec<Action>,
+}
+
+fn harness() -> Harness<'static, Stage> {
+    let (world, meters, player) = (World::default(), Meters::default(), Player::new(DVec2::ZERO));
+    let view = View::new(&world, UVec2::new(1200, 1000), 1.0);
+    let show = move |ui: &mut Ui, stage: &mut Stage| {
+        let status = Status {
+            scene: "swarm",
+            world: &world,
+            count: 20_000,
+            next_id: 20_000,
+            wanted_count: Some(20_000),
+            usual_ball: Ball::new(&world, 0, DVec2::ZERO, 3.0),
+            player: Some(&player),
+            can_be_hurt: true,
+            tick: 7,
+            paused: false,
+            pace: 1.0,
+            tool: Tool::Grab,
+            brush: 40.0,
+            is_holding: false,
+            view: &stage.view,
+            meters: &meters,
+            adapter: "a card",
+            memory_bytes: 1 << 20,
+            message: stage.message.as_ref(),
+        };
+        stage.actions.extend(stage.panel.show(ui, &status));
+    };
+    let stage = Stage { panel: Panel::default(), view, message: None, actions: Vec::new() };
+    Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, stage)
+}
+
+fn taken(harness: &mut Harness<Stage>) -> Vec<Action> {
+    harness.run();
+    std::mem::take(&mut harness.state_mut().actions)
+}
+
+fn click(harness: &mut Harness<Stage>, label: &str) -> Vec<Action> {
+    harness.get_by_label(label).click();
+    taken(harness)
+}
+
+fn type_into(harness: &mut Harness<Stage>, label: &str, text: &str) -> Vec<Action> {
+    harness.get_by_role_and_label(Role::SpinButton, label).click();
+    harness.run();
+    harness.event(egui::Event::Text(text.into()));
+    assert_eq!(taken(harness), [], "half a number is not acted on");
+    harness.key_press(egui::Key::Enter);
+    taken(harness)
+}
+
+#[test]
+fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
+    let mut harness = harness();
+    for section in ["Physics", "Plots"] {
+        assert_eq!(click(&mut harness, section), []);
+    }
+    assert!(harness.state().panel.wants_plots);
+    let buttons = [
+        ("Pause", Action::TogglePause),
+        ("Step", Action::Step),
+        ("Restart", Action::Restart),
+        ("1/4", Action::Pace(0.25)),
+        ("Pour", Action::Tool(Tool::Pour)),
+        ("Pressure", Action::Paint(Paint::Pressure)),
+        ("Save", Action::Save),
+        ("collisions", Action::World(World { collisions: false, ..World::default() })),
+    ];
+    for (label, action) in buttons {
+        assert_eq!(click(&mut harness, label), [action]);
+    }
+    click(&mut harness, "scene");
+    assert_eq!(click(&mut harness, "galton"), [Action::Open("galton".into())]);
+}
+
+#[test]
+fn typed_values_are_taken_whole() {
+    let mut harness = harness();
+    click(&mut harness, "Physics");
+    assert_eq!(type_into(&mut harness, "balls", "2.5M"), [Action::Count(2_500_000)]);
+    assert_eq!(type_into(&mut harness, "drag", "12"), [Action::World(World { drag: 12.0, ..World::default() })]);
+    let change = Change { retention: Some(0.5), ..Change::default() };
+    assert_eq!(type_into(&mut harness, "retention", "0.5"), [Action::ChangeAll(change)]);
+    assert_eq!(type_into(&mut harness, "id", "123"), [Action::Select(Some(123))]);
+}
+
+#[test]
+fn the_count_slider_acts_only_when_it_is_let_go() {
+    let mut harness = harness();
+    let rail = harness.get_by_role_and_label(Role::Slider, "balls").rect();
+    harness.hover_at(rail.center());
+    harness.drag_at(rail.center());
+    harness.hover_at(rail.lerp_inside(vec2(0.75, 0.5)));
+    assert_eq!(taken(&mut harness), []);
+    harness.drop_at(rail.lerp_inside(vec2(0.75, 0.5)));
+    assert!(matches!(taken(&mut harness)[..], [Action::Count(500_000..5_000_000)]));
+}
+
+#[test]
+fn the_inspector_changes_only_what_was_edited() {
+    let mut harness = harness();
+    let view = &mut harness.state_mut().view;
+    view.select(Some(9));
+    view.seen = Some((Ball::new(&World::default(), 9, DVec2::splat(12.345), 250.0), 0));
+    assert_eq!(taken(&mut harness), []);
+    assert_eq!(
+        type_into(&mut harness, "mass", "40"),
+        [Action::ChangeOne(9, Change { mass: Some(40.0), ..Change::default() })]
+    );
+    assert_eq!(click(&mut harness, "Follow"), [Action::ToggleFollow]);
+}
+
+#[test]
+fn the_legend_health_hint_help_and_messages_show_when_they_should() {
+    let mut harness = harness();
+    let shows = |harness: &Harness<Stage>| {
+        ["px/s", "Health 7", "F1 for help", "Shift attracts", "no such file"]
+            .map(|part| harness.query_by_label_contains(part).is_some())
+    };
+    assert_eq!(shows(&harness), [false, false, true, false, false]);
+    let Stage { panel, view, message, .. } = harness.state_mut();
+    (view.paint, panel.shows_help) = (Paint::Speed, true);
+    view.player =
+        Some(PlayerState { position: DVec2::ZERO, health: 7.0, on_ground: true, facing: glam::Vec2::X, restarts: 0 });
+    *message = Some(Message { text: "no such file".into(), is_error: true });
+    harness.run();
+    assert_eq!(shows(&harness), [true, true, false, true, true]);
+    assert_eq!(click(&mut harness, "Dismiss"), [Action::Dismiss]);
+}

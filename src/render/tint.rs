@@ -1,0 +1,73 @@
+//! Colours that show a quantity.
+
+use wgpu::{BindGroup, Buffer};
+
+use super::layout::Scale;
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Kernel, Program, Timer};
+use crate::scene::{Color, Shape};
+use crate::sim::layout::Look;
+use crate::sim::{Field, Simulation, Store};
+use crate::{Result, shaders};
+
+const RAMP_STEPS: u32 = 128;
+
+/// What a ball's colour shows. A quantity runs from 0 to the given top, along [`ramp_color`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Coloring {
+    /// Nothing: each has its own.
+    #[default]
+    Own,
+    /// In px/s.
+    Speed(f32),
+    /// The force of its contacts for each px of its outline, in mass/s².
+    Pressure(f32),
+}
+
+/// The colour for a `share` of the top, from blue through green to red.
+pub fn ramp_color(share: f64) -> Color {
+    // Both ends of the whole ramp are too dark for the ground.
+    Color(colorous::TURBO.eval_continuous(0.07 + 0.85 * share).into_array())
+}
+
+/// Takes 4 bytes a ball.
+#[derive(Debug)]
+pub struct Tinter {
+    tint: Kernel,
+    scale: Buffer,
+    bindings: Vec<BindGroup>,
+    /// For each chunk, in place of its looks.
+    pub tints: Vec<Buffer>,
+}
+
+impl Tinter {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(gpu, shaders::TINT, &[Uniform, Read, Read, Read, Write]);
+        let (scale, ramp) = (gpu.uniform(&Scale::default())?, gpu.storage::<Look>("a ramp", RAMP_STEPS)?);
+        let look = |step| Look::new(ramp_color(f64::from(step) / f64::from(RAMP_STEPS - 1)), Shape::Circle);
+        gpu.write_at(&ramp, 0, &(0..RAMP_STEPS).map(look).collect::<Vec<_>>());
+        let tints = store.chunks.iter().map(|chunk| gpu.storage::<Look>("the tints", chunk.capacity));
+        let tints = tints.collect::<Result<Vec<_>>>()?;
+        let bindings =
+            store.chunks.iter().zip(&tints).map(|(chunk, tints)| {
+                program.bind(&[&scale, &ramp, &chunk[Field::Motion], &chunk[Field::Look], tints])
+            });
+        Ok(Self { bindings: bindings.collect(), tint: program.kernel("tint"), scale, tints })
+    }
+
+    pub fn submit(&self, sim: &Simulation, coloring: Coloring, timer: &mut Timer) {
+        let (Coloring::Speed(top) | Coloring::Pressure(top)) = coloring else { return };
+        let (gpu, of_pressure) = (sim.gpu(), matches!(coloring, Coloring::Pressure(_)));
+        if of_pressure {
+            gpu.submit(|encoder| self.tints.iter().for_each(|tints| encoder.clear_buffer(tints, 0, None)));
+            sim.write_pressures(&self.tints);
+        }
+        gpu.write(&self.scale, &Scale { top: top.max(1e-20), of_pressure: of_pressure.into() });
+        gpu.submit(|encoder| {
+            let pass = &mut timer.pass(encoder, "tint");
+            for (chunk, bindings) in sim.store().chunks.iter().zip(&self.bindings) {
+                self.tint.run(pass, bindings, chunk.count);
+            }
+        });
+    }
+}

@@ -1,0 +1,203 @@
+//! Changes to a running simulation, between its ticks.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+
+use super::editor::Answer;
+use super::{Simulation, budget, check_fit, spawn};
+use crate::scene::limits::{self, Flaw, Limit};
+use crate::scene::{Ball, Color, Obstacle, Shape, World, check_fixtures};
+use crate::{Error, Result};
+
+/// The most balls in one [`Edit::Pour`].
+pub const MOST_POURED: usize = 4096;
+
+/// New values for some of the fields of a [`Ball`], which explains them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Change {
+    pub position: Option<DVec2>,
+    pub velocity: Option<Vec2>,
+    pub radius: Option<f32>,
+    pub mass: Option<f32>,
+    pub retention: Option<f32>,
+    pub friction: Option<f32>,
+    pub color: Option<Color>,
+    pub shape: Option<Shape>,
+}
+
+/// Something to do between ticks. Lengths are in px. A ball keeps its id through all of them, and none is used twice.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Takes the keys that [`World::with_live_keys`] does.
+    World(World),
+    /// Replaces all the obstacles.
+    Obstacles(Vec<Obstacle>),
+    /// Adds balls, with ids from [`Simulation::next_id`] on.
+    Add(Vec<Ball>),
+    /// Adds those that are clear of the obstacles and, with collisions on, of the balls that are there.
+    Pour(Vec<Ball>),
+    /// Changes the balls with these ids.
+    Change(Range<u32>, Change),
+    /// Erases the balls with these ids.
+    Remove(Range<u32>),
+    /// Erases the balls that a round brush touches.
+    Erase {
+        /// Where the brush's middle starts and ends.
+        stroke: [DVec2; 2],
+        /// The brush's.
+        radius: f32,
+    },
+    /// Kicks the balls near a point away from it.
+    Blast {
+        /// The point.
+        centre: DVec2,
+        /// The kick fades to nothing this far out.
+        radius: f32,
+        /// In px/s, in the middle. Below zero it draws them in, and slows them so that they gather.
+        speed: f32,
+    },
+}
+
+impl Change {
+    fn check(&self, world: &World) -> Result<(), Flaw> {
+        let usual = Ball::new(world, 0, DVec2::ZERO, limits::RADIUS.low as f32);
+        let changed = Ball {
+            position: self.position.unwrap_or(usual.position),
+            velocity: self.velocity.unwrap_or(usual.velocity),
+            radius: self.radius.unwrap_or(usual.radius),
+            mass: self.mass.unwrap_or(usual.mass),
+            retention: self.retention.unwrap_or(usual.retention),
+            friction: self.friction.unwrap_or(0.0),
+            ..usual
+        };
+        changed.check(world)
+    }
+}
+
+fn check_brush(points: &[DVec2], radius: f32, speed: f32) -> Result<(), Flaw> {
+    points.iter().try_for_each(|point| limits::POSITION.check_vector(point.to_array()))?;
+    Limit { low: 1e-9, high: limits::POSITION.high, ..limits::RADIUS }.check(radius)?;
+    limits::SPEED.check(speed.abs())
+}
+
+impl Simulation {
+    /// Submits an edit. One that is refused changes nothing. Erasing and pouring take a small readback, which the next
+    /// tick, edit or [`Self::settle`] waits for; until then [`Self::count`] and reads do not show what was poured.
+    pub fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.settle()?;
+        let refuse = |flaw| Error::at("an edit", flaw);
+        let check_balls =
+            |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
+        match edit {
+            Edit::World(world) => return self.set_world(self.world().with_live_keys(&world)),
+            Edit::Obstacles(obstacles) => {
+                check_fixtures(self.world(), &obstacles, None)?;
+                self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
+                self.rewire()?;
+            }
+            Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
+            Edit::Pour(balls) if balls.len() > MOST_POURED => {
+                return Err(Error::Input(format!("pour at most {MOST_POURED} balls at once")));
+            }
+            Edit::Pour(balls) if balls.is_empty() => {}
+            Edit::Pour(balls) => check_balls(&balls).and_then(|()| self.stages.editor.pour(&self.store, balls))?,
+            Edit::Change(ids, to) => {
+                self.check_ids(&ids)?;
+                to.check(self.world()).map_err(refuse)?;
+                self.change(ids, &to)?;
+            }
+            Edit::Remove(ids) => {
+                self.check_ids(&ids)?;
+                self.stages.editor.erase(&self.store, ids, [DVec2::ZERO; 2], f32::MAX);
+            }
+            Edit::Erase { stroke, radius } => {
+                check_brush(&stroke, radius, 0.0).map_err(refuse)?;
+                self.stages.editor.erase(&self.store, 0..self.store.next_id, stroke, radius);
+            }
+            Edit::Blast { centre, radius, speed } => {
+                check_brush(&[centre], radius, speed).map_err(refuse)?;
+                self.stages.editor.blast(&self.store, centre, radius, speed);
+                self.adopt(0..self.next_id(), false);
+            }
+        }
+        self.gpu.check()
+    }
+
+    /// Whether the last edit is finished.
+    pub fn is_settled(&self) -> bool {
+        !self.stages.editor.is_busy()
+    }
+
+    /// Finishes the last edit. It waits for the GPU unless [`Self::is_ready`].
+    pub fn settle(&mut self) -> Result<()> {
+        match self.stages.editor.answer()? {
+            Some(Answer::Poured(balls)) => self.add(&balls),
+            Some(Answer::Erased(erased @ 1..)) => {
+                let left = self.store.count.saturating_sub(erased);
+                self.store.sizes.scale(f64::from(left) / f64::from(self.store.count.max(1)));
+                self.store.count = left;
+                if let Some(contacts) = self.mover.contacts() {
+                    contacts.drop_erased(&self.store, self.held);
+                }
+                self.choose_mover(false)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn set_world(&mut self, world: World) -> Result<()> {
+        world.check().map_err(|flaw| Error::at("world", flaw))?;
+        if world.collisions && !self.world().collisions {
+            budget::check_area(&world, self.store.sizes.area(), self.count().into())?;
+        }
+        let before = self.world().clone();
+        self.store.set_world(&self.gpu, world);
+        self.choose_mover(false).inspect_err(|_| self.store.set_world(&self.gpu, before))
+    }
+
+    fn add(&mut self, balls: &[Ball]) -> Result<()> {
+        let (first_id, more) = (self.next_id(), balls.len() as u64);
+        if more == 0 {
+            return Ok(());
+        }
+        budget::check_ids_last(u64::from(first_id) + more)?;
+        if u64::from(first_id) + more > self.store.capacity().into() {
+            check_fit(
+                &self.gpu,
+                more + self.store.chunks.last().map_or(0, |chunk| 2 * u64::from(chunk.capacity)),
+                false,
+            )?;
+        }
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.reserve(&self.store, more as u32, self.held)?;
+        }
+        self.store.extend(&self.gpu, more as u32)?;
+        self.rewire()?;
+        spawn::add(&self.gpu, &self.store, first_id, balls)?;
+        balls.iter().for_each(|ball| self.store.sizes.add(ball.radius.into(), 1.0));
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.append(&self.store, first_id..self.store.next_id, self.held);
+        }
+        self.choose_mover(false)
+    }
+
+    pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
+        self.stages.editor.change(&self.store, ids.clone(), to);
+        let Some(radius) = to.radius else {
+            self.adopt(ids, to.position.is_some());
+            return Ok(());
+        };
+        let changed = (ids.len() as f64).min(self.count().into());
+        self.store.sizes.scale(1.0 - changed / f64::from(self.count().max(1)));
+        self.store.sizes.add(radius.into(), changed);
+        self.choose_mover(true)
+    }
+
+    fn adopt(&mut self, ids: Range<u32>, have_moved: bool) {
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.adopt(&self.store, ids, have_moved, self.held);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The kernels that change stored balls, and that find room for new ones.
+
+use std::ops::Range;
+
+use glam::{DVec2, IVec2, Vec2};
+use wgpu::{BindGroup, Buffer};
+
+use super::fixtures::MAP_ACCESS;
+use super::layout::{self, Brush, Look, Motion, Site, Sites};
+use super::{Change, Field, MOST_POURED, Store};
+use crate::gpu::Access::{Read, Uniform, Write};
+use crate::gpu::{Gpu, Program, Readback};
+use crate::scene::{Ball, Color, Shape};
+use crate::{Result, shaders};
+
+/// What the answer to the last edit means.
+#[derive(Debug)]
+pub enum Answer {
+    Erased(u32),
+    /// The poured balls that have room.
+    Poured(Vec<Ball>),
+}
+
+/// Its kernels are compiled when they are first used.
+#[derive(Debug)]
+pub struct Editor {
+    gpu: Gpu,
+    program: Program,
+    bindings: Vec<BindGroup>,
+    brush: Buffer,
+    change: Buffer,
+    erased: Buffer,
+    sites: Buffer,
+    all_sites: Buffer,
+    readback: Readback,
+    /// Empty while the readback is of an erasure.
+    poured: Vec<Ball>,
+}
+
+impl Editor {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(gpu, shaders::EDIT, &[[Uniform; 3].as_slice(), &[Write; 6]].concat());
+        let (brush, change) = (gpu.uniform(&Brush::default())?, gpu.uniform(&layout::Change::default())?);
+        let (erased, sites) =
+            (gpu.storage::<u32>("a count", 1)?, gpu.storage::<Site>("new balls", MOST_POURED as u32)?);
+        let bindings = store.chunks.iter().map(|chunk| {
+            program.bind(
+                &[&store.world_uniform, &brush, &change, &erased].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),
+            )
+        });
+        Ok(Self {
+            gpu: gpu.clone(),
+            bindings: bindings.collect(),
+            all_sites: gpu.uniform(&Sites::default())?,
+            readback: Readback::new(gpu, sites.size())?,
+            poured: Vec::new(),
+            program,
+            brush,
+            change,
+            erased,
+            sites,
+        })
+    }
+
+    fn run(&self, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
+        for piece in store.pieces(ids, u32::MAX) {
+            self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
+            self.gpu.compute(|pass| self.program.kernel(entry).run(pass, &self.bindings[piece.chunk], piece.count));
+        }
+    }
+
+    pub fn change(&self, store: &Store, ids: Range<u32>, to: &Change) {
+        let weights = |first: bool, second: bool| Vec2::new(f32::from(first), f32::from(second));
+        let pair = |first: Option<f32>, second: Option<f32>| Vec2::new(first.unwrap_or(0.0), second.unwrap_or(0.0));
+        let change = layout::Change {
+            motion: Motion {
+                position: store.space.to_units(to.position.unwrap_or_default()),
+                velocity: to.velocity.unwrap_or_default(),
+            },
+            motion_weights: weights(to.position.is_some(), to.velocity.is_some()),
+            material: pair(to.retention, to.friction),
+            material_weights: weights(to.retention.is_some(), to.friction.is_some()),
+            sizes: pair(to.radius, to.mass),
+            size_weights: weights(to.radius.is_some(), to.mass.is_some()),
+            look: Look::new(to.color.unwrap_or(Color([0; 3])), to.shape.unwrap_or(Shape::Circle)).0,
+            look_mask: to.color.map_or(0, |_| 0x00ff_ffff) | to.shape.map_or(0, |_| 0xff00_0000),
+        };
+        self.gpu.write(&self.change, &change);
+        self.run("set_values", store, ids, Brush::default());
+    }
+
+    pub fn blast(&self, store: &Store, centre: DVec2, radius: f32, speed: f32) {
+        let brush = Brush { point: store.space.to_units(centre), radius, speed, ..Brush::default() };
+        self.run("blast", store, 0..store.next_id, brush);
+    }
+
+    /// Those of `ids` that touch a stroke. The last answer must have been taken.
+    pub fn erase(&mut self, store: &Store, ids: Range<u32>, [from, to]: [DVec2; 2], radius: f32) {
+        self.gpu.write(&self.erased, &0_u32);
+        let brush =
+            Brush { point: store.space.to_units(from), stroke: (to - from).as_vec2(), radius, ..Brush::default() };
+        self.run("erase", store, ids, brush);
+        self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
+    }
+
+    /// Starts to find which of `balls`, at least one, have room. The last answer must have been taken.
+    pub fn pour(&mut self, store: &Store, balls: Vec<Ball>) -> Result<()> {
+        let at = |point| store.space.to_units(point);
+        let sites: Vec<_> =
+            balls.iter().map(|ball| Site { position: at(ball.position), radius: ball.radius, is_taken: 0 }).collect();
+        let edges = |sign: f64| balls.iter().map(move |ball| at(ball.position + sign * f64::from(ball.radius)));
+        let (low, high) = (edges(-1.0).fold(IVec2::MAX, IVec2::min), edges(1.0).fold(IVec2::MIN, IVec2::max));
+        self.gpu.write(&self.all_sites, &Sites { low, high, count: sites.len() as u32, _padding: 0 });
+        self.gpu.write_at(&self.sites, 0, &sites);
+
+        let access = [&[Uniform, Uniform, Uniform, Write, Read, Read][..], &MAP_ACCESS].concat();
+        let program = Program::compute(&self.gpu, shaders::ROOM, &access);
+        let kernel = |entry| program.kernel_with(entry, &store.fixtures.constants());
+        let bind = |[chunk, motions, radii]: [&Buffer; 3]| {
+            let own = [&store.world_uniform, chunk, &self.all_sites, &self.sites, motions, radii];
+            program.bind(&[&own[..], &store.fixtures.map()].concat())
+        };
+        self.readback.request(|encoder, staging| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            // It reads no chunk, and there may be none.
+            kernel("among_obstacles").run(&mut pass, &bind([&self.brush; 3]), sites.len() as u32);
+            for chunk in store.chunks.iter().filter(|_| store.world.collisions) {
+                let bindings = bind([&chunk.uniform, &chunk[Field::Motion], &chunk[Field::Radius]]);
+                kernel("among_balls").run(&mut pass, &bindings, chunk.count);
+            }
+            drop(pass);
+            encoder.copy_buffer_to_buffer(&self.sites, 0, staging, 0, size_of_val(&sites[..]) as u64);
+        });
+        self.poured = balls;
+        self.gpu.check()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.readback.is_busy()
+    }
+
+    /// Whether [`Self::answer`] would return at once.
+    pub fn is_ready(&self) -> Result<bool> {
+        self.readback.has_arrived()
+    }
+
+    pub fn answer(&mut self) -> Result<Option<Answer>> {
+        let poured = std::mem::take(&mut self.poured);
+        let read = |bytes: &[u8]| {
+            let with_room =
+                poured.iter().zip(bytemuck::cast_slice::<_, Site>(bytes)).filter(|(_, site)| site.is_taken == 0);
+            match poured.is_empty() {
+                true => Answer::Erased(bytemuck::pod_read_unaligned(&bytes[..4])),
+                false => Answer::Poured(with_room.map(|(ball, _)| *ball).collect()),
+            }
+        };
+        self.readback.is_busy().then(|| self.readback.take(read)).transpose()
+    }
+}

@@ -1,0 +1,56 @@
+//! What a user does directly: picking, holding and throwing a ball, and steering the player.
+
+use glam::{DVec2, Vec2};
+
+use super::{Change, Picked, Probe, Simulation, Steering};
+use crate::scene::limits;
+use crate::{Error, Result};
+
+impl Simulation {
+    /// Starts to look for the ball at a point. [`Self::picked`] gives the answer; an earlier one is dropped.
+    pub fn pick(&mut self, probe: Probe) {
+        self.stages.picker.request(&self.gpu, &self.store, probe);
+    }
+
+    /// `None` until the answer to [`Self::pick`] comes; then, once, the ball if there was one. Never blocks.
+    pub fn picked(&mut self) -> Result<Option<Option<Picked>>> {
+        self.stages.picker.answer(&self.store)
+    }
+
+    /// Holds a ball's centre at `target`, or as near as the walls allow, and drops any other that was held. With
+    /// contacts it gets there during the next tick, pushing others aside. It passes over obstacles.
+    pub fn hold(&mut self, id: u32, target: DVec2) -> Result<()> {
+        self.check_ids(&(id..id.saturating_add(1)))?;
+        let held = Some((id, target));
+        let before = std::mem::replace(&mut self.held, held);
+        match self.mover.contacts() {
+            Some(contacts) if before != held => contacts.aim(&self.store, held),
+            Some(_) => {}
+            None => self.snap_held()?,
+        }
+        Ok(())
+    }
+
+    /// Puts the held ball at its target at once, over anything between, for when no ticks are running.
+    pub fn snap_held(&mut self) -> Result<()> {
+        let Some((id, target)) = self.held else { return Ok(()) };
+        self.change(id..id + 1, &Change { position: Some(target), velocity: Some(Vec2::ZERO), ..Change::default() })
+    }
+
+    /// The id of the held ball.
+    pub fn held(&self) -> Option<u32> {
+        self.held.map(|(id, _)| id)
+    }
+
+    /// Lets go of the held ball, if there is one, with `velocity` in px/s.
+    pub fn release(&mut self, velocity: Vec2) -> Result<()> {
+        limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::at("a throw", flaw))?;
+        let Some((id, _)) = self.held.take() else { return Ok(()) };
+        self.change(id..id + 1, &Change { velocity: Some(velocity), ..Change::default() })
+    }
+
+    /// Steers the player, if there is one, from the next tick on.
+    pub fn steer(&self, steering: Steering) {
+        self.store.fixtures.steer(&self.gpu, self.world(), steering);
+    }
+}

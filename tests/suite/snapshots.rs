@@ -1,0 +1,140 @@
+//! `.snap` and `.gif`.
+
+use std::fs;
+
+use assert_cmd::assert::OutputAssertExt;
+use ballstorm::files::Destination;
+use ballstorm::glam::DVec2;
+use ballstorm::Exit;
+use ballstorm::gpu::Gpu;
+use ballstorm::runner::{SceneRequest, Snapshot, write_state};
+use ballstorm::sim::Simulation;
+use tempfile::tempdir;
+
+use crate::commands::{command, files_in, json, stderr};
+use crate::support::*;
+
+/// `run platformer --balls 20 --grow none --ticks 90`, in format 1.
+const STORED: &[u8] = include_bytes!("../fixtures/platformer-1.snap");
+const STORED_BALLS: &str = include_str!("../fixtures/platformer-1.csv");
+
+#[test]
+fn saving_and_loading_halfway_changes_nothing() {
+    let folder = tempdir().unwrap();
+    let pile = "world.size = [120, 400]\nswarm = [{ count = 500, radius = [2, 4], retention = 0.3 }]";
+    fs::write(folder.path().join("pile.toml"), pile).unwrap();
+    for scene in ["pile.toml", "platformer --balls 60 --grow none", "jump --collisions off", "storm --balls 0"] {
+        let whole = json(folder.path(), &format!("run {scene} --ticks 200 --json --out whole.snap"));
+        command(folder.path(), &format!("run {scene} --ticks 100 --out half.snap")).assert().success();
+        let resumed = json(folder.path(), "run half.snap --ticks 100 --json --out half.snap --limits portable");
+        assert_eq!((&resumed["checksum"], &resumed["tick"]), (&whole["checksum"], &200.into()), "{scene}");
+    }
+}
+
+#[test]
+fn a_stored_snapshot_opens_whole_on_every_adapter() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("old.snap");
+    fs::write(&path, STORED).unwrap();
+    for adapter in json(folder.path(), "adapters --json").as_array().unwrap() {
+        command(folder.path(), &format!("run old.snap --ticks 0 --out a.csv --adapter {}", adapter["index"]))
+            .assert()
+            .success();
+        assert_eq!(fs::read_to_string(folder.path().join("a.csv")).unwrap(), STORED_BALLS);
+    }
+    let mut sim: Simulation = SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap();
+    let player = sim.player_state().unwrap().unwrap();
+    assert_eq!((sim.tick(), sim.obstacles().len(), player.health, player.on_ground), (90, 11, 10.0, true));
+    assert_near(player.position.distance(DVec2::new(96.0, 564.0)), 0, 0.01);
+    checksum_after(&mut sim, 30);
+}
+
+#[test]
+fn only_the_worlds_live_keys_can_be_overridden() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("old.snap"), STORED).unwrap();
+    for option in ["--seed 2", "--balls 5", "--set size=[9,9]", "--set swarm.radius=2"] {
+        assert_mentions(
+            stderr(command(folder.path(), &format!("run old.snap {option}")).assert().code(2)),
+            &[&option[..5], "snapshot"],
+        );
+    }
+    let free =
+        json(folder.path(), "run old.snap --ticks 60 --collisions off --set gravity=[0,-2000] --json --out a.csv");
+    assert_eq!(free["substeps"], 1.0);
+    assert!(mean(&column(&fs::read_to_string(folder.path().join("a.csv")).unwrap(), "y")) < 400.0);
+}
+
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() - 4);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+#[test]
+fn a_truncated_damaged_or_newer_file_is_refused_with_the_cause_and_without_a_gpu() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("bad.snap");
+    let refusal = |bytes: &[u8]| {
+        fs::write(&path, bytes).unwrap();
+        Snapshot::open(&path).unwrap_err()
+    };
+    let changed = |at: usize, byte: u8| [&STORED[..at], &[byte], &STORED[at + 1..]].concat();
+    for len in [0, 5, 31, 200, STORED.len() - 1] {
+        assert_mentions(refusal(&STORED[..len]), &["bad.snap", "truncated"]);
+    }
+    for at in (32..STORED.len()).step_by(97) {
+        assert_mentions(refusal(&changed(at, STORED[at] ^ 4)), &["checksum"]);
+    }
+    assert_mentions(refusal(b"x,y\n1,2"), &["not a ballstorm snapshot"]);
+    assert_mentions(refusal(&changed(12, 2)), &["format 2", "update ballstorm"]);
+    assert_mentions(refusal(&changed(31, 0x7f)), &["truncated"]);
+    assert_mentions(refusal(&[STORED, b"more"].concat()), &["damaged"]);
+    let next_id = STORED.windows(10).position(|bytes| bytes == b"\"next_id\":").unwrap() + 10;
+    assert_mentions(refusal(&with_checksum(changed(next_id, b'9'))), &["header does not match"]);
+}
+
+#[test]
+fn a_numbered_file_never_replaces_another() {
+    let folder = tempdir().unwrap();
+    let destination = Destination::check(&folder.path().join("shot.png")).unwrap();
+    fs::write(folder.path().join("shot-2.png"), "precious").unwrap();
+    let names = [destination.draft(), destination.draft()].map(|draft| draft.unwrap().commit_numbered().unwrap());
+    assert_eq!(names.map(|name| name.display().to_string()), ["shot-1.png", "shot-3.png"]);
+    assert_eq!(fs::read_to_string(folder.path().join("shot-2.png")).unwrap(), "precious");
+}
+
+#[test]
+fn a_write_that_fails_halfway_leaves_the_old_file_whole_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("old.snap");
+    fs::write(&path, STORED).unwrap();
+    let mut sim = Simulation::new(&Gpu::open(&Default::default()).unwrap(), &scene("swarm = [{ count = 9 }]")).unwrap();
+    let (state, mut draft) = (sim.state().unwrap(), Destination::check(&path).unwrap().draft().unwrap());
+    sim.gpu().device.destroy();
+    assert_eq!(write_state(&state, &mut draft).unwrap_err().exit(), Exit::DeviceFailed);
+    drop(draft);
+    assert_eq!((fs::read(&path).unwrap(), files_in(folder.path()).len()), (STORED.to_vec(), 1));
+}
+
+#[test]
+fn a_gif_shows_the_run_in_real_time_and_ends_as_the_picture_does() {
+    let folder = tempdir().unwrap();
+    command(folder.path(), "run shapes --ticks 58 --size 200x150 --out a.gif --out a.png").assert().success();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let (mut shown, mut delays) = (vec![0_u8; 200 * 150 * 3], Vec::new());
+    for frame in options.read_info(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap() {
+        let frame = frame.unwrap();
+        delays.push(frame.delay);
+        for (old, new) in shown.chunks_mut(3).zip(frame.buffer.chunks(4)).filter(|(_, new)| new[3] > 0) {
+            old.copy_from_slice(&new[..3]);
+        }
+    }
+    assert_eq!((delays.len(), delays.iter().sum::<u16>()), (30, 100));
+    let mut exact = vec![0; shown.len()];
+    let png = png::Decoder::new(std::io::Cursor::new(fs::read(folder.path().join("a.png")).unwrap()));
+    png.read_info().unwrap().next_frame(&mut exact).unwrap();
+    let errors: Vec<f64> = shown.iter().zip(&exact).map(|(a, b)| a.abs_diff(*b).into()).collect();
+    assert!(mean(&errors) < 1.5 && largest(&errors) < 45.0, "{} {}", mean(&errors), largest(&errors));
+}
