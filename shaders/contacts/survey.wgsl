@@ -15,7 +15,6 @@ struct Survey {
     contacts: atomic<u32>,
     // Balls.
     crowded: atomic<u32>,
-    pressed: atomic<u32>,
     trimmed: atomic<u32>,
 }
 
@@ -33,10 +32,9 @@ const LASTING_SUBSTEPS = 12u;
 
 @compute @workgroup_size(WORKGROUP)
 fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    // Squared speed, held speed, travel and worst load; then load, contacts, crowded and pressed.
+    // Squared speed, held speed, travel and worst load; then load, contacts, crowded and trimmed.
     var most = vec4(0.0);
     var sums = vec4(0u);
-    var trimmed = 0u;
     let first = group.x * WORKGROUP * TURNS;
     for (var at = first + local.x; at < min(first + WORKGROUP * TURNS, slab.count); at += WORKGROUP) {
         let index = slab.first_id + at;
@@ -55,8 +53,7 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
         most = max(most, vec4(dot(ball.velocity, ball.velocity), held_speed, status.travel, load
             / f32(max(contacts, 1u))));
         sums += vec4(u32(min(load / step.overlap, 200.0) * f32(LOAD_ONE) + 0.5), contacts, u32(body.crowded),
-            u32(body.pressed));
-        trimmed += u32(status.trimmed);
+            u32(status.trimmed));
     }
     let total = &surveys[(slab.index * 31u + group.x) % arrayLength(&surveys)];
     atomicMax(&total.speed, bitcast<u32>(sqrt(most.x)));
@@ -66,6 +63,5 @@ fn survey(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) loc
     atomicAdd(&total.load, sums.x);
     atomicAdd(&total.contacts, sums.y);
     atomicAdd(&total.crowded, sums.z);
-    atomicAdd(&total.pressed, sums.w);
-    atomicAdd(&total.trimmed, trimmed);
+    atomicAdd(&total.trimmed, sums.w);
 }

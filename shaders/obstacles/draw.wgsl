@@ -3,8 +3,8 @@
 @group(0) @binding(1) var<storage, read> obstacles: array<Obstacle>;
 @group(0) @binding(2) var<storage, read> play: Play;
 
-// What is not solid lets this much through.
-const GHOST_OPACITY = 0.3;
+// Of what is not solid.
+const GHOST_OPACITY = 0.14;
 // In pixels: the thinnest still show, and the lit edge is this wide.
 const LEAST_HALF_WIDTH = 0.5;
 const EDGE = 2.0;
@@ -55,7 +55,7 @@ fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     let gap = gap_to(obstacle, (at.position.xy - on_screen(obstacle.position)) / view.zoom);
     let edge = saturate(EDGE * view.line_scale + 0.5 + gap.width * view.zoom);
     let lit = at.color * (1.0 + edge * (0.2 - 0.55 * gap.normal.y));
-    let opacity = select(mix(GHOST_OPACITY, 0.6, edge), 1.0, (obstacle.look & SOLID) != 0u);
+    let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, (obstacle.look & SOLID) != 0u);
     return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover_at(gap));
 }
 

@@ -21,6 +21,10 @@ impl Gui {
     pub fn new(gpu: &Gpu, window: Arc<Window>, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
+        context.global_style_mut(|style| {
+            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(205);
+            style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(225);
+        });
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let (scale, longest) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(longest));

@@ -8,7 +8,9 @@ use crate::scene::{Ball, Color, Named, Obstacle, Outline, Span, World};
 use crate::sim::{Edit, MOST_POURED};
 
 /// The share of the brush that one tick's pour fills.
-const POUR_DENSITY: f64 = 0.1;
+const POUR_DENSITY: f64 = 0.25;
+/// In px/s at a scale of 1: downhill, which makes room for the next, and in a random direction.
+const POUR_SPEEDS: [f32; 2] = [220.0, 40.0];
 /// Each colliding ball in the brush is tested against each new one.
 const MOST_POURED_COLLIDING: usize = 256;
 /// In px/s at a scale of 1: the first kick of a blast, the push while it is held, and an attraction's pull.
@@ -165,13 +167,15 @@ fn pour(setting: &Setting, centre: DVec2, reach: f64, random: &mut fastrand::Rng
     let most = if world.collisions { MOST_POURED_COLLIDING } else { MOST_POURED };
     let tries = ((POUR_DENSITY * f64::from(2 * across + 1).powi(2)) as usize).clamp(1, most);
     let corner = centre + spacing * (DVec2::new(random.f64(), random.f64()) - 0.5);
+    let [speed, spread] = POUR_SPEEDS.map(|speed| speed * setting.scale.sqrt() as f32);
+    let downhill = world.gravity.normalize_or_zero() * speed;
     let mut taken = HashSet::new();
     let balls = (0..tries).filter_map(|_| {
         let square = glam::IVec2::new(random.i32(-across..=across), random.i32(-across..=across));
         let (position, radius) =
             (corner + square.as_dvec2() * spacing, radii.low + random.f32() * (radii.high - radii.low));
         let inside = position.clamp(DVec2::NEG_Y * world.sky() + f64::from(radius), world.size - f64::from(radius));
-        let velocity = Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (40.0 * random.f32());
+        let velocity = downhill + Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (spread * random.f32());
         let is_wanted = square.as_dvec2().length() <= across.into() && inside == position && taken.insert(square);
         is_wanted.then_some(Ball { position, velocity, radius, mass: radius * radius, ..like })
     });

@@ -171,3 +171,20 @@ fn a_ball_forced_into_the_floor_by_hand_fires_nothing_off() {
         assert!(step < 10 || speed < 3000.0, "{speed} px/s at step {step}");
     }
 }
+
+#[test]
+fn a_few_large_balls_in_a_well_come_to_rest_too() {
+    for (count, radius, retention) in [(2, 40, 0.5), (3, 10, 0.0), (4, 25, 0.8), (6, 60, 0.3)] {
+        let (width, height) = (2 * radius + 1, (3 * count + 2) * radius);
+        let ball = |at| {
+            format!(
+                "[[ball]]; position = [{radius}, {}]; radius = {radius}; retention = {retention};",
+                (3 * at + 2) * radius
+            )
+        };
+        let mut sim =
+            start(&colliding_scene(&format!("size = [{width}, {height}]"), &(0..count).map(ball).collect::<String>()));
+        let column = after(&mut sim, 480);
+        assert!(top_speed(&column) < 1.0 && largest(&overlaps(&column)) < 0.1, "{count} balls: {column:?}");
+    }
+}

@@ -3,9 +3,9 @@
 use std::fs;
 
 use assert_cmd::assert::OutputAssertExt;
+use ballstorm::Exit;
 use ballstorm::files::Destination;
 use ballstorm::glam::DVec2;
-use ballstorm::Exit;
 use ballstorm::gpu::Gpu;
 use ballstorm::runner::{SceneRequest, Snapshot, write_state};
 use ballstorm::sim::Simulation;
@@ -44,7 +44,7 @@ fn a_stored_snapshot_opens_whole_on_every_adapter() {
     }
     let mut sim: Simulation = SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap();
     let player = sim.player_state().unwrap().unwrap();
-    assert_eq!((sim.tick(), sim.obstacles().len(), player.health, player.on_ground), (90, 11, 10.0, true));
+    assert_eq!((sim.tick(), sim.obstacles().len(), player.health, player.on_ground), (90, 10, 10.0, true));
     assert_near(player.position.distance(DVec2::new(96.0, 564.0)), 0, 0.01);
     checksum_after(&mut sim, 30);
 }

@@ -36,9 +36,9 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 fn pair(ui: &mut Ui, name: &str, value: DVec2) -> Option<DVec2> {
     let mut parts = value.to_array();
     let changed = ui.horizontal(|ui| {
-        let fields = parts.each_mut().map(|part| {
-            ui.add_sized([60.0, 18.0], DragValue::new(part).fixed_decimals(1).update_while_editing(false))
-        });
+        let fields = parts
+            .each_mut()
+            .map(|part| ui.add_sized([60.0, 18.0], DragValue::new(part).fixed_decimals(1).update_while_editing(false)));
         let label = ui.label(name).id;
         fields.map(|field| field.labelled_by(label).changed()).contains(&true)
     });

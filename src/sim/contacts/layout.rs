@@ -29,7 +29,8 @@ twins! {
     Inbox { kick: [i32; 2], contacts: u32, claim: u32 }
     Column { stride: u32, offset: u32 }
     Survey {
-        speed: u32, held_speed: u32, travel: u32, worst_load: u32, load: u32, contacts: u32, crowded: u32, pressed: u32, trimmed: u32
+        speed: u32, held_speed: u32, travel: u32, worst_load: u32, load: u32, contacts: u32, crowded: u32,
+        trimmed: u32
     }
     Census { pairs: u32, overlap: f32, support: f32, mass: f32, area: f32, footprint: f32 }
 }

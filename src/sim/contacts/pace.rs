@@ -145,8 +145,8 @@ impl Pace {
             self.warn("the fastest balls may pass through others");
         }
         self.for_speed = for_speed.max(self.for_speed * SPEED_FALL).min(MOST_SUBSTEPS as f32);
-        // Without gravity a brief press, as when three balls of a gas meet, is over before it could matter.
-        let may_bear_weight = found.pressed && world.gravity != Vec2::ZERO;
+        // Under gravity any ball may land on another in this tick. In a long substep it would sink in, and be thrown out.
+        let may_bear_weight = world.gravity != Vec2::ZERO;
         let for_load = if found.lasting || found.crowded || may_bear_weight { self.firmness.substeps } else { 1.0 };
         (self.for_speed.max(for_load).ceil() as u32).min(MOST_SUBSTEPS)
     }

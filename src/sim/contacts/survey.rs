@@ -26,9 +26,8 @@ pub struct Findings {
     pub load: f32,
     /// The largest such mean for one ball, as a share of the radius.
     pub worst_load: f32,
-    /// Whether any force has lasted, and whether any ball is pressed at all.
+    /// Whether any force has lasted.
     pub lasting: bool,
-    pub pressed: bool,
     /// Whether any ball has no list, and whether any list has less than the whole skin.
     pub crowded: bool,
     pub trimmed: bool,
@@ -106,7 +105,6 @@ fn add_up(surveys: &[Survey]) -> Findings {
         load: (sum(|survey| survey.load) / f64::from(LOAD_ONE) / contacts.max(1.0)) as f32,
         worst_load: most(|survey| survey.worst_load),
         lasting: contacts > 0.0,
-        pressed: sum(|survey| survey.pressed) > 0.0,
         trimmed: sum(|survey| survey.trimmed) > 0.0,
         crowded: sum(|survey| survey.crowded) > 0.0,
     }
