@@ -24,10 +24,7 @@ fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) sid
 }
 
 fn ground_at(pixel: vec2f) -> vec3f {
-    let beyond = vec4(view.walls.xy - pixel, pixel - view.walls.zw);
-    let top = select(beyond.y, -1e9, view.open_ceiling != 0u);
-    let bottom = select(beyond.w, -1e9, view.open_floor != 0u);
-    let outside = max(max(beyond.x, beyond.z), max(top, bottom));
+    let outside = outside_walls(pixel);
     let with_wall = mix(color_of(view.background), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
     let surround = color_of(view.background) * SURROUND_BRIGHTNESS;
     return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));

@@ -40,6 +40,14 @@ fn on_screen(position: vec2i) -> vec2f {
     return vec2f(position - view.anchor) * view.pixels_per_unit + view.anchor_on_screen;
 }
 
+// How far a pixel is outside the walls; negative inside.
+fn outside_walls(pixel: vec2f) -> f32 {
+    let beyond = vec4(view.walls.xy - pixel, pixel - view.walls.zw);
+    let top = select(beyond.y, -1e9, view.open_ceiling != 0u);
+    let bottom = select(beyond.w, -1e9, view.open_floor != 0u);
+    return max(max(beyond.x, beyond.z), max(top, bottom));
+}
+
 fn splat_index(pixel: vec2u) -> u32 {
     let columns = ((view.size.x - 1u) >> view.splat_shift) + 1u;
     return (pixel.y >> view.splat_shift) * columns + (pixel.x >> view.splat_shift);

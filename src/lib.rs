@@ -23,11 +23,11 @@ pub mod cli;
 mod error;
 pub mod files;
 pub mod gpu;
-#[cfg(test)]
-mod layout_tests;
 pub mod render;
 pub mod runner;
 pub mod scene;
+#[cfg(test)]
+mod shader_tests;
 mod shaders;
 pub mod sim;
 

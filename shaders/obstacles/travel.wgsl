@@ -165,9 +165,9 @@ fn travel(
             support = Surface();
             continue;
         }
-        let is_slow_in_a_corner = abs(sliding) < least_speed && all(hit.velocity == support.velocity);
-        if abs(sine) > 1e-3 && (is_pinched || is_slow_in_a_corner) {
-            ball.velocity = wedged_between(hit, support);
+        let in_the_corner = wedged_between(hit, support);
+        if abs(sine) > 1e-3 && (is_pinched || distance(ball.velocity, in_the_corner) <= least_speed) {
+            ball.velocity = in_the_corner;
             let pull_on_hit = select(world.gravity, across * dot(world.gravity, across), dot(world.gravity, hit.normal) < 0.0);
             is_wedged = dot(pull_on_hit, support.normal) < 0.0;
         }

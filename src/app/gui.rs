@@ -49,13 +49,7 @@ impl Gui {
     }
 
     /// Lays out what `show` adds, and submits it over what `target` holds.
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        target: &wgpu::TextureView,
-        size: UVec2,
-        show: impl FnMut(&mut egui::Ui),
-    ) -> wgpu::SubmissionIndex {
+    pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: UVec2, show: impl FnMut(&mut egui::Ui)) {
         let context = self.state.egui_ctx().clone();
         let mut output = context.run_ui(self.state.take_egui_input(&self.window), show);
         self.state.handle_platform_output(&self.window, output.platform_output);
@@ -68,13 +62,12 @@ impl Gui {
         let meshes = context.tessellate(output.shapes, output.pixels_per_point);
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: output.pixels_per_point };
-        let submission = gpu.submit(|encoder| {
+        gpu.submit(|encoder| {
             // It returns commands only for callbacks, and there are none.
             self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &meshes, &screen);
             let mut pass = Timer::off().render_pass(encoder, "panel", target, wgpu::LoadOp::Load).forget_lifetime();
             self.renderer.render(&mut pass, &meshes, &screen);
         });
         output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
-        submission
     }
 }

@@ -76,12 +76,13 @@ pub struct Stroke {
     path: Vec<DVec2>,
     turns: u32,
     has_moved: bool,
+    has_built: bool,
     pub is_finished: bool,
 }
 
 impl Stroke {
     pub fn new(tool: Tool, point: DVec2) -> Self {
-        Self { tool, path: vec![point], turns: 0, has_moved: false, is_finished: false }
+        Self { tool, path: vec![point], turns: 0, has_moved: false, has_built: false, is_finished: false }
     }
 
     pub fn extend(&mut self, point: DVec2) {
@@ -124,7 +125,10 @@ impl Stroke {
                 strokes.iter().map(|&stroke| Edit::Erase { stroke, radius: radius as f32 }).chain(walls).collect()
             }
             Tool::Wall => {
-                let segments = joined(&self.path, WALL_STEP * setting.scale, self.is_finished);
+                let mut segments = joined(&self.path, WALL_STEP * setting.scale, self.is_finished);
+                // A point makes a peg, but not at the end of a wall.
+                segments.retain(|[from, to]| from != to || !self.has_built);
+                self.has_built |= !segments.is_empty();
                 rest = segments.last().map_or(first, |[_, end]| *end);
                 let wall = |ends: &[DVec2; 2]| {
                     let ends = ends.map(|end| end.clamp(DVec2::NEG_Y * setting.world.sky(), setting.world.size));

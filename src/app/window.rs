@@ -15,6 +15,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 use super::screen::Screen;
 use super::session::Session;
 use super::{Launch, Request};
+use crate::gpu::Gpu;
 use crate::render::natural_size;
 use crate::sim::Measurement;
 use crate::{Error, Result};
@@ -28,9 +29,10 @@ pub fn run(launch: Launch) -> Result<Measurement> {
     let mut shell =
         Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: Err(no_window("it never started")) };
     let ended = event_loop.run_app(&mut shell);
-    let Open { inputs, drawing, window: _window } = shell.open?;
+    let Open { inputs, drawing, gpu, window: _window } = shell.open?;
     drop(inputs);
-    let end = drawing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    // egui panics if the device is lost in the middle of a frame.
+    let end = drawing.join().unwrap_or_else(|panic| gpu.check().map(|()| std::panic::resume_unwind(panic)))?;
     if let Err(error) = ended {
         log::warn!("the display went away: {error}");
     }
@@ -48,6 +50,7 @@ fn no_window(cause: impl ToString) -> Error {
 
 struct Open {
     window: Arc<Window>,
+    gpu: Gpu,
     inputs: Sender<(Instant, WindowEvent)>,
     drawing: JoinHandle<Result<Measurement>>,
 }
@@ -81,13 +84,14 @@ impl Shell {
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let screen = Screen::open(window.clone(), event_loop.owned_display_handle(), &launch.choice)?;
 
+        let gpu = screen.gpu().clone();
         let (inputs, received) = channel();
         let (closer, shared) = (Closer(self.proxy.clone()), window.clone());
         let drawing = thread::spawn(move || {
             let closer = closer;
             Session::start(launch, shared, screen, closer.0.clone())?.run(&received)
         });
-        Ok(Open { window, inputs, drawing })
+        Ok(Open { window, gpu, inputs, drawing })
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Arguments {
     #[command(flatten)]
     scene: SceneOptions,
     /// How many ticks of 1/60 s to run
-    #[arg(long, value_name = "N", default_value = "600", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value = "600", value_parser = parse_ticks, allow_negative_numbers = true)]
     ticks: u64,
     /// Write the last tick as .csv, .snap or .png, or the run as .gif; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -54,6 +54,13 @@ pub struct Arguments {
     every: Option<NonZeroU64>,
     #[command(flatten)]
     gpu: GpuOptions,
+}
+
+/// Over 500 years of simulated time.
+const MOST_TICKS: u64 = 1_000_000_000_000;
+
+fn parse_ticks(text: &str) -> Result<u64, String> {
+    parse_count(text).and_then(|ticks| if ticks <= MOST_TICKS { Ok(ticks) } else { Err("use at most 1e12".into()) })
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {

@@ -50,16 +50,21 @@ impl Gpu {
         Ok((Self::on_adapter(&adapter, choice.portable)?, adapter))
     }
 
-    /// Opens `adapter` with its own limits and features or, if `portable`, with WebGPU's defaults.
-    pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
+    /// What ballstorm asks of `adapter`: its own limits and a few features or, if `portable`, WebGPU's defaults. Those
+    /// are all that it needs. Larger bindings let more balls collide, and the features add speed and timing.
+    pub fn wanted(adapter: &wgpu::Adapter, portable: bool) -> wgpu::DeviceDescriptor<'static> {
         let own = adapter.limits();
-        let descriptor = wgpu::DeviceDescriptor {
+        wgpu::DeviceDescriptor {
             label: Some("ballstorm"),
             required_features: if portable { wgpu::Features::empty() } else { adapter.features() & OPTIONAL_FEATURES },
             required_limits: if portable { wgpu::Limits::defaults().or_worse_values_from(&own) } else { own },
             ..Default::default()
-        };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        }
+    }
+
+    /// Opens `adapter` as [`Self::wanted`] says.
+    pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::wanted(adapter, portable)))
             .map_err(|error| Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name)))?;
         let gpu = Self::from_device(device, queue);
         let (lost, failed) = (gpu.fault.clone(), gpu.fault.clone());

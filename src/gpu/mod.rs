@@ -6,6 +6,7 @@ mod kernel;
 mod memory;
 mod part;
 mod readback;
+mod recorder;
 mod scan;
 mod timer;
 mod twin;
@@ -15,6 +16,7 @@ pub use device::Gpu;
 pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
 pub use part::Part;
 pub use readback::Readback;
+pub(crate) use recorder::Recorder;
 #[cfg(test)]
 pub(crate) use scan::SCAN;
 pub use scan::Scan;

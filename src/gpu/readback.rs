@@ -1,12 +1,15 @@
 //! Bringing bytes back from the GPU.
 
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferAsyncError, BufferUsages, CommandEncoder};
 
-use super::Gpu;
+use super::{Gpu, Recorder, Timer};
 use crate::{Error, Result};
+
+const CALLBACK_PATIENCE: Duration = Duration::from_secs(3);
 
 type Mapped = Arc<OnceLock<Result<(), BufferAsyncError>>>;
 
@@ -15,7 +18,7 @@ type Mapped = Arc<OnceLock<Result<(), BufferAsyncError>>>;
 pub struct Readback {
     gpu: Gpu,
     staging: Buffer,
-    request: Option<(wgpu::SubmissionIndex, Mapped)>,
+    request: Option<(Option<wgpu::SubmissionIndex>, Mapped)>,
 }
 
 impl Readback {
@@ -32,13 +35,25 @@ impl Readback {
 
     /// Submits `record`, which copies into the staging buffer that it is given. An answer not yet taken is dropped.
     pub fn request(&mut self, record: impl FnOnce(&mut CommandEncoder, &Buffer)) {
+        let (gpu, timer) = (self.gpu.clone(), &mut Timer::off());
+        self.request_with(&mut Recorder::new(&gpu, None, timer), |encoder, _, staging| record(encoder, staging));
+    }
+
+    pub(crate) fn request_with(
+        &mut self,
+        recorder: &mut Recorder,
+        record: impl FnOnce(&mut CommandEncoder, &mut Timer, &Buffer),
+    ) {
         if self.request.take().is_some() {
             self.staging.unmap();
         }
-        let submission = self.gpu.submit(|encoder| record(encoder, &self.staging));
-        let mapped = Arc::new(OnceLock::new());
-        self.request = Some((submission, mapped.clone()));
-        self.staging.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
+        let mapped = Mapped::default();
+        let submission = recorder.record(|encoder, timer| {
+            record(encoder, timer, &self.staging);
+            let mapped = mapped.clone();
+            encoder.map_buffer_on_submit(&self.staging, wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
+        });
+        self.request = Some((submission, mapped));
     }
 
     /// Whether the answer, if one is due, can be taken without waiting. Never blocks.
@@ -53,12 +68,18 @@ impl Readback {
 
     /// Waits for the answer and gives it to `read`.
     pub fn take<T: Pod, R>(&mut self, read: impl FnOnce(&[T]) -> R) -> Result<R> {
-        let (submission, mapped) = self.request.take().ok_or_else(|| failed("nothing was requested"))?;
+        let (submission, mapped) = self.request.clone().ok_or_else(|| failed("nothing was requested"))?;
         if mapped.get().is_none() {
-            self.gpu.wait_for(submission)?;
+            submission.map_or_else(|| self.gpu.wait(), |submission| self.gpu.wait_for(submission))?;
         }
         // The callback may still be running, on another thread that polled first.
-        mapped.wait().clone().map_err(failed)?;
+        let start = Instant::now();
+        while mapped.get().is_none() && start.elapsed() < CALLBACK_PATIENCE {
+            std::thread::yield_now();
+        }
+        let never_ran = || Error::Input("submit the encoder that a tick was recorded into before going on".into());
+        mapped.get().ok_or_else(never_ran)?.clone().map_err(failed)?;
+        self.request = None;
         let bytes = self.staging.get_mapped_range(..).map_err(failed)?;
         let answer = read(bytemuck::cast_slice(&bytes[..bytes.len() - bytes.len() % size_of::<T>()]));
         drop(bytes);

@@ -16,7 +16,7 @@ pub use offscreen::Offscreen;
 pub use tint::{Coloring, ramp_color};
 
 use crate::gpu::Access::{Read, Uniform};
-use crate::gpu::{Gpu, Program, Timer};
+use crate::gpu::{Gpu, Program, Recorder, Timer};
 use crate::scene::{Ceiling, Color, Floor, Shape};
 use crate::sim::layout::Look;
 use crate::sim::{Field, Simulation};
@@ -136,12 +136,7 @@ impl Renderer {
     }
 
     /// Submits a frame that fills `target`, whose size is the camera's. The held ball is highlighted.
-    pub fn draw(
-        &mut self,
-        sim: &Simulation,
-        camera: &Camera,
-        target: &wgpu::TextureView,
-    ) -> Result<wgpu::SubmissionIndex> {
+    pub fn draw(&mut self, sim: &Simulation, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
         self.draw_timed(sim, camera, target, &mut Timer::off())
     }
 
@@ -152,7 +147,29 @@ impl Renderer {
         camera: &Camera,
         target: &wgpu::TextureView,
         timer: &mut Timer,
-    ) -> Result<wgpu::SubmissionIndex> {
+    ) -> Result<()> {
+        self.paint(&mut Recorder::new(sim.gpu(), None, timer), sim, camera, target)?;
+        timer.collect()
+    }
+
+    /// As [`Self::draw`], into the caller's `encoder`. Submit that before this renderer draws again.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        sim: &Simulation,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
+        self.paint(&mut Recorder::new(sim.gpu(), Some(encoder), &mut Timer::off()), sim, camera, target)
+    }
+
+    fn paint(
+        &mut self,
+        recorder: &mut Recorder,
+        sim: &Simulation,
+        camera: &Camera,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
         let (gpu, store) = (sim.gpu(), sim.store());
         if self.generation != store.generation || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
             *self = Self::with_style(sim, self.format, self.style)?;
@@ -171,15 +188,15 @@ impl Renderer {
         let radii = store.sizes.range().unwrap_or_default();
         let is_quad = |radius: f32| radius * camera.zoom() as f32 >= self.style.quad_radius;
         let (has_splats, has_quads) = (!is_quad(radii.low), is_quad(radii.high));
-        self.tinter.iter().for_each(|tinter| tinter.submit(sim, self.style.coloring, timer));
-        self.splatter.submit(gpu, store, has_splats, timer);
+        self.tinter.iter().for_each(|tinter| tinter.record(recorder, sim, self.style.coloring));
+        self.splatter.record(recorder, store, has_splats);
 
         let UVec2 { x: width, y: height } = camera.size();
         let layers = if has_quads { store.sizes.area() / sim.world().size.element_product() } else { 0.0 };
         let rows = ((MOST_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
-        let mut band = |top: u32| {
+        for top in (0..height).step_by(rows as usize) {
             let load = if top == 0 { LoadOp::Clear(self.clear_color(sim.world().background)) } else { LoadOp::Load };
-            gpu.submit(|encoder| {
+            recorder.record(|encoder, timer| {
                 let mut pass = timer.render_pass(encoder, "draw", target, load);
                 pass.set_scissor_rect(0, top, width, rows.min(height - top));
                 pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
@@ -205,12 +222,10 @@ impl Renderer {
                     pass.set_bind_group(0, &self.quad_bindings[piece.chunk], &[]);
                     pass.draw(0..4, 0..1);
                 }
-            })
-        };
-        let submission = (rows..height).step_by(rows as usize).fold(band(0), |_, top| band(top));
+            });
+        }
         self.ground_bindings = Some((camera.size(), ground_bindings));
-        timer.collect()?;
-        gpu.check().map(|()| submission)
+        gpu.check()
     }
 
     fn clear_color(&self, color: Color) -> wgpu::Color {

@@ -27,7 +27,7 @@ impl Offscreen {
 
     /// Submits a picture.
     pub fn draw(&mut self, sim: &Simulation, timer: &mut Timer) -> Result<()> {
-        self.renderer.draw_timed(sim, &self.camera, self.canvas.view(), timer).map(drop)
+        self.renderer.draw_timed(sim, &self.camera, self.canvas.view(), timer)
     }
 
     /// Runs a tick, draws it, and waits for both.

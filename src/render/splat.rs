@@ -4,7 +4,7 @@ use glam::{UVec2, UVec4};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program, Scan, Timer};
+use crate::gpu::{Gpu, Kernel, Program, Recorder, Scan};
 use crate::sim::{DRAWING_BYTES_PER_BALL, Field, Store};
 use crate::{Result, shaders};
 
@@ -107,12 +107,12 @@ impl Splatter {
     }
 
     /// Each chunk is a submission of its own, which bounds its time.
-    pub fn submit(&self, gpu: &Gpu, store: &Store, has_splats: bool, timer: &mut Timer) {
+    pub fn record(&self, recorder: &mut Recorder, store: &Store, has_splats: bool) {
         if has_splats {
-            gpu.submit(|encoder| encoder.clear_buffer(&self.splats, 0, None));
+            recorder.record(|encoder, _| encoder.clear_buffer(&self.splats, 0, None));
         }
         for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
-            gpu.submit(|encoder| {
+            recorder.record(|encoder, timer| {
                 let (pass, words) = (&mut timer.pass(encoder, "splat"), chunk.capacity.div_ceil(MARKS_PER_WORD));
                 self.classify.run(pass, bindings, chunk.count);
                 self.count.run(pass, bindings, words);

@@ -4,7 +4,7 @@ use wgpu::{BindGroup, Buffer};
 
 use super::layout::Scale;
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program, Timer};
+use crate::gpu::{Gpu, Kernel, Program, Recorder};
 use crate::scene::{Color, Shape};
 use crate::sim::layout::Look;
 use crate::sim::{Field, Simulation, Store};
@@ -55,7 +55,7 @@ impl Tinter {
         Ok(Self { bindings: bindings.collect(), tint: program.kernel("tint"), scale, tints })
     }
 
-    pub fn submit(&self, sim: &Simulation, coloring: Coloring, timer: &mut Timer) {
+    pub fn record(&self, recorder: &mut Recorder, sim: &Simulation, coloring: Coloring) {
         let (Coloring::Speed(top) | Coloring::Pressure(top)) = coloring else { return };
         let (gpu, of_pressure) = (sim.gpu(), matches!(coloring, Coloring::Pressure(_)));
         if of_pressure {
@@ -63,7 +63,7 @@ impl Tinter {
             sim.write_pressures(&self.tints);
         }
         gpu.write(&self.scale, &Scale { top: top.max(1e-20), of_pressure: of_pressure.into() });
-        gpu.submit(|encoder| {
+        recorder.record(|encoder, timer| {
             let pass = &mut timer.pass(encoder, "tint");
             for (chunk, bindings) in sim.store().chunks.iter().zip(&self.bindings) {
                 self.tint.run(pass, bindings, chunk.count);

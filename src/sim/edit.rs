@@ -6,6 +6,7 @@ use glam::{DVec2, Vec2};
 
 use super::editor::Answer;
 use super::{Simulation, budget, check_fit, spawn};
+use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::{self, Flaw, Limit};
 use crate::scene::{Ball, Color, Obstacle, Shape, World, check_fixtures};
 use crate::{Error, Result};
@@ -61,6 +62,10 @@ pub enum Edit {
 }
 
 impl Change {
+    pub(super) fn resting_at(position: DVec2) -> Self {
+        Self { position: Some(position), velocity: Some(Vec2::ZERO), ..Self::default() }
+    }
+
     fn check(&self, world: &World) -> Result<(), Flaw> {
         let usual = Ball::new(world, 0, DVec2::ZERO, limits::RADIUS.low as f32);
         let changed = Ball {
@@ -184,7 +189,7 @@ impl Simulation {
     }
 
     pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
-        self.stages.editor.change(&self.store, ids.clone(), to);
+        self.stages.editor.change(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), &self.store, ids.clone(), to);
         let Some(radius) = to.radius else {
             self.adopt(ids, to.position.is_some());
             return Ok(());

@@ -9,7 +9,7 @@ use super::fixtures::MAP_ACCESS;
 use super::layout::{self, Brush, Look, Motion, Site, Sites};
 use super::{Change, Field, MOST_POURED, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Program, Readback};
+use crate::gpu::{Gpu, Program, Readback, Recorder, Timer};
 use crate::scene::{Ball, Color, Shape};
 use crate::{Result, shaders};
 
@@ -63,13 +63,24 @@ impl Editor {
     }
 
     fn run(&self, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
+        self.run_with(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), entry, store, ids, brush);
+    }
+
+    /// A caller's encoder can take only one piece, since all would see the last one's uniform.
+    fn run_with(&self, recorder: &mut Recorder, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
         for piece in store.pieces(ids, u32::MAX) {
             self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
-            self.gpu.compute(|pass| self.program.kernel(entry).run(pass, &self.bindings[piece.chunk], piece.count));
+            recorder.record(|encoder, timer| {
+                self.program.kernel(entry).run(
+                    &mut timer.pass(encoder, "edit"),
+                    &self.bindings[piece.chunk],
+                    piece.count,
+                );
+            });
         }
     }
 
-    pub fn change(&self, store: &Store, ids: Range<u32>, to: &Change) {
+    pub fn change(&self, recorder: &mut Recorder, store: &Store, ids: Range<u32>, to: &Change) {
         let weights = |first: bool, second: bool| Vec2::new(f32::from(first), f32::from(second));
         let pair = |first: Option<f32>, second: Option<f32>| Vec2::new(first.unwrap_or(0.0), second.unwrap_or(0.0));
         let change = layout::Change {
@@ -86,7 +97,7 @@ impl Editor {
             look_mask: to.color.map_or(0, |_| 0x00ff_ffff) | to.shape.map_or(0, |_| 0xff00_0000),
         };
         self.gpu.write(&self.change, &change);
-        self.run("set_values", store, ids, Brush::default());
+        self.run_with(recorder, "set_values", store, ids, Brush::default());
     }
 
     pub fn blast(&self, store: &Store, centre: DVec2, radius: f32, speed: f32) {

@@ -6,7 +6,7 @@ use super::fixtures::{MAP_ACCESS, Stirrer};
 use super::layout::TURNS;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program, Timer};
+use crate::gpu::{Gpu, Kernel, Program, Recorder};
 use crate::{Result, shaders};
 
 /// Bounds on one submission, far below what trips a driver's watchdog on the slowest GPUs.
@@ -43,7 +43,7 @@ impl Flight {
     }
 
     /// Each tick is one pass over all the balls.
-    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, timer: &mut Timer) -> Result<()> {
+    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, recorder: &mut Recorder) -> Result<()> {
         let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
         let most = if store.fixtures.obstacles.is_empty() { MOST_BALL_TICKS } else { MOST_BALL_TICKS / OBSTACLE_COST };
         let per_submission = (most / largest).clamp(1, MOST_DISPATCHES) as usize;
@@ -53,7 +53,7 @@ impl Flight {
         let mut dispatches = tick.iter().cycle().take(tick.len() * ticks as usize).peekable();
         let mut queued = std::collections::VecDeque::<SubmissionIndex>::new();
         while dispatches.peek().is_some() {
-            queued.push_back(gpu.submit(|encoder| {
+            queued.extend(recorder.record(|encoder, timer| {
                 let pass = &mut timer.pass(encoder, "flight");
                 for dispatch in dispatches.by_ref().take(per_submission) {
                     match dispatch {

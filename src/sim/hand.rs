@@ -34,7 +34,7 @@ impl Simulation {
     /// Puts the held ball at its target at once, over anything between, for when no ticks are running.
     pub fn snap_held(&mut self) -> Result<()> {
         let Some((id, target)) = self.held else { return Ok(()) };
-        self.change(id..id + 1, &Change { position: Some(target), velocity: Some(Vec2::ZERO), ..Change::default() })
+        self.change(id..id + 1, &Change::resting_at(target))
     }
 
     /// The id of the held ball.

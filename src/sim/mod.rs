@@ -34,7 +34,7 @@ pub use watch::Sight;
 
 use self::contacts::Contacts;
 use crate::Result;
-use crate::gpu::{Gpu, Timer};
+use crate::gpu::{Gpu, Recorder, Timer};
 use crate::scene::{Scene, World};
 
 /// What moves the balls.
@@ -216,20 +216,33 @@ impl Simulation {
 
     /// As [`Self::advance`], with each stage timed.
     pub fn advance_timed(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
+        self.run_ticks(ticks, None, timer)
+    }
+
+    /// Records one tick into the caller's `encoder`, which must be submitted before any other tick or edit. It is not
+    /// cut into submissions, so keeping it clear of a driver's watchdog is up to the caller.
+    pub fn record_tick(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+        self.run_ticks(1, Some(encoder), &mut Timer::off())
+    }
+
+    fn run_ticks(&mut self, ticks: u32, encoder: Option<&mut wgpu::CommandEncoder>, timer: &mut Timer) -> Result<()> {
         self.settle()?;
+        let recorder = &mut Recorder::new(&self.gpu, encoder, timer);
         match &mut self.mover {
             Mover::Flight(flight) => {
-                flight.advance(&self.gpu, &self.store, ticks, timer)?;
+                flight.advance(&self.gpu, &self.store, ticks, recorder)?;
                 self.substeps += u64::from(ticks);
-                self.snap_held()?;
-                timer.collect()?;
+                if let Some((id, target)) = self.held {
+                    self.stages.editor.change(recorder, &self.store, id..id + 1, &Change::resting_at(target));
+                }
+                recorder.timer.collect()?;
             }
             Mover::Contacts(contacts) => {
                 for _ in 0..ticks {
-                    self.substeps += u64::from(contacts.tick(&self.store, self.held, timer)?);
-                    timer.collect()?;
+                    self.substeps += u64::from(contacts.tick(&self.store, self.held, recorder)?);
+                    recorder.timer.collect()?;
                 }
-                contacts.publish(timer);
+                contacts.publish(recorder);
             }
         }
         self.tick += u64::from(ticks);

@@ -97,11 +97,12 @@ fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
         ("run missing.toml", &["missing.toml", "cannot read"]),
         ("run old.csv --out old.csv", &["old.csv", "x and y"]),
         ("run --out nowhere/a.csv", &["nowhere", "create it"]),
-        ("run --out a.jpg", &["a.jpg", ".csv or .png"]),
+        ("run --out a.jpg", &["a.jpg", ".csv, .snap, .png or .gif"]),
         ("run --out old.csv --stats ./old.csv", &["two outputs"]),
         ("run --stats .", &["not an ordinary file"]),
         ("run --balls 2,5M", &["ambiguous"]),
         ("run --ticks -1", &["0 or more"]),
+        ("run --ticks 2e12", &["at most 1e12"]),
         ("run --size 10x10", &["--out FILE.png"]),
         ("run --out a.png --size 0x10", &["WIDTHxHEIGHT"]),
         ("run --grow wide", &["--balls"]),
@@ -182,4 +183,19 @@ fn a_replaced_file_keeps_its_permissions_and_its_links() {
     command(folder.path(), "run classic --ticks 0 --out link.csv").assert().success();
     assert_eq!(column(&fs::read_to_string(&real).unwrap(), "y"), [45.0; 4]);
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn finding_what_fits_does_not_fill_the_memory() {
+    let mut child = command(Path::new("."), "adapters").stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut peak_in_kb = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let peak =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        peak_in_kb = peak_in_kb.max(peak.unwrap_or(0));
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!((1..1 << 20).contains(&peak_in_kb), "{peak_in_kb} kB");
 }

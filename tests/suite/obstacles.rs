@@ -163,6 +163,15 @@ fn a_patrol_bats_a_ball_away_and_carries_one_that_lies_on_it() {
 }
 
 #[test]
+fn a_patrol_pushes_a_ball_along_the_floor_against_its_friction() {
+    let rest = "[[ball]]; position = [120, 895]; radius = 5; retention = 0.4; friction = 300
+        [[obstacle]]; box = [60, 860, 40, 40]; patrol = { by = [600, 0], speed = 160 }";
+    for mut sim in both_ways("size = [900, 900]", rest) {
+        assert_near(after(&mut sim, 180)[0].position.distance(DVec2::new(585.0, 895.0)), 0, 0.01);
+    }
+}
+
+#[test]
 fn a_patrol_cannot_crush_a_ball_through_a_segment() {
     let rest = "[[swarm]]; count = 40; region = [120, 60, 70, 80]; retention = 0.8
         [[obstacle]]; box = [20, 0, 80, 200]; patrol = { by = [150, 0], speed = 400 }

@@ -72,6 +72,7 @@ pub fn draw(sim: &Simulation, zoom: f64) -> Picture {
 }
 
 pub fn seeded(cases: u32) -> Config {
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
 }
 

@@ -6,7 +6,7 @@ use indicatif::{HumanBytes, HumanCount};
 
 use super::super::meters::{History, Meters};
 use super::{Status, color32};
-use crate::bench::short_count;
+use crate::bench::si;
 use crate::scene::PALETTE;
 
 pub fn figures(ui: &mut Ui, status: &Status) {
@@ -30,19 +30,16 @@ fn color_of(index: usize) -> Color32 {
 
 fn plot<'a>(ui: &mut Ui, title: &str, series: impl IntoIterator<Item = (&'a str, &'a History)>) {
     let series: Vec<_> = series.into_iter().collect();
-    ui.label(title);
+    let top = series.iter().flat_map(|(_, history)| &history.0).map(|[_, value]| *value).reduce(f64::max);
+    ui.label(top.map_or(title.into(), |top| format!("{title}, up to {}", si(top))));
     if series.is_empty() {
         ui.weak("None yet. Some adapters have no timestamps.");
         return;
     }
     Plot::new(title)
-        .height(70.0)
+        .height(60.0)
         .include_y(0.0)
-        .show_axes([false, true])
-        .y_axis_min_width(30.0)
-        .y_axis_formatter(|mark, _| {
-            if mark.value >= 1e3 { short_count(mark.value as u64) } else { format!("{}", mark.value as f32) }
-        })
+        .show_axes(false)
         .show_grid([false, true])
         .grid_spacing(16.0..=60.0)
         .allow_drag(false)

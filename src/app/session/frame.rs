@@ -108,7 +108,7 @@ impl Session {
         let timer = self.timer.as_mut().unwrap_or(&mut off);
         let drawn = self.renderer.draw_timed(&self.show.sim, &self.view.camera, &target, timer);
         // The tints may be what there is no memory for.
-        let mut submission = drawn.inspect_err(|_| self.view.paint = Paint::Own)?;
+        drawn.inspect_err(|_| self.view.paint = Paint::Own)?;
 
         let mut actions = Vec::new();
         if let Some(gui) = &mut self.gui {
@@ -134,15 +134,14 @@ impl Session {
                 memory_bytes: sim.memory_bytes(),
                 message: self.message.as_ref().map(|(message, _)| message),
             };
-            submission =
-                gui.draw(&gpu, &target, self.view.camera.size(), |ui| actions.extend(self.panel.show(ui, &status)));
+            gui.draw(&gpu, &target, self.view.camera.size(), |ui| actions.extend(self.panel.show(ui, &status)));
         }
+        self.in_flight.push_back(gpu.submit(|_| ()));
         gpu.queue.present(frame);
         if self.is_running() {
             let stages = || self.timer.as_mut().map(Timer::take_totals).unwrap_or_default();
             self.needs_measuring |= self.meters.count_frame(Instant::now(), stages);
         }
-        self.in_flight.push_back(submission);
         let excess = self.in_flight.len().saturating_sub(FRAMES_IN_FLIGHT);
         self.in_flight.drain(..excess).try_for_each(|frame| gpu.wait_for(frame))?;
         actions.into_iter().try_for_each(|action| self.act(action))

@@ -28,7 +28,7 @@ use super::fixtures::{MAP_ACCESS, Stirrer};
 use super::space::world_uniform;
 use super::{Overlap, Store};
 use crate::gpu::Access::{Read, Write};
-use crate::gpu::{Gpu, Timer};
+use crate::gpu::{Gpu, Recorder, Timer};
 use crate::scene::TICKS_PER_SECOND;
 use crate::{Result, shaders};
 
@@ -123,18 +123,18 @@ impl Contacts {
     }
 
     /// Runs one tick, and returns its substeps. The store does not see it until [`Self::publish`].
-    pub fn tick(&mut self, store: &Store, held: Held, timer: &mut Timer) -> Result<u32> {
+    pub fn tick(&mut self, store: &Store, held: Held, recorder: &mut Recorder) -> Result<u32> {
         let mut found = self.surveyor.findings()?;
         // What an obstacle hits leaves at twice its speed.
         found.speed = found.speed.max(2.0 * store.fixtures.fastest());
         let schedule = self.pace.plan(&store.world, &found, held.is_some());
         self.set_step(store, schedule.step, held);
         if schedule.rebuild.is_some_and(|rebuild| rebuild.sorts_first) {
-            self.gpu.submit(|encoder| self.search.reorder(encoder, timer, &self.buffers));
+            recorder.record(|encoder, timer| self.search.reorder(encoder, timer, &self.buffers));
         }
         let substeps: Vec<u32> = (0..schedule.step.count).collect();
         for substeps in substeps.chunks((MOST_BALL_SUBSTEPS / store.count).max(1) as usize) {
-            self.gpu.submit(|encoder| {
+            recorder.record(|encoder, timer| {
                 for substep in substeps {
                     if schedule.rebuild.is_some_and(|rebuild| substep.is_multiple_of(rebuild.period)) {
                         self.search.rebuild(encoder, timer, &self.buffers);
@@ -143,7 +143,7 @@ impl Contacts {
                 }
             });
         }
-        self.surveyor.after_tick(&self.buffers, timer);
+        self.surveyor.after_tick(&self.buffers, recorder);
         Ok(schedule.step.count)
     }
 
@@ -159,8 +159,8 @@ impl Contacts {
     }
 
     /// Brings the store up to date.
-    pub fn publish(&self, timer: &mut Timer) {
-        self.gpu.submit(|encoder| {
+    pub fn publish(&self, recorder: &mut Recorder) {
+        recorder.record(|encoder, timer| {
             let pass = &mut timer.pass(encoder, "publish");
             self.publishers.iter().for_each(|publisher| publisher.run(pass, &self.buffers));
         });

@@ -7,7 +7,7 @@ use wgpu::Buffer;
 use super::buffers::{Buffers, Slabs};
 use super::layout::{LOAD_ONE, Survey};
 use crate::gpu::Access::{Read, Write};
-use crate::gpu::{Gpu, Kernel, Readback, Timer};
+use crate::gpu::{Gpu, Kernel, Readback, Recorder, Timer};
 use crate::sim::layout::TURNS;
 use crate::{Result, shaders};
 
@@ -59,17 +59,17 @@ impl Surveyor {
         self.findings().map(|_| self.latest = latest)
     }
 
-    pub fn after_tick(&mut self, b: &Buffers, timer: &mut Timer) {
-        self.request(b, false, timer);
+    pub fn after_tick(&mut self, b: &Buffers, recorder: &mut Recorder) {
+        self.request(b, false, recorder);
     }
 
-    pub fn after_edit(&mut self, b: &Buffers) {
-        self.request(b, true, &mut Timer::off());
+    pub fn after_edit(&mut self, gpu: &Gpu, b: &Buffers) {
+        self.request(b, true, &mut Recorder::new(gpu, None, &mut Timer::off()));
     }
 
-    fn request(&mut self, b: &Buffers, is_edit: bool, timer: &mut Timer) {
+    fn request(&mut self, b: &Buffers, is_edit: bool, recorder: &mut Recorder) {
         let readback = if is_edit { &mut self.of_edit } else { &mut self.of_tick };
-        readback.request(|encoder, staging| {
+        readback.request_with(recorder, |encoder, timer, staging| {
             encoder.clear_buffer(&self.surveys, 0, None);
             self.slabs.run(&mut timer.pass(encoder, "survey"), b, &self.survey, TURNS);
             encoder.copy_buffer_to_buffer(&self.surveys, 0, staging, 0, None);

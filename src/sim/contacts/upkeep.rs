@@ -101,7 +101,7 @@ impl Contacts {
     /// Tells the next tick's plan of the balls as they are, and where the held one is wanted.
     pub fn aim(&mut self, store: &Store, held: Held) {
         self.between_ticks(store, 0..0, held);
-        self.surveyor.after_edit(&self.buffers);
+        self.surveyor.after_edit(&self.gpu, &self.buffers);
     }
 
     /// Whether the grid has the levels that the sizes need.

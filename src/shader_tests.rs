@@ -1,25 +1,33 @@
-//! Holds every struct that a shader shares with Rust to the layout that naga gives it. Needs no GPU.
+//! What naga can tell of the shaders without a GPU: that they agree with Rust, and translate for every API.
 
 use std::collections::BTreeSet;
 
+use naga::back::{hlsl, msl, pipeline_constants, spv};
+use naga::valid::{Capabilities, ModuleInfo};
 use naga::{AddressSpace, Handle, Module, Type, TypeInner};
 
-use crate::gpu::Twin;
+use crate::gpu::{Source, Twin};
 use crate::{render, shaders, sim};
 
 fn twins() -> impl Iterator<Item = &'static Twin> {
     sim::layout::TWINS.iter().chain(sim::contacts::layout::TWINS).chain(render::layout::TWINS)
 }
 
+fn validated(source: &Source, features: wgpu::Features) -> (Module, ModuleInfo) {
+    let text = source.text(features);
+    let module = naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+    let wide = if features.contains(wgpu::Features::SHADER_INT64) {
+        Capabilities::SHADER_INT64
+    } else {
+        Capabilities::empty()
+    };
+    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), wide);
+    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
+    (module, info)
+}
+
 fn modules() -> impl Iterator<Item = Module> {
-    shaders::ALL.iter().map(|source| {
-        let text = source.text(wgpu::Features::empty());
-        let module =
-            naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-        let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
-        validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&text)));
-        module
-    })
+    shaders::ALL.iter().map(|source| validated(source, wgpu::Features::empty()).0)
 }
 
 /// How the twins spell a WGSL type.
@@ -116,5 +124,34 @@ fn no_shader_has_more_than_three_uniform_buffers() {
         let uniforms = module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::Uniform);
         let names: Vec<_> = uniforms.map(|(_, variable)| &variable.name).collect();
         assert!(names.len() <= 3, "{names:?}");
+    }
+}
+
+#[test]
+fn every_entry_point_translates_to_msl_hlsl_and_spir_v() {
+    for (source, features) in shaders::ALL
+        .iter()
+        .flat_map(|source| [(source, wgpu::Features::empty()), (source, wgpu::Features::SHADER_INT64)])
+    {
+        let (module, info) = validated(source, features);
+        let names = module.overrides.iter().filter_map(|(_, constant)| constant.name.clone());
+        let constants = names.map(|name| (name, 1.0)).collect();
+        for entry in &module.entry_points {
+            let (name, only) = (&entry.name, Some((entry.stage, entry.name.as_str())));
+            let (module, info) = pipeline_constants::process_overrides(&module, &info, only, &constants).unwrap();
+
+            let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+            let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(name);
+            let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+            let direct = hlsl::Writer::new(&mut String::new(), &options, &Default::default())
+                .write(&module, &info, None)
+                .expect(name);
+            let words = spv::write_vec(&module, &info, &Default::default(), None).expect(name);
+            assert!(
+                matches!((&metal.entry_point_names[..], &direct.entry_point_names[..]), ([Ok(_)], [Ok(_)])),
+                "{name}"
+            );
+            assert_eq!(words[0], 0x0723_0203, "{name}");
+        }
     }
 }
