@@ -1,11 +1,15 @@
 // An exclusive prefix sum, in place: reduce runs of values level by level, then spread the offsets back down.
-// No invocation waits for another, so it cannot hang on a GPU without forward progress between workgroups.
+// No workgroup waits for another, so it cannot hang on a GPU without forward progress between workgroups.
 
 alias Run = array<vec4u, 4>;
 
 @group(0) @binding(0) var<storage, read_write> runs: array<Run>;
 // One value for each run: its sum on the way up, the sum of all before it on the way down.
 @group(0) @binding(1) var<storage, read_write> above: array<u32>;
+
+fn total_of(run: Run) -> u32 {
+    return total(run[0] + run[1] + run[2] + run[3]);
+}
 
 fn total(four: vec4u) -> u32 {
     return four.x + four.y + four.z + four.w;
@@ -15,8 +19,7 @@ fn before_each(four: vec4u, offset: u32) -> vec4u {
     return offset + vec4(0u, four.x, four.x + four.y, four.x + four.y + four.z);
 }
 
-// Returns the offset of the next run.
-fn scan_run(index: u32, offset: u32) -> u32 {
+fn scan_run(index: u32, offset: u32) {
     let run = runs[index];
     let second = offset + total(run[0]);
     let third = second + total(run[1]);
@@ -25,22 +28,35 @@ fn scan_run(index: u32, offset: u32) -> u32 {
         before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third),
             before_each(run[3], fourth)
     );
-    return fourth + total(run[3]);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn reduce(@builtin(global_invocation_id) at: vec3u) {
     if at.x < arrayLength(&runs) {
-        let run = runs[at.x];
-        above[at.x] = total(run[0] + run[1] + run[2] + run[3]);
+        above[at.x] = total_of(runs[at.x]);
     }
 }
 
-@compute @workgroup_size(1)
-fn top() {
-    var offset = 0u;
-    for (var index = 0u; index < arrayLength(&runs); index++) {
-        offset = scan_run(index, offset);
+var<workgroup> sums: array<u32, WORKGROUP>;
+
+// One workgroup, for no more runs than it has invocations.
+@compute @workgroup_size(WORKGROUP)
+fn top(@builtin(local_invocation_index) at: u32) {
+    let is_used = at < arrayLength(&runs);
+    if is_used {
+        sums[at] = total_of(runs[at]);
+    }
+    workgroupBarrier();
+    if at == 0u {
+        var offset = 0u;
+        for (var index = 0u; index < arrayLength(&runs); index++) {
+            offset += sums[index];
+            sums[index] = offset - sums[index];
+        }
+    }
+    workgroupBarrier();
+    if is_used {
+        scan_run(at, sums[at]);
     }
 }
 

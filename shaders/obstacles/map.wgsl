@@ -24,7 +24,7 @@ struct Map {
 
 struct Atlas {
     map: Map,
-    // The fine cells' room in px, as floats; the starts; the obstacles' indices.
+    // The room in px around the middle of each fine cell, as floats; the starts; the obstacles' indices.
     words: array<u32>,
 }
 
@@ -42,8 +42,12 @@ fn fine_cell_at(on_map: vec2f) -> vec2i {
 fn room_around(position: vec2i) -> f32 {
     let on_map = offset_from(atlas.map.corner, position);
     let cell = fine_cell_at(on_map);
-    let outside = max(-on_map, on_map - vec2f(atlas.map.last + 1) * atlas.map.cell);
-    return max(bitcast<f32>(atlas.words[cell.x + cell.y * (atlas.map.last.x + 1)]), max(outside.x, outside.y));
+    let end = vec2f(atlas.map.last + 1) * atlas.map.cell;
+    // Every obstacle is on the map, so a point off it has at least the room of the nearest point on it.
+    let on_edge = clamp(on_map, vec2(0.0), end);
+    let at_middle = bitcast<f32>(atlas.words[cell.x + cell.y * (atlas.map.last.x + 1)]);
+    let outside = abs(on_map - on_edge);
+    return max(at_middle - distance(on_edge, (vec2f(cell) + 0.5) * atlas.map.cell), max(outside.x, outside.y));
 }
 
 // Whether all within `reach` px of `position` is surely free in this tick or substep.

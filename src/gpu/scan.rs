@@ -4,7 +4,7 @@ use glam::UVec4;
 use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::Access::Write;
-use super::{Gpu, Kernel, Program, Source};
+use super::{Gpu, Kernel, Program, Source, WORKGROUP};
 use crate::Result;
 
 pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/scan.wgsl"));
@@ -12,16 +12,13 @@ pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
 
-/// So few runs take one invocation less time than two more dispatches would.
-const MOST_TOP_RUNS: u32 = 16;
-
 /// Replaces each `u32` of a buffer with the sum of those before it.
 #[derive(Clone, Debug)]
 pub struct Scan {
     reduce: Kernel,
     spread: Kernel,
     top: Kernel,
-    /// From the values up: each level's bindings and its number of runs. One invocation does the last.
+    /// From the values up: each level's bindings and its number of runs. One workgroup does the last.
     levels: Vec<(BindGroup, u32)>,
     values: Buffer,
 }
@@ -38,7 +35,7 @@ impl Scan {
             let above = level(runs)?;
             levels.push((program.bind(&[&below, &above]), runs));
             below = above;
-            if runs <= MOST_TOP_RUNS {
+            if runs <= WORKGROUP {
                 let [reduce, spread, top] = ["reduce", "spread", "top"].map(|entry| program.kernel(entry));
                 return Ok(Self { reduce, spread, top, levels, values });
             }

@@ -7,20 +7,28 @@ use super::space::Space;
 use crate::scene::{Obstacle, RoundedBox, World};
 
 /// About how many fine cells there are: few enough to stay in a cache, and to be made afresh while a wall is drawn.
-const CELLS: f64 = 1e5;
+const CELLS: f64 = 1.5e5;
 const MOST_ACROSS: f64 = 4096.0;
 /// The coarse cells get coarser until their lists hold no more than this in all.
-const MOST_ENTRIES: usize = 1 << 23;
+const MOST_ENTRIES: usize = 1 << 21;
+/// The room is measured exactly within this many fine cells of an obstacle.
+const EXACT_CELLS: f64 = 3.0;
 /// In px. The skin also stays above the rounding of positions, and of the largest obstacle's size.
 const LEAST_SKIN: f64 = 0.002;
 
-/// Points, in px, whose convex hull holds all that an obstacle ever covers.
-fn hull_of(obstacle: &Obstacle) -> Vec<DVec2> {
+/// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
+fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
     let RoundedBox { centre, axis, half_size, rounding } = obstacle.outline.rounded_box();
     let corners = [DVec2::ONE, DVec2::new(1.0, -1.0), -DVec2::ONE, DVec2::new(-1.0, 1.0)];
-    let corners = corners.map(|corner| centre + axis.rotate(corner * (half_size + rounding)));
+    let corners = corners.map(|corner| centre + axis.rotate(corner * (half_size + rounding + margin)));
     let turned = obstacle.patrol.into_iter().flat_map(|patrol| corners.map(|corner| corner + patrol.by));
     corners.into_iter().chain(turned).collect()
+}
+
+/// No more than the distance from `point` to the obstacle, wherever that is on its patrol.
+fn least_distance(obstacle: &Obstacle, point: DVec2) -> f64 {
+    let half_way = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by / 2.0);
+    obstacle.outline.distance_to(point - half_way) - half_way.length()
 }
 
 struct Grid {
@@ -55,8 +63,22 @@ impl Grid {
         })
     }
 
-    /// For each cell, a distance in px within which no point of it has any hull.
-    fn room(&self, hulls: &[(u32, Vec<DVec2>)]) -> impl Iterator<Item = f32> {
+    /// For each cell, a distance in px from its middle within which there is no obstacle. It is exact near one.
+    fn room(&self, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<f32> {
+        let (exact_reach, width) = (EXACT_CELLS * self.cell, self.size.x as usize);
+        let mut near = vec![exact_reach; self.len()];
+        for obstacle in obstacles.iter().filter(|obstacle| obstacle.solid) {
+            for at in self.runs(&hull_of(obstacle, exact_reach)).flatten() {
+                let middle = self.corner + (DVec2::new((at % width) as f64, (at / width) as f64) + 0.5) * self.cell;
+                near[at] = near[at].min(least_distance(obstacle, middle));
+            }
+        }
+        let far = self.steps_to(hulls).into_iter().map(|steps| (f64::from(steps) - 0.5) * self.cell);
+        near.into_iter().zip(far).map(|(near, far)| near.max(far) as f32).collect()
+    }
+
+    /// For each cell, how many cells away the nearest is that a hull reaches into.
+    fn steps_to(&self, hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
         let mut starts = vec![0_i32; self.len() + 1];
         for run in hulls.iter().flat_map(|(_, hull)| self.runs(hull)) {
             starts[run.start] += 1;
@@ -75,7 +97,7 @@ impl Grid {
             }
             steps.reverse();
         }
-        steps.into_iter().map(|steps| (f64::from(steps.saturating_sub(1)) * self.cell) as f32)
+        steps
     }
 }
 
@@ -83,7 +105,7 @@ impl Grid {
 pub fn atlas_of(world: &World, obstacles: &[Obstacle], has_player: bool) -> (Map, Vec<u32>) {
     let space = Space::of(world);
     let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
-    let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle))).collect();
+    let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle, 0.0))).collect();
     let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
     // Nothing is ever further out than a ball below a respawning floor.
     let (first, last) = (DVec2::new(0.0, -world.sky()), world.reach().min(world.size * DVec2::new(1.0, 2.5)));
@@ -106,7 +128,7 @@ pub fn atlas_of(world: &World, obstacles: &[Obstacle], has_player: bool) -> (Map
     for (index, hull) in &hulls {
         coarse.runs(hull).flatten().for_each(|cell| lists[cell].push(*index));
     }
-    let mut words: Vec<u32> = fine.room(&hulls).map(f32::to_bits).collect();
+    let mut words: Vec<u32> = fine.room(obstacles, &hulls).into_iter().map(f32::to_bits).collect();
     let mut start = (words.len() + lists.len() + 1) as u32;
     words.push(start);
     for list in &lists {

@@ -4,21 +4,23 @@ use glam::{UVec2, UVec4};
 use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::layout::{INDEX_BITS, Inbox, SLOTS, Step};
-use crate::Result;
+use super::levels::Levels;
 use crate::gpu::{Access, Gpu, Kernel, Part, Program, Scan, Source, WORKGROUP};
 use crate::sim::layout::{Chunk, Motion, World};
+use crate::{Result, scene};
 
 /// Balls in one dispatch, which bounds its time and the size of a buffer of lists. At a power of two, a list's entries
 /// would all compete for one set of a cache.
 const MOST_IN_SLAB: u64 = (1 << 20) + 3 * WORKGROUP as u64;
 const LIST_BYTES: u64 = SLOTS as u64 * size_of::<UVec2>() as u64;
-/// The table has up to twice this many, because its size is a power of two.
-const KEYS_PER_BALL: u32 = 1;
+/// The table has at least a key for each ball. It takes up to this many if every cell of the world then has its own,
+/// because rows that share keys share cache lines too.
+const MOST_KEYS_PER_BALL: u32 = 4;
 const LEAST_KEYS: u32 = 64;
 
 /// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table
 /// and its sums.
-pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + 2 * KEYS_PER_BALL as u64 * 4 + 2;
+pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + MOST_KEYS_PER_BALL as u64 * 4 + 2;
 /// The size of [`Buffers::parts`].
 pub const CARRIED_BYTES_PER_BALL: u64 = 2 * 16 + 2 * 8 + LIST_BYTES;
 
@@ -59,7 +61,7 @@ pub struct Buffers {
 
 impl Buffers {
     /// They hold no ball until [`Self::set_count`].
-    pub fn new(gpu: &Gpu, capacity: u32, has_several_levels: bool) -> Result<Self> {
+    pub fn new(gpu: &Gpu, capacity: u32, levels: &Levels, world: &scene::World) -> Result<Self> {
         const LABEL: &str = "the contacts";
         let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
         let slab = |index: u32| {
@@ -68,7 +70,9 @@ impl Buffers {
             Ok(Slab { count: 0, capacity, uniform: gpu.uniform(&Chunk::default())?, lists })
         };
         let most_keys = 1 << (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27).ilog2();
-        let keys = (capacity * KEYS_PER_BALL).next_power_of_two().min(most_keys).max(LEAST_KEYS);
+        let own_keys =
+            levels.most_cells(world).checked_next_power_of_two().filter(|&keys| keys <= capacity * MOST_KEYS_PER_BALL);
+        let keys = own_keys.unwrap_or(0).max(capacity.next_power_of_two()).min(most_keys).max(LEAST_KEYS);
         Ok(Self {
             world: gpu.uniform(&World::default())?,
             step: gpu.uniform(&Step::default())?,
@@ -80,7 +84,7 @@ impl Buffers {
             traits: gpu.storage::<UVec4>(LABEL, capacity)?,
             statuses: gpu.storage::<UVec2>(LABEL, capacity)?,
             plans: gpu.storage::<UVec4>(LABEL, capacity)?,
-            inboxes: gpu.storage::<Inbox>(LABEL, if has_several_levels { capacity } else { 1 })?,
+            inboxes: gpu.storage::<Inbox>(LABEL, if levels.are_several() { capacity } else { 1 })?,
             cell_starts: Scan::new(gpu, keys + 1)?,
             unsorted: gpu.storage::<UVec2>(LABEL, capacity + 1)?,
             sorted: gpu.storage::<UVec2>(LABEL, capacity)?,

@@ -58,6 +58,12 @@ impl Levels {
         self.tops.len() > 1
     }
 
+    /// About how many cells the finest level has, with the thinnest skin.
+    pub fn most_cells(&self, world: &World) -> u32 {
+        let cell = 2.2 * f64::from(self.tops.first().copied().unwrap_or(f32::MAX));
+        (world.size / cell + 4.0).element_product() as u32
+    }
+
     /// The grid for lists with this `skin`, in a table of `keys` cells, which is a power of two.
     pub fn grid(&self, world: &World, keys: u32, skin: Skin) -> Grid {
         let space = Space::of(world);

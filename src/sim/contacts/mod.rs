@@ -61,7 +61,7 @@ impl Contacts {
     /// With room for `capacity` balls, and none yet.
     pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
         let levels = Levels::of(&store.sizes);
-        Self::wire(gpu, store, Buffers::new(gpu, capacity, levels.are_several())?, levels)
+        Self::wire(gpu, store, Buffers::new(gpu, capacity, &levels, &store.world)?, levels)
     }
 
     fn wire(gpu: &Gpu, store: &Store, b: Buffers, levels: Levels) -> Result<Self> {

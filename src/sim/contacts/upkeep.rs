@@ -156,7 +156,7 @@ impl Contacts {
             return Ok(());
         }
         let wanted = (needed + needed / 2).min(most_balls(&self.gpu)).max(needed);
-        let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.are_several())?;
+        let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, &self.levels, &store.world)?;
         roomier.set_count(&self.gpu, self.buffers.count);
         self.parts().iter().zip(roomier.parts()).for_each(|(from, to)| from.copy_to(&self.gpu, &to));
         self.move_to(store, roomier, held)
