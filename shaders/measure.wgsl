@@ -56,16 +56,16 @@ fn added(a: Tally, b: Tally) -> Tally {
     );
 }
 
+// Each workgroup takes one run of the chunk.
 @compute @workgroup_size(WORKGROUP)
-fn measure(@builtin(global_invocation_id) at: vec3u) {
-    let stride = arrayLength(&tallies);
-    if at.x < stride {
-        var sum = Tally();
-        for (var index = at.x; index < chunk.count; index += stride) {
-            if is_there(radii[index]) {
-                sum = added(sum, tally_of(index));
-            }
+fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let run = WORKGROUP * (chunk.count / arrayLength(&tallies) + 1u);
+    var sum = Tally();
+    for (var index = group.x * run + local.x; index < min((group.x + 1u) * run, chunk.count); index += WORKGROUP) {
+        if is_there(radii[index]) {
+            sum = added(sum, tally_of(index));
         }
-        tallies[at.x] = added(tallies[at.x], sum);
     }
+    let own = group.x * WORKGROUP + local.x;
+    tallies[own] = added(tallies[own], sum);
 }

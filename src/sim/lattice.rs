@@ -19,7 +19,7 @@ use crate::{Error, Result, shaders};
 const CELLS_PER_BALL: f64 = 8.0;
 const LEAST_CELLS: f64 = 1e5;
 /// One invocation strikes out all rows of a ball, and some drivers cut a longer loop short.
-const MOST_ROWS: f64 = 16_384.0;
+const MOST_ROWS_OF_A_BALL: f64 = 16_384.0;
 
 /// Balls with consecutive ids that share a region.
 pub struct Group<'a> {
@@ -77,7 +77,8 @@ impl Spreader<'_> {
         let corner =
             (region.corner + (region.size - size) / 2.0).min(world.size - size).max(DVec2::new(0.0, -world.sky()));
 
-        let finest = (size / diameter).floor().min(DVec2::new(f64::MAX, MOST_ROWS));
+        let widest = 2.0 * f64::from(self.store.sizes.range().unwrap_or_default().high);
+        let finest = (size / DVec2::new(diameter, diameter.max(widest / MOST_ROWS_OF_A_BALL))).floor().max(DVec2::ONE);
         let thinning = (finest.element_product() / self.most_cells).max(1.0).sqrt();
         let fewer = (finest.min_element() / thinning).floor().max(1.0);
         let more = (self.most_cells / fewer).floor().min(finest.max_element());

@@ -4,13 +4,18 @@ use glam::{DVec2, UVec2};
 use wgpu::{BindGroup, Buffer};
 
 use super::Store;
-use super::layout::Tally;
+use super::layout::{TURNS, Tally};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Kernel, Program, Readback};
 use crate::{Error, Result, shaders};
 
 /// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
 const MOST_TALLIES: u32 = 1 << 16;
+
+/// A whole number of workgroups, since the capacity is one of tiles.
+fn tallies_for(store: &Store) -> u32 {
+    (store.capacity() / TURNS).min(MOST_TALLIES)
+}
 
 /// The state of a simulation, summed up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -68,8 +73,7 @@ pub struct Meter {
 impl Meter {
     pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         let program = Program::compute(gpu, shaders::MEASURE, &[Uniform, Uniform, Write, Read, Read, Read, Read, Read]);
-        let most = (gpu.largest_binding() / size_of::<Tally>() as u64).min(MOST_TALLIES.into()) as u32;
-        let tallies = gpu.storage::<Tally>("the totals", store.capacity().min(most))?;
+        let tallies = gpu.storage::<Tally>("the totals", tallies_for(store))?;
         let bindings = store.chunks.iter().map(|chunk| {
             program.bind(
                 &[&store.world_uniform, &chunk.uniform, &tallies].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),
@@ -99,7 +103,7 @@ impl Meter {
             encoder.clear_buffer(&self.tallies, 0, None);
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for bindings in &self.bindings {
-                self.measure.run(&mut pass, bindings, store.capacity().min(MOST_TALLIES));
+                self.measure.run(&mut pass, bindings, tallies_for(store));
             }
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);

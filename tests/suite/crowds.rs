@@ -211,3 +211,11 @@ fn eight_million_balls_collide_under_portable_limits() {
     assert_eq!(sim.measure().unwrap().invalid, 0);
     assert_near(sim.read(7_999_999..8_000_000).unwrap()[0].velocity.x, 54, 0.1);
 }
+
+#[test]
+fn a_long_thin_world_holds_as_many_upright_as_on_its_side() {
+    for size in ["[6, 120000]", "[120000, 6]"] {
+        let mut sim = start(&colliding_scene(&format!("size = {size}"), "[[swarm]]; count = 20000"));
+        assert!(sim.overlap().unwrap().unwrap().mean < 1e-3, "{size}");
+    }
+}

@@ -10,7 +10,10 @@ use ballstorm::scene::{Ball, Scene, SceneFile};
 use ballstorm::sim::{Picked, Probe, Simulation};
 use proptest::test_runner::{Config, RngSeed};
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&Choice::default()).unwrap());
+/// With `TEST_PORTABLE` set, it has WebGPU's default limits.
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+    Gpu::open(&Choice { portable: std::env::var_os("TEST_PORTABLE").is_some(), ..Choice::default() }).unwrap()
+});
 pub static PORTABLE: LazyLock<Gpu> =
     LazyLock::new(|| Gpu::open(&Choice { portable: true, ..Choice::default() }).unwrap());
 

@@ -119,6 +119,8 @@ impl Session {
 
     /// Returns the final state, once the outputs are written.
     pub fn run(mut self, events: &Receiver<(Instant, WindowEvent)>) -> Result<Measurement> {
+        // A driver may compile the solver during the first tick, and the first picture need not wait for that.
+        self.draw()?;
         while !(self.quits || (self.should_stop)()) {
             let outcome = self.turn();
             self.report(outcome)?;
