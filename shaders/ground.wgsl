@@ -17,7 +17,8 @@ fn whole_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f 
 @vertex
 fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) side: u32) -> @builtin(position) vec4f {
     let size = vec2f(view.size);
-    let inside = clamp(view.walls + vec4(1.0, 1.0, -1.0, -1.0) * (WALL_INSIDE * view.line_scale + 1.0), vec4(0.0), size.xyxy);
+    let inset = vec4(1.0, 1.0, -1.0, -1.0) * (WALL_INSIDE * view.line_scale + 1.0);
+    let inside = clamp(view.walls + inset, vec4(0.0), size.xyxy);
     let is_side = vec4(side) == vec4(0u, 1u, 2u, 3u);
     let low = select(vec2(0.0), inside.zw, is_side.zw);
     return clip_position(mix(low, select(size, inside.xy, is_side.xy), corner_of(vertex)));

@@ -1,5 +1,5 @@
 // Spreads new balls so that none overlaps another. Their region is cut into cells that each hold the largest of them;
-// cells that earlier balls or obstacles reach into are struck out, and each new ball takes a place in a free cell of its own.
+// cells that earlier balls or obstacles reach into are struck out, and each new ball takes a free cell of its own.
 
 struct Lattice {
     // In units.

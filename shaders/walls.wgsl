@@ -16,9 +16,12 @@ fn extent_of(radius: f32) -> vec2i {
     return min(nearest(radius * world.units_per_px), world.size >> vec2(1u));
 }
 
-// A respawning floor is reached once the ball is wholly out.
 fn room_for(radius: f32) -> Room {
-    let extent = extent_of(radius);
+    return room_within(extent_of(radius));
+}
+
+// A respawning floor is reached once the whole `extent`, in units, is out.
+fn room_within(extent: vec2i) -> Room {
     return Room(extent + vec2(0, world.top), world.size - extent + vec2(0, 2 * extent.y * world.respawns));
 }
 
@@ -89,8 +92,8 @@ fn after_friction(pull: vec2f, velocity: vec2f, friction: vec2f) -> vec2f {
     return pull - select(sign(velocity) * friction, clamp(pull, -friction, friction), velocity == vec2(0.0));
 }
 
-// The px/s along a surface that it takes from a pressed ball, whose px/s into it were `stopped`. Of those, `weight` were
-// its own weight, which meets its rolling friction; the rest was the others' push, which meets the `coulomb` coefficient.
+// The px/s along a surface that it takes from a pressed ball, whose px/s into it were `stopped`. Its own `weight` among
+// those meets its rolling friction. The rest was the others' push, and meets the `coulomb` coefficient.
 fn hold_of(stopped: f32, weight: f32, material: Material, coulomb: f32, duration: f32) -> f32 {
     return coulomb * max(stopped - weight, 0.0) + select(0.0, material.friction * duration, weight > 0.0);
 }

@@ -12,7 +12,8 @@ struct Block {
 }
 
 fn block_around(level: Level, place: vec2i) -> Block {
-    let keys = (key_at(level, place) - 1u + vec3(0u - level.row_stride, 0u, level.row_stride)) & vec3(step.grid.key_mask);
+    let rows = vec3(0u - level.row_stride, 0u, level.row_stride);
+    let keys = (key_at(level, place) - 1u + rows) & vec3(step.grid.key_mask);
     let starts = vec3(cell_starts[keys.x], cell_starts[keys.y], cell_starts[keys.z]);
     let after = (keys + 3u) & vec3(step.grid.key_mask);
     var counts = vec3(cell_starts[after.x], cell_starts[after.y], cell_starts[after.z]) - starts;

@@ -56,7 +56,8 @@ fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     let edge = saturate(EDGE * view.line_scale + 0.5 + gap.width * view.zoom);
     let lit = at.color * (1.0 + edge * (0.2 - 0.55 * gap.normal.y));
     let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, (obstacle.look & SOLID) != 0u);
-    return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover_at(gap) * saturate(0.5 - outside_walls(at.position.xy)));
+    let cover = cover_at(gap) * saturate(0.5 - outside_walls(at.position.xy));
+    return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover);
 }
 
 // The share of a pixel at `offset` px that an upright rounded box covers.

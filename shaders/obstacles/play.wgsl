@@ -72,7 +72,8 @@ fn gap_between(position: vec2i, obstacle: Obstacle) -> Gap {
         by_corners = nearer(by_corners, Gap(own.width - player.rounding, own.normal, false));
         by_corners = nearer(by_corners, Gap(theirs.width - obstacle.rounding, -theirs.normal, false));
     }
-    if by_sides.width + player.rounding + obstacle.rounding > 0.0 && by_corners.width > by_sides.width + atlas.map.skin {
+    let are_apart = by_sides.width + player.rounding + obstacle.rounding > 0.0;
+    if are_apart && by_corners.width > by_sides.width + atlas.map.skin {
         return by_corners;
     }
     return by_sides;
@@ -114,7 +115,8 @@ fn push_out(up: vec2f, way: ptr<function, vec2f>) {
         lean_on(deepest.normal, up, index, way);
     }
     let extent = min(nearest(player_extent() * world.units_per_px), world.size / 2);
-    let inside = clamp(play.end, extent + vec2(0, world.top), world.size - extent + vec2(0, 2 * extent.y * world.respawns));
+    let room = room_within(extent);
+    let inside = clamp(play.end, room.low, room.high);
     let normal = sign(vec2f(inside - play.end));
     play.end = inside;
     lean_on(vec2(normal.x, 0.0), up, 0u, way);

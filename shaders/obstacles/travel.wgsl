@@ -22,6 +22,13 @@ struct Surface {
     velocity: vec2f,
 }
 
+// What other balls are doing to one.
+struct Load {
+    pressed: bool,
+    crushed: bool,
+    coulomb: f32,
+}
+
 // One stretch of steady acceleration, and what ends it.
 struct Leg {
     ball: Motion,
@@ -51,7 +58,7 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     }
 }
 
-// While the ball is `crushed`, nothing pushes it: it stays on its side of what is fixed, and what moves passes over it.
+// While the ball is `crushed`, obstacles stop it but do not push it, so one that moves may pass over it.
 fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: bool) {
     let ball = (*leg).ball;
     let room = room_for(radius);
@@ -77,12 +84,13 @@ fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: boo
         let chord = way - obstacle.velocity * time;
         let miss = offset + chord * saturate(-dot(offset, chord) / max(dot(chord, chord), 1e-20));
         let bound = length(obstacle.half_size) + obstacle.rounding + reach;
-        if dot(miss, miss) <= bound * bound && !(crushed && any(obstacle.velocity != vec2(0.0))) {
+        if dot(miss, miss) <= bound * bound {
             let gap = gap_to(obstacle, offset);
             // Corners lie a little low, so that a ball rolls over the seam between two boxes without a bump.
             let width = gap.width - radius + select(0.0, atlas.map.skin, gap.is_round);
-            let exit = select(0.0, min(-width * EXIT_RATE, FASTEST_EXIT), width < -2.0 * atlas.map.skin && !crushed);
-            consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * exit));
+            let exit = select(0.0, min(-width * EXIT_RATE, FASTEST_EXIT), width < -2.0 * atlas.map.skin);
+            let push = select(exit, -max(dot(obstacle.velocity, gap.normal), 0.0), crushed);
+            consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * push));
         }
     }
 }
@@ -95,18 +103,17 @@ fn wedged_between(a: Surface, b: Surface) -> vec2f {
         / (select(-1.0, 1.0, sine > 0.0) * max(abs(sine), 1e-3));
 }
 
-// A free ball bounces, rolls and rests. A `pressed` one has had its gravity already, and slides as in
+// A free ball bounces, rolls and rests. A pressed one has had its gravity already, and slides as in
 // `slide_along_walls`. The tick or substep ends `time_after` this ends.
-fn travel(
-    start: Motion, radius: f32, material: Material, pressed: bool, coulomb: f32, duration: f32, time_after: f32
-) -> Motion {
+fn travel(start: Motion, radius: f32, material: Material, load: Load, duration: f32, time_after: f32) -> Motion {
+    let pressed = load.pressed;
     let room = room_for(radius);
     let least_speed = select(sqrt(2.0 * length(world.gravity) * atlas.map.skin), 0.0, pressed);
     var ball = start;
     var time_left = duration;
     var support = Surface();
     var is_wedged = false;
-    var crushed = false;
+    var crushed = load.crushed;
     for (var look = 0u; look < MOST_LOOKS && time_left > 0.0; look++) {
         var leg = Leg(ball, vec2(0.0), time_left, Surface());
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), pressed || is_wedged);
@@ -116,7 +123,8 @@ fn travel(
         var stop_time = NEVER;
         if dot(pull, support.normal) < 0.0 {
             let rolling = select(speed, 0.0, abs(speed) <= PARALLEL * length(support.velocity));
-            let rate = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x * world.drag_easing;
+            let downhill = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x;
+            let rate = downhill * world.drag_easing;
             leg.acceleration = along * rate;
             stop_time = select(NEVER, -rolling / rate, rolling * rate < 0.0);
             leg.time = min(leg.time, stop_time);
@@ -150,7 +158,7 @@ fn travel(
             continue;
         }
         if pressed {
-            let hold = hold_of(impact, max(-dot(world.gain, hit.normal), 0.0), material, coulomb, duration);
+            let hold = hold_of(impact, max(-dot(world.gain, hit.normal), 0.0), material, load.coulomb, duration);
             sliding -= clamp(sliding, -hold, hold);
         }
         ball.velocity = hit.velocity + across * sliding;
@@ -168,7 +176,7 @@ fn travel(
         let in_the_corner = wedged_between(hit, support);
         if abs(sine) > 1e-3 && (is_pinched || distance(ball.velocity, in_the_corner) <= least_speed) {
             ball.velocity = in_the_corner;
-            let pull_on_hit = select(world.gravity, across * dot(world.gravity, across), dot(world.gravity, hit.normal) < 0.0);
+            let pull_on_hit = world.gravity - hit.normal * min(dot(world.gravity, hit.normal), 0.0);
             is_wedged = dot(pull_on_hit, support.normal) < 0.0;
         }
         support = hit;
@@ -186,5 +194,5 @@ fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, time_a
     if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration)) {
         return fly_among_walls(ball, radius, material, duration);
     }
-    return travel(ball, radius, material, false, 0.0, duration, time_after);
+    return travel(ball, radius, material, Load(), duration, time_after);
 }

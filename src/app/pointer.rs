@@ -27,6 +27,7 @@ pub struct Pointer {
     pub is_paused: bool,
     trail: Trail,
     grab: Grab,
+    last_drag: Option<Handling>,
     /// All but the last are finished.
     strokes: VecDeque<Stroke>,
     random: fastrand::Rng,
@@ -41,6 +42,7 @@ impl Pointer {
             is_paused: false,
             trail: Trail::default(),
             grab: Grab::default(),
+            last_drag: None,
             strokes: VecDeque::new(),
             random: fastrand::Rng::with_seed(1),
         }
@@ -84,6 +86,7 @@ impl Pointer {
         }
         self.trail.restart();
         self.grab.press(point);
+        self.last_drag = None;
         let solid_radius = view.style().quad_radius / view.camera.zoom() as f32;
         sim.pick(Probe { point, reach: (REACH * view.scale()) as f32, solid_radius });
         Ok(())
@@ -97,18 +100,22 @@ impl Pointer {
         self.handle(handling, sim)
     }
 
-    /// Takes the answer to a pick, and keeps a held ball at the pointer if that `has_moved`. Returns whether one came.
-    pub fn follow(&mut self, sim: &mut Simulation, view: &mut View, has_moved: bool) -> Result<bool> {
+    /// Takes the answer to a pick, and keeps a held ball at the pointer. Returns whether anything changed.
+    pub fn follow(&mut self, sim: &mut Simulation, view: &mut View, before_tick: bool) -> Result<bool> {
         let answer = sim.picked()?;
         if let Some(picked) = answer {
             view.select(picked.map(|ball| ball.id));
             let handling = self.grab.answer(picked);
             self.handle(handling, sim)?;
         }
-        if has_moved || answer.is_some() {
-            self.handle(self.grab.drag(self.point(view)), sim)?;
+        // With contacts a tick waits for each new aim, so a quick mouse would hold it off for ever.
+        let is_due = before_tick || self.is_paused || !sim.world().collisions || answer.is_some();
+        let drag = self.grab.drag(self.point(view));
+        let has_moved = is_due && std::mem::replace(&mut self.last_drag, drag) != drag;
+        if has_moved {
+            self.handle(drag, sim)?;
         }
-        Ok(answer.is_some())
+        Ok(has_moved || answer.is_some())
     }
 
     fn handle(&self, handling: Option<Handling>, sim: &mut Simulation) -> Result<()> {

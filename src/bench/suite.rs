@@ -62,8 +62,8 @@ struct Item<'a> {
 }
 
 impl Bench {
-    /// Runs on each adapter, given with its index. `files` are written after each, so that a driver which takes the
-    /// program down does not take the results before it. Fails only for bad input; all else is in the report and the exit.
+    /// Runs on each adapter, given with its index. `files` are written after each but the last, so that a driver which
+    /// takes the program down does not take the results before it. Fails only for bad input; all else is in the report.
     pub fn run(
         &self,
         adapters: &[(usize, wgpu::Adapter)],
@@ -245,7 +245,7 @@ fn noise_warning(adapter: &Adapter, results: &[Outcome]) -> Option<String> {
     let names: Vec<String> = noisy.map(Outcome::title).collect();
     (!names.is_empty()).then(|| {
         format!(
-            "On {}, the samples of {} spread by more than {}. Close other programs, plug a laptop in, and run it again.",
+            "On {}, the samples of {} spread by more than {}. Close other programs, and run it again.",
             adapter.id,
             names.join(", "),
             units::percent(NOISY)

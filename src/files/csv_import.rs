@@ -15,6 +15,7 @@ use crate::{Error, Result};
 const LIMIT_IN_MIB: u64 = 4096;
 /// Rows searched for the header, which may be under a title.
 const MOST_TITLE_ROWS: usize = 100;
+const MOST_TITLE_BYTES: usize = 1 << 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// The columns, in the order of an export.
@@ -45,6 +46,7 @@ pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<(
 pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
     let (delimiter, mut reader, header) = DELIMITERS
         .into_iter()
+        .filter(|&delimiter| find_header(&text[..text.floor_char_boundary(MOST_TITLE_BYTES)], delimiter).is_some())
         .find_map(|delimiter| find_header(text, delimiter))
         .ok_or_else(|| Error::at(name, "no row names the columns x and y; start with a header such as x,y,radius"))?;
     let mut sheet = Sheet::new(name, text, delimiter, header)?;

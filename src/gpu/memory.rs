@@ -34,11 +34,11 @@ impl Gpu {
         let most = if self.has_own_memory() { MOST_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
         let wanted = wanted.min(most);
 
-        // GL never refuses, and fills what it is asked for. Elsewhere buffers are cleared at first use, so these cost no
-        // time and touch no pages.
+        // GL never refuses, and fills what it is asked for.
         if self.info().backend == Backend::Gl {
             return wanted;
         }
+        // Buffers are cleared at first use, so these cost no time and touch no pages.
         let mut probes = Vec::new();
         let mut held = 0;
         while held < wanted {

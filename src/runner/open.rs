@@ -9,7 +9,8 @@ use crate::files::{extension, import_csv, read_text};
 use crate::scene::{BUILT_IN, BuiltIn, Floor, Grow, Scene, SceneFile, Setting, World, limits};
 use crate::{Error, Result};
 
-const SCENE_LIMIT_IN_MIB: u64 = 64;
+/// Parsing takes up to 200 times its size in memory. Long lists of balls belong in an import.
+const SCENE_LIMIT_IN_MIB: u64 = 16;
 /// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
 const ROUNDING: f64 = 0.01;
 

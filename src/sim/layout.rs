@@ -20,8 +20,8 @@ twins! {
     Material { retention: f32, friction: f32 }
     Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
     World {
-        _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2, downhill_wall: IVec2,
-        gain: Vec2, glide: Vec2, fall: Vec2,
+        _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
+        downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
         clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
         bounce_stop: f32, top: i32, respawns: i32, substeps: u32, _padding: u32
     }

@@ -178,7 +178,10 @@ fn a_patrol_cannot_crush_a_ball_through_a_segment() {
         [[obstacle]]; segment = [200, 0, 200, 200]; thickness = 2";
     for collisions in [false, true] {
         let mut sim = start(&colliding_scene(&format!("size = [400, 200]; collisions = {collisions}"), rest));
-        assert!(after(&mut sim, 70).iter().all(|ball| ball.position.x < 196.01 && ball.velocity.length() < 5000.0));
+        for _ in 0..24 {
+            let now = after(&mut sim, 3);
+            assert!(now.iter().all(|ball| ball.position.x < 196.01) && top_speed(&now) < 3000.0, "{}", top_speed(&now));
+        }
     }
 }
 
@@ -246,4 +249,12 @@ proptest! {
             checksum_after(&mut sim, 7);
         }
     }
+}
+
+#[test]
+fn a_thin_lift_carries_a_pile_that_fell_on_it() {
+    let rest = "[[swarm]]; count = 400; region = [0, 0, 100, 300]; radius = [2, 4]; retention = 0.3
+        [[obstacle]]; segment = [0, 500, 100, 500]; thickness = 2; patrol = { by = [0, -200], speed = 100 }";
+    let mut sim = start(&colliding_scene("size = [100, 600]", rest));
+    assert!(after(&mut sim, 180).iter().all(|ball| ball.position.y + f64::from(ball.radius) < 399.1));
 }

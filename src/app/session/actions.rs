@@ -54,7 +54,7 @@ impl Session {
         match input {
             Input::PointerAt(pixel) => {
                 pointer.move_to(time, pixel, view);
-                self.needs_drawing |= pointer.panning || show.sim.held().is_some();
+                self.needs_drawing |= pointer.panning;
                 return Ok(());
             }
             Input::Pressing(_) | Input::FocusLost if show.sim.held().is_some() && self.saver.holds_the_simulation() => {
@@ -91,7 +91,7 @@ impl Session {
 
     pub(super) fn act(&mut self, action: Action) -> Result<()> {
         (self.needs_drawing, self.needs_measuring) = (true, true);
-        if matches!(action, Action::Step | Action::Restart) && self.saver.holds_the_simulation() {
+        if matches!(action, Action::Step | Action::Restart | Action::Save) && self.saver.holds_the_simulation() {
             self.hear_of_saving(true)?;
         }
         match action {

@@ -36,15 +36,19 @@ impl Session {
                 break;
             }
             let before_tick = self.owed.0 > 0;
-            if !(before_tick && std::mem::replace(&mut self.tool_has_acted, true)) {
-                let edits =
-                    self.pointer.edits(&self.show, &self.view, self.keyboard.modifiers.shift_key(), before_tick);
-                self.show.queue(edits);
+            if before_tick && self.tool_has_acted {
+                self.advance()?;
+                continue;
             }
-            match (self.show.has_edits(), before_tick) {
-                (true, _) => self.needs_measuring |= !before_tick,
-                (false, true) => self.advance()?,
-                (false, false) => break,
+            let edits = self.pointer.edits(&self.show, &self.view, self.keyboard.modifiers.shift_key(), before_tick);
+            self.show.queue(edits);
+            if before_tick {
+                self.tool_has_acted = true;
+                self.pointer.follow(&mut self.show.sim, &mut self.view, true)?;
+            } else if self.show.has_edits() {
+                self.needs_measuring = true;
+            } else {
+                break;
             }
         }
         Ok(self.owed.0 > 0 && self.owed.1.elapsed() < LONGEST_FRAME_DELAY)

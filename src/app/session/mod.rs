@@ -148,7 +148,7 @@ impl Session {
                 let outcome = self.open(self.show.request.clone());
                 self.report(outcome)?;
             }
-            self.needs_drawing |= self.pointer.follow(&mut self.show.sim, &mut self.view, self.needs_drawing)?;
+            self.needs_drawing |= self.pointer.follow(&mut self.show.sim, &mut self.view, false)?;
             waits = self.tick()?;
         }
         if !waits {

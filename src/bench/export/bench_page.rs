@@ -38,8 +38,8 @@ pub fn page(report: &Report, found: &BenchResults) -> Page {
         Block::Heading("How to read the results".into()),
         Block::Explanation(
             "Time is the median wall time of one operation, with the GPU waited for. Spread is how much the samples \
-             differed. GB/s counts the bytes that the operation must move, and is compared with the plain copy; a small \
-             count can pass 100% from the caches. Every result was checked, and a wrong one is marked as failed."
+             differed. GB/s counts the bytes that the operation must move, and is compared with the plain copy; a \
+             small count can pass 100% from the caches. Every result was checked, and a wrong one is marked as failed."
                 .into(),
         ),
         Block::Reference(Table::new(

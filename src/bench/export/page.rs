@@ -41,7 +41,7 @@ pub struct Column {
 }
 
 impl Table {
-    /// A heading that starts with `>` is of figures, which align right. Columns that are empty all the way are left out.
+    /// A heading that starts with `>` is of figures, which align right. Empty columns are left out.
     pub fn new(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let rows: Vec<Vec<String>> = rows.into_iter().collect();
         let is_used = |&at: &usize| rows.iter().any(|row| !["", ABSENT].contains(&row[at].as_str()));

@@ -24,8 +24,10 @@ const OVERLAP_AIM: f32 = 0.95;
 const WORST_OVERLAP: f32 = 0.4;
 /// A pressed ball falls by half a substep too much, and this keeps that small.
 const LEAST: f32 = 8.0;
-/// A hand can force any overlap, which no stiffness would undo. So while it holds a ball, load asks for no more.
+/// While a ball is held, load asks for no more.
 const MOST_FOR_A_HAND: f32 = 32.0;
+/// Among moving obstacles, it may ask for this or for what weight could need.
+const LEAST_FOR_AN_OBSTACLE: f32 = 12.0;
 
 /// Changes of less than this share are not made, so that a pile at rest is left alone.
 const DEAD_BAND: f32 = 0.01;
@@ -39,6 +41,14 @@ const SWAY_FACTOR: f32 = 6.5;
 const SWAY_RANGE: (f32, f32) = (6.0, 200.0);
 /// Creep damps a sway best when it takes about this share of it.
 const CREEP_PER_SWAY: f32 = 0.19;
+
+/// What can force any overlap, which no stiffness would undo.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Forcing {
+    None,
+    Hand,
+    Obstacle,
+}
 
 pub fn stiffness_for(world: &World) -> f32 {
     if world.contact_friction > 0.0 { STIFFNESS_WITH_FRICTION } else { STIFFNESS }
@@ -74,11 +84,15 @@ impl Firmness {
     }
 
     /// Follows a tick of `substeps`. Returns what it asked for, which may be more than it can have.
-    pub fn follow(&mut self, world: &World, found: &Findings, substeps: u32, holding: bool) -> f32 {
+    pub fn follow(&mut self, world: &World, found: &Findings, substeps: u32, forcing: Forcing) -> f32 {
         // Overlap goes as the inverse square of firmness.
         let excess = (found.load / OVERLAP_AIM).max(found.worst_load / worst_overlap(world));
-        let most = if holding { self.substeps.max(MOST_FOR_A_HAND) } else { 2.0 * self.substeps };
-        let need = (self.substeps.min(substeps as f32) * excess.sqrt()).min(most);
+        let most = match forcing {
+            Forcing::None => f32::MAX,
+            Forcing::Hand => self.substeps.max(MOST_FOR_A_HAND),
+            Forcing::Obstacle => self.for_a_full_world(world).max(LEAST_FOR_AN_OBSTACLE),
+        };
+        let need = (self.substeps.min(substeps as f32) * excess.sqrt()).min(most).min(2.0 * self.substeps);
 
         self.recent_needs.push_front(need);
         self.recent_needs.truncate((1.5 * self.sway_in_ticks(world)).max(SMOOTHING_TICKS) as usize);
@@ -90,6 +104,12 @@ impl Firmness {
             self.substeps -= ((self.substeps - peak) / FALL_TICKS).max(self.substeps * DEAD_BAND);
         }
         need
+    }
+
+    /// Half as much again as the weight of a pile as deep as the world needs.
+    fn for_a_full_world(&self, world: &World) -> f32 {
+        let energy = world.size.as_vec2().dot(world.gravity.abs());
+        TICK * (energy / world.overlap).sqrt() / self.small_radius
     }
 
     /// The share of a spring's instant stiffness that a lasting load meets, in a tick of `substeps`.

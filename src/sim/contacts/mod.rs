@@ -21,6 +21,7 @@ pub use buffers::{BYTES_PER_BALL, CARRIED_BYTES_PER_BALL, most_balls};
 pub use upkeep::Carried;
 
 use self::buffers::{Buffers, Stage};
+use self::firmness::Forcing;
 use self::layout::Step;
 use self::levels::Levels;
 use self::pace::Pace;
@@ -126,8 +127,14 @@ impl Contacts {
     pub fn tick(&mut self, store: &Store, held: Held, recorder: &mut Recorder) -> Result<u32> {
         let mut found = self.surveyor.findings()?;
         // What an obstacle hits leaves at twice its speed.
-        found.speed = found.speed.max(2.0 * store.fixtures.fastest());
-        let schedule = self.pace.plan(&store.world, &found, held.is_some());
+        let pushing_speed = store.fixtures.fastest();
+        found.speed = found.speed.max(2.0 * pushing_speed);
+        let forcing = match (held, pushing_speed > 0.0) {
+            (Some(_), _) => Forcing::Hand,
+            (None, true) => Forcing::Obstacle,
+            (None, false) => Forcing::None,
+        };
+        let schedule = self.pace.plan(&store.world, &found, forcing);
         self.set_step(store, schedule.step, held);
         if schedule.rebuild.is_some_and(|rebuild| rebuild.sorts_first) {
             recorder.record(|encoder, timer| self.search.reorder(encoder, timer, &self.buffers));

@@ -4,7 +4,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::firmness::{Firmness, stiffness_for, worst_overlap};
+use super::firmness::{Firmness, Forcing, stiffness_for, worst_overlap};
 use super::layout::Step;
 use super::survey::Findings;
 use super::{MOST_SUBSTEPS, TICK};
@@ -103,12 +103,12 @@ impl Pace {
         self.substeps = world.substeps.unwrap_or((self.firmness.substeps.ceil() as u32).max(1));
     }
 
-    pub fn plan(&mut self, world: &World, found: &Findings, holding: bool) -> Schedule {
+    pub fn plan(&mut self, world: &World, found: &Findings, forcing: Forcing) -> Schedule {
         let fastest_followed = MOST_TRAVEL * self.small_radius * world.substeps.unwrap_or(MOST_SUBSTEPS) as f32 / TICK;
         // What the held ball hits leaves at twice its speed.
         let held_speed = found.held_speed.min(fastest_followed / 2.0);
         let speed = found.speed.max(2.0 * held_speed) + world.gravity.length() * TICK / 2.0;
-        let for_load = self.firmness.follow(world, found, self.substeps, holding);
+        let for_load = self.firmness.follow(world, found, self.substeps, forcing);
         if for_load > MOST_SUBSTEPS as f32 && world.substeps.is_none() {
             self.warn("balls overlap more than asked");
         }
@@ -145,7 +145,7 @@ impl Pace {
             self.warn("the fastest balls may pass through others");
         }
         self.for_speed = for_speed.max(self.for_speed * SPEED_FALL).min(MOST_SUBSTEPS as f32);
-        // Under gravity any ball may land on another in this tick. In a long substep it would sink in, and be thrown out.
+        // Under gravity any ball may land on another. In a long substep it would sink in, and be thrown out.
         let may_bear_weight = world.gravity != Vec2::ZERO;
         let for_load = if found.lasting || found.crowded || may_bear_weight { self.firmness.substeps } else { 1.0 };
         (self.for_speed.max(for_load).ceil() as u32).min(MOST_SUBSTEPS)
