@@ -48,7 +48,7 @@ fn is_edited(at: u32) -> bool {
 
 // In px, from the nearest point of the stroke.
 fn from_brush(index: u32) -> vec2f {
-    let offset = vec2f(motions[index].position - brush.point) * world.px_per_unit;
+    let offset = offset_between(brush.point, motions[index].position);
     return offset - brush.stroke * saturate(dot(offset, brush.stroke) / max(dot(brush.stroke, brush.stroke), 1e-20));
 }
 

@@ -33,10 +33,10 @@ fn among_obstacles(@builtin(global_invocation_id) at: vec3u) {
 fn among_balls(@builtin(global_invocation_id) at: vec3u) {
     let position = motions[at.x].position;
     let radius = radii[at.x];
-    let outside = offset_from(clamp(position, all_sites.low, all_sites.high), position);
+    let outside = offset_between(clamp(position, all_sites.low, all_sites.high), position);
     if at.x < chunk.count && is_there(radius) && length(outside) < radius {
         for (var site = 0u; site < all_sites.count; site++) {
-            if length(offset_from(position, sites[site].position)) < radius + sites[site].radius {
+            if length(offset_between(position, sites[site].position)) < radius + sites[site].radius {
                 atomicStore(&sites[site].is_taken, 1u);
             }
         }

@@ -12,6 +12,11 @@ struct Room {
     high: vec2i,
 }
 
+// In px.
+fn offset_between(position: vec2i, other: vec2i) -> vec2f {
+    return vec2f(other - position) * world.px_per_unit;
+}
+
 fn extent_of(radius: f32) -> vec2i {
     return min(nearest(radius * world.units_per_px), world.size >> vec2(1u));
 }

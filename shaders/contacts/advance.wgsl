@@ -42,7 +42,8 @@ fn shove(index: u32, start: Motion, radius: f32, kick: vec2f, crushed: bool) -> 
     var ball = Motion(start.position + nearest(way), velocity);
     if !is_clear_of_obstacles(start.position, (1.0 + NUDGE) * radius + length(velocity) * step.duration) {
         let pushed = Motion(start.position, velocity);
-        ball = travel(pushed, radius, material_of(index), Load(true, crushed, step.contact_friction), step.duration, 0.0);
+        let load = Load(true, crushed, step.contact_friction);
+        ball = travel(pushed, radius, material_of(index), load, step.duration, 0.0);
     } else if !is_clear_of_walls(vec2f(start.position) + way, radius) {
         var pushed = Motion(start.position, velocity);
         // Equal balls on a wall lie exactly in line, and would stay there however hard they pushed each other.

@@ -211,7 +211,3 @@ fn pack_contact(contact: Contact) -> Pair {
 fn slot_of(index_in_slab: u32, entry: u32) -> u32 {
     return index_in_slab + entry * slab.capacity;
 }
-
-fn offset_between(position: vec2i, other: vec2i) -> vec2f {
-    return vec2f(other - position) * world.px_per_unit;
-}

@@ -30,17 +30,13 @@ struct Atlas {
 
 @group(0) @binding(17) var<storage, read> atlas: Atlas;
 
-fn offset_from(origin: vec2i, position: vec2i) -> vec2f {
-    return vec2f(position - origin) * world.px_per_unit;
-}
-
 fn fine_cell_at(on_map: vec2f) -> vec2i {
     return nearest(clamp(on_map / atlas.map.cell - 0.5, vec2(0.0), vec2f(atlas.map.last)));
 }
 
 // No obstacle but the player is nearer than this many px, wherever it is on its patrol.
 fn room_around(position: vec2i) -> f32 {
-    let on_map = offset_from(atlas.map.corner, position);
+    let on_map = offset_between(atlas.map.corner, position);
     let cell = fine_cell_at(on_map);
     let end = vec2f(atlas.map.last + 1) * atlas.map.cell;
     // Every obstacle is on the map, so a point off it has at least the room of the nearest point on it.
@@ -58,7 +54,7 @@ fn is_clear_of_obstacles(position: vec2i, reach: f32) -> bool {
     var room = room_around(position);
     if atlas.map.has_player != 0u {
         let travel = abs(obstacles[0].velocity) * (TICK / f32(world.substeps));
-        let beyond = abs(offset_from(obstacles[0].position, position)) - obstacles[0].half_size - travel;
+        let beyond = abs(offset_between(obstacles[0].position, position)) - obstacles[0].half_size - travel;
         room = min(room, max(beyond.x, beyond.y) - obstacles[0].rounding);
     }
     return room > reach + 2.0 * atlas.map.skin;
@@ -79,7 +75,7 @@ struct Tour {
 
 // The box is from `low` to `high` px off `position`.
 fn tour_of(position: vec2i, low: vec2f, high: vec2f, wants_player: bool) -> Tour {
-    let on_map = offset_from(atlas.map.corner, position);
+    let on_map = offset_between(atlas.map.corner, position);
     let first = fine_cell_at(on_map + low) / COARSENESS;
     let last = fine_cell_at(on_map + high) / COARSENESS;
     return Tour(vec2(first.x, last.x), vec2(first.y, last.y), 0u, 0u, 0u, wants_player && atlas.map.has_player != 0u);
@@ -117,7 +113,7 @@ fn is_blocked(position: vec2i, half_size: vec2f, rounding: f32) -> bool {
     var tour = tour_of(position, -half_size - rounding, half_size + rounding, true);
     while go_on(&tour) {
         let obstacle = obstacles[tour.index];
-        let gap = gap_to(obstacle, offset_from(obstacle.position, position));
+        let gap = gap_to(obstacle, offset_between(obstacle.position, position));
         if gap.width < rounding + dot(abs(gap.normal), half_size) {
             return true;
         }

@@ -51,7 +51,7 @@ fn nearer(a: Gap, b: Gap) -> Gap {
 // Between the player, were it at `position`, and an obstacle. The normal points at the player.
 fn gap_between(position: vec2i, obstacle: Obstacle) -> Gap {
     let player = obstacles[0];
-    let offset = offset_from(obstacle.position, position);
+    let offset = offset_between(obstacle.position, position);
     let across = perpendicular(obstacle.axis);
     // Rectangles that overlap do so least along a side of one. Others are nearest at a corner of one.
     var axes = array(vec2(0.0, 1.0), vec2(1.0, 0.0), across, obstacle.axis);
@@ -172,13 +172,13 @@ fn end_turn() {
     let damage = f32(atomicLoad(&damage_taken)) / HEALTH_PARTS;
     play.health -= damage;
     play.hurt = select(max(play.hurt, 1u) - 1u, HURT_TICKS, damage > 0.0);
-    let depth = offset_from(world.size, play.end).y - player_extent().y;
+    let depth = offset_between(world.size, play.end).y - player_extent().y;
     if play.health <= 0.0 || (world.respawns != 0 && depth > -atlas.map.skin) {
         let home = controls.home;
         play = Play(home, home, vec2(0.0), play.facing, play.tick, 0u, AIRBORNE, 0.0, controls.full_health, play.hurt,
             play.restarts + 1u, 0u);
     }
-    obstacles[0].velocity = offset_from(play.start, play.end) / TICK;
+    obstacles[0].velocity = offset_between(play.start, play.end) / TICK;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -192,7 +192,7 @@ fn stir(@builtin(local_invocation_id) local: vec3u) {
         let obstacle = obstacles[index];
         if obstacle.pace != 0u {
             obstacles[index].position = patrol_place(obstacle, tick + 1u);
-            obstacles[index].velocity = offset_from(patrol_place(obstacle, tick), obstacles[index].position) / TICK;
+            obstacles[index].velocity = offset_between(patrol_place(obstacle, tick), obstacles[index].position) / TICK;
         }
     }
     storageBarrier();

@@ -80,7 +80,7 @@ fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: boo
     var tour = tour_of(ball.position, min(way, vec2(0.0)) - reach, max(way, vec2(0.0)) + reach, true);
     while go_on(&tour) {
         let obstacle = obstacles[tour.index];
-        let offset = offset_from(obstacle.position, ball.position) + obstacle.velocity * time_left;
+        let offset = offset_between(obstacle.position, ball.position) + obstacle.velocity * time_left;
         let chord = way - obstacle.velocity * time;
         let miss = offset + chord * saturate(-dot(offset, chord) / max(dot(chord, chord), 1e-20));
         let bound = length(obstacle.half_size) + obstacle.rounding + reach;

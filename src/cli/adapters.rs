@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
+    let instance = gpu::headless_instance();
     let found = gpu::list_adapters(&instance, arguments.api.backend)?.into_iter().map(|(index, adapter)| {
         let gpu = Gpu::on_adapter(&adapter, arguments.api.portable()).inspect_err(|error| log::warn!("{error}"));
         (

@@ -58,7 +58,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
         None => Plan::Workloads(if only.is_empty() { WORKLOADS.to_vec() } else { only }),
     };
     let choice = gpu.choice();
-    let adapters = choice.all(&gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()))?;
+    let adapters = choice.all(&gpu::headless_instance())?;
 
     catch_interrupts();
     let bench = Bench { plan, quick, portable: choice.portable, label: output.label };

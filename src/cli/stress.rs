@@ -88,7 +88,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     }
 
     let choice = gpu.choice();
-    let (index, adapter) = choice.find(&gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), None)?;
+    let (index, adapter) = choice.find(&gpu::headless_instance(), None)?;
     let gpu = Gpu::on_adapter(&adapter, choice.portable)?;
     let adapter = Adapter::describe(index, &adapter, Some(&gpu), choice.portable);
     let label = output.label;

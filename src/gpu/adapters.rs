@@ -27,6 +27,11 @@ pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor })
 }
 
+/// As [`instance`], for work without a window.
+pub fn headless_instance() -> wgpu::Instance {
+    instance(wgpu::InstanceDescriptor::new_without_display_handle())
+}
+
 /// The adapters that can run ballstorm, each with its index, fastest kind first. `backend` leaves indices as they are.
 pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Result<Vec<(usize, Adapter)>> {
     let needed = DownlevelFlags::COMPUTE_SHADERS | DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::INDIRECT_EXECUTION;

@@ -32,7 +32,7 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the chosen adapter, for work without a window.
     pub fn open(choice: &Choice) -> Result<Self> {
-        let instance = super::instance(wgpu::InstanceDescriptor::new_without_display_handle());
+        let instance = super::headless_instance();
         Self::open_for(&instance, None, choice).map(|(gpu, _)| gpu)
     }
 

@@ -11,7 +11,7 @@ mod scan;
 mod timer;
 mod twin;
 
-pub use adapters::{Choice, driver_name, instance, kind_name, list_adapters};
+pub use adapters::{Choice, driver_name, headless_instance, instance, kind_name, list_adapters};
 pub use device::Gpu;
 pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
 pub use part::Part;

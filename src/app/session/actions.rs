@@ -37,8 +37,9 @@ impl Session {
             }
             _ => Input::from_event(event),
         };
+        let is_visible = self.is_visible();
         let Some(gui) = &mut self.gui else { return input.map_or(Ok(()), |input| self.handle(time, input)) };
-        if is_for_gui && self.view.camera.size().min_element() > 0 && !self.hidden {
+        if is_for_gui && is_visible {
             gui.hear(event);
             self.needs_drawing = true;
         }
