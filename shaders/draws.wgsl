@@ -41,14 +41,6 @@ fn draw_from(range: vec2f) -> f32 {
     return min(range.x + (range.y - range.x) * unit_interval(draw_bits()), range.y);
 }
 
-// The high half of a 64-bit product.
-fn high_product(left: u32, right: u32) -> u32 {
-    let a = vec2(left & 0xffffu, left >> 16u);
-    let b = vec2(right & 0xffffu, right >> 16u);
-    let middle = a.y * b.x + ((a.x * b.x) >> 16u);
-    return a.y * b.y + (middle >> 16u) + ((a.x * b.y + (middle & 0xffffu)) >> 16u);
-}
-
 // A remainder would favour low values, and a float has too few bits.
 fn draw_below(limit: u32) -> u32 {
     return high_product(draw_bits(), limit);

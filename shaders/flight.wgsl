@@ -45,7 +45,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
     for (; put_off != 0u; put_off &= put_off - 1u) {
         let index = first + firstTrailingBit(put_off) * WORKGROUP;
         let material = floats_of(materials[index]);
-        let ball = fly_near(unpack_motion(motions[index]), radii[index], Material(material.x, material.y), TICK, 0.0);
-        motions[index] = pack_motion(ball);
+        let ball = unpack_motion(motions[index]);
+        motions[index] = pack_motion(fly_near(ball, radii[index], Material(material.x, material.y), TICK, NO_PAUSE).ball);
     }
 }

@@ -12,3 +12,11 @@ fn hash(input: u32) -> u32 {
 fn unit_interval(bits: u32) -> f32 {
     return f32(bits >> 8u) / 16777216.0;
 }
+
+// The high half of a 64-bit product.
+fn high_product(left: u32, right: u32) -> u32 {
+    let a = vec2(left & 0xffffu, left >> 16u);
+    let b = vec2(right & 0xffffu, right >> 16u);
+    let middle = a.y * b.x + ((a.x * b.x) >> 16u);
+    return a.y * b.y + (middle >> 16u) + ((a.x * b.y + (middle & 0xffffu)) >> 16u);
+}

@@ -72,7 +72,7 @@ struct World {
     // The sign of gravity, and where the walls that it points at are, in units.
     downhill: vec2f,
     downhill_wall: vec2i,
-    // Free flight for a tick, or with contacts a substep, is linear in the velocity:
+    // Free flight for a tick, or with contacts a step, is linear in the velocity:
     // v becomes v * keep + gain, and moves the ball by v * glide + fall units.
     gain: vec2f,
     glide: vec2f,
@@ -91,7 +91,8 @@ struct World {
     top: i32,
     // 1 where the floor respawns, else 0.
     respawns: i32,
-    // In a tick.
-    substeps: u32,
-    _padding: u32,
+    // In a tick: 1, or the contact solver's steps.
+    steps: u32,
+    // Not 0 for the contact solver.
+    has_contacts: u32,
 }

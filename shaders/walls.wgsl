@@ -50,8 +50,14 @@ fn fell_out(ball: Motion, room: Room) -> bool {
     return (world.respawns != 0) & (ball.position.y == room.high.y);
 }
 
+// Where a ball that fell out comes back in.
+fn entrance_for(ball: Motion, room: Room) -> vec2i {
+    return vec2(ball.position.x, room.low.y - world.top);
+}
+
+// With contacts it waits where it is, and the solver moves it once the entrance is clear.
 fn respawned(ball: Motion, room: Room) -> Motion {
-    return Motion(vec2(ball.position.x, room.low.y - world.top), vec2(0.0));
+    return Motion(select(entrance_for(ball, room), ball.position, world.has_contacts != 0u), vec2(0.0));
 }
 
 // The first wall that a parabola meets, on each axis.
@@ -97,20 +103,36 @@ fn after_friction(pull: vec2f, velocity: vec2f, friction: vec2f) -> vec2f {
     return pull - select(sign(velocity) * friction, clamp(pull, -friction, friction), velocity == vec2(0.0));
 }
 
-// The px/s along a surface that it takes from a pressed ball, whose px/s into it were `stopped`. Its own `weight` among
-// those meets its rolling friction. The rest was the others' push, and meets the `coulomb` coefficient.
-fn hold_of(stopped: f32, weight: f32, material: Material, coulomb: f32, duration: f32) -> f32 {
-    return coulomb * max(stopped - weight, 0.0) + select(0.0, material.friction * duration, weight > 0.0);
+// The contact solver must know of each bounce before it happens, because another ball may get in the way first.
+// So a flight can pause on arrival at a surface, with the velocity that it arrived at.
+struct Pause {
+    // s: bounces up to this far into the flight go ahead.
+    after: f32,
+    // px/s: so do those that are no faster than this.
+    above: f32,
+    // s: it pauses in any case with this much time left.
+    time_left: f32,
+}
+
+const NO_PAUSE = Pause(NEVER, NEVER, 0.0);
+
+struct Flight {
+    ball: Motion,
+    // s: not 0 if it paused.
+    time_left: f32,
+    // A surface bore the ball, so its path was nearer to a straight line than to a parabola.
+    supported: bool,
 }
 
 // Moves a ball for `duration`, from event to event: an impact, or friction bringing it to a stop.
 // Between events its acceleration is constant.
-fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32) -> Motion {
+fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
     let room = room_for(radius);
     var ball = start;
+    var was_supported = false;
     var time_left = duration;
     var waiting = vec2(false);
-    for (var event = 0u; event < MOST_EVENTS + 4u && time_left > 0.0; event++) {
+    for (var event = 0u; event < MOST_EVENTS + 4u && time_left > pause.time_left; event++) {
         let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
         let rolling = supported.yx;
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
@@ -121,7 +143,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         let slowing = rolling & (sign(ball.velocity) * acceleration < vec2(0.0));
         let stop_time = select(vec2(NEVER), abs(ball.velocity) / max(abs(acceleration), vec2(1e-20)), slowing);
         let event_time = select(min(impact.time, stop_time), vec2(NEVER), waiting);
-        let time = min(time_left, min(event_time.x, event_time.y));
+        let time = min(time_left - pause.time_left, min(event_time.x, event_time.y));
         let happens = event_time <= vec2(time);
         let hits = happens & (impact.time <= stop_time);
 
@@ -129,41 +151,21 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         let step = (ball.velocity + 0.5 * acceleration * moving) * moving * world.units_per_px;
         let flown = clamp(ball.position + nearest(step), room.low, room.high);
         ball.position = select(flown, select(room.low, room.high, impact.high), hits);
+        let is_late = duration - time_left + time > pause.after;
+        was_supported = any(supported) | (is_late & was_supported);
+        if is_late & any(hits & (impact.speed > vec2(pause.above))) {
+            ball.velocity += acceleration * moving;
+            return Flight(ball, time_left - time, was_supported);
+        }
+        was_supported |= is_late & any(hits);
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
         waiting |= hits & vec2(event >= MOST_EVENTS);
-        time_left -= time;
+        time_left = select(time_left - time, pause.time_left, time == time_left - pause.time_left);
 
         if fell_out(ball, room) {
-            ball = respawned(ball, room);
-            time_left = 0.0;
+            return Flight(respawned(ball, room), 0.0, true);
         }
     }
-    return ball;
-}
-
-// Moves a ball that others press on, for `duration` at its velocity. It does not rebound, or the bottom of a pile would
-// never rest. A wall that stops it also holds it back.
-fn slide_along_walls(start: Motion, radius: f32, material: Material, coulomb: f32, duration: f32) -> Motion {
-    let room = room_for(radius);
-    let units_per_speed = duration * world.units_per_px;
-    let slowest = vec2f(room.low - start.position) / units_per_speed;
-    let fastest = vec2f(room.high - start.position) / units_per_speed;
-    let allowed = clamp(start.velocity, slowest, fastest);
-
-    let stopped = abs(start.velocity - allowed);
-    let weight = select(vec2(0.0), abs(world.gain), (start.velocity - allowed) * world.gravity > vec2(0.0));
-    let hold = vec2(
-        hold_of(stopped.x, weight.x, material, coulomb, duration),
-        hold_of(stopped.y, weight.y, material, coulomb, duration),
-    );
-    let velocity = allowed - clamp(allowed, -hold.yx, hold.yx);
-
-    let moved = clamp(start.position + nearest(velocity * units_per_speed), room.low, room.high);
-    let ball = Motion(select(moved, select(room.low, room.high, start.velocity > allowed), (stopped > vec2(0.0))
-        & (velocity == allowed)), velocity);
-    if fell_out(ball, room) {
-        return respawned(ball, room);
-    }
-    return ball;
+    return Flight(ball, pause.time_left, was_supported);
 }

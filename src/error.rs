@@ -25,6 +25,9 @@ pub enum Error {
     /// The device gave a result that fails its check.
     #[error("wrong result: {0}")]
     Wrong(String),
+    /// The scene needs more work than the contact solver gives any.
+    #[error("{0}")]
+    PastLimit(String),
     /// The caller asked for a stop.
     #[error("interrupted")]
     Interrupted,
@@ -35,7 +38,7 @@ pub enum Error {
 pub enum Exit {
     /// Done, and the result was checked.
     Done = 0,
-    /// A result was wrong, or too slow for a gate.
+    /// A result was wrong or too slow for a gate, or a scene was past the limit of work.
     CheckFailed = 1,
     /// Bad usage or input, or a file could not be written.
     BadInput = 2,
@@ -70,7 +73,7 @@ impl Error {
             Self::Input(_) => Exit::BadInput,
             Self::Unavailable(_) | Self::DoesNotFit { .. } => Exit::Unavailable,
             Self::Device(_) => Exit::DeviceFailed,
-            Self::Wrong(_) => Exit::CheckFailed,
+            Self::Wrong(_) | Self::PastLimit(_) => Exit::CheckFailed,
             Self::Interrupted => Exit::Interrupted,
         }
     }

@@ -27,7 +27,7 @@ fn validated(source: &Source, features: wgpu::Features) -> (Module, ModuleInfo) 
 }
 
 fn modules() -> impl Iterator<Item = Module> {
-    shaders::ALL.iter().map(|source| validated(source, wgpu::Features::empty()).0)
+    shaders::all().map(|source| validated(source, wgpu::Features::empty()).0)
 }
 
 /// How the twins spell a WGSL type.
@@ -99,9 +99,12 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         ("INDEX_BITS", sim::contacts::layout::INDEX_BITS.to_string()),
         ("SLOTS", sim::contacts::layout::SLOTS.to_string()),
         ("MOST_LEVELS", sim::contacts::layout::MOST_LEVELS.to_string()),
-        ("STEP_BITS", sim::contacts::layout::STEP_BITS.to_string()),
-        ("CENSUS_TURNS", sim::contacts::layout::CENSUS_TURNS.to_string()),
-        ("LOAD_ONE", sim::contacts::layout::LOAD_ONE.to_string()),
+        ("PLACE_BITS", sim::contacts::layout::PLACE_BITS.to_string()),
+        ("COUNTED_ROUNDS", sim::contacts::layout::COUNTED_ROUNDS.to_string()),
+        ("OVERLAP_TURNS", sim::contacts::layout::OVERLAP_TURNS.to_string()),
+        ("PEER_MASS_RATIO", format!("{:?}", sim::contacts::layout::PEER_MASS_RATIO)),
+        ("MOST_SUBSTEP_TRAVEL", sim::contacts::layout::MOST_SUBSTEP_TRAVEL.to_string()),
+        ("LEG_SHARE", sim::contacts::layout::LEG_SHARE.to_string()),
         ("COARSENESS", sim::layout::COARSENESS.to_string()),
         ("SOLID", format!("1u << {}", sim::layout::SOLID.ilog2())),
         ("AIRBORNE", format!("{:#x}", sim::layout::AIRBORNE)),
@@ -110,7 +113,7 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         ("SQUARE", (Shape::Square as u8).to_string()),
         ("TRIANGLE", (Shape::Triangle as u8).to_string()),
     ];
-    let wgsl: String = shaders::ALL.iter().map(|source| source.text(wgpu::Features::empty())).collect();
+    let wgsl: String = shaders::all().map(|source| source.text(wgpu::Features::empty())).collect();
     for (name, value) in shared {
         let (_, rest) = wgsl.split_once(&format!("const {name} = ")).unwrap();
         assert_eq!(rest.split(';').next().unwrap().trim_end_matches('u'), value, "{name}");
@@ -129,9 +132,8 @@ fn no_shader_has_more_than_three_uniform_buffers() {
 
 #[test]
 fn every_entry_point_translates_to_msl_hlsl_and_spir_v() {
-    for (source, features) in shaders::ALL
-        .iter()
-        .flat_map(|source| [(source, wgpu::Features::empty()), (source, wgpu::Features::SHADER_INT64)])
+    for (source, features) in
+        shaders::all().flat_map(|source| [(source, wgpu::Features::empty()), (source, wgpu::Features::SHADER_INT64)])
     {
         let (module, info) = validated(source, features);
         let names = module.overrides.iter().filter_map(|(_, constant)| constant.name.clone());

@@ -2,16 +2,45 @@
 
 use crate::gpu::Source;
 
-macro_rules! modules {
-    ($($name:ident = $($file:literal)+;)*) => {
-        $(pub const $name: Source =
-            Source::own(stringify!($name), concat!($(include_str!(concat!("../shaders/", $file, ".wgsl"))),+));)*
-        #[cfg(test)]
-        pub const ALL: &[Source] = &[$($name,)* crate::gpu::SCAN];
+macro_rules! wgsl {
+    ($($path:literal),+) => {
+        include_str!(concat!("../shaders/", $($path,)+ ".wgsl"))
     };
 }
 
+macro_rules! modules {
+    ($all:ident; $($name:ident = $($file:literal)+;)*) => {
+        $(pub const $name: Source = Source::own(stringify!($name), concat!($(wgsl!($file)),+));)*
+        #[cfg(test)]
+        pub const $all: &[Source] = &[$($name),*];
+    };
+}
+
+/// The contact solver's modules all start alike. Those marked `+ obstacles` also get the rules of the obstacles.
+macro_rules! contact_modules {
+    ($($name:ident $(+ $obstacles:ident)? = $($file:literal)+;)*) => {
+        $(pub const $name: Source = Source::own(stringify!($name), concat!(
+            wgsl!("state"), wgsl!("hash"), wgsl!("walls"), $($obstacles!(),)? wgsl!("contacts/common"),
+            $(wgsl!("contacts/", $file)),+
+        ));)*
+        #[cfg(test)]
+        pub const CONTACTS: &[Source] = &[$($name),*];
+    };
+}
+
+macro_rules! obstacles {
+    () => {
+        concat!(wgsl!("obstacles/shape"), wgsl!("obstacles/fixed"), wgsl!("obstacles/map"), wgsl!("obstacles/travel"))
+    };
+}
+
+#[cfg(test)]
+pub fn all() -> impl Iterator<Item = &'static Source> {
+    GENERAL.iter().chain(CONTACTS).chain([&crate::gpu::SCAN])
+}
+
 modules! {
+    GENERAL;
     SPAWN = "state" "hash" "walls" "obstacles/shape" "obstacles/fixed" "obstacles/map" "draws" "spawn";
     FLIGHT = "state" "walls" "obstacles/shape" "obstacles/fixed" "obstacles/map" "obstacles/travel" "flight";
     EDIT = "state" "walls" "edit";
@@ -20,28 +49,51 @@ modules! {
     PICK = "state" "pick";
     MEASURE = "state" "hash" "walls" "measure";
     LATTICE = "state" "hash" "walls" "obstacles/shape" "obstacles/fixed" "obstacles/map" "draws" "lattice";
-    LOAD = "state" "walls" "contacts/common" "contacts/load";
-    PUBLISH = "state" "walls" "contacts/common" "contacts/stored" "contacts/publish" "contacts/each_ball";
-    ADOPT = "state" "walls" "contacts/common" "contacts/stored" "contacts/adopt" "contacts/each_ball";
-    MARK = "state" "walls" "contacts/common" "contacts/stored" "contacts/mark" "contacts/each_ball";
-    PRESSURE = "state" "walls" "contacts/common" "contacts/stored" "contacts/pressure" "contacts/each_ball";
-    COUNT = "state" "walls" "contacts/common" "contacts/grid" "contacts/count" "contacts/each_ball";
-    FILL = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/fill"
-        "contacts/each_ball";
-    RANK = "state" "walls" "contacts/common" "contacts/grid" "contacts/arrival" "contacts/rank" "contacts/each_ball";
-    LIST = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/list" "contacts/each_ball";
-    REORDER = "state" "walls" "contacts/common" "contacts/reorder";
-    SENSE = "state" "hash" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/spring"
-        "contacts/meeting" "contacts/sense" "contacts/each_ball";
-    COLLECT = "state" "walls" "contacts/common" "contacts/collect" "contacts/each_ball";
-    ADVANCE = "state" "hash" "walls" "obstacles/shape" "obstacles/fixed" "obstacles/map" "obstacles/travel"
-        "contacts/common" "contacts/advance" "contacts/each_ball";
-    SURVEY = "state" "walls" "contacts/common" "contacts/survey";
-    CENSUS = "state" "walls" "contacts/common" "contacts/grid" "contacts/walk" "contacts/census";
-    PRIME = "state" "walls" "contacts/common" "contacts/prime" "contacts/each_ball";
     SPLAT = "state" "hash" "view" "splat";
     GROUND = "state" "view" "ground";
     FIXTURES = "state" "view" "obstacles/shape" "obstacles/draw";
     TINT = "state" "tint";
     QUADS = "state" "view" "quads";
+}
+
+contact_modules! {
+    ANCHOR = "tags" "notes" "broad_phase/grid" "broad_phase/count" "broad_phase/anchor" "each_ball";
+    FILL = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/fill" "each_ball";
+    RANK = "notes" "queues" "broad_phase/grid" "broad_phase/table" "springs/shown" "broad_phase/rank" "each_ball";
+    CLEAR = "queues" "broad_phase/table" "broad_phase/clear";
+    OVERLAP = "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/overlap";
+    ROUTE = "queues" "broad_phase/table" "broad_phase/route";
+    RENAME = "notes" "queues" "springs/contact" "broad_phase/rename" "each_ball";
+    REORDER = "queues" "broad_phase/reorder";
+
+    BEGIN + obstacles = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/count" "springs/limits" "impacts/path"
+        "impacts/begin" "each_ball";
+    SWEEP + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/strays"
+        "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/event" "impacts/predict" "impacts/sweep"
+        "each_ball";
+    ROUNDS + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/strays"
+        "broad_phase/reanchor" "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/event" "impacts/predict"
+        "impacts/resolve" "impacts/rounds";
+    RESPAWN + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
+        "broad_phase/strays" "impacts/path" "impacts/respawn" "each_ball";
+    END + obstacles = "tags" "queues" "broad_phase/table" "broad_phase/clear" "impacts/path" "impacts/event" "impacts/end";
+
+    LIST = "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits" "springs/shown" "springs/contact"
+        "springs/list" "each_ball";
+    UPDATE + obstacles = "notes" "queues" "broad_phase/grid" "springs/limits" "springs/shown" "springs/contact"
+        "springs/planes" "springs/update" "each_ball";
+    SUBSTEP + obstacles = "tags" "notes" "springs/shown" "springs/contact" "impacts/path" "springs/slide"
+        "springs/substep" "each_ball";
+    HAND_BACK = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/reanchor" "springs/limits" "springs/shown"
+        "springs/contact" "springs/hand_back" "each_ball";
+
+    STATISTICS = "notes" "queues" "broad_phase/grid" "springs/shown" "springs/contact" "springs/load" "plan/statistics";
+
+    PUBLISH = "notes" "sync/stored" "sync/publish" "each_ball";
+    APPEND = "notes" "sync/append";
+    ADOPT = "tags" "notes" "sync/stored" "sync/adopt" "each_ball";
+    MARK = "notes" "sync/stored" "sync/mark" "each_ball";
+    PRESS = "sync/press" "each_ball";
+    PRESSURE = "notes" "broad_phase/grid" "springs/shown" "springs/contact" "springs/load" "sync/stored" "sync/pressure"
+        "each_ball";
 }

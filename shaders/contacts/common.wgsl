@@ -1,213 +1,185 @@
-// What the contact stages share. docs/contacts.md explains the model.
+// What all the contact stages share: the plan of a step, and the solver's own copy of the balls.
+// docs/contacts.md explains the method.
 //
-// The solver keeps its own copy of the balls, roughly in order of place. An index here is into that copy.
+// That copy is roughly in order of place, and an index here is into it, never an id. Each field is a column of pairs,
+// and a buffer holds up to two columns, one after the other. The host binds every buffer by its name.
 
 @group(0) @binding(1) var<uniform> step: Step;
-// The balls that this dispatch works on. Their lists have a buffer of their own; all else is in one piece.
-@group(0) @binding(2) var<uniform> slab: Chunk;
+@group(0) @binding(2) var<uniform> slab: Slab;
+// Positions, then velocities.
+@group(0) @binding(3) var<storage, read_write> motions: array<Pair>;
+// Radius and status, then inverse mass and retention.
+@group(0) @binding(4) var<storage, read_write> bodies: array<Pair>;
 
 const INDEX_BITS = 26u;
 const NOBODY = (1u << INDEX_BITS) - 1u;
-// The most entries in a neighbour list. A shorter one ends in NOBODY, repeated up to the second length.
-const SLOTS = 12u;
-const PADDED_SLOTS = 8u;
-// A cell of the grid holds fewer balls than this, or else a sample of them, which bounds the work for any ball.
-const FULL_CELL = 1024u;
+const MOST_LEVELS = 32u;
 
-const MOST_LEVELS = 24u;
-
+// The grid for one size class.
 struct Level {
-    steps_per_unit: vec2f,
-    px_per_step: vec2f,
+    // A position's place in the grid is the high half of its product with this.
+    scale: vec2u,
+    px_per_place: vec2f,
     // It holds radii above the first, up to the second.
     radii: vec2f,
     row_stride: u32,
     first_key: u32,
-    // px: the most that rounding two places to steps adds to their distance.
-    slack: f32,
-    index: u32,
-    _padding: vec2u,
-}
-
-struct Grid {
-    // From the smallest balls up.
-    levels: array<Level, MOST_LEVELS>,
-    level_count: u32,
-    // The table's size, less one.
-    key_mask: u32,
-    // px: balls are listed up to this gap, and the lists hold until one has moved half of it.
+    // px: how far a ball may be from its anchor, the point at which the grid has it.
     skin: f32,
-    pressed_skin: f32,
-    // px: a ball with too many neighbours even within this gap is crowded.
-    @size(16) least_skin: f32,
+    // px: the most that rounding two positions to places adds to their distance.
+    rounding: f32,
+    // In fine units: one count of a compact contact's rest length.
+    length_unit: f32,
+    index: u32,
 }
 
-// The constants of one tick's substeps.
+// The constants of one tick's steps.
 struct Step {
     // As in World.
     _unread: vec4u,
-    grid: Grid,
+    // From the smallest balls up.
+    levels: array<Level, MOST_LEVELS>,
     // In units.
     held_target: vec2i,
-    held_id: u32,
-    // px/s
-    held_speed: f32,
-    // s
-    duration: f32,
-    // Substeps in this tick.
-    count: u32,
-    // px of compression for each px/s² that a contact's force gives the pair.
-    compliance: f32,
-    // The share of its instant stiffness that a contact keeps under a lasting load.
-    lasting_share: f32,
-    // The share of the way there that it goes in a substep.
-    relaxation: f32,
-    // How many times faster than usual crowded balls push apart.
-    urgency: f32,
-    contact_friction: f32,
-    // The overlap to hold, as a share of the smaller radius.
-    overlap: f32,
-    // The most that any one ball should be squeezed, as such a share.
-    worst_overlap: f32,
-    // The px/s that one count in an Inbox stands for.
-    inbox_unit: f32,
+    // A position unit is 2 to this power fine units, in which springs measure lengths.
+    fine_shift: vec2u,
     // Between ticks: the first id to take from the store and the one after the last, and the index that the first gets.
     ids: vec2u,
     first_index: u32,
+    level_count: u32,
+    // The sizes of the two hash tables, less one, and of the pool of nodes for the second.
+    key_mask: u32,
+    head_mask: u32,
+    node_capacity: u32,
+    // Of the balls: their number, the length of a column, and the bits that any index fits in.
+    count: u32,
+    capacity: u32,
+    index_bits: u32,
+    held_id: u32,
+    // px/s: the held ball's, one that is slow for this scene, and one that few pressed balls reach.
+    held_speed: f32,
+    slow_speed: f32,
+    ringing_speed: f32,
+    // s, of a step and of a spring substep. The second is 0 in a tick without springs.
+    duration: f32,
+    substep: f32,
+    fine_per_px: f32,
+    px_per_fine: f32,
+    // px: the radius of a small ball, but not of a rare speck.
+    small_radius: f32,
+    // A contact's angular frequency times the substep, squared.
+    stiffness: f32,
+    // The share of that stiffness which a lasting load meets, and the share of the way there that a step goes.
+    lasting_share: f32,
+    relaxation: f32,
+    contact_friction: f32,
+    // As a share of the smaller radius: balls that end a step deeper in each other are moved apart.
+    deepest_overlap: f32,
+    // A ball with less inverse mass than this may be so much heavier than a neighbour that it leaves the contact to it.
+    heavy_below: f32,
+    // A list near a surface keeps room for this many planes.
+    reserved_planes: u32,
 }
 
-// What a ball's neighbours need to know of it, apart from its motion.
+// The balls of one dispatch. Their contact lists have a buffer of their own; all else is in one piece.
+struct Slab {
+    // As in World.
+    _unread: vec2u,
+    first: u32,
+    count: u32,
+    capacity: u32,
+    // Where its samples go among those of all slabs, and how many it takes.
+    first_sample: u32,
+    samples: u32,
+    // 0 or 1: the column of look-ahead positions that a spring substep reads.
+    parity: u32,
+}
+
+// A ball's status is the times between which its path is known, its count of slow impacts in a row, and these flags.
+// Times count from 0 at the start of the step to END.
+const END = 2047u;
+const HORIZON_SHIFT = 11u;
+const SLOW_SHIFT = 22u;
+const MOST_SLOW = 7u;
+const TIMES = (1u << SLOW_SHIFT) - 1u;
+const SLOW_COUNT = MOST_SLOW << SLOW_SHIFT;
+// It is in lasting contact with another ball, so it asks for springs.
+const PRESSED = 1u << 25u;
+// Springs move it in this step.
+const SPRUNG = 1u << 26u;
+// Something bears its weight, so its path is a straight line and not a parabola.
+const SUPPORTED = 1u << 27u;
+// Smaller balls cannot be relied on to find it, so it searches their levels too.
+const THOROUGH = 1u << 28u;
+const HELD = 1u << 29u;
+// Its cell is too full to search, so it has no contacts in this step and is scattered in the next.
+const CROWDED = 1u << 30u;
+// It is sprung, and may touch a wall or an obstacle in this step.
+const NEAR_SURFACE = 1u << 31u;
+
+// The held ball counts as this many times its mass.
+const HELD_WEIGHT = 1000.0;
+
 struct Body {
     radius: f32,
-    // 1 / mass, and more for a ball with many contacts, which keeps them stable.
-    mobility: f32,
-    // Its contacts are springs, and it takes no part in impacts.
-    pressed: bool,
-    // It has too many neighbours to list, so it searches the grid, and its contacts remember nothing.
-    crowded: bool,
+    status: u32,
 }
 
-const SIGN = 0x80000000u;
-
-// The two flags ride in the signs.
-fn unpack_body(pair: Pair) -> Body {
-    let words = words_of(pair);
-    let sizes = bitcast<vec2f>(words & vec2(~SIGN));
-    return Body(sizes.x, sizes.y, words.y >= SIGN, words.x >= SIGN);
+fn has(body: Body, flags: u32) -> bool {
+    return (body.status & flags) != 0u;
 }
 
-fn pack_body(body: Body) -> Pair {
-    let flags = select(vec2(0u), vec2(SIGN), vec2(body.crowded, body.pressed));
-    return pair_of(bitcast<vec2u>(vec2(body.radius, body.mobility)) | flags);
+fn body_of(index: u32) -> Body {
+    let words = words_of(bodies[index]);
+    return Body(bitcast<f32>(words.x), words.y);
 }
 
-// What never changes about a ball: 1 / mass and its id, then its Material.
-alias Traits = array<Pair, 2>;
-
-fn inverse_mass_in(identity: Pair) -> f32 {
-    return floats_of(identity).x;
+fn set_body(index: u32, body: Body) {
+    bodies[index] = pair_of(vec2(bitcast<u32>(body.radius), body.status));
 }
 
-fn id_in(identity: Pair) -> u32 {
-    return words_of(identity).y;
+struct Inertia {
+    inverse_mass: f32,
+    retention: f32,
 }
 
-// A ball's recent past.
-struct Status {
-    // px since the lists were built.
-    travel: f32,
-    // Grows while it overlaps balls that impacts do not clear.
-    backlog: u32,
-    // For how many substeps on end springs have pushed on it.
-    pressed_for: u32,
-    // Its list had no room for the whole skin.
-    trimmed: bool,
+fn inertia_of(index: u32, body: Body) -> Inertia {
+    let both = floats_of(bodies[step.capacity + index]);
+    return Inertia(select(both.x, both.x / HELD_WEIGHT, has(body, HELD)), both.y);
 }
 
-fn unpack_status(pair: Pair) -> Status {
-    let words = words_of(pair);
-    return Status(bitcast<f32>(words.x), words.y & 0x7fffu, words.y >> 16u, (words.y & 0x8000u) != 0u);
+fn position_of(index: u32) -> vec2i {
+    return bitcast<vec2i>(words_of(motions[index]));
 }
 
-fn pack_status(status: Status) -> Pair {
-    let counts = min(status.backlog, 0x7fffu) | (min(status.pressed_for, 0xffffu) << 16u);
-    return pair_of(vec2(bitcast<u32>(status.travel), counts | select(0u, 0x8000u, status.trimmed)));
+fn velocity_of(index: u32) -> vec2f {
+    return floats_of(motions[step.capacity + index]);
 }
 
-// What `sense` found for a ball in this substep.
-struct Plan {
-    impulse: vec2f,
-    // With HITS, the time of the impact. With LOADED, the sum of its springs' compressions, as shares of a radius.
-    amount: f32,
-    // Flags, over the partner's index for HITS or the number of contacts for LOADED.
-    word: u32,
+fn motion_of(index: u32) -> Motion {
+    return Motion(position_of(index), velocity_of(index));
 }
 
-// It would hit a ball, and does if that ball's plan names it too.
-const HITS = 1u << INDEX_BITS;
-// Springs push on it.
-const LOADED = HITS << 1u;
-// The impact is too slow to rebound.
-const STICKS = HITS << 2u;
-// The partner is so heavy that it takes any number of impacts at once, so it is not asked.
-const UNASKED = HITS << 3u;
-// The top two bits count the overlaps that are waiting for an impact.
-const OVERDUE_SHIFT = 30u;
-
-alias PackedPlan = array<Pair, 2>;
-
-fn unpack_plan(packed: PackedPlan) -> Plan {
-    let rest = words_of(packed[1]);
-    return Plan(floats_of(packed[0]), bitcast<f32>(rest.x), rest.y);
+fn set_velocity(index: u32, velocity: vec2f) {
+    motions[step.capacity + index] = pair_of(bitcast<vec2u>(velocity));
 }
 
-fn pack_plan(plan: Plan) -> PackedPlan {
-    return PackedPlan(pair_of(bitcast<vec2u>(plan.impulse)), pair_of(vec2(bitcast<u32>(plan.amount), plan.word)));
+fn set_motion(index: u32, motion: Motion) {
+    motions[index] = pair_of(bitcast<vec2u>(motion.position));
+    set_velocity(index, motion.velocity);
 }
 
-// A ball finds only those of its own level and larger. It leaves here what the larger ones need to know of it.
-struct Inbox {
-    // Integers, so that the order of adding makes no difference.
-    kick: array<atomic<i32>, 2>,
-    contacts: atomic<u32>,
-    // The most urgent `claim_for` an impact, or 0.
-    claim: atomic<u32>,
+// A position `way` px further on.
+fn moved(position: vec2i, way: vec2f) -> vec2i {
+    return position + nearest(way * world.units_per_px);
 }
 
-// Larger for an earlier impact.
-fn claim_for(time: f32, index: u32) -> u32 {
-    return (u32(clamp(16.0 - 14.0 * time / step.duration, 1.0, 63.0)) << INDEX_BITS) | index;
+// The same for both orders of the two.
+fn hash_of_pair(a: u32, b: u32) -> u32 {
+    return hash(min(a, b) * 0x9e3779b1u + max(a, b));
 }
 
-// Whether a ball gets to its impact without meeting a wall first.
-fn reaches_impact(ball: Motion, radius: f32, time: f32) -> bool {
-    let room = room_for(radius);
-    let way = ball.velocity * max(time, 0.0) * world.units_per_px;
-    return all((way >= vec2f(room.low - ball.position)) & (way <= vec2f(room.high - ball.position)));
-}
-
-// An entry of a neighbour list. Both balls of a pair work out the same forces, so their entries stay equal.
-struct Contact {
-    other: u32,
-    // The spring's force along the normal. It is stored with 14 bits of mantissa.
-    force: f32,
-    // Its force along the tangent, as a share of what friction allows, from -1 to 1.
-    grip: f32,
-}
-
-fn unpack_contact(pair: Pair) -> Contact {
-    let words = words_of(pair);
-    let force = bitcast<f32>(((words.y >> 16u) << 15u) | ((words.x >> INDEX_BITS) << 9u));
-    return Contact(words.x & NOBODY, force, f32(bitcast<i32>(words.y << 16u)) * (1.0 / 0x7fff0000));
-}
-
-fn pack_contact(contact: Contact) -> Pair {
-    let force = ((bitcast<u32>(contact.force) & ~SIGN) + 0x100u) >> 9u;
-    let grip = bitcast<u32>(contact.grip * 32767.0 + SHIFTER) & 0xffffu;
-    return pair_of(vec2(contact.other | (force << INDEX_BITS), ((force >> 6u) << 16u) | grip));
-}
-
-// The slab's lists are stored entry by entry, so that neighbouring invocations read neighbouring words.
-fn slot_of(index_in_slab: u32, entry: u32) -> u32 {
-    return index_in_slab + entry * slab.capacity;
+// Each coordinate is from -1 to 1.
+fn random_way(bits: u32) -> vec2f {
+    return (vec2f(vec2(bits & 0xffffu, bits >> 16u)) - 32767.5) / 32768.0;
 }

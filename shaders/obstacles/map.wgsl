@@ -46,14 +46,14 @@ fn room_around(position: vec2i) -> f32 {
     return max(at_middle - distance(on_edge, (vec2f(cell) + 0.5) * atlas.map.cell), max(outside.x, outside.y));
 }
 
-// Whether all within `reach` px of `position` is surely free in this tick or substep.
+// Whether all within `reach` px of `position` is surely free in this tick or step.
 fn is_clear_of_obstacles(position: vec2i, reach: f32) -> bool {
     if !HAS_OBSTACLES {
         return true;
     }
     var room = room_around(position);
     if atlas.map.has_player != 0u {
-        let travel = abs(obstacles[0].velocity) * (TICK / f32(world.substeps));
+        let travel = abs(obstacles[0].velocity) * (TICK / f32(world.steps));
         let beyond = abs(offset_between(obstacles[0].position, position)) - obstacles[0].half_size - travel;
         room = min(room, max(beyond.x, beyond.y) - obstacles[0].rounding);
     }

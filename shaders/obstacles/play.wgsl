@@ -1,4 +1,4 @@
-// Runs before each tick or substep, as one workgroup: it moves the patrols and the player to where they are at its end.
+// Runs before each tick or step, as one workgroup: it moves the patrols and the player to where they are at its end.
 
 struct Controls {
     // As in World.
@@ -184,11 +184,11 @@ fn end_turn() {
 @compute @workgroup_size(WORKGROUP)
 fn stir(@builtin(local_invocation_id) local: vec3u) {
     let tick = play.tick;
-    let substep = play.substep;
-    let share = f32(substep + 1u) / f32(world.substeps);
-    let plays = substep == 0u && atlas.map.has_player != 0u;
+    let step = play.step;
+    let share = f32(step + 1u) / f32(world.steps);
+    let plays = step == 0u && atlas.map.has_player != 0u;
     // The player moves once a tick, among obstacles that are where they will be at its end.
-    for (var index = local.x + 1u; index < arrayLength(&obstacles) && substep == 0u; index += WORKGROUP) {
+    for (var index = local.x + 1u; index < arrayLength(&obstacles) && step == 0u; index += WORKGROUP) {
         let obstacle = obstacles[index];
         if obstacle.pace != 0u {
             obstacles[index].position = patrol_place(obstacle, tick + 1u);
@@ -217,8 +217,8 @@ fn stir(@builtin(local_invocation_id) local: vec3u) {
             end_turn();
         }
         obstacles[0].position = between(play.start, play.end, share);
-        play.substep = (substep + 1u) % world.substeps;
-        play.tick = tick + u32(play.substep == 0u);
+        play.step = (step + 1u) % world.steps;
+        play.tick = tick + u32(play.step == 0u);
     }
 }
 

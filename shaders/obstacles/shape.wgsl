@@ -2,7 +2,7 @@
 
 // All points within `rounding` of a turned rectangle. That covers boxes, circles and segments.
 struct Obstacle {
-    // Of its middle at the end of this tick or substep, in units.
+    // Of its middle at the end of this tick or step, in units.
     position: vec2i,
     // px/s
     velocity: vec2f,
@@ -64,9 +64,9 @@ struct Play {
     velocity: vec2f,
     // The way it last went.
     facing: vec2f,
-    // Ticks done, and substeps of this one.
+    // Ticks done, and steps of this one.
     tick: u32,
-    substep: u32,
+    step: u32,
     // What it stands on: an obstacle's index, 0 for a wall, or AIRBORNE.
     ground: u32,
     // The share of its walk cycle, or 0 while it stands still.

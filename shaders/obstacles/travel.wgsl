@@ -4,15 +4,17 @@
 // The ball flies to the first such plane, and looks again. On a flat side that is exact, on a curve it converges
 // quickly, and at no speed can it pass through.
 
-// A ball that has looked this often in a tick or substep waits for the next. It keeps its velocity.
+// A ball that has looked this often in a tick or step waits for the next. It keeps its velocity.
 const MOST_LOOKS = 48u;
 // In fine cells: the longest way between two looks, which bounds the obstacles in each.
 const LONGEST_LEG = 32.0;
 // A ball that moves this nearly along a surface, in radians, is not approaching it.
 const PARALLEL = 1e-5;
-// A ball inside an obstacle leaves at this many times its depth a second, up to this many px/s.
+// A ball inside an obstacle leaves at this many times its depth a second, up to this many skins a second.
 const EXIT_RATE = 12.0;
-const FASTEST_EXIT = 120.0;
+const FASTEST_EXIT = 60000.0;
+// px: the skin in all but the smallest and the largest worlds.
+const USUAL_SKIN = 0.002;
 // Two surfaces that face each other more squarely than this sine crush a ball; otherwise they squeeze it out.
 const LEAST_WEDGE = 0.15;
 
@@ -20,13 +22,6 @@ struct Surface {
     // Out of it, or zero for none.
     normal: vec2f,
     velocity: vec2f,
-}
-
-// What other balls are doing to one.
-struct Load {
-    pressed: bool,
-    crushed: bool,
-    coulomb: f32,
 }
 
 // One stretch of steady acceleration, and what ends it.
@@ -58,6 +53,17 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     }
 }
 
+// px from the ball's edge. Corners lie a little low, so that a ball rolls over the seam between two boxes without a bump.
+fn clearance_of(gap: Gap, radius: f32) -> f32 {
+    return gap.width - radius + select(0.0, atlas.map.skin, gap.is_round);
+}
+
+// px/s: 0 unless the ball is inside.
+fn exit_speed(clearance: f32) -> f32 {
+    let fastest = FASTEST_EXIT * min(atlas.map.skin, USUAL_SKIN);
+    return select(0.0, min(-clearance * EXIT_RATE, fastest), clearance < -2.0 * atlas.map.skin);
+}
+
 // While the ball is `crushed`, obstacles stop it but do not push it, so one that moves may pass over it.
 fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: bool) {
     let ball = (*leg).ball;
@@ -86,10 +92,8 @@ fn look_ahead(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: boo
         let bound = length(obstacle.half_size) + obstacle.rounding + reach;
         if dot(miss, miss) <= bound * bound {
             let gap = gap_to(obstacle, offset);
-            // Corners lie a little low, so that a ball rolls over the seam between two boxes without a bump.
-            let width = gap.width - radius + select(0.0, atlas.map.skin, gap.is_round);
-            let exit = select(0.0, min(-width * EXIT_RATE, FASTEST_EXIT), width < -2.0 * atlas.map.skin);
-            let push = select(exit, -max(dot(obstacle.velocity, gap.normal), 0.0), crushed);
+            let width = clearance_of(gap, radius);
+            let push = select(exit_speed(width), -max(dot(obstacle.velocity, gap.normal), 0.0), crushed);
             consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * push));
         }
     }
@@ -103,20 +107,19 @@ fn wedged_between(a: Surface, b: Surface) -> vec2f {
         / (select(-1.0, 1.0, sine > 0.0) * max(abs(sine), 1e-3));
 }
 
-// A free ball bounces, rolls and rests. A pressed one has had its gravity already, and slides as in
-// `slide_along_walls`. The tick or substep ends `time_after` this ends.
-fn travel(start: Motion, radius: f32, material: Material, load: Load, duration: f32, time_after: f32) -> Motion {
-    let pressed = load.pressed;
+// Moves a ball to the end of the tick or step, which is `duration` away. It bounces, rolls and rests.
+fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
     let room = room_for(radius);
-    let least_speed = select(sqrt(2.0 * length(world.gravity) * atlas.map.skin), 0.0, pressed);
+    let least_speed = sqrt(2.0 * length(world.gravity) * atlas.map.skin);
     var ball = start;
     var time_left = duration;
     var support = Surface();
     var is_wedged = false;
-    var crushed = load.crushed;
-    for (var look = 0u; look < MOST_LOOKS && time_left > 0.0; look++) {
-        var leg = Leg(ball, vec2(0.0), time_left, Surface());
-        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), pressed || is_wedged);
+    var crushed = false;
+    var was_supported = false;
+    for (var look = 0u; look < MOST_LOOKS && time_left > pause.time_left; look++) {
+        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
+        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
         let along = perpendicular(support.normal);
         let speed = dot(ball.velocity - support.velocity, along);
@@ -129,38 +132,39 @@ fn travel(start: Motion, radius: f32, material: Material, load: Load, duration: 
             stop_time = select(NEVER, -rolling / rate, rolling * rate < 0.0);
             leg.time = min(leg.time, stop_time);
         }
-        look_ahead(&leg, radius, time_left + time_after, crushed);
+        look_ahead(&leg, radius, time_left, crushed);
 
         let way = (ball.velocity + 0.5 * leg.acceleration * leg.time) * leg.time;
         ball.position = clamp(ball.position + nearest(way * world.units_per_px), room.low, room.high);
         ball.velocity = select(ball.velocity + leg.acceleration * leg.time, support.velocity, leg.time >= stop_time);
-        time_left -= leg.time;
+        time_left = select(time_left - leg.time, pause.time_left, leg.time == time_left - pause.time_left);
         if fell_out(ball, room) {
-            return respawned(ball, room);
+            return Flight(respawned(ball, room), 0.0, true);
         }
         let hit = leg.hit;
         if all(hit.normal == vec2(0.0)) {
             continue;
         }
 
-        // All of a pressed ball's push meets each surface, so that in a wedge none of it is left.
-        let relative = select(ball.velocity, start.velocity, pressed) - hit.velocity;
+        let relative = ball.velocity - hit.velocity;
         let impact = -dot(relative, hit.normal);
+        let is_late = duration - time_left > pause.after;
+        if is_late && impact > pause.above {
+            return Flight(ball, time_left, was_supported);
+        }
+        was_supported |= is_late;
         let across = perpendicular(hit.normal);
-        var sliding = dot(relative, across);
+        let sliding = dot(relative, across);
         // Between two that close on it, a ball would otherwise gain speed without bound.
         let is_rattling = look > MOST_LOOKS / 4u && any(hit.velocity != vec2(0.0));
-        let kept = select(kept_speed(impact, material.retention), 0.0, pressed || is_rattling);
+        let kept = select(kept_speed(impact, material.retention), 0.0, is_rattling);
         if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
             ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
             support = Surface();
             is_wedged = false;
             continue;
         }
-        if pressed {
-            let hold = hold_of(impact, max(-dot(world.gain, hit.normal), 0.0), material, load.coulomb, duration);
-            sliding -= clamp(sliding, -hold, hold);
-        }
+        was_supported = true;
         ball.velocity = hit.velocity + across * sliding;
 
         let leaving = dot(ball.velocity - support.velocity, support.normal);
@@ -181,7 +185,8 @@ fn travel(start: Motion, radius: f32, material: Material, load: Load, duration: 
         }
         support = hit;
     }
-    return ball;
+    // A ball that ran out of looks stood still for the rest of the time.
+    return Flight(ball, pause.time_left, was_supported || time_left > pause.time_left);
 }
 
 // px: no point of a free flight for `duration` is further from its start.
@@ -190,9 +195,9 @@ fn flight_reach(velocity: vec2f, duration: f32) -> f32 {
 }
 
 // Free flight that may meet something, by the cheaper way where that can only be a wall.
-fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, time_after: f32) -> Motion {
+fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
     if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration)) {
-        return fly_among_walls(ball, radius, material, duration);
+        return fly_among_walls(ball, radius, material, duration, pause);
     }
-    return travel(ball, radius, material, Load(), duration, time_after);
+    return travel(ball, radius, material, duration, pause);
 }

@@ -7,7 +7,7 @@ use crate::scene::{Ball, Grow, Named, Scene, SceneFile};
 use crate::sim::STATE_BYTES_PER_BALL;
 
 /// The suite's version. Results compare only within one.
-pub const SUITE: u32 = 1;
+pub const SUITE: u32 = 2;
 
 const K: u64 = 1000;
 const M: u64 = 1000 * K;

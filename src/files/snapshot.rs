@@ -9,7 +9,7 @@ use crate::{Error, Result};
 
 /// The first byte is not text, and a transfer that changes line endings changes the rest.
 const MAGIC: [u8; 12] = *b"\x89ballstorm\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const PREFACE_BYTES: u64 = 32;
 const CHECKSUM_BYTES: u64 = 4;
 /// Room for the most obstacles.
@@ -38,6 +38,8 @@ pub fn write_snapshot(
 pub struct SnapshotFile {
     path: PathBuf,
     file: File,
+    /// From 1. The container is the same in all.
+    pub format: u32,
     /// JSON.
     pub header: Vec<u8>,
     /// The size of the rest.
@@ -49,8 +51,8 @@ impl SnapshotFile {
     pub fn open(path: &Path) -> Result<Self> {
         let refuse = |problem| Error::at(path.display(), problem);
         let file = File::open(path).map_err(|error| refuse(format!("cannot read it: {error}; check the path")))?;
-        let (header, body_bytes) = check(&file).map_err(|error| refuse(error.to_string()))?;
-        Ok(Self { path: path.into(), file, header, body_bytes })
+        let (format, header, body_bytes) = check(&file).map_err(|error| refuse(error.to_string()))?;
+        Ok(Self { path: path.into(), file, format, header, body_bytes })
     }
 
     /// For a flaw in what it holds.
@@ -66,8 +68,8 @@ impl SnapshotFile {
     }
 }
 
-/// Returns the header and the size of the body.
-fn check(mut file: &File) -> io::Result<(Vec<u8>, u64)> {
+/// Returns the format, the header and the size of the body.
+fn check(mut file: &File) -> io::Result<(u32, Vec<u8>, u64)> {
     let refuse = |problem: String| Err(io::Error::other(problem));
     let size = file.metadata()?.len();
     let mut preface = Vec::new();
@@ -108,5 +110,5 @@ fn check(mut file: &File) -> io::Result<(Vec<u8>, u64)> {
     if checksum.finalize().to_le_bytes() != stored {
         return refuse("the snapshot is damaged: its checksum does not match".into());
     }
-    Ok((header, body_bytes))
+    Ok((version as u32, header, body_bytes))
 }

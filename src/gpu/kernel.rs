@@ -1,6 +1,6 @@
 //! Shader modules with one bind group of buffers, and their entry points.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -29,6 +29,23 @@ impl Source {
     /// One of our own shaders, in which every loop must end: wgpu will not add a counter to each.
     pub(crate) const fn own(label: &'static str, wgsl: &'static str) -> Self {
         Self { label, wgsl, is_trusted: true }
+    }
+
+    /// The name and the use of each buffer. Each must be declared on a line of its own, and uniforms must come first, from 0.
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = (&'static str, Access)> {
+        let declared = self.wgsl.lines().filter_map(|line| {
+            let (number, rest) = line.strip_prefix("@group(0) @binding(")?.split_once(") var<")?;
+            let (space, rest) = rest.split_once("> ")?;
+            let binding = number.parse().ok()?;
+            let storage = Access::At { binding, writes: space.ends_with("read_write") };
+            Some((binding, (rest.split_once(':')?.0, if space == "uniform" { Access::Uniform } else { storage })))
+        });
+        declared.collect::<BTreeMap<u32, _>>().into_values()
+    }
+
+    /// Whether it declares an `override` constant of this name.
+    pub(crate) fn has_override(&self, name: &str) -> bool {
+        self.wgsl.contains(&format!("\noverride {name} "))
     }
 
     /// The whole module, for a device with these features.
@@ -94,6 +111,11 @@ impl Program {
     /// A module of compute kernels, with its bindings in order from 0.
     pub fn compute(gpu: &Gpu, source: Source, bindings: &[Access]) -> Self {
         Self::new(gpu, source, ShaderStages::COMPUTE, bindings)
+    }
+
+    /// A module of compute kernels, with the bindings that it declares.
+    pub(crate) fn as_declared(gpu: &Gpu, source: Source) -> Self {
+        Self::compute(gpu, source, &source.bindings().map(|(_, access)| access).collect::<Vec<_>>())
     }
 
     /// A module whose bindings, in order from 0, are visible to `stages`.

@@ -16,7 +16,7 @@ pub use device::Gpu;
 pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
 pub use part::Part;
 pub use readback::Readback;
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Dispatch, Recorder};
 #[cfg(test)]
 pub(crate) use scan::SCAN;
 pub use scan::Scan;

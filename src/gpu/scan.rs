@@ -4,7 +4,7 @@ use glam::UVec4;
 use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::Access::Write;
-use super::{Gpu, Kernel, Program, Source, WORKGROUP};
+use super::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
 use crate::Result;
 
 pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/scan.wgsl"));
@@ -49,9 +49,20 @@ impl Scan {
 
     /// Records the scan.
     pub fn run(&self, pass: &mut ComputePass) {
-        let Some(((top, _), lower)) = self.levels.split_last() else { return };
-        lower.iter().for_each(|(bindings, runs)| self.reduce.run(pass, bindings, *runs));
-        self.top.run(pass, top, 1);
-        lower.iter().rev().for_each(|(bindings, runs)| self.spread.run(pass, bindings, *runs));
+        self.dispatches("scan").for_each(|dispatch| dispatch.kernel.run(pass, dispatch.bindings, dispatch.invocations));
+    }
+
+    pub(crate) fn dispatches(&self, stage: &'static str) -> impl Iterator<Item = Dispatch<'_>> {
+        let (lower, top) = self.levels.split_at(self.levels.len() - 1);
+        let up = lower.iter().map(|level| (&self.reduce, level));
+        let down = lower.iter().rev().map(|level| (&self.spread, level));
+        let all = up.chain([(&self.top, &top[0])]).chain(down);
+        all.map(move |(kernel, (bindings, runs))| Dispatch {
+            stage,
+            kernel,
+            bindings,
+            invocations: *runs,
+            cost: runs * RUN,
+        })
     }
 }

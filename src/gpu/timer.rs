@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, QuerySet};
 
-use super::{Gpu, Readback};
+use super::{Dispatch, Gpu, Readback};
 use crate::Result;
 
 /// The most that WebGPU allows in one set.
@@ -80,6 +80,15 @@ impl Timer {
             end_of_pass_write_index: Some(first + 1),
         });
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(stage), timestamp_writes })
+    }
+
+    /// Records `work` as one compute pass or, when it is on, as one for each run of a stage.
+    pub(crate) fn dispatch(&mut self, encoder: &mut CommandEncoder, work: &[Dispatch]) {
+        let is_off = self.queries.is_none();
+        for run in work.chunk_by(|a, b| is_off || a.stage == b.stage) {
+            let pass = &mut self.pass(encoder, run[0].stage);
+            run.iter().for_each(|dispatch| dispatch.kernel.run(pass, dispatch.bindings, dispatch.invocations));
+        }
     }
 
     /// Begins a render pass whose time counts towards `stage`.

@@ -26,8 +26,7 @@ impl Snapshot {
     /// It needs no GPU, and little memory.
     pub fn open(path: &Path) -> Result<Self> {
         let file = SnapshotFile::open(path)?;
-        let header: Header = serde_json::from_slice(&file.header).map_err(|error| file.damaged(error))?;
-        header.check().map_err(|error| file.damaged(error))?;
+        let header = Header::parse(file.format, &file.header).map_err(|error| file.damaged(error))?;
         if header.body_bytes() != file.body_bytes {
             return Err(file.damaged("its header does not match its body"));
         }

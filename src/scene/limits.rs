@@ -14,7 +14,7 @@ pub struct Limit {
 }
 
 /// A side of the world, in px.
-pub const SIZE: Limit = Limit { key: "size", low: 1.0, high: 16_777_216.0 };
+pub const SIZE: Limit = Limit { key: "size", low: 0.001, high: 16_777_216.0 };
 /// A component of gravity, in px/s².
 pub const GRAVITY: Limit = Limit { key: "gravity", low: -1e7, high: 1e7 };
 /// In px/s.
@@ -34,9 +34,9 @@ pub const VELOCITY: Limit = Limit { key: "velocity", low: -1e9, high: 1e9 };
 /// In px/s.
 pub const SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e8 };
 /// In px.
-pub const RADIUS: Limit = Limit { key: "radius", low: 0.001, high: 1e6 };
+pub const RADIUS: Limit = Limit { key: "radius", low: 1e-6, high: 1e6 };
 /// In any unit.
-pub const MASS: Limit = Limit { key: "mass", low: 1e-9, high: 1e12 };
+pub const MASS: Limit = Limit { key: "mass", low: 1e-13, high: 1e12 };
 /// A share of the impact speed.
 pub const RETENTION: Limit = Limit { key: "retention", low: 0.0, high: 1.0 };
 /// In px/s².

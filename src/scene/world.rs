@@ -93,12 +93,13 @@ impl World {
         self.gravity.length() / 25.0
     }
 
-    /// The lengths that positions must cover along each axis, in px: powers of two, and at least 16,384.
+    /// How far from the origin anything may be on each axis, in px: powers of two, and at least 16,384. In a world
+    /// under one px, that least shrinks with it.
     pub fn reach(&self) -> DVec2 {
         // A ball is not out of a respawning floor until it is wholly below it.
         let depth = if self.floor == Floor::Respawn { 2.5 } else { 1.0 };
-        (self.size * DVec2::new(1.0, depth))
-            .map(|side| (side.ceil() as u64).clamp(1 << 14, 1 << 26).next_power_of_two() as f64)
+        let least = 16_384.0 * self.size.max_element().min(1.0);
+        (self.size * DVec2::new(1.0, depth)).map(|side| side.max(least).min(2_f64.powi(26)).log2().ceil().exp2())
     }
 
     /// How far above the top balls can fly, in px. They bounce there as off a wall.

@@ -15,6 +15,8 @@ const MOST_ENTRIES: usize = 1 << 21;
 const EXACT_CELLS: f64 = 3.0;
 /// In px. The skin also stays above the rounding of positions, and of the largest obstacle's size.
 const LEAST_SKIN: f64 = 0.002;
+/// In px: that of all but the smallest and the largest worlds.
+const USUAL_REACH: f64 = 16_384.0;
 
 /// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
 fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
@@ -102,18 +104,19 @@ impl Grid {
 }
 
 /// The header and the words of the atlas. The obstacles are numbered from 1.
-pub fn atlas_of(world: &World, obstacles: &[Obstacle], has_player: bool) -> (Map, Vec<u32>) {
-    let space = Space::of(world);
+pub fn atlas_of(world: &World, space: Space, obstacles: &[Obstacle], has_player: bool) -> (Map, Vec<u32>) {
+    // The least lengths here shrink with a small world's units.
+    let px = (space.reach().min_element() / USUAL_REACH).min(1.0);
     let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
     let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle, 0.0))).collect();
     let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
     // Nothing is ever further out than a ball below a respawning floor.
-    let (first, last) = (DVec2::new(0.0, -world.sky()), world.reach().min(world.size * DVec2::new(1.0, 2.5)));
+    let (first, last) = (DVec2::new(0.0, -world.sky()), space.reach().min(world.size * DVec2::new(1.0, 2.5)));
     let low = points().fold(last, DVec2::min).clamp(first, last);
     let corner = space.to_px(space.to_units(low));
-    let size = (points().fold(low, DVec2::max).min(last) - corner).max(DVec2::splat(1.0));
+    let size = (points().fold(low, DVec2::max).min(last) - corner).max(DVec2::splat(px));
 
-    let mut cell = (size.element_product() / CELLS).sqrt().max(size.max_element() / MOST_ACROSS).max(0.25);
+    let mut cell = (size.element_product() / CELLS).sqrt().max(size.max_element() / MOST_ACROSS).max(0.25 * px);
     let fine = loop {
         cell = f64::from(cell as f32);
         let fine = Grid { corner, cell, size: (size / cell).as_ivec2() + 1 };
@@ -143,7 +146,7 @@ pub fn atlas_of(world: &World, obstacles: &[Obstacle], has_player: bool) -> (Map
         corner: space.to_units(corner),
         last: fine.size - 1,
         cell: cell as f32,
-        skin: LEAST_SKIN.max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
+        skin: (LEAST_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
         first_start: fine.len() as u32,
         has_player: has_player.into(),
     };

@@ -1,28 +1,10 @@
 //! All that later ticks depend on, taken out of a simulation and put back.
 
-use serde::{Deserialize, Serialize};
-
+use super::header::Header;
+use super::space::Space;
 use super::{Mover, Simulation, Store, check_fit, contacts};
 use crate::gpu::{Gpu, Part};
-use crate::scene::{Obstacle, Player, Sizes, World, check_fixtures};
 use crate::{Error, Result};
-
-/// The part of a simulation's state that is on the host. It is a snapshot's header, so its names are a file format.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Header {
-    /// The walls and the forces.
-    pub world: World,
-    /// The ticks so far.
-    pub tick: u64,
-    /// The balls that are not erased.
-    pub count: u32,
-    next_id: u32,
-    substeps: u64,
-    sizes: Sizes,
-    obstacles: Vec<Obstacle>,
-    player: Option<Player>,
-    solver: Option<contacts::Carried>,
-}
 
 /// A simulation's state.
 #[derive(Debug)]
@@ -30,27 +12,6 @@ pub struct Checkpoint {
     gpu: Gpu,
     header: Header,
     parts: Vec<Part>,
-}
-
-impl Header {
-    /// For one that came from outside.
-    pub fn check(&self) -> Result<()> {
-        self.world.check().map_err(|flaw| Error::at("world", flaw))?;
-        check_fixtures(&self.world, &self.obstacles, self.player.as_ref())?;
-        let is_sound = self.count <= self.next_id
-            && self.tick.max(self.substeps) < 1 << 62
-            && self.sizes.is_sound(&self.world)
-            && self.sizes.range().is_some() == (self.count > 0)
-            && self.solver.is_some() == (self.world.collisions && self.count > 1)
-            && self.solver.as_ref().is_none_or(|solver| solver.is_sound(self.count));
-        if is_sound { Ok(()) } else { Err(Error::Input("its counts and sizes disagree".into())) }
-    }
-
-    /// How many bytes the rest of the state is.
-    pub fn body_bytes(&self) -> u64 {
-        let solver = self.solver.as_ref().map_or(0, |_| u64::from(self.count) * contacts::CARRIED_BYTES_PER_BALL);
-        Store::bytes_for(self.next_id, self.obstacles.len()) + solver
-    }
 }
 
 impl Checkpoint {
@@ -66,16 +27,22 @@ impl Checkpoint {
 }
 
 impl Simulation {
-    fn parts(&self) -> Vec<Part> {
-        let solver = if let Mover::Contacts(contacts) = &self.mover { contacts.parts() } else { Vec::new() };
-        self.store.parts().chain(solver).collect()
+    /// The GPU's share of the state, in the order of the sections of `header`, which must be like its own.
+    fn parts(&self, header: &Header) -> Vec<Part> {
+        let solver = match (&self.mover, &header.contacts) {
+            (Mover::Contacts(contacts), Some(_)) => contacts.sections(),
+            _ => Vec::new(),
+        };
+        let own: Vec<_> = header.wanted_sections().into_iter().zip(self.store.sections().chain(solver)).collect();
+        let parts_of = |section| own.iter().filter(move |(own, _)| own == section).flat_map(|(_, parts)| parts.clone());
+        header.sections.iter().flat_map(parts_of).collect()
     }
 
     /// The state in its own buffers, so it holds only until the next tick or edit. Waits for the last.
     pub fn state(&mut self) -> Result<Checkpoint> {
         self.settle()?;
         let Store { world, count, next_id, sizes, fixtures, .. } = &self.store;
-        let header = Header {
+        let mut header = Header {
             world: world.clone(),
             tick: self.tick,
             count: *count,
@@ -84,9 +51,13 @@ impl Simulation {
             sizes: sizes.clone(),
             obstacles: fixtures.obstacles.clone(),
             player: fixtures.player,
-            solver: self.mover.contacts().map(|contacts| contacts.carried()).transpose()?,
+            reach: self.store.space.reach(),
+            contacts: self.mover.contacts().map(|contacts| contacts.saved()).transpose()?,
+            sections: Vec::new(),
+            solver: None,
         };
-        Ok(Checkpoint { gpu: self.gpu.clone(), header, parts: self.parts() })
+        header.sections = header.wanted_sections();
+        Ok(Checkpoint { gpu: self.gpu.clone(), parts: self.parts(&header), header })
     }
 
     /// A copy of the state on the GPU, which takes about as much memory again. Taking it changes nothing.
@@ -117,18 +88,19 @@ impl Simulation {
     /// It keeps its buffers if they suit. If it needs others and cannot have them, nothing has changed.
     fn take_up(&mut self, header: &Header, fill: impl FnOnce(&Gpu, &[Part]) -> Result<()>) -> Result<()> {
         let shape = |header: &Header| {
-            let solver = header.solver.as_ref().map(|solver| (solver.capacity, header.count, header.sizes.clone()));
-            (header.world.clone(), header.next_id, header.obstacles.clone(), header.player, solver)
+            let solver = header.contacts.as_ref().map(|solver| (solver.capacity, header.count, header.sizes.clone()));
+            (header.world.clone(), header.next_id, header.obstacles.clone(), header.player, header.reach, solver)
         };
         if shape(&self.state()?.header) != shape(header) {
             let gpu = &self.gpu;
             check_fit(gpu, header.next_id.into(), false)?;
-            let mut store = Store::new(gpu, &header.world, header.player)?;
-            header.solver.iter().try_for_each(|solver| check_fit(gpu, solver.capacity.into(), true).map(drop))?;
+            let mut store = Store::new(gpu, &header.world, Space::with_reach(header.reach), header.player)?;
+            header.solver.iter().try_for_each(|_| check_fit(gpu, header.next_id.into(), true).map(drop))?;
+            header.contacts.iter().try_for_each(|solver| check_fit(gpu, solver.capacity.into(), true).map(drop))?;
             store.extend(gpu, header.next_id)?;
             store.set_obstacles(gpu, header.obstacles.clone(), header.tick)?;
             (store.count, store.sizes) = (header.count, header.sizes.clone());
-            let mover = match &header.solver {
+            let mover = match &header.contacts {
                 Some(solver) => Mover::Contacts(Box::new(contacts::Contacts::empty(gpu, &store, solver.capacity)?)),
                 None => Mover::flight(gpu, &store),
             };
@@ -136,9 +108,11 @@ impl Simulation {
         }
         (self.store.count, self.store.sizes) = (header.count, header.sizes.clone());
         (self.tick, self.substeps, self.held) = (header.tick, header.substeps, None);
-        if let Some((contacts, carried)) = self.mover.contacts().zip(header.solver.as_ref()) {
-            contacts.resume(&self.store, carried)?;
+        if let Some((contacts, saved)) = self.mover.contacts().zip(header.contacts.as_ref()) {
+            contacts.resume(&self.store, saved)?;
         }
-        fill(&self.gpu, &self.parts())
+        fill(&self.gpu, &self.parts(header))?;
+        // The lists of format 1 are left unread. Its balls' overlaps say what the forces were.
+        header.solver.as_ref().map_or(Ok(()), |former| self.start_contacts(former.firmness()))
     }
 }

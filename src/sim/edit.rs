@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 
 use super::editor::Answer;
+use super::space::Space;
 use super::{Simulation, budget, check_fit, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::{self, Flaw, Limit};
@@ -99,8 +100,7 @@ impl Simulation {
             Edit::World(world) => return self.set_world(self.world().with_live_keys(&world)),
             Edit::Obstacles(obstacles) => {
                 check_fixtures(self.world(), &obstacles, None)?;
-                self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
-                self.rewire()?;
+                self.set_obstacles(obstacles)?;
             }
             Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
             Edit::Pour(balls) if balls.len() > MOST_POURED => {
@@ -124,7 +124,7 @@ impl Simulation {
             Edit::Blast { centre, radius, speed } => {
                 check_brush(&[centre], radius, speed).map_err(refuse)?;
                 self.stages.editor.blast(&self.store, centre, radius, speed);
-                self.adopt(0..self.next_id(), false);
+                self.adopt(0..self.next_id());
             }
         }
         self.gpu.check()
@@ -162,6 +162,23 @@ impl Simulation {
         self.choose_mover(false).inspect_err(|_| self.store.set_world(&self.gpu, before))
     }
 
+    fn set_obstacles(&mut self, obstacles: Vec<Obstacle>) -> Result<()> {
+        // In a small world, one that is far outside it needs coarser units.
+        let needs_room = !self.store.space.suits(self.world(), &obstacles);
+        if needs_room {
+            let reach = Space::of(self.world(), &obstacles).reach().max(self.store.space.reach());
+            self.store.rescale(&self.gpu, Space::with_reach(reach))?;
+        }
+        self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
+        self.rewire()?;
+        if needs_room {
+            // Rounding may have put a ball a unit into a wall, and any change puts it back.
+            self.change(0..self.next_id(), &Change::default())?;
+            self.choose_mover(true)?;
+        }
+        Ok(())
+    }
+
     fn add(&mut self, balls: &[Ball]) -> Result<()> {
         let (first_id, more) = (self.next_id(), balls.len() as u64);
         if more == 0 {
@@ -191,7 +208,7 @@ impl Simulation {
     pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
         self.stages.editor.change(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), &self.store, ids.clone(), to);
         let Some(radius) = to.radius else {
-            self.adopt(ids, to.position.is_some());
+            self.adopt(ids);
             return Ok(());
         };
         let changed = (ids.len() as f64).min(self.count().into());
@@ -200,9 +217,9 @@ impl Simulation {
         self.choose_mover(true)
     }
 
-    fn adopt(&mut self, ids: Range<u32>, have_moved: bool) {
+    fn adopt(&mut self, ids: Range<u32>) {
         if let Some(contacts) = self.mover.contacts() {
-            contacts.adopt(&self.store, ids, have_moved, self.held);
+            contacts.adopt(&self.store, ids, self.held);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::atlas::atlas_of;
 use super::layout::{self, AIRBORNE, Controls, Look, Play, SOLID};
 use super::space::Space;
 use crate::gpu::Access::{self, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Part, Program};
+use crate::gpu::{Dispatch, Gpu, Kernel, Part, Program};
 use crate::scene::{Moves, Obstacle, Player, Shape, TICKS_PER_SECOND, World};
 use crate::{Result, shaders};
 
@@ -55,14 +55,16 @@ pub struct Fixtures {
     pub play: Buffer,
     atlas: Buffer,
     controls: Buffer,
+    pub space: Space,
 }
 
 impl Fixtures {
     /// With no obstacles yet.
-    pub fn new(gpu: &Gpu, world: &World, player: Option<Player>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
         let fixtures = Self {
             obstacles: Vec::new(),
             player,
+            space,
             shapes: gpu.storage::<layout::Obstacle>("the obstacles", 1)?,
             play: gpu.storage::<Play>("the player", 1)?,
             atlas: gpu.storage::<u32>("the obstacles' map", 16)?,
@@ -87,7 +89,7 @@ impl Fixtures {
             let extent = player.size.as_dvec2() / 2.0;
             player.position.min(world.size - extent).max(extent - DVec2::Y * world.sky())
         };
-        Space::of(world).to_units(self.player.map(inside).unwrap_or_default())
+        self.space.to_units(self.player.map(inside).unwrap_or_default())
     }
 
     pub fn steer(&self, gpu: &Gpu, world: &World, Steering { direction, jump }: Steering) {
@@ -113,11 +115,11 @@ impl Fixtures {
         obstacles: Vec<Obstacle>,
         tick: u64,
     ) -> Result<bool> {
-        let space = Space::of(world);
+        let space = self.space;
         let player = self.player.map(player_shape).unwrap_or_default();
         let shapes: Vec<_> =
             std::iter::once(player).chain(obstacles.iter().map(|each| shape_of(each, space))).collect();
-        let (map, words) = atlas_of(world, &obstacles, self.player.is_some());
+        let (map, words) = atlas_of(world, space, &obstacles, self.player.is_some());
         let words = [bytemuck::cast_slice(&[map]), &words[..]].concat();
 
         // With room to spare, so that drawing a wall seldom needs new buffers.
@@ -159,6 +161,11 @@ impl Fixtures {
         [&self.shapes, &self.atlas]
     }
 
+    /// The same, by the names that the shaders give them.
+    pub fn named_map(&self) -> [(&'static str, &Buffer); 2] {
+        [("obstacles", &self.shapes), ("atlas", &self.atlas)]
+    }
+
     /// For the kernels that include the map.
     pub fn constants(&self) -> [(&'static str, f64); 1] {
         [("HAS_OBSTACLES", f64::from(u8::from(self.any_solid())))]
@@ -197,6 +204,10 @@ pub struct Stirrer {
 impl Stirrer {
     pub fn run(&self, pass: &mut ComputePass) {
         self.stir.run(pass, &self.bindings, 1);
+    }
+
+    pub fn dispatch(&self) -> Dispatch<'_> {
+        Dispatch { stage: "patrol", kernel: &self.stir, bindings: &self.bindings, invocations: 1, cost: 1 }
     }
 }
 

@@ -23,7 +23,7 @@ twins! {
         _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
         downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
         clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
-        bounce_stop: f32, top: i32, respawns: i32, substeps: u32, _padding: u32
+        bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32
     }
     Batch {
         seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
@@ -46,7 +46,7 @@ twins! {
     }
     Map { corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, has_player: u32 }
     Play {
-        start: IVec2, end: IVec2, velocity: Vec2, facing: Vec2, tick: u32, substep: u32, ground: u32, stride: f32,
+        start: IVec2, end: IVec2, velocity: Vec2, facing: Vec2, tick: u32, step: u32, ground: u32, stride: f32,
         health: f32, hurt: u32, restarts: u32, _padding: u32
     }
     Controls {

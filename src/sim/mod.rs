@@ -9,6 +9,7 @@ mod editor;
 mod fixtures;
 mod flight;
 mod hand;
+mod header;
 mod lattice;
 pub(crate) mod layout;
 mod measure;
@@ -22,10 +23,11 @@ mod watch;
 
 pub(crate) use budget::DRAWING_BYTES_PER_BALL;
 pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
-pub use checkpoint::{Checkpoint, Header};
+pub use checkpoint::Checkpoint;
 pub use contacts::MOST_SUBSTEPS;
 pub use edit::{Change, Edit, MOST_POURED};
 pub use fixtures::{PlayerState, Steering};
+pub use header::Header;
 pub use measure::{Measurement, Overlap};
 pub use pick::{Picked, Probe};
 pub(crate) use store::Store;
@@ -33,6 +35,7 @@ pub use store::{Field, STATE_BYTES_PER_BALL};
 pub use watch::Sight;
 
 use self::contacts::Contacts;
+use self::space::Space;
 use crate::Result;
 use crate::gpu::{Gpu, Recorder, Timer};
 use crate::scene::{Scene, World};
@@ -93,7 +96,7 @@ impl Simulation {
         // The count comes first, because one that is far too large also grows the world past its limit.
         let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
         scene.validate()?;
-        let mut store = Store::new(gpu, &scene.world, scene.player)?;
+        let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
         store.sizes = scene.sizes().collect();
@@ -102,7 +105,7 @@ impl Simulation {
         let mover = Mover::flight(gpu, &store);
         let mut sim = Self::assemble(gpu, store, mover)?;
         if scene.has_contacts() {
-            sim.start_contacts()?;
+            sim.start_contacts(None)?;
         }
         Ok(sim)
     }
@@ -118,6 +121,7 @@ impl Simulation {
         let Store { world, fixtures, next_id, count, sizes, .. } = &self.store;
         let is_alike = (world, &fixtures.obstacles, fixtures.player) == (&scene.world, &scene.obstacles, scene.player)
             && [*next_id, *count].map(u64::from) == [scene.count(); 2]
+            && self.store.space == Space::of(&scene.world, &scene.obstacles)
             && *sizes == scene.sizes().collect();
         if !is_alike {
             return Self::new(&self.gpu, scene).map(|new| *self = new);
@@ -128,13 +132,13 @@ impl Simulation {
         self.store.set_obstacles(&self.gpu, scene.obstacles.clone(), 0)?;
         spawn::spawn(&self.gpu, &self.store, scene)?;
         let Some(contacts) = self.mover.contacts() else { return Ok(()) };
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential)
+        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, None, None)
     }
 
-    fn start_contacts(&mut self) -> Result<()> {
+    /// With a `firmness`, the balls are known to be a pile whose springs had it.
+    fn start_contacts(&mut self, firmness: Option<f32>) -> Result<()> {
         let mut contacts = Contacts::empty(&self.gpu, &self.store, self.store.next_id)?;
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential)?;
-        contacts.aim(&self.store, self.held);
+        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, firmness, self.held)?;
         self.mover = Mover::Contacts(Box::new(contacts));
         Ok(())
     }
@@ -145,7 +149,9 @@ impl Simulation {
         let is_wanted = self.store.world.collisions && self.store.count > 1;
         match (self.mover.contacts(), is_wanted) {
             (Some(contacts), true) if !afresh && contacts.suits(&self.store) => contacts.follow(&self.store, self.held),
-            (_, true) => check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts())?,
+            (_, true) => {
+                check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts(None))?
+            }
             (Some(_), false) => self.mover = Mover::flight(&self.gpu, &self.store),
             (None, false) => {}
         }
@@ -201,7 +207,8 @@ impl Simulation {
     }
 
     /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls. With contacts, each
-    /// tick is planned from the one before, and waits for it; [`Self::is_ready`] says when it would not have to.
+    /// tick is planned from the last but one, and waits for it; after [`Self::is_ready`] it does not have to. A scene
+    /// that needs more than [`MOST_SUBSTEPS`] stops with [`crate::Error::PastLimit`], in the state that it had reached.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
         self.advance_timed(ticks, &mut Timer::off())
     }
@@ -232,20 +239,22 @@ impl Simulation {
             Mover::Flight(flight) => {
                 flight.advance(&self.gpu, &self.store, ticks, recorder)?;
                 self.substeps += u64::from(ticks);
+                self.tick += u64::from(ticks);
                 if let Some((id, target)) = self.held {
                     self.stages.editor.change(recorder, &self.store, id..id + 1, &Change::resting_at(target));
                 }
                 recorder.timer.collect()?;
             }
             Mover::Contacts(contacts) => {
-                for _ in 0..ticks {
-                    self.substeps += u64::from(contacts.tick(&self.store, self.held, recorder)?);
+                for left in (0..ticks).rev() {
+                    let substeps = contacts.tick(&self.store, self.held, left == 0, recorder);
+                    // The ticks before one that is past the limit still count.
+                    self.substeps += u64::from(substeps.inspect_err(|_| contacts.publish(recorder))?);
+                    self.tick += 1;
                     recorder.timer.collect()?;
                 }
-                contacts.publish(recorder);
             }
         }
-        self.tick += u64::from(ticks);
         self.gpu.check()
     }
 }

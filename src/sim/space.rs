@@ -3,10 +3,12 @@
 use glam::{DVec2, IVec2};
 
 use super::layout;
-use crate::scene::{Floor, TICKS_PER_SECOND, World};
+use crate::scene::{Floor, Obstacle, TICKS_PER_SECOND, World};
 
 /// Positions stay within this many units of the origin, so that any difference of two fits in an `i32`.
 const REACH_IN_UNITS: f64 = (1 << 30) as f64;
+/// A small world's reach is this many times its longer side. A fast ball's path is followed on past the walls.
+const SPARE_REACH: f64 = 256.0;
 /// A bounce lower than this many units would be mostly rounding, and could go on for ever.
 const LEAST_BOUNCE_IN_UNITS: f64 = 4.0;
 
@@ -14,14 +16,33 @@ const LEAST_BOUNCE_IN_UNITS: f64 = 4.0;
 const FLOAT_ERROR_IN_UNITS: f64 = 1024.0;
 
 /// The scale between px and the integer units of a world. It is a power of two, so converting to px is exact.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     pub units_per_px: DVec2,
 }
 
 impl Space {
-    pub fn of(world: &World) -> Self {
-        Self { units_per_px: REACH_IN_UNITS / world.reach() }
+    /// The finest that suits a scene. Small worlds get finer units than [`World::reach`] says, so no length is special.
+    pub fn of(world: &World, obstacles: &[Obstacle]) -> Self {
+        let roomy = DVec2::splat(SPARE_REACH * world.size.max_element()).max(span_of(world, obstacles));
+        Self::with_reach(roomy.map(|length| length.log2().ceil().exp2()).min(world.reach()))
+    }
+
+    pub fn with_reach(reach: DVec2) -> Self {
+        Self { units_per_px: REACH_IN_UNITS / reach }
+    }
+
+    /// The px that positions can cover on each axis, on either side of the origin.
+    pub fn reach(self) -> DVec2 {
+        REACH_IN_UNITS / self.units_per_px
+    }
+
+    /// Whether it is one that this scene could have had.
+    pub fn suits(self, world: &World, obstacles: &[Obstacle]) -> bool {
+        let reach = self.reach();
+        reach == reach.map(|length| length.log2().round().exp2())
+            && reach.cmpge(Self::of(world, obstacles).reach()).all()
+            && reach.cmple(world.reach()).all()
     }
 
     /// The nearest position that can be stored.
@@ -34,11 +55,19 @@ impl Space {
     }
 }
 
-/// The constants of one of a tick's `substeps`, worked out once in double precision.
-pub fn world_uniform(world: &World, substeps: u32) -> layout::World {
-    let space = Space::of(world);
+/// How far from the origin the sky, an obstacle's middle or its patrol gets, on each axis.
+fn span_of(world: &World, obstacles: &[Obstacle]) -> DVec2 {
+    let ends = obstacles.iter().flat_map(|obstacle| {
+        let centre = obstacle.outline.rounded_box().centre;
+        [centre, centre + obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by)]
+    });
+    ends.map(DVec2::abs).fold(DVec2::Y * world.sky(), DVec2::max)
+}
+
+/// The constants of one of a tick's `steps`, worked out once in double precision.
+pub fn world_uniform(world: &World, space: Space, steps: u32) -> layout::World {
     let (scale, gravity) = (space.units_per_px, world.gravity.as_dvec2());
-    let tick = 1.0 / f64::from(TICKS_PER_SECOND * substeps);
+    let tick = 1.0 / f64::from(TICKS_PER_SECOND * steps);
 
     let near_walls = DVec2::new(0.0, -world.sky());
     // Nothing rests on a respawning floor, so it counts as out of reach.
@@ -75,7 +104,7 @@ pub fn world_uniform(world: &World, substeps: u32) -> layout::World {
         bounce_stop: world.bounce_stop,
         top: space.to_units(near_walls).y,
         respawns: (world.floor == Floor::Respawn).into(),
-        substeps,
+        steps,
         ..Default::default()
     }
 }

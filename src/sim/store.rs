@@ -3,14 +3,15 @@
 use std::ops::{Index, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use glam::IVec2;
 use wgpu::{Buffer, BufferUsages};
 
 use super::fixtures::Fixtures;
 use super::layout::{self, CHUNK_BITS, Look, Material, Motion, TURNS};
 use super::space::{Space, world_uniform};
-use crate::Result;
 use crate::gpu::{Gpu, Part, WORKGROUP};
 use crate::scene::{Obstacle, Player, Sizes, World};
+use crate::{Error, Result};
 
 /// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with erased balls.
 const TILE: u32 = WORKGROUP * TURNS;
@@ -119,12 +120,12 @@ fn next_generation() -> u64 {
 
 impl Store {
     /// With no balls and no obstacles.
-    pub fn new(gpu: &Gpu, world: &World, player: Option<Player>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
         Ok(Self {
             world: world.clone(),
-            space: Space::of(world),
-            world_uniform: gpu.uniform(&world_uniform(world, 1))?,
-            fixtures: Fixtures::new(gpu, world, player)?,
+            space,
+            world_uniform: gpu.uniform(&world_uniform(world, space, 1))?,
+            fixtures: Fixtures::new(gpu, world, space, player)?,
             next_id: 0,
             count: 0,
             sizes: Sizes::default(),
@@ -136,8 +137,31 @@ impl Store {
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: World) {
-        gpu.write(&self.world_uniform, &world_uniform(&world, 1));
+        gpu.write(&self.world_uniform, &world_uniform(&world, self.space, 1));
         self.world = world;
+    }
+
+    /// Moves every position to the units of `space`. It waits for the GPU, and [`Self::set_obstacles`] must follow.
+    pub fn rescale(&mut self, gpu: &Gpu, space: Space) -> Result<()> {
+        // The player's state starts with two positions. In the motions, every second pair is one.
+        let positions = [(vec![Part::new(&self.fixtures.play, 0..2, size_of::<IVec2>() as u64)], 1)];
+        let motions = self.chunks.iter().map(|chunk| (vec![chunk.part(Field::Motion, chunk.count)], 2));
+        for (parts, stride) in positions.into_iter().chain(motions) {
+            let mut pairs = Vec::<IVec2>::new();
+            Part::read_all(gpu, &parts, |bytes| {
+                pairs.extend_from_slice(bytemuck::cast_slice(bytes));
+                Ok(())
+            })?;
+            pairs.iter_mut().step_by(stride).for_each(|units| *units = space.to_units(self.space.to_px(*units)));
+            let mut rest: &[u8] = bytemuck::cast_slice(&pairs);
+            Part::write_all(gpu, &parts, |piece| {
+                std::io::Read::read_exact(&mut rest, piece).map_err(|error| Error::Device(error.to_string()))
+            })?;
+        }
+        (self.space, self.fixtures.space, self.generation) = (space, space, next_generation());
+        self.set_world(gpu, self.world.clone());
+        self.fixtures.steer(gpu, &self.world, Default::default());
+        Ok(())
     }
 
     pub fn set_obstacles(&mut self, gpu: &Gpu, obstacles: Vec<Obstacle>, tick: u64) -> Result<()> {
@@ -186,16 +210,19 @@ impl Store {
         Ok(())
     }
 
-    /// The size of [`Self::parts`].
-    pub fn bytes_for(next_id: u32, obstacles: usize) -> u64 {
-        let fixtures = size_of::<layout::Play>() + (1 + obstacles) * size_of::<layout::Obstacle>();
-        fixtures as u64 + u64::from(next_id) * STATE_BYTES_PER_BALL
+    /// The name and the size in bytes of each of [`Self::sections`].
+    pub fn section_sizes(next_id: u32, obstacles: usize) -> impl Iterator<Item = (&'static str, u64)> {
+        let fixtures =
+            [("player", size_of::<layout::Play>()), ("obstacles", (1 + obstacles) * size_of::<layout::Obstacle>())];
+        let names = ["balls.motion", "balls.radius", "balls.material", "balls.mass", "balls.look"];
+        let fields = names.into_iter().zip(Field::ALL.map(|field| u64::from(next_id) * field.size_in_bytes()));
+        fixtures.into_iter().map(|(name, bytes)| (name, bytes as u64)).chain(fields)
     }
 
-    /// Everything that it holds on the GPU, in an order that does not depend on the size of a chunk.
-    pub fn parts(&self) -> impl Iterator<Item = Part> {
-        let of_field = |field| self.chunks.iter().map(move |chunk| chunk.part(field, chunk.count));
-        self.fixtures.parts().into_iter().chain(Field::ALL.into_iter().flat_map(of_field))
+    /// Everything that it holds on the GPU, in a form that does not depend on the size of a chunk.
+    pub fn sections(&self) -> impl Iterator<Item = Vec<Part>> {
+        let of_field = |field| self.chunks.iter().map(|chunk| chunk.part(field, chunk.count)).collect();
+        self.fixtures.parts().into_iter().map(|part| vec![part]).chain(Field::ALL.map(of_field))
     }
 
     /// The piece that starts at `id` and is as long as it can be, up to `most`.

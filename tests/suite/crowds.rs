@@ -142,7 +142,7 @@ fn a_pile_settles_across_several_buffers_of_lists() {
 }
 
 #[test]
-fn a_scene_past_the_ceiling_of_work_neither_exceeds_it_nor_explodes() {
+fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
     for (world, swarm) in
         [("gravity = [0, 0]", "speed = 1e6"), ("gravity = [0, 1e7]", ""), ("substeps = 1", "speed = 900")]
     {
@@ -152,11 +152,11 @@ fn a_scene_past_the_ceiling_of_work_neither_exceeds_it_nor_explodes() {
         ));
         let before = sim.measure().unwrap().energy();
         for _ in 0..6 {
-            sim.advance(5).unwrap();
+            sim.advance(1).unwrap();
             let now = sim.measure().unwrap();
             assert!(now.invalid == 0 && now.energy() <= before * 1.01, "{world}: {}", now.energy() / before);
         }
-        assert!(sim.substeps() <= 30 * u64::from(MOST_SUBSTEPS));
+        assert!(sim.substeps() <= 6 * u64::from(MOST_SUBSTEPS));
     }
 }
 

@@ -108,7 +108,7 @@ fn an_elastic_gas_keeps_its_energy_with_and_without_friction() {
         let mut sim = start(&scene);
         let before = sim.measure().unwrap().kinetic;
         sim.advance(600).unwrap();
-        assert_near(sim.measure().unwrap().kinetic / before, 1, 0.02);
+        assert_near(sim.measure().unwrap().kinetic / before, 1, 0.001);
     }
 }
 

@@ -58,7 +58,7 @@ fn a_bad_scene_is_refused_with_its_line_and_a_remedy() {
         ("[world]\nseed = = 1", &["line 2", "not valid TOML"]),
         ("\n[[ball]]\nradius = 3", &["line 2", "`position` is missing"]),
         ("[[ball]]\nposition = [1, inf]", &["line 2", "`position` is inf"]),
-        ("[[ball]]\nposition = [1, 1]\nradius = -3", &["line 3", "`radius` is -3", "from 0.001"]),
+        ("[[ball]]\nposition = [1, 1]\nradius = -3", &["line 3", "`radius` is -3", "from 0.000001"]),
         ("[[ball]]\nposition = [1, 1]\nradius = 541", &["line 3", "wider than the 1920x1080 world", "at most 540"]),
         ("[[ball]]\nposition = [1, 1]\ncolor = 'tomatoe'", &["line 3", "not a CSS colour"]),
         ("[[swarm]]\ncount = -1", &["line 2", "0 or more"]),

@@ -87,7 +87,7 @@ fn a_truncated_damaged_or_newer_file_is_refused_with_the_cause_and_without_a_gpu
         assert_mentions(refusal(&changed(at, STORED[at] ^ 4)), &["checksum"]);
     }
     assert_mentions(refusal(b"x,y\n1,2"), &["not a ballstorm snapshot"]);
-    assert_mentions(refusal(&changed(12, 2)), &["format 2", "update ballstorm"]);
+    assert_mentions(refusal(&changed(12, 3)), &["format 3", "update ballstorm"]);
     assert_mentions(refusal(&changed(31, 0x7f)), &["truncated"]);
     assert_mentions(refusal(&[STORED, b"more"].concat()), &["damaged"]);
     let next_id = STORED.windows(10).position(|bytes| bytes == b"\"next_id\":").unwrap() + 10;

@@ -1,182 +1,196 @@
-//! The solver's own copy of the balls, and the kernels that run over it slab by slab.
+//! The solver's own copy of the balls, and its working memory. The shaders that declare each buffer explain it.
 
-use glam::{UVec2, UVec4};
-use wgpu::{BindGroup, Buffer, ComputePass};
+use std::mem::offset_of;
 
-use super::layout::{INDEX_BITS, Inbox, SLOTS, Step};
-use super::levels::Levels;
-use crate::gpu::{Access, Gpu, Kernel, Part, Program, Scan, Source, WORKGROUP};
-use crate::sim::layout::{Chunk, Motion, World};
-use crate::{Result, scene};
+use wgpu::Buffer;
 
+use super::layout::{self, Counters, INDEX_BITS, SLOTS, Step};
+use crate::Result;
+use crate::gpu::{Gpu, Part, Scan, WORKGROUP};
+use crate::sim::layout::World;
+
+/// One element of a column.
+const PAIR_BYTES: u64 = 8;
 /// Balls in one dispatch, which bounds its time and the size of a buffer of lists. At a power of two, a list's entries
 /// would all compete for one set of a cache.
 const MOST_IN_SLAB: u64 = (1 << 20) + 3 * WORKGROUP as u64;
-const LIST_BYTES: u64 = SLOTS as u64 * size_of::<UVec2>() as u64;
-/// The table has at least a key for each ball. It takes up to this many if every cell of the world then has its own,
-/// because rows that share keys share cache lines too.
-const MOST_KEYS_PER_BALL: u32 = 4;
+const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
 const LEAST_KEYS: u32 = 64;
+/// The second table has a node for each this many balls, and a head for each few keys of the first.
+const BALLS_PER_NODE: u32 = 4;
+const KEYS_PER_HEAD: u32 = 8;
+/// Small scenes let all their balls stray, which takes several nodes each.
+const LEAST_NODES: u32 = 1 << 16;
+const LEAST_HEADS: u32 = 1 << 12;
+/// A slab's statistics look closely at one ball in this many, but at no fewer than the second number in all.
+const BALLS_PER_SAMPLE: u32 = 256;
+const LEAST_SAMPLES: u32 = 2000;
 
-/// All of [`Buffers`]: motion, traits, plan and inbox; body, status and marker; an index; the list; the table
-/// and its sums.
-pub const BYTES_PER_BALL: u64 = 4 * 16 + 3 * 8 + 4 + LIST_BYTES + MOST_KEYS_PER_BALL as u64 * 4 + 2;
-/// The size of [`Buffers::parts`].
-pub const CARRIED_BYTES_PER_BALL: u64 = 2 * 16 + 2 * 8 + LIST_BYTES;
+/// All of [`Buffers`]: five buffers of two columns, the list, the entries and nodes, the queues, and the two tables.
+pub const BYTES_PER_BALL: u64 = 5 * 2 * PAIR_BYTES + LIST_BYTES + 10 + 12 + 8;
 
-/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so their motions
-/// must be in one binding.
+/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so a buffer of two
+/// columns must fit in one binding.
 pub fn most_balls(gpu: &Gpu) -> u64 {
-    (gpu.largest_binding() / size_of::<Motion>() as u64).min((1 << INDEX_BITS) - 1)
+    (gpu.largest_binding() / (2 * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
 }
+
+/// A column that lasts from tick to tick, and so moves with its ball and is saved.
+#[derive(Clone, Copy, Debug)]
+pub struct Lasting {
+    /// Of its section in a snapshot.
+    pub name: &'static str,
+    /// As the shaders call it.
+    pub buffer: &'static str,
+    pub column: u32,
+    /// It means nothing for a ball that springs do not move.
+    pub is_for_springs: bool,
+}
+
+const fn lasting(name: &'static str, buffer: &'static str, column: u32, is_for_springs: bool) -> Lasting {
+    Lasting { name, buffer, column, is_for_springs }
+}
+
+/// All of them but the slots of the lists.
+pub const LASTING: [Lasting; 7] = [
+    lasting("contacts.positions", "motions", 0, false),
+    lasting("contacts.velocities", "motions", 1, false),
+    lasting("contacts.bodies", "bodies", 0, false),
+    lasting("contacts.inertias", "bodies", 1, false),
+    lasting("contacts.frictions", "tags", 1, false),
+    lasting("contacts.ids", "notes", 0, false),
+    lasting("contacts.shown", "shown", 1, true),
+];
+const LISTS: &str = "contacts.lists";
+const LAST_SUBSTEP: &str = "contacts.last_substep";
 
 #[derive(Clone, Debug)]
 pub struct Slab {
     pub count: u32,
     pub capacity: u32,
-    pub uniform: Buffer,
+    pub samples: u32,
+    /// For each parity of a substep.
+    pub uniforms: [Buffer; 2],
     pub lists: Buffer,
 }
 
 #[derive(Clone, Debug)]
 pub struct Buffers {
-    /// With the constants of a substep.
+    /// With the constants of a step.
     pub world: Buffer,
     pub step: Buffer,
-    pub keys: u32,
     pub count: u32,
     pub capacity: u32,
-    pub motions: Buffer,
-    pub bodies: Buffer,
-    pub traits: Buffer,
-    pub statuses: Buffer,
-    /// Between substeps, sorting uses it as a spare.
-    pub plans: Buffer,
-    pub inboxes: Buffer,
-    pub cell_starts: Scan,
-    pub unsorted: Buffer,
-    pub sorted: Buffer,
+    pub keys: u32,
+    pub heads: u32,
+    pub nodes: u32,
+    pub cells: Scan,
+    named: Vec<(&'static str, Buffer)>,
     pub slabs: Vec<Slab>,
 }
 
 impl Buffers {
     /// They hold no ball until [`Self::set_count`].
-    pub fn new(gpu: &Gpu, capacity: u32, levels: &Levels, world: &scene::World) -> Result<Self> {
-        const LABEL: &str = "the contacts";
+    pub fn new(gpu: &Gpu, capacity: u32) -> Result<Self> {
+        let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
+        let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
         let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
         let slab = |index: u32| {
             let capacity = slab_len.min(capacity - index * slab_len);
-            let lists = gpu.storage::<UVec2>(LABEL, capacity * SLOTS)?;
-            Ok(Slab { count: 0, capacity, uniform: gpu.uniform(&Chunk::default())?, lists })
+            let uniform = || gpu.uniform(&layout::Slab::default());
+            Ok(Slab {
+                count: 0,
+                capacity,
+                samples: 0,
+                uniforms: [uniform()?, uniform()?],
+                lists: pairs(capacity * SLOTS)?,
+            })
         };
-        let most_keys = 1 << (gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27).ilog2();
-        let own_keys =
-            levels.most_cells(world).checked_next_power_of_two().filter(|&keys| keys <= capacity * MOST_KEYS_PER_BALL);
-        let keys = own_keys.unwrap_or(0).max(capacity.next_power_of_two()).min(most_keys).max(LEAST_KEYS);
+        // A gas that covers a third of its world has about as many cells as balls.
+        let keys = (capacity - capacity / 4).next_power_of_two().max(LEAST_KEYS);
+        let heads = (keys / KEYS_PER_HEAD).max(LEAST_HEADS);
+        let nodes = (capacity / BALLS_PER_NODE).max(LEAST_NODES).min(most_pairs - capacity);
+        let queue_words = (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads;
+        let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
+
+        let mut named = vec![
+            ("cells", cells.values().clone()),
+            ("entries", pairs(capacity + nodes)?),
+            ("queues", gpu.storage::<u32>("the contacts", queue_words)?),
+        ];
+        for name in ["motions", "bodies", "tags", "notes", "shown"] {
+            named.push((name, pairs(2 * capacity)?));
+        }
         Ok(Self {
             world: gpu.uniform(&World::default())?,
             step: gpu.uniform(&Step::default())?,
-            keys,
             count: 0,
             capacity,
-            motions: gpu.storage::<Motion>(LABEL, capacity)?,
-            bodies: gpu.storage::<UVec2>(LABEL, capacity)?,
-            traits: gpu.storage::<UVec4>(LABEL, capacity)?,
-            statuses: gpu.storage::<UVec2>(LABEL, capacity)?,
-            plans: gpu.storage::<UVec4>(LABEL, capacity)?,
-            inboxes: gpu.storage::<Inbox>(LABEL, if levels.are_several() { capacity } else { 1 })?,
-            cell_starts: Scan::new(gpu, keys + 1)?,
-            unsorted: gpu.storage::<UVec2>(LABEL, capacity + 1)?,
-            sorted: gpu.storage::<UVec2>(LABEL, capacity)?,
+            keys,
+            heads,
+            nodes,
+            cells,
+            named,
             slabs: (0..capacity.div_ceil(slab_len)).map(slab).collect::<Result<_>>()?,
         })
     }
 
+    /// One that is not a slab's own, by its name in the shaders.
+    pub fn named(&self, name: &str) -> &Buffer {
+        match name {
+            "world" => &self.world,
+            "step" => &self.step,
+            _ => self.named.iter().find(|(own, _)| *own == name).map(|(_, buffer)| buffer).expect("a solver's buffer"),
+        }
+    }
+
+    /// For a slab of `count` balls. It never falls as the count rises.
+    pub fn samples_for(&self, count: u32) -> u32 {
+        (count / BALLS_PER_SAMPLE).max(LEAST_SAMPLES / self.slabs.len() as u32).max(1).min(count)
+    }
+
     pub fn set_count(&mut self, gpu: &Gpu, count: u32) {
         self.count = count;
-        let mut first_id = 0;
-        for (slab, index) in self.slabs.iter_mut().zip(0..) {
-            slab.count = count.saturating_sub(first_id).min(slab.capacity);
-            gpu.write(&slab.uniform, &Chunk { first_id, count: slab.count, index, capacity: slab.capacity });
-            first_id += slab.capacity;
+        let (mut first, mut first_sample) = (0, 0);
+        for at in 0..self.slabs.len() {
+            let own = count.saturating_sub(first).min(self.slabs[at].capacity);
+            (self.slabs[at].count, self.slabs[at].samples) = (own, self.samples_for(own));
+            let slab = &self.slabs[at];
+            let Slab { count, capacity, samples, .. } = *slab;
+            for (uniform, parity) in slab.uniforms.iter().zip(0..) {
+                gpu.write(
+                    uniform,
+                    &layout::Slab { first, count, capacity, first_sample, samples, parity, ..Default::default() },
+                );
+            }
+            (first, first_sample) = (first + capacity, first_sample + samples);
         }
     }
 
-    /// What is carried from tick to tick, in an order that depends on neither the capacity nor the size of a slab.
-    pub fn parts(&self) -> Vec<Part> {
-        let whole = [&self.motions, &self.traits, &self.bodies, &self.statuses];
-        let whole = whole.map(|buffer| Part::new(buffer, 0..self.count, buffer.size() / u64::from(self.capacity)));
+    /// With `is_warm`, the next step's new contacts start with the force that their overlap stands for.
+    pub fn set_warm_start(&self, gpu: &Gpu, is_warm: bool) {
+        let word = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
+        gpu.write_at(self.named("queues"), word, &[f32::from(!is_warm)]);
+    }
+
+    /// The name and the size in bytes of each of [`Self::sections`], for `count` balls.
+    pub fn section_sizes(count: u32) -> impl Iterator<Item = (&'static str, u64)> {
+        let columns = LASTING.iter().map(move |column| (column.name, u64::from(count) * PAIR_BYTES));
+        columns.chain([(LISTS, u64::from(count) * LIST_BYTES), (LAST_SUBSTEP, size_of::<f32>() as u64)])
+    }
+
+    /// What is carried from tick to tick, in a form that depends on neither the capacity nor the size of a slab.
+    pub fn sections(&self) -> Vec<Vec<Part>> {
+        let column = |buffer, number: u32, capacity: u32, count: u32| {
+            Part::new(buffer, number * capacity..number * capacity + count, PAIR_BYTES)
+        };
+        let columns = LASTING.map(|it| vec![column(self.named(it.buffer), it.column, self.capacity, self.count)]);
         let lists = (0..SLOTS).flat_map(|slot| {
-            self.slabs.iter().filter(|slab| slab.count > 0).map(move |slab| {
-                Part::new(
-                    &slab.lists,
-                    slot * slab.capacity..slot * slab.capacity + slab.count,
-                    size_of::<UVec2>() as u64,
-                )
-            })
+            let slabs = self.slabs.iter().filter(|slab| slab.count > 0);
+            slabs.map(move |slab| column(&slab.lists, slot, slab.capacity, slab.count))
         });
-        whole.into_iter().chain(lists).collect()
-    }
-
-    /// A contact shader, whose `own` bindings follow the three that all of them have.
-    pub fn program(gpu: &Gpu, source: Source, own: &[Access]) -> Program {
-        Program::compute(gpu, source, &[&[Access::Uniform; 3], own].concat())
-    }
-
-    /// Binds a program for each slab.
-    pub fn bind<'a, const N: usize>(&'a self, program: &Program, own: impl Fn(&'a Slab) -> [&'a Buffer; N]) -> Slabs {
-        let bind = |slab: &'a Slab| program.bind(&[&[&self.world, &self.step, &slab.uniform], &own(slab)[..]].concat());
-        Slabs(self.slabs.iter().map(bind).collect())
-    }
-
-    /// A shader that ends in each_ball.wgsl, bound for each slab.
-    pub fn stage<'a, const N: usize>(
-        &'a self,
-        gpu: &Gpu,
-        source: Source,
-        own: impl Fn(&'a Slab) -> [(Access, &'a Buffer); N],
-    ) -> Stage {
-        self.stage_with(gpu, source, &[], own)
-    }
-
-    /// With values for its other `override` constants.
-    pub fn stage_with<'a, const N: usize>(
-        &'a self,
-        gpu: &Gpu,
-        source: Source,
-        constants: &[(&str, f64)],
-        own: impl Fn(&'a Slab) -> [(Access, &'a Buffer); N],
-    ) -> Stage {
-        let program = Self::program(gpu, source, &own(&self.slabs[0]).map(|(access, _)| access));
-        let on_cpu = gpu.info().device_type == wgpu::DeviceType::Cpu;
-        let balls_each = if on_cpu { 1 << (self.capacity / (16 * WORKGROUP)).clamp(1, 8).ilog2() } else { 1 };
-        let kernel = program.kernel_with("each_ball", &[constants, &[("BALLS_EACH", balls_each.into())]].concat());
-        Stage { kernel, balls_each, slabs: self.bind(&program, |slab| own(slab).map(|(_, buffer)| buffer)) }
-    }
-}
-
-/// Each slab's bindings.
-#[derive(Debug)]
-pub struct Slabs(Vec<BindGroup>);
-
-impl Slabs {
-    /// Runs an invocation for each `balls_each` balls.
-    pub fn run(&self, pass: &mut ComputePass, b: &Buffers, kernel: &Kernel, balls_each: u32) {
-        for (bindings, slab) in self.0.iter().zip(&b.slabs).filter(|(_, slab)| slab.count > 0) {
-            kernel.run(pass, bindings, slab.count.div_ceil(balls_each));
-        }
-    }
-}
-
-#[derive(Debug)]
-pub struct Stage {
-    kernel: Kernel,
-    balls_each: u32,
-    slabs: Slabs,
-}
-
-impl Stage {
-    pub fn run(&self, pass: &mut ComputePass, b: &Buffers) {
-        self.slabs.run(pass, b, &self.kernel, self.balls_each);
+        let word = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
+        let last_substep = Part::new(self.named("queues"), word..word + 1, size_of::<f32>() as u64);
+        columns.into_iter().chain([lists.collect(), vec![last_substep]]).collect()
     }
 }

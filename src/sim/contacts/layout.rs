@@ -6,31 +6,36 @@ use crate::gpu::twins;
 
 pub const INDEX_BITS: u32 = 26;
 pub const SLOTS: u32 = 12;
-pub const MOST_LEVELS: usize = 24;
-pub const STEP_BITS: u32 = 7;
-pub const CENSUS_TURNS: u32 = 4;
-pub const LOAD_ONE: u32 = 64;
+pub const MOST_LEVELS: usize = 32;
+pub const PLACE_BITS: u32 = 6;
+pub const COUNTED_ROUNDS: usize = 24;
+pub const OVERLAP_TURNS: u32 = 8;
+pub const PEER_MASS_RATIO: f32 = 32.0;
+pub const MOST_SUBSTEP_TRAVEL: f32 = 0.4;
+pub const LEG_SHARE: f32 = 0.85;
 
 twins! {
     Step {
-        _unread: [u32; 4], grid: Grid,
-        held_target: IVec2, held_id: u32, held_speed: f32, duration: f32, count: u32, compliance: f32,
-        lasting_share: f32, relaxation: f32, urgency: f32, contact_friction: f32, overlap: f32, worst_overlap: f32,
-        inbox_unit: f32, ids: UVec2, first_index: u32, _padding: [u32; 3]
+        _unread: [u32; 4], levels: [Level; 32], held_target: IVec2, fine_shift: UVec2, ids: UVec2, first_index: u32,
+        level_count: u32, key_mask: u32, head_mask: u32, node_capacity: u32, count: u32, capacity: u32, index_bits: u32,
+        held_id: u32, held_speed: f32, slow_speed: f32, ringing_speed: f32, duration: f32, substep: f32, fine_per_px: f32, px_per_fine: f32,
+        small_radius: f32, stiffness: f32, lasting_share: f32, relaxation: f32, contact_friction: f32, deepest_overlap: f32, heavy_below: f32, reserved_planes: u32, _padding: UVec2
     }
     Level {
-        steps_per_unit: Vec2, px_per_step: Vec2, radii: Vec2, row_stride: u32, first_key: u32, slack: f32, index: u32,
-        _padding: UVec2
+        scale: UVec2, px_per_place: Vec2, radii: Vec2, row_stride: u32, first_key: u32, skin: f32, rounding: f32,
+        length_unit: f32, index: u32
     }
-    Grid {
-        levels: [Level; 24], level_count: u32, key_mask: u32, skin: f32, pressed_skin: f32, least_skin: f32,
-        _padding: [u32; 3]
+    Slab { _unread: UVec2, first: u32, count: u32, capacity: u32, first_sample: u32, samples: u32, parity: u32 }
+    Activity { events: u32, rounds: u32, left_over: u32, worst_overlap: u32, round_sizes: [u32; 24] }
+    Counters {
+        activity: Activity, predict_round: u32, resolve_round: u32, queued: [u32; 2], events: [u32; 2],
+        earliest: [u32; 2], nodes: u32, undone: u32, last_substep: u32, full_cells: u32
     }
-    Inbox { kick: [i32; 2], contacts: u32, claim: u32 }
-    Column { stride: u32, offset: u32 }
-    Survey {
-        speed: u32, held_speed: u32, travel: u32, worst_load: u32, load: u32, contacts: u32, crowded: u32,
-        trimmed: u32
+    Sample {
+        top_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32, least_retention: f32,
+        pressed: f32, pressed_mass: f32, pressed_potential: f32, weight: f32, speed: f32, is_pressed: u32, level: u32,
+        contacts: f32, overlap: f32, stress: f32, support: f32
     }
-    Census { pairs: u32, overlap: f32, support: f32, mass: f32, area: f32, footprint: f32 }
+    Column { number: u32, is_list: u32 }
+    OverlapSum { pairs: u32, overlap: f32, support: f32, mass: f32, area: f32, footprint: f32 }
 }

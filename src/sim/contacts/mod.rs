@@ -1,43 +1,40 @@
-//! Ticks with contacts between balls. docs/contacts.md explains the model.
+//! Ticks with contacts between balls. docs/contacts.md explains the method.
 //!
-//! A tick is some substeps, each of which senses and then advances every ball, with the neighbour lists rebuilt as
-//! often as the fastest ball needs. A small survey ends it, and the next tick is planned from that.
+//! A tick is one or more steps. Each flies the free balls, sorts all into a grid, moves those in lasting contact by spring
+//! substeps, and then resolves impacts in rounds. The solver works on its own copy of the balls, and publishes their
+//! motions to the store.
 
+mod broad_phase;
 mod buffers;
-mod census;
-mod exchange;
-mod firmness;
+mod impacts;
 pub(crate) mod layout;
-mod levels;
-mod pace;
-mod search;
-mod survey;
-mod upkeep;
+mod plan;
+mod springs;
+mod stage;
+mod sync;
 
 use glam::DVec2;
-use wgpu::CommandEncoder;
 
-pub use buffers::{BYTES_PER_BALL, CARRIED_BYTES_PER_BALL, most_balls};
-pub use upkeep::Carried;
+pub use buffers::{BYTES_PER_BALL, most_balls};
+pub use sync::Saved;
 
-use self::buffers::{Buffers, Stage};
-use self::firmness::Forcing;
+use self::broad_phase::{Levels, OverlapMeter, Reorder, Sort, StillGrid, Totals};
+use self::buffers::Buffers;
+use self::impacts::Impacts;
 use self::layout::Step;
-use self::levels::Levels;
-use self::pace::Pace;
-use super::fixtures::{MAP_ACCESS, Stirrer};
+use self::plan::{Gauge, Plan, Planner, Setting, deepest_overlap, stiffness_for};
+use self::springs::{Springs, Variant};
+use self::stage::{Stage, Wiring};
+use super::fixtures::Stirrer;
 use super::space::world_uniform;
 use super::{Overlap, Store};
-use crate::gpu::Access::{Read, Write};
-use crate::gpu::{Gpu, Recorder, Timer};
+use crate::Result;
+use crate::gpu::{Gpu, Recorder};
 use crate::scene::TICKS_PER_SECOND;
-use crate::{Result, shaders};
 
-/// The ceiling of work: the most substeps that a tick takes by itself.
-pub const MOST_SUBSTEPS: u32 = 256;
+/// The limit of work. A scene that needs more substeps in a tick stops with [`crate::Error::PastLimit`].
+pub const MOST_SUBSTEPS: u32 = 8192;
 const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
-/// Bounds one submission, far below what trips a driver's watchdog on the slowest GPUs.
-const MOST_BALL_SUBSTEPS: u32 = 1 << 22;
 
 /// The held ball's id, and where it is wanted.
 pub type Held = Option<(u32, DVec2)>;
@@ -46,143 +43,155 @@ pub type Held = Option<(u32, DVec2)>;
 pub struct Contacts {
     gpu: Gpu,
     levels: Levels,
-    pace: Pace,
+    planner: Planner,
+    /// Of the last tick.
+    plan: Plan,
+    /// It went into a caller's encoder, which may not have been submitted.
+    was_recorded: bool,
     buffers: Buffers,
-    publishers: Vec<Stage>,
-    search: search::Search,
+    constants: Vec<(&'static str, f64)>,
     stirrer: Option<Stirrer>,
-    sense: Stage,
-    collect: Option<Stage>,
-    advance: Stage,
-    surveyor: survey::Surveyor,
-    census: census::CensusTaker,
+    sort: Sort,
+    impacts: Impacts,
+    /// Compiled when they are first needed.
+    springs: Option<Springs>,
+    gauge: Gauge,
+    publishers: Vec<Stage>,
+    still_grid: StillGrid,
+    reorder: Reorder,
+    overlap_meter: OverlapMeter,
 }
 
 impl Contacts {
     /// With room for `capacity` balls, and none yet.
     pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
-        let levels = Levels::of(&store.sizes);
-        Self::wire(gpu, store, Buffers::new(gpu, capacity, &levels, &store.world)?, levels)
+        Self::wire(gpu, store, Buffers::new(gpu, capacity)?, Levels::of(&store.sizes))
     }
 
-    fn wire(gpu: &Gpu, store: &Store, b: Buffers, levels: Levels) -> Result<Self> {
-        let sense = b.stage(gpu, shaders::SENSE, |slab| {
-            [
-                (Read, b.cell_starts.values()),
-                (Read, &b.sorted),
-                (Read, &b.motions),
-                (Read, &b.bodies),
-                (Read, &b.traits),
-                (Write, &slab.lists),
-                (Write, &b.plans),
-                (Write, &b.inboxes),
-            ]
-        });
-        let collect = levels.are_several().then(|| {
-            b.stage(gpu, shaders::COLLECT, |_| {
-                [(Write, &b.motions), (Read, &b.bodies), (Write, &b.plans), (Write, &b.inboxes)]
-            })
-        });
-        let [shapes, atlas] = [0, 1].map(|at| (MAP_ACCESS[at], store.fixtures.map()[at]));
-        let advance = b.stage_with(gpu, shaders::ADVANCE, &store.fixtures.constants(), |_| {
-            [
-                (Read, &b.plans),
-                (Read, &b.traits),
-                (Write, &b.motions),
-                (Write, &b.bodies),
-                (Write, &b.statuses),
-                shapes,
-                atlas,
-            ]
-        });
+    fn wire(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
+        let constants = [&store.fixtures.constants()[..], &[("HAS_LEVELS", (levels.count() > 1).into())]].concat();
+        let wiring = Wiring { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {
             gpu: gpu.clone(),
-            pace: Pace::new(levels.small),
-            publishers: exchange::publishers(gpu, store, &b),
-            search: search::Search::new(gpu, &b)?,
-            stirrer: store.fixtures.stirrer(gpu, &b.world),
-            surveyor: survey::Surveyor::new(gpu, &b)?,
-            census: census::CensusTaker::new(gpu, &b)?,
-            buffers: b,
+            planner: Planner::default(),
+            plan: Plan::idle(levels.small),
+            was_recorded: false,
+            stirrer: store.fixtures.stirrer(gpu, &buffers.world),
+            sort: Sort::new(wiring, true, false),
+            impacts: Impacts::new(wiring, store),
+            springs: None,
+            gauge: Gauge::new(wiring)?,
+            publishers: sync::publishers(wiring, store),
+            still_grid: StillGrid::new(wiring),
+            reorder: Reorder::new(wiring)?,
+            overlap_meter: OverlapMeter::new(wiring)?,
             levels,
-            sense,
-            collect,
-            advance,
+            buffers,
+            constants,
         })
     }
 
-    fn set_step(&self, store: &Store, step: Step, held: Held) {
+    fn wiring(&self) -> Wiring<'_> {
+        Wiring { gpu: &self.gpu, buffers: &self.buffers, constants: &self.constants }
+    }
+
+    /// Writes the uniforms for the plan. Fields that it does not set come from `rest`.
+    fn set_step(&self, store: &Store, held: Held, rest: Step) {
+        let Self { buffers, plan, levels, .. } = self;
         let (held_id, target) = held.unwrap_or((u32::MAX, DVec2::ZERO));
-        let grid = self.levels.grid(&store.world, self.buffers.keys, self.pace.skin());
-        self.gpu.write(&self.buffers.step, &Step { grid, held_id, held_target: store.space.to_units(target), ..step });
-        self.gpu.write(&self.buffers.world, &world_uniform(&store.world, step.count));
-    }
-
-    /// Whether the next tick can start without waiting for the last.
-    pub fn is_ready(&mut self) -> Result<bool> {
-        self.surveyor.is_ready()
-    }
-
-    /// Runs one tick, and returns its substeps. The store does not see it until [`Self::publish`].
-    pub fn tick(&mut self, store: &Store, held: Held, recorder: &mut Recorder) -> Result<u32> {
-        let mut found = self.surveyor.findings()?;
-        // What an obstacle hits leaves at twice its speed.
-        let pushing_speed = store.fixtures.fastest();
-        found.speed = found.speed.max(2.0 * pushing_speed);
-        let forcing = match (held, pushing_speed > 0.0) {
-            (Some(_), _) => Forcing::Hand,
-            (None, true) => Forcing::Obstacle,
-            (None, false) => Forcing::None,
+        let (fine_per_px, fine_shift) = levels.fine_units(store.space);
+        let step = Step {
+            levels: levels.grid(&store.world, store.space, buffers.keys, plan.skin),
+            level_count: levels.count(),
+            key_mask: buffers.keys - 1,
+            head_mask: buffers.heads - 1,
+            node_capacity: buffers.nodes,
+            count: buffers.count,
+            capacity: buffers.capacity,
+            index_bits: buffers.count.next_power_of_two().ilog2(),
+            held_id,
+            held_target: store.space.to_units(target),
+            held_speed: plan.held_speed,
+            ringing_speed: plan.ringing_speed,
+            slow_speed: plan.slow_speed,
+            duration: TICK / plan.steps as f32,
+            substep: if plan.substeps > 0 { TICK / plan.passes() as f32 } else { 0.0 },
+            fine_shift,
+            fine_per_px: fine_per_px as f32,
+            px_per_fine: fine_per_px.recip() as f32,
+            small_radius: levels.small,
+            stiffness: stiffness_for(&store.world),
+            lasting_share: plan.lasting_share,
+            relaxation: plan.relaxation,
+            contact_friction: store.world.contact_friction,
+            deepest_overlap: deepest_overlap(&store.world),
+            // A moving obstacle may drive a ball into a corner.
+            reserved_planes: 2 + u32::from(self.stirrer.is_some()),
+            heavy_below: plan.heavy_below,
+            ..rest
         };
-        let schedule = self.pace.plan(&store.world, &found, forcing);
-        self.set_step(store, schedule.step, held);
-        if schedule.rebuild.is_some_and(|rebuild| rebuild.sorts_first) {
-            recorder.record(|encoder, timer| self.search.reorder(encoder, timer, &self.buffers));
-        }
-        let substeps: Vec<u32> = (0..schedule.step.count).collect();
-        for substeps in substeps.chunks((MOST_BALL_SUBSTEPS / store.count).max(1) as usize) {
-            recorder.record(|encoder, timer| {
-                for substep in substeps {
-                    if schedule.rebuild.is_some_and(|rebuild| substep.is_multiple_of(rebuild.period)) {
-                        self.search.rebuild(encoder, timer, &self.buffers);
-                    }
-                    self.substep(encoder, timer);
-                }
-            });
-        }
-        self.surveyor.after_tick(&self.buffers, recorder);
-        Ok(schedule.step.count)
+        self.gpu.write(&buffers.step, &step);
+        let world = world_uniform(&store.world, store.space, plan.steps);
+        self.gpu.write(&buffers.world, &super::layout::World { has_contacts: 1, ..world });
     }
 
-    fn substep(&self, encoder: &mut CommandEncoder, timer: &mut Timer) {
-        if let Some(stirrer) = &self.stirrer {
-            stirrer.run(&mut timer.pass(encoder, "patrol"));
-        }
-        self.sense.run(&mut timer.pass(encoder, "sense"), &self.buffers);
-        if let Some(collect) = &self.collect {
-            collect.run(&mut timer.pass(encoder, "collect"), &self.buffers);
-        }
-        self.advance.run(&mut timer.pass(encoder, "advance"), &self.buffers);
+    /// Whether the last tick is done, so that the next can start without waiting.
+    pub fn is_ready(&mut self) -> Result<bool> {
+        self.gauge.is_ready()
     }
 
-    /// Brings the store up to date.
+    /// Runs one tick, and returns its substeps. The store sees it only if it `publishes`.
+    pub fn tick(&mut self, store: &Store, held: Held, publishes: bool, recorder: &mut Recorder) -> Result<u32> {
+        if self.was_recorded {
+            self.gauge.wait()?;
+        }
+        let setting = Setting {
+            world: &store.world,
+            count: store.count,
+            small_radius: self.levels.small,
+            smallest_radius: self.levels.smallest,
+            obstacle_speed: store.fixtures.fastest(),
+            is_holding: held.is_some(),
+        };
+        let had_springs = self.plan.substeps > 0;
+        let st = self.gauge.for_next_tick()?;
+        self.plan = self.planner.plan(&setting, &st)?;
+        self.was_recorded = !recorder.submits();
+        self.set_step(store, held, Step::default());
+
+        let variant = Variant {
+            has_friction: store.world.contact_friction > 0.0,
+            has_inboxes: self.levels.count() > 1 || self.plan.heavy_below > 0.0,
+        };
+        if self.plan.substeps > 0 && self.springs.as_ref().is_none_or(|springs| springs.variant != variant) {
+            self.springs = Some(Springs::new(self.wiring(), store, variant));
+        }
+
+        let springs = self.springs.as_ref().filter(|_| self.plan.substeps > 0);
+        let step: Vec<_> = (self.stirrer.iter().map(Stirrer::dispatch))
+            .chain(self.impacts.begin(&self.buffers))
+            .chain(springs.map_or(&self.sort, |springs| &springs.sort).run(&self.buffers))
+            .chain(springs.into_iter().flat_map(|springs| springs.run(&self.buffers, &self.plan)))
+            .chain(self.impacts.run(&self.buffers, &self.plan))
+            .collect();
+        let reorder = self.plan.sorts_first.then(|| self.reorder.sort(&self.buffers, &self.still_grid, had_springs));
+        let steps = step.iter().copied().cycle().take(step.len() * self.plan.steps as usize);
+        let publishers = self.publishers.iter().filter(|_| publishes).flat_map(|stage| stage.all(&self.buffers));
+        let work = reorder.into_iter().flatten().chain(steps).chain(publishers);
+        self.gauge.after_tick(&self.buffers, &self.plan, work, recorder);
+        Ok(self.plan.passes())
+    }
+
+    /// Brings the store up to date, after a tick that did not.
     pub fn publish(&self, recorder: &mut Recorder) {
-        recorder.record(|encoder, timer| {
-            let pass = &mut timer.pass(encoder, "publish");
-            self.publishers.iter().for_each(|publisher| publisher.run(pass, &self.buffers));
-        });
+        recorder.dispatch(self.publishers.iter().flat_map(|stage| stage.all(&self.buffers)));
     }
 
-    pub fn write_pressures(&self, store: &Store, targets: &[wgpu::Buffer]) {
-        exchange::write_pressures(&self.gpu, store, &self.buffers, targets);
+    fn measure_overlap(&mut self) -> Result<Totals> {
+        self.overlap_meter.measure(&self.gpu, &self.buffers, &self.still_grid)
     }
 
     pub fn overlap(&mut self) -> Result<Overlap> {
-        // The next tick rebuilds stale lists before it uses them or the grid, so this changes nothing.
-        let stale = !self.pace.lists_hold(&self.surveyor.findings()?, 0.0);
-        if stale {
-            self.gpu.submit(|encoder| self.search.fill_grid(encoder, &mut Timer::off(), &self.buffers));
-        }
-        self.census.take(&self.gpu, &self.buffers, stale).map(|totals| totals.overlap)
+        self.measure_overlap().map(|totals| totals.overlap)
     }
 }

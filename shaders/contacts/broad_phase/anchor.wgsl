@@ -1,0 +1,6 @@
+// Counts each ball into the grid where it is, for a grid that is wanted between ticks.
+
+fn visit(index: u32) {
+    let radius = body_of(index).radius;
+    count_in_grid(index, radius, level_for(radius), position_of(index));
+}

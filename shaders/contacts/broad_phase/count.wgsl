@@ -1,0 +1,12 @@
+// The first step of a counting sort into the grid, for the stages that choose each ball's anchor.
+
+// A prefix sum turns these counts into the cells' starts.
+@group(0) @binding(8) var<storage, read_write> cells: array<atomic<u32>>;
+
+// Hands the ball's key, size and rank in its cell on to fill.wgsl. The rank is by chance.
+fn count_in_grid(index: u32, radius: f32, level: Level, anchor: vec2i) {
+    let place = place_in(level, anchor);
+    let key = key_of(level, place >> vec2(PLACE_BITS)) & step.key_mask;
+    hand_over(index, vec2(key, atomicAdd(&cells[key], 1u) | size_bits(level, radius)));
+    atomicStore(&tags[anchor_word(index)], pack_place(place));
+}

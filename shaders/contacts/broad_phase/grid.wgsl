@@ -1,0 +1,69 @@
+// The grid: one level for each size class, all hashed into one table whose size follows the number of balls.
+// Cells of a row have consecutive keys, so any run of them is one run of the sorted entries.
+//
+// The grid has each ball at an anchor, which the ball stays within a skin of. One that would stray further is anchored
+// again in a second table, of linked lists, which can take balls in the middle of a step.
+
+// A cell is 2 to this power places wide, and one of the second table is twice as wide.
+const PLACE_BITS = 6u;
+// Several times what fits without overlap. A fuller cell is left out of all searches, which bounds their work.
+const FULL_CELL = 128u;
+
+// With one level, the code for others is compiled out.
+override HAS_LEVELS = true;
+
+fn level_count() -> u32 {
+    return select(1u, step.level_count, HAS_LEVELS);
+}
+
+// The loop's index is the same for all invocations, and such loads from a uniform are far cheaper.
+fn level_for(radius: f32) -> Level {
+    var own = step.levels[0];
+    for (var level = 1u; level < level_count(); level++) {
+        if radius > step.levels[level].radii.x {
+            own = step.levels[level];
+        }
+    }
+    return own;
+}
+
+fn is_on(level: Level, radius: f32) -> bool {
+    return !HAS_LEVELS || ((radius > level.radii.x) & (radius <= level.radii.y));
+}
+
+// In integers, because a float cannot tell neighbouring cells apart at the far end of a large world.
+fn place_in(level: Level, position: vec2i) -> vec2i {
+    let from_corner = bitcast<vec2u>(position) ^ vec2(0x80000000u);
+    return bitcast<vec2i>(vec2(high_product(from_corner.x, level.scale.x), high_product(from_corner.y, level.scale.y)));
+}
+
+// Before it is wrapped to a table.
+fn key_of(level: Level, cell: vec2i) -> u32 {
+    return level.first_key + bitcast<u32>(cell.x) + bitcast<u32>(cell.y) * level.row_stride;
+}
+
+fn head_key_of(level: Level, coarse_cell: vec2i) -> u32 {
+    return level.first_key + bitcast<u32>(coarse_cell.x) + bitcast<u32>(coarse_cell.y) * 0x9e3779b1u;
+}
+
+// The low 16 bits of each coordinate, which tell a place from any other within 512 cells.
+fn pack_place(place: vec2i) -> u32 {
+    let bits = bitcast<vec2u>(place);
+    return (bits.x & 0xffffu) | (bits.y << 16u);
+}
+
+// In places, from `place` to the nearest one that packs to `packed`.
+fn places_to(packed: u32, place: vec2i) -> vec2i {
+    let bits = bitcast<vec2u>(place);
+    return bitcast<vec2i>((vec2(packed, packed >> 16u) - bits) << vec2(16u)) >> vec2(16u);
+}
+
+// An entry of the grid is two words: the ball's index under this, then its packed anchor.
+fn size_bits(level: Level, radius: f32) -> u32 {
+    return min(bitcast<u32>(64.0 * radius / level.radii.y - 0.5 + SHIFTER) & 0x7fu, 63u) << INDEX_BITS;
+}
+
+// No less than the radius that gave those bits.
+fn radius_in(level: Level, word: u32) -> f32 {
+    return f32(i32(word >> INDEX_BITS) + 1) * (level.radii.y / 64.0);
+}

@@ -1,0 +1,63 @@
+// Adds up the pairs that overlap, between ticks, and changes nothing.
+
+struct OverlapSum {
+    pairs: u32,
+    // The sum of their overlaps, each as a share of the smaller radius.
+    overlap: f32,
+    // For stiffness 1, the integral of the pairs' stress along gravity. In a pile at rest that is its potential energy.
+    support: f32,
+    // Of the balls: their mass, their area, and the width of those on a wall that gravity points at.
+    mass: f32,
+    area: f32,
+    footprint: f32,
+}
+
+// One for each invocation; later slabs add to it.
+@group(0) @binding(12) var<storage, read_write> overlap_sums: array<OverlapSum>;
+
+// Few enough that the loops for crowded balls stay within what drivers allow.
+const OVERLAP_TURNS = 8u;
+
+var<private> sum: OverlapSum;
+var<private> own: u32;
+
+fn meet(level: Level, other: u32) {
+    let bodies = array(body_of(own), body_of(other));
+    let offset = offset_between(position_of(own), position_of(other));
+    let distance = length(offset);
+    let depth = bodies[0].radius + bodies[1].radius - distance;
+    if depth > 0.0 && is_on(level, bodies[1].radius) && (other > own || !is_on(level, bodies[0].radius)) {
+        let drop = dot(offset, world.gravity) / max(length(world.gravity), 1e-20);
+        let inverse_mass = inertia_of(own, bodies[0]).inverse_mass + inertia_of(other, bodies[1]).inverse_mass;
+        sum.pairs++;
+        sum.overlap += depth / min(bodies[0].radius, bodies[1].radius);
+        sum.support += depth * drop * drop / max(distance, 1e-20) / inverse_mass;
+    }
+}
+
+fn add_up(index: u32) {
+    own = index;
+    let body = body_of(index);
+    let position = position_of(index);
+    let is_lying = settled_axes(Motion(position, vec2(0.0)), body.radius * 1.01) & (world.gravity != vec2(0.0));
+    sum.mass += 1.0 / inertia_of(index, body).inverse_mass;
+    sum.area += 3.14159265 * body.radius * body.radius;
+    sum.footprint += select(0.0, 2.0 * body.radius, any(is_lying));
+    for (var at = 0u; at < level_count(); at++) {
+        let level = step.levels[at];
+        if body.radius <= level.radii.y {
+            search_grid(search_around(level, index, position, body.radius - level.skin));
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn overlap(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let slot = group.x * WORKGROUP + local.x;
+    sum = overlap_sums[slot];
+    let first = group.x * WORKGROUP * OVERLAP_TURNS;
+    for (var at = first + local.x; at < min(first + WORKGROUP * OVERLAP_TURNS, slab.count); at += WORKGROUP) {
+        add_up(slab.first + at);
+    }
+    overlap_sums[slot] = sum;
+}

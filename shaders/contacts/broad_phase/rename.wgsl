@@ -1,0 +1,21 @@
+// Before reorder.wgsl moves the balls: gives the contact lists the new indices. An erased ball's is NOBODY.
+
+fn rename(at: u32) {
+    let words = words_of(lists[at]);
+    let other = words.x & NOBODY;
+    if other != NOBODY {
+        lists[at] = pair_of(vec2(words.x - other + event_words(other).x, words.y));
+    }
+}
+
+fn visit(index: u32) {
+    let memory = memory_of(index);
+    for (var number = 0u; number < memory.compact; number++) {
+        rename(compact_slot(index, number));
+    }
+    for (var number = 0u; number < memory.wide; number++) {
+        if !is_plane(wide_words(index, number)) {
+            rename(wide_slot(index, number));
+        }
+    }
+}

@@ -1,0 +1,28 @@
+// Chooses each ball's new index for reorder.wgsl.
+
+// By the sorted entries. The order within a full cell is chance, so if there is one, no ball moves.
+@compute @workgroup_size(WORKGROUP)
+fn by_grid(@builtin(global_invocation_id) at: vec3u) {
+    let index = slab.first + at.x;
+    if at.x < slab.count {
+        let is_sorted = atomicLoad(&queues.counters.full_cells) == 0u;
+        set_event_words(select(index, words_of(entries[index]).x & NOBODY, is_sorted), vec2(index, 0u));
+    }
+}
+
+// Before `by_grid`.
+@compute @workgroup_size(WORKGROUP)
+fn find_full_cells(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < slab.count && words_of(entries[slab.first + at.x]).x == NOBODY {
+        atomicStore(&queues.counters.full_cells, 1u);
+    }
+}
+
+// By a prefix sum of the balls that are not erased, in `cells`.
+@compute @workgroup_size(WORKGROUP)
+fn by_marks(@builtin(global_invocation_id) at: vec3u) {
+    let index = slab.first + at.x;
+    if at.x < slab.count {
+        set_event_words(index, vec2(select(cells[index], NOBODY, cells[index] == cells[index + 1u]), 0u));
+    }
+}

@@ -1,0 +1,32 @@
+// Finds the balls that have been anchored again during this step. The stage supplies `meet`, as for search.wgsl.
+
+// Past this many cells, going through all the nodes is quicker.
+const MOST_COARSE_CELLS = 256.0;
+
+// A ball may be met more than once, and in any order.
+fn search_strays(search: Search) {
+    // Which nodes did not fit in a full pool is chance, so then none counts.
+    let nodes = atomicLoad(&queues.counters.nodes);
+    if nodes == 0u || nodes > step.node_capacity {
+        return;
+    }
+    let low = search.low >> vec2(1u);
+    let high = search.high >> vec2(1u);
+    let is_wide = f32(high.x - low.x + 1) * f32(high.y - low.y + 1) > MOST_COARSE_CELLS;
+    var cell = select(low, high + 1, is_wide);
+    var node = select(0u, nodes, is_wide & (nodes <= LONGEST_RUN));
+    while (node != 0u) | (cell.y <= high.y) {
+        search_work++;
+        if node == 0u {
+            node = atomicLoad(&queues.words[head_word(head_key_of(search.level, cell))]);
+            cell = select(cell + vec2(1, 0), vec2(low.x, cell.y + 1), cell.x == high.x);
+        }
+        if node != 0u {
+            let words = words_of(entries[step.capacity + node - 1u]);
+            node = select(words.y, node - 1u, is_wide);
+            if words.x != search.own {
+                meet(search.level, words.x);
+            }
+        }
+    }
+}

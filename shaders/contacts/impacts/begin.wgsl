@@ -1,0 +1,90 @@
+// Opens a step: chooses whether springs or free flight move each ball, flies the free ones, and counts all into the grid.
+
+// In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
+const MOST_SUBSTEP_TRAVEL = 0.4;
+// In radii: the longest jump of a crowded ball, on each axis.
+const SCATTER = 8.0;
+
+fn scattered(index: u32, position: vec2i, radius: f32) -> vec2i {
+    var reach = SCATTER * radius;
+    if !is_clear_of_obstacles(position, radius + 1.5 * reach) {
+        reach = max(0.5 * radius, (room_around(position) - radius) / 1.5);
+    }
+    let way = random_way(hash(index + hash(bitcast<u32>(position.x ^ position.y)))) * min(reach, SCATTER * radius);
+    return placed_inside(moved(position, way), radius);
+}
+
+// Straight towards the pointer, whatever is in the way.
+fn held_velocity(position: vec2i, radius: f32) -> vec2f {
+    let way = offset_between(position, placed_inside(step.held_target, radius));
+    return way * min(step.held_speed / max(length(way), 1e-20), 1.0 / step.duration);
+}
+
+fn visit(index: u32) {
+    let before = body_of(index);
+    let radius = before.radius;
+    let level = level_for(radius);
+    var start = motion_of(index);
+    var body = with_times(Body(radius, before.status & PRESSED), 0u, END);
+    // Elastic balls need many slow impacts in a row to count as resting, which may take several steps.
+    if has(before, SLOW_COUNT) & !has(before, PRESSED) {
+        body.status |= select(0u, before.status & SLOW_COUNT, inertia_of(index, before).retention == 1.0);
+    }
+    // One that starts at rest under gravity is resting if its first impact is slow.
+    if all(start.velocity == vec2(0.0)) & any(world.gravity != vec2(0.0)) & !has(before, PRESSED) {
+        body.status |= (MOST_SLOW - 1u) << SLOW_SHIFT;
+    }
+    if has(before, CROWDED) {
+        start.position = scattered(index, start.position, radius);
+    }
+    if step.held_id != 0xffffffffu && id_of(index) == step.held_id {
+        start.velocity = held_velocity(start.position, radius);
+        body.status |= HELD | PRESSED | SUPPORTED;
+    }
+
+    let speed = length(start.velocity);
+    // Taking a loaded ball from the springs shakes all around it, so one that they have may be faster than one that they get.
+    let most_travel = select(2.0 * LEG_SHARE * level.skin, 2.0 * surface_margin(level, radius), has(before, SPRUNG) & (since(before) == 0u));
+    let is_slow = (speed * step.duration <= most_travel)
+        & (speed * step.substep <= MOST_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));
+    var ball = Ball(index, start, body);
+    var anchor = moved(start.position, listed_velocity(start.velocity, level) * (0.5 * step.duration));
+    if has(body, PRESSED) & (step.substep > 0.0) & is_slow {
+        let reach = radius + surface_margin(level, radius);
+        let is_clear = is_clear_of_walls(vec2f(start.position), reach) & is_clear_of_obstacles(start.position, reach);
+        ball.body.status |= SPRUNG | SUPPORTED | select(NEAR_SURFACE, 0u, is_clear | has(body, HELD));
+        if has(body, HELD) | has(before, CROWDED) {
+            set_motion(index, start);
+        }
+        set_body(index, ball.body);
+    } else {
+        let way = start.velocity * world.glide + world.fall;
+        ball.motion = Motion(start.position + nearest(way), start.velocity * world.keep + world.gain);
+        if has(body, HELD) {
+            ball.motion = Motion(placed_inside(moved(start.position, start.velocity * step.duration), radius), start.velocity);
+        } else {
+            ball.body.status &= ~PRESSED;
+            if !is_open_path(start, ball.motion.position, radius, step.duration) {
+                ball = launched(ball, level, start, step.duration);
+            }
+        }
+        let stretch = stretch_from(ball, level, start.position, step.duration);
+        anchor = stretch.anchor;
+        ball.body = with_times(ball.body, 0u, stretch.horizon);
+        // The sweep takes the plain case. It would miss the smaller balls that springs move, which never search.
+        if (stretch.horizon < END) | ((level.index > 0u) & (step.substep > 0.0)) {
+            ball.body.status |= THOROUGH;
+            enqueue(index, 0u);
+        }
+        set_motion(index, ball.motion);
+        if ball.body.status != before.status {
+            set_body(index, ball.body);
+        }
+        if has(before, SPRUNG) {
+            forget(index);
+        }
+    }
+    atomicStore(&tags[claim_word(index)], 0u);
+    atomicStore(&tags[stamp_word(index)], 0u);
+    count_in_grid(index, radius, level, anchor);
+}

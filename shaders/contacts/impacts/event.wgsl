@@ -1,0 +1,55 @@
+// An event is the next thing that happens to a ball: an impact with another, or its horizon, at which it bounces off a
+// surface or needs a new anchor.
+//
+// Its key is larger for an earlier event, and tells which ball predicted it. Each of its balls keeps the largest key
+// that claims it, and an event happens if it holds all of its balls. So no ball takes two impulses at once, and the
+// result does not depend on the order of invocations.
+
+// Among events at one time, the order is by the index times this, so that a row of balls does not go one by one.
+const SHUFFLE = 0x9e3779b1u;
+const UNSHUFFLE = 0x0e8b2f51u;
+// Over the partner's index: if the event is left undone, going on would take the ball deep into something.
+const URGENT = 1u << INDEX_BITS;
+
+struct Event {
+    key: u32,
+    // NOBODY for a horizon.
+    partner: u32,
+    is_urgent: bool,
+}
+
+fn time_slots() -> f32 {
+    return f32((1u << min(32u - step.index_bits, 16u)) - 2u);
+}
+
+fn key_for(index: u32, left: f32) -> u32 {
+    let slot = u32(ceil(saturate(left / step.duration) * time_slots())) + 1u;
+    return (slot << step.index_bits) | ((index * SHUFFLE) & ((1u << step.index_bits) - 1u));
+}
+
+fn owner_of(key: u32) -> u32 {
+    return (key * UNSHUFFLE) & ((1u << step.index_bits) - 1u);
+}
+
+// No less than the `left` that gave the key.
+fn left_in(key: u32) -> f32 {
+    return f32((key >> step.index_bits) - 1u) / time_slots() * step.duration;
+}
+
+fn event_at(at: u32) -> Event {
+    let words = event_words(at);
+    return Event(words.x, words.y & NOBODY, words.y >= URGENT);
+}
+
+fn post(event: Event, round: u32) {
+    atomicMax(&tags[claim_word(owner_of(event.key))], event.key);
+    if event.partner != NOBODY {
+        atomicMax(&tags[claim_word(event.partner)], event.key);
+    }
+    // Looking first spares nearly all of the writes to this one word.
+    if event.key > atomicLoad(&queues.counters.earliest[round & 1u]) {
+        atomicMax(&queues.counters.earliest[round & 1u], event.key);
+    }
+    let at = atomicAdd(&queues.counters.events[round & 1u], 1u);
+    set_event_words(at, vec2(event.key, event.partner | select(0u, URGENT, event.is_urgent)));
+}

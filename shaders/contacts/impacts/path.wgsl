@@ -1,0 +1,109 @@
+// A ball's path through the step. Its motion is stored as at the end of the step, as if nothing more were to happen, and
+// its status says since when and until when that holds. So a ball that meets nothing is never touched again.
+
+// As shares of the radius. A flight does not pause for a bounce within the first of its start, or for one so gentle
+// that it would cover less than the second in a step.
+const PAUSE_DISTANCE = 0.02;
+const GENTLE_BOUNCE = 0.05;
+// The share of the skin that each half of a leg takes, where a path is too long for one anchor.
+const LEG_SHARE = 0.85;
+
+struct Ball {
+    index: u32,
+    // At the end of the step.
+    motion: Motion,
+    body: Body,
+}
+
+fn ball_at(index: u32) -> Ball {
+    return Ball(index, motion_of(index), body_of(index));
+}
+
+fn store(ball: Ball) {
+    set_motion(ball.index, ball.motion);
+    set_body(ball.index, ball.body);
+}
+
+// Times are seconds before the end of the step, and are called `left`.
+fn left_at(time: u32) -> f32 {
+    return f32(i32(END - time)) * (step.duration / f32(END));
+}
+
+// Rounded towards the start.
+fn time_at(left: f32) -> u32 {
+    return u32(clamp(f32(END) - left * (f32(END) / step.duration) + 0.01, 0.0, f32(END)));
+}
+
+fn since(body: Body) -> u32 {
+    return body.status & END;
+}
+
+fn horizon(body: Body) -> u32 {
+    return (body.status >> HORIZON_SHIFT) & END;
+}
+
+fn with_times(body: Body, since: u32, horizon: u32) -> Body {
+    return Body(body.radius, (body.status & ~TIMES) | since | (horizon << HORIZON_SHIFT));
+}
+
+// px for each px/s that a ball has at first, in `time` s under drag. Steps are short enough for the series.
+fn glide_in(time: f32) -> f32 {
+    let decay = world.drag * time;
+    return time * (1.0 - decay * (0.5 - decay * (1.0 / 6.0 - decay / 24.0)));
+}
+
+// The motion `time` s later, or earlier if that is negative, with no surface in the way.
+fn coasted(motion: Motion, body: Body, time: f32) -> Motion {
+    let pull = select(world.gravity - world.drag * motion.velocity, vec2(0.0), has(body, SUPPORTED));
+    let decay = world.drag * time;
+    let fall = time * time * (0.5 - decay * (1.0 / 6.0 - decay * (1.0 / 24.0 - decay / 120.0)));
+    return Motion(moved(motion.position, motion.velocity * time + pull * fall), motion.velocity + pull * glide_in(time));
+}
+
+fn motion_at(ball: Ball, left: f32) -> Motion {
+    return coasted(ball.motion, ball.body, -left);
+}
+
+// Whether a free flight from `start` to `end` surely touches nothing.
+fn is_open_path(start: Motion, end: vec2i, radius: f32, left: f32) -> bool {
+    return is_clear_of_walls(vec2f(end), radius)
+        & is_clear_of_obstacles(start.position, radius + flight_reach(start.velocity, left));
+}
+
+fn is_inside_obstacle(position: vec2i, radius: f32) -> bool {
+    return HAS_OBSTACLES && is_blocked(position, vec2(0.0), radius - 2.0 * atlas.map.skin);
+}
+
+// The time until which one anchor holds a ball that has this `speed` with `left` s to go.
+fn leg_end(level: Level, speed: f32, left: f32) -> u32 {
+    return clamp(time_at(left - 2.0 * LEG_SHARE * level.skin / max(speed, 1e-20)), min(time_at(left) + 1u, END), END);
+}
+
+// Sets the path of a ball that is at `start` with `left` s to go, by the exact rules of the walls and obstacles.
+// Its horizon is the next bounce, or as far as one anchor goes: a flight can only go on from where it paused.
+fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
+    let radius = ball.body.radius;
+    let room = room_for(radius);
+    let material = Material(inertia_of(ball.index, ball.body).retention, friction_of(ball.index));
+    let near = PAUSE_DISTANCE * radius / max(length(start.velocity), 1e-20);
+    let until = leg_end(level, length(start.velocity) + length(world.gravity) * left, left);
+    let pause = Pause(clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0), GENTLE_BOUNCE * radius / step.duration, min(left_at(until), left));
+    let flight = fly_near(Motion(clamp(start.position, room.low, room.high), start.velocity), radius, material, left, pause);
+    var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
+    body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);
+    return Ball(ball.index, coasted(flight.ball, body, flight.time_left), body);
+}
+
+// The part of a path that one anchor covers.
+struct Stretch {
+    anchor: vec2i,
+    horizon: u32,
+}
+
+// The stretch that starts at `start`, with `left` s to go.
+fn stretch_from(ball: Ball, level: Level, start: vec2i, left: f32) -> Stretch {
+    let velocity = offset_between(start, ball.motion.position) / max(left, 1e-20);
+    // With a little to spare, so that a flight which paused for this reason is not cut again.
+    let until = min(horizon(ball.body), leg_end(level, 0.95 * length(velocity), left));
+    return Stretch(moved(start, velocity * (0.5 * max(left - left_at(until), 0.0))), until);
+}

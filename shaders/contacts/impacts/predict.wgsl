@@ -1,0 +1,59 @@
+// The first phase of a round: a ball finds its next event, and claims the balls that it needs.
+
+// As a share of the smaller radius: an impact that would leave more overlap than this is urgent.
+const URGENT_OVERLAP = 0.3;
+
+var<private> seeker: Ball;
+var<private> soonest: Event;
+var<private> soonest_left: f32;
+
+// Ties go by a hash and then by the index, so the order of the calls makes no difference.
+fn meet(level: Level, other: u32) {
+    let ball = ball_at(other);
+    let approach = approach_of(seeker, ball);
+    if (approach.kind != NOTHING) & (approach.left >= soonest_left) & !has(ball.body, CROWDED) {
+        let order = vec2(hash(other ^ (seeker.index * SHUFFLE)), hash(soonest.partner ^ (seeker.index * SHUFFLE)));
+        if (approach.left > soonest_left) | (soonest.partner == NOBODY) | (order.x < order.y) {
+            let depth = -dot(approach.offset, approach.relative) * approach.left / (seeker.body.radius + ball.body.radius);
+            soonest = Event(0u, other, depth > URGENT_OVERLAP * min(seeker.body.radius, ball.body.radius));
+            soonest_left = approach.left;
+        }
+    }
+}
+
+// The `sweep` is the first look of all the balls whose paths are plain, before any has been anchored again.
+fn predict(ball: Ball, round: u32, is_sweep: bool) {
+    seeker = ball;
+    soonest = Event(0u, NOBODY, true);
+    soonest_left = left_at(horizon(ball.body));
+    let radius = ball.body.radius;
+    let own_level = level_for(radius);
+
+    // A circle around the path up to the horizon. Of a long one, only the last stretch has not been searched.
+    let end = motion_at(ball, soonest_left);
+    let duration = left_at(since(ball.body)) - soonest_left;
+    let velocity = end.velocity - select(world.gravity * (0.5 * duration), vec2(0.0), has(ball.body, SUPPORTED));
+    let speed = max(length(velocity), 1e-20);
+    let half_length = min(0.5 * speed * duration, own_level.skin);
+    let centre = moved(end.position, velocity * (-half_length / speed));
+
+    for (var at = 0u; at < level_count(); at++) {
+        let level = step.levels[at];
+        if ((at >= own_level.index) | has(ball.body, THOROUGH)) & !has(ball.body, CROWDED) {
+            var search = search_around(level, ball.index, centre, (1.0 + TOUCH_GAP) * radius + half_length);
+            if is_sweep {
+                // Without springs every ball searches, so each pair of one level need be found by only one.
+                search.is_half = (at == own_level.index) & (step.substep == 0.0);
+                let anchor = search.place + places_to(atomicLoad(&tags[anchor_word(ball.index)]), search.place);
+                search.own_cell = anchor >> vec2(PLACE_BITS);
+            }
+            search_grid(search);
+            if !is_sweep {
+                search_strays(search);
+            }
+        }
+    }
+    if (soonest.partner != NOBODY) | (horizon(ball.body) < END) {
+        post(Event(key_for(ball.index, soonest_left), soonest.partner, soonest.is_urgent), round);
+    }
+}

@@ -1,0 +1,41 @@
+// A ball that has fallen out of a respawning floor waits there, out of sight, until its entrance is clear. Those that wait
+// lie side by side as they would at the top, so any number of them can enter at once.
+
+// As a share of the radius: a ball this near the bottom has fallen out.
+const BOTTOM = 0.05;
+// In its stamp, where it tells the second pass from the first.
+const MAY_ENTER = 0xffffffffu;
+
+// The first pass only looks, since others look at this ball meanwhile.
+override ENTERS = false;
+
+var<private> entrance: vec2i;
+var<private> own_radius: f32;
+var<private> is_taken: bool;
+
+fn meet(level: Level, other: u32) {
+    is_taken |= length(offset_between(entrance, position_of(other))) < own_radius + body_of(other).radius;
+}
+
+fn visit(index: u32) {
+    let body = body_of(index);
+    let ball = motion_of(index);
+    let room = room_for(body.radius);
+    if (offset_between(ball.position, room.high).y > BOTTOM * body.radius) | (horizon(body) < END) | has(body, HELD) {
+        return;
+    }
+    entrance = entrance_for(ball, room);
+    if !ENTERS {
+        own_radius = body.radius;
+        is_taken = false;
+        for (var at = 0u; at < level_count(); at++) {
+            let search = search_around(step.levels[at], index, entrance, body.radius);
+            search_grid(search);
+            search_strays(search);
+        }
+        atomicStore(&tags[stamp_word(index)], select(MAY_ENTER, 0u, is_taken));
+    } else if atomicLoad(&tags[stamp_word(index)]) == MAY_ENTER {
+        set_motion(index, Motion(entrance, vec2(0.0)));
+        set_body(index, Body(body.radius, body.status & ~PRESSED));
+    }
+}

@@ -1,0 +1,86 @@
+// Runs the rounds of a step. The first few have a dispatch for each phase. Once few events are left, one workgroup goes on
+// by itself until there are none, so the host need not know how many rounds a step takes.
+
+// The invocations of that workgroup. No result depends on it.
+override FINISHERS = 256u;
+
+// Its loop iterations for each invocation, were there 64: short of any watchdog, and of Mesa 22's limit of 65,535.
+const MOST_WORK = 48000u;
+// What an event costs in those, apart from its searches.
+const EVENT_WORK = 24u;
+
+fn predict_queued(round: u32, count: u32, first: u32, stride: u32) -> u32 {
+    if first == 0u {
+        atomicStore(&queues.counters.resolve_round, round);
+        atomicStore(&queues.counters.queued[(round + 1u) & 1u], 0u);
+    }
+    var most_work = 0u;
+    for (var at = first; at < count; at += stride) {
+        search_work = 0u;
+        predict(ball_at(queued_ball(at)), round, false);
+        most_work = max(most_work, search_work);
+    }
+    return most_work;
+}
+
+fn resolve_events(round: u32, count: u32, first: u32, stride: u32) {
+    if first == 0u {
+        atomicStore(&queues.counters.predict_round, round + 1u);
+        atomicStore(&queues.counters.events[(round + 1u) & 1u], 0u);
+        atomicStore(&queues.counters.earliest[(round + 1u) & 1u], 0u);
+        atomicAdd(&queues.counters.activity.events, count);
+        atomicMax(&queues.counters.activity.round_sizes[min(round, COUNTED_ROUNDS - 1u)], count);
+    }
+    for (var at = first; at < count; at += stride) {
+        resolve(event_at(at), round);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn predict_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let round = atomicLoad(&queues.counters.predict_round);
+    predict_queued(round, atomicLoad(&queues.counters.queued[round & 1u]), at.x, groups.x * WORKGROUP);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn resolve_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let round = atomicLoad(&queues.counters.resolve_round);
+    resolve_events(round, atomicLoad(&queues.counters.events[round & 1u]), at.x, groups.x * WORKGROUP);
+}
+
+// The round, and its number of events or 0 to stop.
+var<workgroup> next_round: vec2u;
+var<workgroup> longest_search: atomic<u32>;
+
+// Follows a predict phase, and ends with one.
+@compute @workgroup_size(FINISHERS)
+fn finish(@builtin(local_invocation_index) local: u32) {
+    var work = 0u;
+    loop {
+        if local == 0u {
+            let round = atomicLoad(&queues.counters.resolve_round);
+            let count = atomicLoad(&queues.counters.events[round & 1u]);
+            work += (count + 31u) / 32u * (EVENT_WORK + atomicExchange(&longest_search, 0u));
+            next_round = vec2(round, select(count, 0u, work > MOST_WORK));
+        }
+        let next = workgroupUniformLoad(&next_round);
+        if next.y == 0u {
+            break;
+        }
+        resolve_events(next.x, next.y, local, FINISHERS);
+        storageBarrier();
+        let most_work = predict_queued(next.x + 1u, atomicLoad(&queues.counters.queued[(next.x + 1u) & 1u]), local, FINISHERS);
+        if most_work > 0u {
+            atomicMax(&longest_search, most_work);
+        }
+        storageBarrier();
+        workgroupBarrier();
+    }
+    if local == 0u {
+        let round = atomicExchange(&queues.counters.resolve_round, 0u);
+        let undone = atomicLoad(&queues.counters.events[round & 1u]);
+        atomicStore(&queues.counters.undone, undone);
+        atomicMax(&queues.counters.activity.left_over, undone);
+        atomicMax(&queues.counters.activity.rounds, round);
+    }
+}

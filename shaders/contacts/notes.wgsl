@@ -1,0 +1,41 @@
+// Two columns: each ball's id with what its springs carry over, then a pair that stages hand on within a step.
+
+@group(0) @binding(6) var<storage, read_write> notes: array<Pair>;
+
+fn id_of(index: u32) -> u32 {
+    return words_of(notes[index]).x;
+}
+
+// What a sprung ball carries from one step to the next, apart from its list. For any other ball it is all zeros.
+struct Memory {
+    id: u32,
+    // Its position past the stored one, in 2⁻¹¹ units or in fine units if those are larger.
+    remainder: vec2i,
+    // How many entries of each kind its list has.
+    compact: u32,
+    wide: u32,
+}
+
+fn memory_of(index: u32) -> Memory {
+    let words = words_of(notes[index]);
+    let remainder = bitcast<vec2i>(vec2(words.y, words.y << 12u)) >> vec2(20u);
+    return Memory(words.x, remainder, (words.y >> 4u) & 15u, words.y & 15u);
+}
+
+fn set_memory(index: u32, memory: Memory) {
+    let remainder = bitcast<vec2u>(memory.remainder) & vec2(0xfffu);
+    let word = (remainder.x << 20u) | (remainder.y << 8u) | (memory.compact << 4u) | memory.wide;
+    notes[index] = pair_of(vec2(memory.id, word));
+}
+
+fn forget(index: u32) {
+    set_memory(index, Memory(id_of(index), vec2(0), 0u, 0u));
+}
+
+fn handover_of(index: u32) -> vec2u {
+    return words_of(notes[step.capacity + index]);
+}
+
+fn hand_over(index: u32, words: vec2u) {
+    notes[step.capacity + index] = pair_of(words);
+}

@@ -1,0 +1,94 @@
+// Measures what later ticks are planned from. Each invocation takes a run of balls, and writes totals over them and a closer
+// look at one. The host adds those up in a fixed order, so the result is repeatable.
+
+struct Sample {
+    // Over the run. Speeds are in px/s; the second would take the held ball to the pointer in a tick.
+    top_speed: f32,
+    held_speed: f32,
+    least_inverse_mass: f32,
+    most_inverse_mass: f32,
+    least_retention: f32,
+    // Of its pressed balls: their number, their mass, and their potential energy.
+    pressed: f32,
+    pressed_mass: f32,
+    pressed_potential: f32,
+    // Of one ball, with how many it stands for. The rest are from its Load.
+    weight: f32,
+    speed: f32,
+    is_pressed: u32,
+    level: u32,
+    contacts: f32,
+    overlap: f32,
+    stress: f32,
+    support: f32,
+}
+
+struct Report {
+    activity: Activity,
+    samples: array<Sample>,
+}
+
+@group(0) @binding(12) var<storage, read_write> report: Report;
+
+fn take_activity() {
+    atomicStore(&report.activity.events, atomicExchange(&queues.counters.activity.events, 0u));
+    atomicStore(&report.activity.rounds, atomicExchange(&queues.counters.activity.rounds, 0u));
+    atomicStore(&report.activity.left_over, atomicExchange(&queues.counters.activity.left_over, 0u));
+    atomicStore(&report.activity.worst_overlap, atomicExchange(&queues.counters.activity.worst_overlap, 0u));
+    for (var round = 0u; round < COUNTED_ROUNDS; round++) {
+        atomicStore(&report.activity.round_sizes[round], atomicExchange(&queues.counters.activity.round_sizes[round], 0u));
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let at = group.x * WORKGROUP + local.x;
+    if slab.first_sample + at == 0u {
+        take_activity();
+    }
+    if at >= slab.samples {
+        return;
+    }
+    // A workgroup's balls are consecutive, and its invocations take them in turn.
+    let turns = (slab.count + slab.samples - 1u) / slab.samples;
+    let stride = min(WORKGROUP, slab.samples - group.x * WORKGROUP);
+    let first = slab.first + group.x * WORKGROUP * turns + local.x;
+    let end = min(first + stride * turns, slab.first + slab.count);
+    let lowest = select(vec2(0), world.size, world.gravity > vec2(0.0));
+
+    var sample = Sample();
+    sample.least_inverse_mass = NEVER;
+    sample.least_retention = 1.0;
+    for (var index = first; index < end; index += stride) {
+        let body = body_of(index);
+        let inertia = inertia_of(index, Body());
+        sample.weight += 1.0;
+        sample.top_speed = max(sample.top_speed, length(velocity_of(index)));
+        sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
+        sample.most_inverse_mass = max(sample.most_inverse_mass, inertia.inverse_mass);
+        sample.least_retention = min(sample.least_retention, inertia.retention);
+        if has(body, PRESSED) {
+            sample.pressed += 1.0;
+            sample.pressed_mass += 1.0 / inertia.inverse_mass;
+            sample.pressed_potential += abs(dot(world.gravity, offset_between(position_of(index), lowest))) / inertia.inverse_mass;
+        }
+        if step.held_id != 0xffffffffu && id_of(index) == step.held_id {
+            sample.held_speed = length(offset_between(position_of(index), placed_inside(step.held_target, body.radius))) / TICK;
+        }
+    }
+    if first < end {
+        let index = first + stride * high_product(hash(at), u32(sample.weight));
+        let body = body_of(index);
+        sample.speed = length(velocity_of(index));
+        sample.is_pressed = u32(has(body, PRESSED));
+        sample.level = level_for(body.radius).index;
+        if has(body, SPRUNG) {
+            let load = load_of(index);
+            sample.contacts = load.contacts;
+            sample.overlap = load.overlap;
+            sample.stress = load.stress;
+            sample.support = load.support;
+        }
+    }
+    report.samples[slab.first_sample + at] = sample;
+}

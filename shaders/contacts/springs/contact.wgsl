@@ -1,0 +1,175 @@
+// A sprung ball's list, and the force of one contact.
+//
+// Compact entries, of one slot, fill the list from the front. Each is a contact with a peer: a ball of the same level and
+// a like mass. Both balls list it and work out the same force. Wide entries, of two slots, fill it from the back. Each is
+// a plane, or a contact with a much larger or heavier ball. That one may have hundreds, so it lists none of them, and gets
+// their forces in its inbox.
+
+// The slab's lists, slot by slot, so that neighbouring invocations read neighbouring words.
+@group(0) @binding(11) var<storage, read_write> lists: array<Pair>;
+
+const SLOTS = 12u;
+// Peers differ in mass by no more than this.
+const PEER_MASS_RATIO = 32.0;
+// The tangential spring's stiffness, over the normal one's.
+const TANGENTIAL_STIFFNESS = 0.25;
+// One count of an inbox moves its ball by this share of its radius in a substep.
+const INBOX_UNIT = 1.0 / 4294967296.0;
+
+fn compact_slot(index: u32, number: u32) -> u32 {
+    return index - slab.first + number * slab.capacity;
+}
+
+fn wide_slot(index: u32, number: u32) -> u32 {
+    return compact_slot(index, SLOTS - 2u - 2u * number);
+}
+
+fn wide_words(index: u32, number: u32) -> vec4u {
+    return vec4(words_of(lists[wide_slot(index, number)]), words_of(lists[wide_slot(index, number) + slab.capacity]));
+}
+
+fn set_wide_words(index: u32, number: u32, words: vec4u) {
+    lists[wide_slot(index, number)] = pair_of(words.xy);
+    lists[wide_slot(index, number) + slab.capacity] = pair_of(words.zw);
+}
+
+struct Contact {
+    other: u32,
+    // The spring's stiffness, as the reduced mass that it suits.
+    mass: f32,
+    // In fine units: the distance at which the force starts. It is 0 for a contact that is new.
+    rest_length: f32,
+    // The direction at which the tangential spring is relaxed, from `angle_of`.
+    anchor: i32,
+}
+
+// Compact entries round masses and lengths to floats with three bits of mantissa. This is the top of such a float.
+fn code_of(value: f32) -> u32 {
+    return (bitcast<u32>(value) + 0x80000u) >> 20u;
+}
+
+fn value_of(code: u32) -> f32 {
+    return bitcast<f32>(code << 20u);
+}
+
+// What a ball's compact entries are measured in.
+struct Scales {
+    // An entry holds how far below this its mass's code is. It is from the bits alone, so all stages agree on it.
+    mass_code: u32,
+    length_unit: f32,
+}
+
+fn scales_for(inverse_mass: f32, level: Level) -> Scales {
+    return Scales(code_of(1.0) * 2u + 1u - code_of(inverse_mass), level.length_unit);
+}
+
+// The other ball and the mass in 26 and 6 bits, then the rest length and the anchor in 16 each.
+fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
+    let rest_length = f32(i32(words.y & 0xffffu)) * scales.length_unit;
+    let anchor = bitcast<i32>(words.y & 0xffff0000u);
+    return Contact(words.x & NOBODY, value_of(scales.mass_code - (words.x >> INDEX_BITS)), rest_length, anchor);
+}
+
+fn pack_compact(contact: Contact, scales: Scales) -> vec2u {
+    let below = clamp(i32(scales.mass_code) - i32(code_of(contact.mass)), 0, 63);
+    let rest_length = bitcast<u32>(contact.rest_length / scales.length_unit + SHIFTER) & 0xffffu;
+    return vec2(contact.other | (u32(below) << INDEX_BITS), rest_length | ((bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u));
+}
+
+fn unpack_wide(words: vec4u) -> Contact {
+    return Contact(words.x, bitcast<f32>(words.y), bitcast<f32>(words.z), bitcast<i32>(words.w));
+}
+
+fn pack_wide(contact: Contact) -> vec4u {
+    return vec4(contact.other, bitcast<u32>(contact.mass), bitcast<u32>(contact.rest_length), bitcast<u32>(contact.anchor));
+}
+
+// A wall, or the plane that touches an obstacle at its nearest point. Obstacles are convex, so a ball that stays outside
+// that plane stays outside the obstacle.
+struct Plane {
+    // Out of it.
+    normal: vec2f,
+    // px from the ball's edge.
+    gap: f32,
+    // px/s, along the normal and across it.
+    velocity: vec2f,
+}
+
+const PLANE_BIT = 0x80000000u;
+
+fn is_plane(words: vec4u) -> bool {
+    return words.x >= PLANE_BIT;
+}
+
+fn unpack_plane(words: vec4u) -> Plane {
+    let velocity = bitcast<vec2f>(vec2(words.w, words.x << 1u));
+    return Plane(normalize(unpack2x16snorm(words.y)), bitcast<f32>(words.z), velocity);
+}
+
+fn pack_plane(plane: Plane) -> vec4u {
+    let velocity = bitcast<vec2u>(plane.velocity);
+    return vec4(PLANE_BIT | (velocity.y >> 1u), pack2x16snorm(plane.normal), bitcast<u32>(plane.gap), velocity.x);
+}
+
+// A cheap measure of direction, in which 2³² is half a turn. So it is the same from both balls, and wraps as integers do.
+fn angle_of(offset: vec2f) -> i32 {
+    let share = select(offset.y, -offset.y, offset.x < 0.0) / (abs(offset.x) + abs(offset.y) + 1e-20);
+    return bitcast<i32>(bitcast<u32>(share * 2097152.0 + SHIFTER) << 10u);
+}
+
+// The tangential spring's force for each count of `angle_of`, as the compression that would give as much.
+fn stretch_per_angle(offset: vec2f, inverse_distance: f32) -> f32 {
+    let size = abs(offset.x) + abs(offset.y);
+    return size * size * inverse_distance * (TANGENTIAL_STIFFNESS / 2147483648.0);
+}
+
+// On the ball from which the other is at `offset`, in mass x fine units.
+fn force_of(contact: Contact, offset: vec2f, has_friction: bool) -> vec2f {
+    let squared = dot(offset, offset);
+    let inverse_distance = inverseSqrt(max(squared, 1e-20));
+    let compression = max(contact.rest_length - squared * inverse_distance, 0.0);
+    var force = offset * -compression;
+    if has_friction {
+        let limit = step.contact_friction * compression;
+        let stretch = f32(angle_of(offset) - contact.anchor) * stretch_per_angle(offset, inverse_distance);
+        force += vec2(-offset.y, offset.x) * clamp(stretch, -limit, limit);
+    }
+    return force * (inverse_distance * contact.mass);
+}
+
+// What update.wgsl hands on to the substeps, for each ball. For one that is not sprung it is all zeros.
+struct Sprung {
+    inverse_mass: f32,
+    scales: Scales,
+    compact: u32,
+    wide: u32,
+    flags: u32,
+}
+
+// Some ball is near enough for it to stay pressed.
+const TOUCHING = 1u;
+// It may get forces in its inbox, so it moves in a second pass.
+const RECEIVES = 2u;
+// The hand moves it.
+const DRIVEN = 4u;
+// One of its contacts starts its force more than half way to the deepest overlap.
+const DEEP = 8u;
+
+// That of 2⁻⁶³, so that the code of any length unit fits in ten bits above it.
+const LEAST_UNIT_CODE = 512u;
+
+fn sprung_of(index: u32) -> Sprung {
+    let words = handover_of(index);
+    let scales = Scales((words.y >> 11u) & 0x7ffu, value_of((words.y >> 22u) + LEAST_UNIT_CODE));
+    return Sprung(bitcast<f32>(words.x), scales, (words.y >> 7u) & 15u, (words.y >> 4u) & 7u, words.y & 15u);
+}
+
+fn set_sprung(index: u32, ball: Sprung) {
+    let scales = ((code_of(ball.scales.length_unit) - LEAST_UNIT_CODE) << 22u) | (ball.scales.mass_code << 11u);
+    hand_over(index, vec2(bitcast<u32>(ball.inverse_mass), scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
+}
+
+// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a hash.
+fn closeness_of(a: u32, b: u32, gap: f32, smaller_radius: f32) -> f32 {
+    return gap / smaller_radius + unit_interval(hash_of_pair(a, b)) / 64.0;
+}

@@ -1,0 +1,74 @@
+// After the last substep: stores where the springs have taken each ball, and queues it for impacts if it has strayed from the
+// path that its list was made for, or its springs have given way.
+
+@group(0) @binding(9) var<storage, read_write> entries: array<Pair>;
+
+override HAS_OBSTACLES = false;
+
+// In small radii: how far it may stray. Two that both do so overlap by this much twice over, less the lists' skin.
+const MOST_STRAY = 0.3;
+
+fn compression_of(index: u32, contact: Contact) -> f32 {
+    return contact.rest_length - length(shown_offset(slab.parity, index, contact.other));
+}
+
+// Whether a listed contact may be past the deepest overlap. Of two balls, the smaller is sure to notice.
+fn may_be_deep(index: u32, ball: Sprung, radius: f32) -> bool {
+    var most = 0.0;
+    for (var number = 0u; number < ball.compact; number++) {
+        most = max(most, compression_of(index, unpack_compact(words_of(lists[compact_slot(index, number)]), ball.scales)));
+    }
+    for (var number = 0u; number < ball.wide; number++) {
+        let words = wide_words(index, number);
+        if !is_plane(words) {
+            most = max(most, compression_of(index, unpack_wide(words)));
+        }
+    }
+    return ((ball.flags & DEEP) != 0u) | (most * step.px_per_fine > 0.5 * step.deepest_overlap * radius);
+}
+
+fn visit(index: u32) {
+    let sprung = sprung_of(index);
+    if sprung.inverse_mass == 0.0 {
+        return;
+    }
+    var body = body_of(index);
+    let level = level_for(body.radius);
+    var memory = memory_of(index);
+    let start = motion_of(index);
+    let last_shown = shown_of(slab.parity, index);
+    if slab.parity == 0u {
+        set_shown(1u, index, last_shown);
+    }
+
+    let fine_way = last_shown - look_ahead_of(start.velocity) - in_fine_units(start.position, step.fine_shift);
+    var units = (fine_way + (in_fine_units(vec2(1), step.fine_shift) >> vec2(1u))) >> step.fine_shift;
+    memory.remainder = (fine_way - in_fine_units(units, step.fine_shift)) >> dropped_bits();
+    // It knew of no obstacle beyond its margin, so it may not go there.
+    let length_of_way = length(vec2f(fine_way)) * step.px_per_fine;
+    let margin = surface_margin(level, body.radius);
+    if HAS_OBSTACLES && length_of_way > margin {
+        units = nearest(vec2f(units) * (margin / length_of_way));
+    }
+    let room = room_for(body.radius);
+    let end = clamp(start.position + units, room.low, room.high);
+    motions[index] = pair_of(bitcast<vec2u>(end));
+    set_memory(index, memory);
+
+    // The anchor is half way along the path that was expected.
+    let to_anchor = vec2f(places_to(atomicLoad(&tags[anchor_word(index)]), place_in(level, end))) * level.px_per_place;
+    let stray = length(2.0 * to_anchor - offset_between(end, start.position)) - level.rounding;
+    let is_adrift = length(to_anchor) > level.skin;
+    if is_adrift {
+        reanchor(index, level, end);
+    }
+    let status = body.status;
+    if is_adrift | may_be_deep(index, sprung, body.radius) | (stray > MOST_STRAY * min(body.radius, 2.0 * step.small_radius)) {
+        body.status |= THOROUGH;
+        enqueue(index, 0u);
+    }
+    body.status &= ~select(0u, PRESSED | SLOW_COUNT, (sprung.flags & (TOUCHING | DRIVEN)) == 0u);
+    if body.status != status {
+        set_body(index, body);
+    }
+}

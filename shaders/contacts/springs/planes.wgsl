@@ -1,0 +1,69 @@
+// Finds the walls and obstacles that a sprung ball may touch in this step.
+
+const MOST_PLANES = 3u;
+// A plane hides one behind it whose normal agrees to this cosine, unless it recedes from that one.
+const SAME_NORMAL = 0.99999;
+// As a share of the radius: the most that a crushed ball is lifted off a surface in a step.
+const NUDGE = 0.05;
+
+// The nearest first.
+var<private> nearest_planes: array<Plane, MOST_PLANES>;
+
+fn consider_plane(candidate: Plane) {
+    var plane = candidate;
+    for (var at = 0u; at < MOST_PLANES; at++) {
+        let other = nearest_planes[at];
+        if plane.gap < other.gap {
+            nearest_planes[at] = plane;
+            plane = other;
+        }
+        let nearer = nearest_planes[at];
+        let is_hidden = (dot(plane.normal, nearer.normal) > SAME_NORMAL) & (plane.velocity.x <= nearer.velocity.x);
+        plane.gap = select(plane.gap, NEVER, is_hidden);
+    }
+}
+
+// Appends them to the list, and returns its new number of wide entries. An obstacle stops a ball that others have
+// `crushed` but does not push it, so one that moves passes over it.
+fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
+    let margin = surface_margin(level_for(radius), radius);
+    nearest_planes = array(Plane(vec2(0.0), NEVER, vec2(0.0)), Plane(vec2(0.0), NEVER, vec2(0.0)), Plane(vec2(0.0), NEVER, vec2(0.0)));
+    let position = position_of(index);
+    let past = vec2f(in_fine_units(memory.remainder, dropped_bits())) * step.px_per_fine;
+    let room = room_for(radius);
+    let gaps = vec4(offset_between(room.low, position) + past, offset_between(position, room.high) - past);
+    consider_plane(Plane(vec2(1.0, 0.0), gaps.x, vec2(0.0)));
+    consider_plane(Plane(vec2(0.0, 1.0), gaps.y, vec2(0.0)));
+    consider_plane(Plane(vec2(-1.0, 0.0), gaps.z, vec2(0.0)));
+    consider_plane(Plane(vec2(0.0, -1.0), gaps.w, vec2(0.0)));
+
+    if !is_clear_of_obstacles(position, radius + margin) {
+        var tour = tour_of(position, vec2(-radius - margin), vec2(radius + margin), true);
+        while go_on(&tour) {
+            let obstacle = obstacles[tour.index];
+            let gap = gap_to(obstacle, offset_between(obstacle.position, position) + past + obstacle.velocity * step.duration);
+            let clearance = clearance_of(gap, radius);
+            let towards = dot(obstacle.velocity, gap.normal);
+            let push = select(towards + exit_speed(clearance), min(towards, 0.0), crushed);
+            // Planes are ordered by the least gap that they would leave a ball that stood still.
+            let velocity = vec2(push, dot(obstacle.velocity, perpendicular(gap.normal)));
+            consider_plane(Plane(gap.normal, max(clearance, 0.0) - max(push, 0.0) * step.duration, velocity));
+        }
+    }
+
+    var wide = memory.wide;
+    for (var at = 0u; at < MOST_PLANES; at++) {
+        var plane = nearest_planes[at];
+        if (plane.gap < margin) & (memory.compact + 2u * wide + 2u <= SLOTS) {
+            plane.gap += max(plane.velocity.x, 0.0) * step.duration;
+            // Equal balls on a surface lie exactly in line, and would stay there however hard they pushed each other.
+            let chance = unit_interval(hash(index + hash(bitcast<u32>(position.x ^ position.y))));
+            if crushed & (plane.gap < NUDGE * radius) & all(plane.velocity == vec2(0.0)) & (chance < 0.25) {
+                plane.velocity.x = min(NUDGE / step.duration, PARTING_RATE) * radius;
+            }
+            set_wide_words(index, wide, pack_plane(plane));
+            wide++;
+        }
+    }
+    return wide;
+}

@@ -1,0 +1,75 @@
+// One spring substep, by semi-implicit Euler. A ball with six contacts moves 88 bytes: its entries, its own constants, and
+// its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
+
+override HAS_FRICTION = true;
+// The second pass, for the balls that have an inbox.
+override COLLECTS = false;
+
+fn compact_force(index: u32, ball: Sprung, own: vec2i, number: u32) -> vec2f {
+    let words = select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
+    let contact = unpack_compact(words, ball.scales);
+    return force_of(contact, vec2f(shown_of(slab.parity, contact.other) - own), HAS_FRICTION);
+}
+
+// Integers, so that the order of adding makes no difference.
+fn push_on(other: u32, force: vec2f) {
+    let body = body_of(other);
+    let way = force * inertia_of(other, body).inverse_mass * step.stiffness * step.px_per_fine;
+    let counts = bitcast<vec2u>(nearest(clamp(way / body.radius, vec2(-0.25), vec2(0.25)) / INBOX_UNIT));
+    atomicAdd(&tags[inbox_word(other)], counts.x);
+    atomicAdd(&tags[inbox_word(other) + 1u], counts.y);
+}
+
+fn visit(index: u32) {
+    var ball = sprung_of(index);
+    let receives = (ball.flags & RECEIVES) != 0u;
+    if (ball.inverse_mass == 0.0) | (COLLECTS & !receives) {
+        return;
+    }
+    let own = shown_of(slab.parity, index);
+    let before = velocity_of(index);
+
+    // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch between them.
+    var force = vec2(0.0);
+    if COLLECTS | !receives {
+        force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u) + compact_force(index, ball, own, 2u)
+            + compact_force(index, ball, own, 3u) + compact_force(index, ball, own, 4u) + compact_force(index, ball, own, 5u);
+        for (var number = 6u; number < ball.compact; number++) {
+            force += compact_force(index, ball, own, number);
+        }
+    }
+    var first_plane = 0u;
+    for (; first_plane < ball.wide; first_plane++) {
+        let words = wide_words(index, first_plane);
+        if is_plane(words) {
+            break;
+        }
+        let push = force_of(unpack_wide(words), vec2f(shown_of(slab.parity, words.x) - own), HAS_FRICTION);
+        force += push;
+        if !COLLECTS & any(push != vec2(0.0)) {
+            push_on(words.x, -push);
+        }
+    }
+    if !COLLECTS & receives {
+        return;
+    }
+
+    var way = force * (ball.inverse_mass * step.stiffness * step.px_per_fine);
+    if COLLECTS {
+        let counts = vec2(atomicExchange(&tags[inbox_word(index)], 0u), atomicExchange(&tags[inbox_word(index) + 1u], 0u));
+        way += vec2f(bitcast<vec2i>(counts)) * (INBOX_UNIT * body_of(index).radius);
+        if any(counts != vec2(0u)) & ((ball.flags & TOUCHING) == 0u) {
+            ball.flags |= TOUCHING;
+            set_sprung(index, ball);
+        }
+    }
+    // Gravity is added before the move, so that a ball whose forces balance has no velocity.
+    var velocity = before + (world.gravity - world.drag * before) * glide_in(step.substep) + way / step.substep;
+    if first_plane < ball.wide {
+        velocity = slid(index, first_plane, ball.wide, velocity);
+    }
+    velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
+    let travel = nearest(velocity * (step.substep * step.fine_per_px));
+    set_shown(1u - slab.parity, index, own - look_ahead_of(before) + travel + look_ahead_of(velocity));
+    set_velocity(index, velocity);
+}

@@ -1,0 +1,115 @@
+// Once a step, brings what each contact remembers up to date. Substeps then only read it.
+//
+// A contact starts the step with the force that it ended the last with, whatever has moved its balls or changed its
+// stiffness meanwhile: its rest length takes up the difference. So none of that adds energy, and balls that start inside each
+// other do not fly apart. The force then relaxes towards a share of what the overlap would give. That lag damps the slow sway
+// of a whole pile, which dashpots barely touch, and it acts between balls only, so momentum is kept.
+
+// As shares of the smaller radius. A ball stays pressed while another is within the first gap. It is crushed if its mean
+// overlap is above the second. A lasting compression above the third is reported.
+const TOUCHING_GAP = 0.1;
+const CRUSHED_OVERLAP = 0.45;
+const NOTABLE_OVERLAP = 0.2;
+
+// The share by which a force may rise in a step, on top of what parts the balls at PARTING_RATE.
+const FASTEST_RISE = 0.1;
+// As a share of the smaller radius: the most overlap that relaxing takes the force from.
+const MOST_RELAXED = 0.1;
+
+struct Updater {
+    index: u32,
+    radius: f32,
+    // From list.wgsl: the cutoff, and the softened inverse mass.
+    listed: vec2f,
+    // The look-ahead position now, and where the last step left it.
+    shown: vec2i,
+    shown_before: vec2i,
+    // s; 0 for a warm start.
+    last_substep: f32,
+}
+
+struct Totals {
+    flags: u32,
+    overlaps: f32,
+    contacts: f32,
+    worst: f32,
+}
+
+var<private> totals: Totals;
+
+// With a `length_unit`, the contact is compact, and both balls must round it alike.
+fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
+    let other = contact.other;
+    let radius = body_of(other).radius;
+    let listed = bitcast<vec2f>(event_words(other));
+    let offset = vec2f(shown_of(0u, other) - own.shown);
+    let distance = length(offset);
+    let smaller = min(own.radius, radius) * step.fine_per_px;
+    let depth = (own.radius + radius) * step.fine_per_px - distance;
+    let is_compact = length_unit > 0.0;
+    if is_compact & (closeness_of(own.index, other, -depth, smaller) >= min(own.listed.x, listed.x)) {
+        return Contact(other, 1.0, 0.0, 0);
+    }
+
+    // A much larger ball has room for many such contacts, and must stay stable under all of them.
+    let crowding = select(max(1.0, (own.radius + radius) / (3.0 * own.radius)), 1.0, is_compact);
+    let mass = value_of(code_of(1.0 / (own.listed.y + listed.y * crowding)));
+    let is_new = contact.rest_length == 0.0;
+    let pace = step.substep / max(own.last_substep, 1e-20);
+    let softening = select(contact.mass / mass * pace * pace, 0.0, is_new);
+    let before = select(contact.rest_length - length(vec2f(shown_of(1u, other) - own.shown_before)), 0.0, is_new);
+    let lasting = max(step.lasting_share * max(depth, 0.0), depth - MOST_RELAXED * smaller);
+    var compression = select(max(before, 0.0) * softening, min(lasting, 0.5 * smaller), own.last_substep == 0.0);
+    // A rise in force sets the balls moving at about that compression in each substep.
+    // So balls that parted fast enough in the last step get none.
+    let parting = max(PARTING_RATE * step.duration * smaller + min(before, 0.0), 0.0) * (step.substep / step.duration);
+    var creep = min((lasting - compression) * step.relaxation, parting + FASTEST_RISE * compression);
+    // Less than one count would be rounded away.
+    creep = select(creep, sign(creep) * max(abs(creep), length_unit), abs(lasting - compression) > 2.0 * length_unit);
+    compression = min(compression + creep, depth);
+
+    let angle = angle_of(offset);
+    let limit = step.contact_friction * max(compression, 0.0) / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
+    let turned = clamp(f32(angle - contact.anchor) * softening, -min(limit, 1e9), min(limit, 1e9));
+
+    let is_deep = depth - compression > 0.5 * step.deepest_overlap * smaller;
+    totals.flags |= select(0u, TOUCHING, depth > -TOUCHING_GAP * smaller) | select(0u, DEEP, is_deep);
+    totals.overlaps += max(depth, 0.0) / smaller;
+    totals.contacts += f32(depth > 0.0);
+    totals.worst = max(totals.worst, compression / (smaller * step.lasting_share));
+    return Contact(other, mass, max(distance + compression, length_unit), angle - i32(turned));
+}
+
+fn visit(index: u32) {
+    let body = body_of(index);
+    if !has(body, SPRUNG) {
+        hand_over(index, vec2(0u));
+        return;
+    }
+    let last_substep = bitcast<f32>(atomicLoad(&queues.counters.last_substep));
+    let own = Updater(index, body.radius, bitcast<vec2f>(event_words(index)), shown_of(0u, index), shown_of(1u, index), last_substep);
+    let level = level_for(body.radius);
+    let inverse_mass = inertia_of(index, body).inverse_mass;
+    let scales = scales_for(inverse_mass, level);
+    var memory = memory_of(index);
+    totals = Totals();
+
+    for (var number = 0u; number < memory.compact; number++) {
+        let contact = unpack_compact(words_of(lists[compact_slot(index, number)]), scales);
+        lists[compact_slot(index, number)] = pair_of(pack_compact(updated(own, contact, scales.length_unit), scales));
+    }
+    for (var number = 0u; number < memory.wide; number++) {
+        set_wide_words(index, number, pack_wide(updated(own, unpack_wide(wide_words(index, number)), 0.0)));
+    }
+    if has(body, NEAR_SURFACE) {
+        memory.wide = list_planes(index, body.radius, memory, totals.overlaps > CRUSHED_OVERLAP * totals.contacts);
+        set_memory(index, memory);
+    }
+
+    if totals.worst > NOTABLE_OVERLAP && bitcast<u32>(totals.worst) > atomicLoad(&queues.counters.activity.worst_overlap) {
+        atomicMax(&queues.counters.activity.worst_overlap, bitcast<u32>(totals.worst));
+    }
+    let receives = (level.index > 0u) | (inverse_mass < step.heavy_below);
+    let flags = totals.flags | select(0u, RECEIVES, receives) | select(0u, DRIVEN, has(body, HELD));
+    set_sprung(index, Sprung(inverse_mass, scales, memory.compact, memory.wide, flags));
+}

@@ -1,0 +1,77 @@
+//! The broad phase: a counting sort of the balls into a hashed grid, with a level for each size class.
+//!
+//! It reads each ball's anchor, which the stage before it chose and counted, and writes the cells and the entries that
+//! all searches go through. The tables are empty between steps, and whatever fills them must clear them again.
+
+mod levels;
+mod overlap;
+mod reorder;
+
+pub use levels::Levels;
+pub use overlap::{OverlapMeter, Totals};
+pub use reorder::Reorder;
+
+use super::buffers::Buffers;
+use super::stage::{Extras, Stage, Wiring};
+use crate::gpu::Dispatch;
+use crate::shaders;
+
+/// How many keys one invocation clears.
+const KEYS_EACH: u32 = 32;
+
+/// The invocations of a kernel that clears the tables.
+pub fn clearers(buffers: &Buffers) -> u32 {
+    buffers.keys.div_ceil(KEYS_EACH)
+}
+
+/// What finishes the sort, once the balls are counted.
+#[derive(Debug)]
+pub struct Sort {
+    fill: Stage,
+    rank: Option<Stage>,
+}
+
+impl Sort {
+    /// One that `ranks` puts each cell's entries in a repeatable order.
+    pub fn new(wiring: Wiring, is_step: bool, ranks: bool) -> Self {
+        let constants = &[("IS_STEP", is_step.into()), ("RANKS", ranks.into())];
+        let stage = |source| wiring.each_ball("broad phase", source, Extras::constants(constants));
+        Self { fill: stage(shaders::FILL), rank: ranks.then(|| stage(shaders::RANK)) }
+    }
+
+    pub fn run<'a>(&'a self, buffers: &'a Buffers) -> impl Iterator<Item = Dispatch<'a>> {
+        let rank = self.rank.iter().flat_map(|rank| rank.all(buffers));
+        buffers.cells.dispatches("broad phase").chain(self.fill.all(buffers)).chain(rank)
+    }
+}
+
+/// A grid of the balls where they are, between ticks. It changes none of them.
+#[derive(Debug)]
+pub struct StillGrid {
+    anchor: Stage,
+    sort: Sort,
+    clear: Stage,
+}
+
+impl StillGrid {
+    pub fn new(wiring: Wiring) -> Self {
+        Self {
+            anchor: wiring.each_ball("broad phase", shaders::ANCHOR, Extras::default()),
+            sort: Sort::new(wiring, false, true),
+            clear: wiring.entry("broad phase", shaders::CLEAR, "clear", Extras::default()),
+        }
+    }
+
+    /// Fills the grid, runs `work`, and empties it again.
+    pub fn around<'a>(
+        &'a self,
+        buffers: &'a Buffers,
+        work: impl Iterator<Item = Dispatch<'a>>,
+    ) -> impl Iterator<Item = Dispatch<'a>> {
+        self.anchor.all(buffers).chain(self.sort.run(buffers)).chain(work).chain([self.clear(buffers)])
+    }
+
+    pub fn clear<'a>(&'a self, buffers: &Buffers) -> Dispatch<'a> {
+        self.clear.once(clearers(buffers), buffers.keys)
+    }
+}

@@ -1,0 +1,79 @@
+//! Free flight and exact impacts, in rounds of events.
+//!
+//! It reads the grid, and changes each ball's motion and status. A step begins and ends here.
+
+use super::broad_phase::clearers;
+use super::buffers::Buffers;
+use super::plan::Plan;
+use super::stage::{Extras, Stage, Wiring};
+use crate::gpu::Dispatch;
+use crate::scene::Floor;
+use crate::shaders;
+use crate::sim::Store;
+
+const NAME: &str = "impacts";
+/// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if a
+/// burst takes the plan by surprise.
+const MOST_BALLS_EACH: u32 = 128;
+/// The most that one row of workgroups holds.
+const MOST_INVOCATIONS: u32 = 65_535 * crate::gpu::WORKGROUP;
+/// The last workgroup's longest run takes about as long as a plain stage does over this many balls.
+const FINISH_COST: u32 = 1 << 20;
+
+#[derive(Debug)]
+pub struct Impacts {
+    begin: Stage,
+    sweep: Stage,
+    predict: Stage,
+    resolve: Stage,
+    finish: Stage,
+    respawn: Vec<Stage>,
+    end: Stage,
+    /// A software driver is slow to start an invocation, so there each takes several events.
+    events_each: u32,
+}
+
+impl Impacts {
+    pub fn new(wiring: Wiring, store: &Store) -> Self {
+        let map = store.fixtures.named_map();
+        let with = |constants| Extras { constants, ..Extras::buffers(&map) };
+        // A software driver runs a workgroup's waves one after another, so idle ones cost time.
+        let finishers = [("FINISHERS", if wiring.is_software() { 32.0 } else { 256.0 })];
+        let round = |entry| wiring.entry(NAME, shaders::ROUNDS, entry, with(&finishers));
+        let passes = [[("ENTERS", 0.0)], [("ENTERS", 1.0)]];
+        let respawn = passes.iter().filter(|_| store.world.floor == Floor::Respawn);
+        Self {
+            begin: wiring.each_ball("flight", shaders::BEGIN, with(&[])),
+            sweep: wiring.each_ball("narrow phase", shaders::SWEEP, with(&[])),
+            predict: round("predict_phase"),
+            resolve: round("resolve_phase"),
+            finish: round("finish"),
+            respawn: respawn.map(|pass| wiring.each_ball("respawn", shaders::RESPAWN, with(pass))).collect(),
+            end: wiring.entry(NAME, shaders::END, "end", with(&[])),
+            events_each: if wiring.is_software() { 4 } else { 1 },
+        }
+    }
+
+    /// Flies the free balls, and counts all into the grid.
+    pub fn begin<'a>(&'a self, buffers: &'a Buffers) -> impl Iterator<Item = Dispatch<'a>> {
+        self.begin.all(buffers)
+    }
+
+    /// The rest of the step, after any springs.
+    pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &'a Plan) -> impl Iterator<Item = Dispatch<'a>> {
+        let phase = |stage: &'a Stage, events: u32| {
+            let invocations = events.div_ceil(self.events_each).max(buffers.count.div_ceil(MOST_BALLS_EACH));
+            stage.once(invocations.min(MOST_INVOCATIONS), 8 * events)
+        };
+        let rounds = plan
+            .round_sizes
+            .iter()
+            .flat_map(move |&events| [phase(&self.resolve, events), phase(&self.predict, 2 * events)]);
+        (self.sweep.all(buffers))
+            .chain([phase(&self.predict, plan.round_sizes.first().map_or(0, |events| events / 2))])
+            .chain(rounds)
+            .chain([self.finish.once(1, FINISH_COST)])
+            .chain(self.respawn.iter().flat_map(|pass| pass.all(buffers)))
+            .chain([self.end.once(clearers(buffers), buffers.keys)])
+    }
+}

@@ -1,0 +1,58 @@
+//! Springs between balls in lasting contact, in substeps.
+//!
+//! It reads the grid, keeps each sprung ball's list of contacts, and moves those balls to the end of the step.
+
+use super::broad_phase::Sort;
+use super::buffers::Buffers;
+use super::plan::Plan;
+use super::stage::{Extras, Stage, Wiring};
+use crate::gpu::Dispatch;
+use crate::shaders;
+use crate::sim::Store;
+
+/// What the substep's kernels are compiled for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Variant {
+    pub has_friction: bool,
+    pub has_inboxes: bool,
+}
+
+#[derive(Debug)]
+pub struct Springs {
+    pub variant: Variant,
+    /// The lists need a sort that is repeatable.
+    pub sort: Sort,
+    list: Stage,
+    update: Stage,
+    /// For each parity, the passes of a substep.
+    substeps: [Vec<Stage>; 2],
+    hand_back: [Stage; 2],
+}
+
+impl Springs {
+    pub fn new(wiring: Wiring, store: &Store, variant: Variant) -> Self {
+        let buffers = &store.fixtures.named_map();
+        let pass = |parity, collects: bool| {
+            let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("COLLECTS", collects.into())];
+            wiring.each_ball("springs", shaders::SUBSTEP, Extras { buffers, constants, parity })
+        };
+        let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
+        let hand_back =
+            |parity| wiring.each_ball("contact lists", shaders::HAND_BACK, Extras { parity, ..Extras::default() });
+        Self {
+            variant,
+            sort: Sort::new(wiring, true, true),
+            list: wiring.each_ball("contact lists", shaders::LIST, Extras::default()),
+            update: wiring.each_ball("contact lists", shaders::UPDATE, Extras::buffers(buffers)),
+            substeps: [0, 1].map(passes),
+            hand_back: [0, 1].map(hand_back),
+        }
+    }
+
+    pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &Plan) -> impl Iterator<Item = Dispatch<'a>> {
+        let count = plan.substeps as usize;
+        let substeps = self.substeps.iter().cycle().take(count).flatten();
+        let stages = [&self.list, &self.update].into_iter().chain(substeps).chain([&self.hand_back[count % 2]]);
+        stages.flat_map(|stage| stage.all(buffers))
+    }
+}

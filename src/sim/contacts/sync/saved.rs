@@ -1,0 +1,126 @@
+//! The solver's state on the host, as a snapshot stores it. These names are a file format, so they change only with its
+//! version, whatever becomes of the planner's own fields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::gpu::Part;
+use crate::sim::Store;
+use crate::sim::contacts::buffers::Buffers;
+use crate::sim::contacts::layout::COUNTED_ROUNDS;
+use crate::sim::contacts::plan::{Loads, Motions, Plan, Planner, Readings, Rounds, Statistics, Stiffness};
+use crate::sim::contacts::{Contacts, MOST_SUBSTEPS};
+
+/// Declares a stored struct, and its conversions to and from a struct of the solver that has the same fields today.
+macro_rules! stored {
+    ($($name:ident for $own:ident { $($field:ident: $type:ty),* })*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        struct $name { $($field: $type),* }
+
+        impl From<$own> for $name {
+            fn from(own: $own) -> Self {
+                Self { $($field: own.$field.into()),* }
+            }
+        }
+
+        impl From<$name> for $own {
+            fn from(stored: $name) -> Self {
+                Self { $($field: stored.$field.into()),* }
+            }
+        }
+    )*};
+}
+
+stored! {
+    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>, most_mass: f32 }
+    SavedPlanner for Planner {
+        stiffness: SavedStiffness, steps: f32, crash_firmness: f32, spring_ticks_left: u32, travel_since_sort: f32, collapsed_ticks: u32
+    }
+    SavedMotions for Motions {
+        top_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, held_speed: f32, lightest: f32,
+        heaviest: f32, least_retention: f32, pressed_share: f32
+    }
+    SavedLoads for Loads {
+        firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32, weight_over_stress: f32
+    }
+    SavedRounds for Rounds { steps: u32, events: u32, left_over: u32, sizes: Vec<u32> }
+    SavedStatistics for Statistics { motions: SavedMotions, loads: SavedLoads, rounds: SavedRounds }
+}
+
+/// What the stages between ticks need to know of the last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedTick {
+    steps: u32,
+    substeps: u32,
+    lasting_share: f32,
+}
+
+/// What the host carries from one tick to the next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// It sets the sizes of the hash tables.
+    pub capacity: u32,
+    planner: SavedPlanner,
+    last_tick: SavedTick,
+    statistics: [SavedStatistics; 2],
+    after_edit: Option<SavedMotions>,
+}
+
+impl Saved {
+    /// Whether one from outside is safe to go on from: no number is negative, and none makes a loop endless.
+    pub fn is_sound(&self, count: u32) -> bool {
+        fn is_in_range(value: &serde_json::Value) -> bool {
+            match value {
+                serde_json::Value::Number(number) => number.as_f64().is_some_and(|it| (0.0..1e30).contains(&it)),
+                serde_json::Value::Array(items) => items.iter().all(is_in_range),
+                serde_json::Value::Object(fields) => fields.values().all(is_in_range),
+                _ => true,
+            }
+        }
+        let SavedTick { steps, substeps, .. } = self.last_tick;
+        let are_rounds_sound = |SavedRounds { sizes, left_over, .. }: &SavedRounds| {
+            sizes.len() <= COUNTED_ROUNDS && sizes.iter().chain([left_over]).all(|&events| events <= self.capacity)
+        };
+        count <= self.capacity
+            && serde_json::to_value(self).is_ok_and(|all| is_in_range(&all))
+            && (1..=MOST_SUBSTEPS).contains(&steps)
+            && substeps.max(self.planner.collapsed_ticks) <= MOST_SUBSTEPS
+            && self.statistics.iter().all(|statistics| are_rounds_sound(&statistics.rounds))
+    }
+
+    /// The name and the size in bytes of each of [`Contacts::sections`].
+    pub fn section_sizes(count: u32) -> impl Iterator<Item = (&'static str, u64)> {
+        Buffers::section_sizes(count)
+    }
+}
+
+impl Contacts {
+    /// Waits for the last tick.
+    pub fn saved(&mut self) -> Result<Saved> {
+        let Readings { ticks, edit } = self.gauge.readings()?;
+        let Plan { steps, substeps, lasting_share, .. } = self.plan;
+        Ok(Saved {
+            capacity: self.capacity(),
+            planner: self.planner.clone().into(),
+            last_tick: SavedTick { steps, substeps, lasting_share },
+            statistics: ticks.map(Into::into),
+            after_edit: edit.map(Into::into),
+        })
+    }
+
+    /// What the GPU carries.
+    pub fn sections(&self) -> Vec<Vec<Part>> {
+        self.buffers.sections()
+    }
+
+    /// Goes on from `saved`. The sections must be given what they held then.
+    pub fn resume(&mut self, store: &Store, saved: &Saved) -> Result<()> {
+        let Saved { planner, last_tick: SavedTick { steps, substeps, lasting_share }, statistics, after_edit, .. } =
+            saved.clone();
+        self.planner = planner.into();
+        self.plan = Plan { steps, substeps, lasting_share, ..Plan::idle(self.levels.small) };
+        self.buffers.set_count(&self.gpu, store.count);
+        self.between_ticks(store, 0..0, None);
+        self.gauge.resume(Readings { ticks: statistics.map(Into::into), edit: after_edit.map(Into::into) })
+    }
+}

@@ -1,0 +1,123 @@
+//! The part of a simulation's state that is on the host. It is a snapshot's header, so its names are a file format.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::space::Space;
+use super::{Store, contacts};
+use crate::scene::{Obstacle, Player, Sizes, World, check_fixtures};
+use crate::{Error, Result};
+
+/// What the solver of format 1 kept, and its size for each ball.
+pub(super) const FORMAT_1_SOLVER: (&str, u64) = ("format_1.solver", 144);
+
+/// A named run of bytes in the body.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Section {
+    pub name: String,
+    pub bytes: u64,
+}
+
+/// The part of a simulation's state that is on the host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// The walls and the forces.
+    pub world: World,
+    /// The ticks so far.
+    pub tick: u64,
+    /// The balls that are not erased.
+    pub count: u32,
+    pub(super) next_id: u32,
+    pub(super) substeps: u64,
+    pub(super) sizes: Sizes,
+    pub(super) obstacles: Vec<Obstacle>,
+    pub(super) player: Option<Player>,
+    /// The px that 2³⁰ position units make, on each axis.
+    #[serde(default)]
+    pub(super) reach: DVec2,
+    #[serde(default)]
+    pub(super) contacts: Option<contacts::Saved>,
+    #[serde(default)]
+    pub(super) sections: Vec<Section>,
+    /// Format 1 has this in place of the last three.
+    #[serde(default, skip_serializing)]
+    pub(super) solver: Option<FormerSolver>,
+}
+
+/// What is still of use in a header of format 1.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(super) struct FormerSolver {
+    pace: FormerPace,
+    findings: FormerFindings,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct FormerPace {
+    firmness: FormerFirmness,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct FormerFirmness {
+    substeps: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct FormerFindings {
+    lasting: bool,
+}
+
+impl FormerSolver {
+    /// That of its springs, if they bore any lasting load.
+    pub fn firmness(&self) -> Option<f32> {
+        self.findings.lasting.then_some(self.pace.firmness.substeps.clamp(1.0, contacts::MOST_SUBSTEPS as f32))
+    }
+}
+
+impl Header {
+    /// Reads the JSON of a snapshot of this `format`, and checks it.
+    pub fn parse(format: u32, json: &[u8]) -> Result<Self> {
+        let mut header: Self = serde_json::from_slice(json).map_err(|error| Error::Input(error.to_string()))?;
+        if format == 1 {
+            header.reach = header.world.reach();
+            header.sections = header.wanted_sections();
+        }
+        header.check().map(|()| header)
+    }
+
+    /// The sections that its other fields call for, in the order in which they are written.
+    pub(super) fn wanted_sections(&self) -> Vec<Section> {
+        let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(self.count));
+        let former = self.solver.iter().map(|_| (FORMAT_1_SOLVER.0, u64::from(self.count) * FORMAT_1_SOLVER.1));
+        let all = Store::section_sizes(self.next_id, self.obstacles.len()).chain(contacts).chain(former);
+        all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
+    }
+
+    /// For one that came from outside.
+    pub fn check(&self) -> Result<()> {
+        self.world.check().map_err(|flaw| Error::at("world", flaw))?;
+        check_fixtures(&self.world, &self.obstacles, self.player.as_ref())?;
+        let wanted = self.wanted_sections();
+        if let Some(Section { name, .. }) = self.sections.iter().find(|it| wanted.iter().all(|own| own.name != it.name))
+        {
+            return Err(Error::Input(format!(
+                "it has a section {name:?}, which this version does not know; update ballstorm"
+            )));
+        }
+        let solvers = usize::from(self.contacts.is_some()) + usize::from(self.solver.is_some());
+        let is_sound = self.count <= self.next_id
+            && self.tick.max(self.substeps) < 1 << 62
+            && self.sizes.is_sound(&self.world)
+            && self.sizes.range().is_some() == (self.count > 0)
+            && Space::with_reach(self.reach).suits(&self.world, &self.obstacles)
+            && solvers == usize::from(self.world.collisions && self.count > 1)
+            && self.contacts.as_ref().is_none_or(|contacts| contacts.is_sound(self.count))
+            && self.sections.len() == wanted.len()
+            && wanted.iter().all(|section| self.sections.contains(section));
+        if is_sound { Ok(()) } else { Err(Error::Input("its counts and sizes disagree".into())) }
+    }
+
+    /// How many bytes the rest of the state is.
+    pub fn body_bytes(&self) -> u64 {
+        self.sections.iter().map(|section| section.bytes).sum()
+    }
+}

@@ -1,0 +1,181 @@
+//! Small random scenes of every scale, held to what physics requires of any. `RANDOM_SCENES=FIRST..END` runs other seeds.
+//!
+//! Each is drawn in units of its smallest radius, which is from 0.0001 to 100 px, so no unit of length is special.
+
+use std::f64::consts::PI;
+use std::fmt::Write;
+
+use ballstorm::scene::Ball;
+use ballstorm::sim::Simulation;
+use fastrand::Rng;
+
+use crate::support::*;
+
+const COUNT: u32 = 200;
+/// As a share of the smaller radius.
+const DEEPEST: f64 = 0.6;
+
+fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * rng.f64()
+}
+
+/// Evenly in the logarithm.
+fn spread(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    between(rng, low.ln(), high.ln()).exp()
+}
+
+/// Pegs and a sloping shelf in the band of a world `width` wide that starts at `top`, or nothing.
+fn obstacles(rng: &mut Rng, radius: f64, width: f64, top: f64) -> String {
+    if width < 24.0 * radius || rng.bool() {
+        return String::new();
+    }
+    let [left, right, low, peg] = [0.1 * width, 0.4 * width, top + 4.0 * radius, 1.5 * radius];
+    format!(
+        "[[obstacle]]; segment = [{left}, {top}, {right}, {low}]; thickness = {radius}
+         [[obstacle]]; circle = [{}, {low}, {peg}]; [[obstacle]]; box = [{}, {top}, {peg}, {peg}];",
+        0.6 * width,
+        0.85 * width
+    )
+}
+
+/// What a run showed, over its start.
+struct Run {
+    sim: Simulation,
+    energies: Vec<f64>,
+    start: Vec<Ball>,
+    end: Vec<Ball>,
+}
+
+/// Checks what holds in every scene, after every second tick.
+fn run(world: &str, rest: &str, ticks: u32, faults: &mut String) -> Run {
+    let mut sim = start(&colliding_scene(world, rest));
+    let (first, start) = (sim.measure().unwrap().energy(), balls(&sim));
+    let (mut energies, mut deepest, mut inside) = (Vec::new(), 0.0_f64, 0.0_f64);
+    for _ in 0..ticks / 2 {
+        let now = after(&mut sim, 2);
+        let totals = sim.measure().unwrap();
+        assert_eq!(totals.invalid, 0);
+        energies.push(totals.energy() / first);
+        deepest = deepest.max(largest(&overlaps(&now)));
+        for (ball, obstacle) in now.iter().flat_map(|ball| sim.obstacles().iter().map(move |it| (ball, it))) {
+            inside = inside.max(1.0 - obstacle.outline.distance_to(ball.position) / f64::from(ball.radius));
+        }
+    }
+    note(faults, largest(&energies) <= 1.01, format_args!("energy rose to {:.3}", largest(&energies)));
+    note(faults, deepest <= DEEPEST, format_args!("an overlap of {deepest:.2}"));
+    note(faults, inside <= 0.02, format_args!("a ball {inside:.2} radii into an obstacle"));
+    Run { end: balls(&sim), sim, energies, start }
+}
+
+fn note(faults: &mut String, holds: bool, otherwise: std::fmt::Arguments) {
+    if !holds {
+        write!(faults, "{otherwise}; ").unwrap();
+    }
+}
+
+/// Elastic balls keep their energy, at any cover, speed, mix of masses and sizes, and under gravity.
+fn gas(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
+    let heavy = rng.choice([1.0, 1.0, 10.0, 1000.0]).unwrap();
+    // Light balls end up faster by the square root of the ratio of masses.
+    let speed = spread(rng, 5.0, 300.0 / f64::powf(heavy, 0.25)) * radius;
+    let gravity = if rng.f64() < 0.4 { spread(rng, 10.0, 600.0) * radius } else { 0.0 };
+    let (cover, has_giants) = (between(rng, 0.05, if gravity > 0.0 { 0.45 } else { 0.65 }), rng.bool());
+    let cells = (f64::from(COUNT) * PI / cover).sqrt() / 2.01;
+    let (width, top) = (2.01 * radius * cells.ceil(), 18.0 * radius);
+    let ball = format!("speed = {speed}; retention = 1; friction = 0");
+    let swarm = |mass| {
+        format!(
+            "[[swarm]]; count = {}; radius = {radius}; mass = {mass}; {ball}; region = [0, {top}, {width}, {width}];",
+            COUNT / 2
+        )
+    };
+    let mut rest = swarm(1.0) + &swarm(heavy);
+    if has_giants {
+        rest += &format!(
+            "[[ball]]; position = [{0}, {0}]; radius = {0}; mass = 50; retention = 1; friction = 0;",
+            8.0 * radius
+        );
+        rest += &format!(
+            "[[ball]]; position = [{}, {1}]; radius = {1}; mass = 2; retention = 1; friction = 0;",
+            20.0 * radius,
+            3.0 * radius
+        );
+    } else {
+        rest += &obstacles(rng, radius, width, 6.0 * radius);
+    }
+    let world = format!("size = [{width}, {}]; gravity = [0, {gravity}]", width + top);
+    let Run { energies, start, end, .. } = run(&world, &rest, 120, faults);
+
+    // A fifth of the time that the manual speaks of gets a fifth of the error.
+    note(
+        faults,
+        energies.iter().all(|energy| (energy - 1.0).abs() <= 0.002),
+        format_args!("energy {:?}", energies.last()),
+    );
+    let turned = start.iter().zip(&end).filter(|(a, b)| (a.velocity.length() / b.velocity.length() - 1.0).abs() > 0.01);
+    note(faults, turned.count() > COUNT as usize / 4, format_args!("the balls did not collide"));
+    format!("[world]; {world}; {rest}")
+}
+
+/// Dropped balls come to rest, hold the scene's overlap, and cost what their weight needs.
+fn pile(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
+    let (depth, gravity) = (spread(rng, 4.0, 40.0), spread(rng, 200.0, 4000.0) * radius);
+    let (ratio, retention, widest) =
+        (rng.choice([1.0, 1.0, 4.0, 15.0]).unwrap(), between(rng, 0.0, 0.85), radius * between(rng, 1.0, 2.0));
+    let width = (f64::from(COUNT) / depth * (radius + widest)).max(4.1 * ratio * radius);
+    let height = 1.5 * f64::from(COUNT) * (2.0 * widest).powi(2) / width + 8.0 * widest;
+    let top = if ratio > 1.0 { 6.2 * ratio * radius } else { 0.0 };
+    let mut rest = format!(
+        "[[swarm]]; count = {COUNT}; radius = [{radius}, {widest}]; region = [0, {top}, {width}, {height}]; retention = {retention};"
+    );
+    if ratio > 1.0 {
+        for (count, size) in [(2, ratio), (3, ratio / 3.0)] {
+            rest += &format!(
+                "[[swarm]]; count = {count}; radius = {}; region = [0, 0, {width}, {top}]; retention = {retention};",
+                size * radius
+            );
+        }
+    }
+    let shelves = obstacles(rng, radius, width, top + height + 2.0 * radius);
+    let floor = top + height + if shelves.is_empty() { 0.0 } else { 16.0 * radius };
+    let (world, rest) = (format!("size = [{width}, {floor}]; gravity = [0, {gravity}]"), rest + &shelves);
+    let Run { mut sim, end, .. } = run(&world, &rest, 480, faults);
+
+    let overlap = mean(&overlaps(&end));
+    note(faults, overlap <= 0.06, format_args!("mean overlap {overlap:.3}"));
+    note(faults, rms_speed(&end) <= radius, format_args!("still moving at {:.1} radii/s", rms_speed(&end) / radius));
+    let before = sim.substeps();
+    sim.advance(1).unwrap();
+    let (substeps, enough) =
+        (sim.substeps() - before, (0.22 * ((depth + 2.0 * ratio) * gravity / radius).sqrt()).max(16.0));
+    note(
+        faults,
+        substeps as f64 <= enough.max(2.0 * ratio),
+        format_args!("{substeps} substeps, where {enough:.0} are plenty"),
+    );
+    format!("[world]; {world}; {rest}")
+}
+
+fn check(kind: fn(&mut Rng, f64, &mut String) -> String) {
+    let seeds = std::env::var("RANDOM_SCENES").unwrap_or("0..8".into());
+    let (first, end) =
+        seeds.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse().unwrap())).unwrap();
+    let wrong = (first..end).filter_map(|seed: u64| {
+        let (mut rng, mut faults) = (Rng::with_seed(seed), String::new());
+        let radius = spread(&mut rng, 2e-4, 100.0);
+        let scene = kind(&mut rng, radius, &mut faults);
+        (!faults.is_empty()).then(|| format!("seed {seed}: {faults}\n{scene}"))
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn any_elastic_gas_keeps_its_energy() {
+    check(gas);
+}
+
+#[test]
+fn any_pile_comes_to_rest_at_its_overlap() {
+    check(pile);
+}
