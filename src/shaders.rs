@@ -93,6 +93,7 @@ contact_modules! {
     APPEND = "notes" "sync/append";
     ADOPT = "tags" "notes" "sync/stored" "sync/adopt" "each_ball";
     MARK = "notes" "sync/stored" "sync/mark" "each_ball";
+    FORMAT_1 = "notes" "broad_phase/grid" "springs/shown" "springs/contact" "sync/format_1";
     PRESS = "sync/press" "each_ball";
     PRESSURE = "notes" "broad_phase/grid" "springs/shown" "springs/contact" "springs/load" "sync/stored" "sync/pressure"
         "each_ball";

@@ -112,7 +112,7 @@ const SUPPORTED = 1u << 27u;
 // Smaller balls cannot be relied on to find it, so it searches their levels too.
 const THOROUGH = 1u << 28u;
 const HELD = 1u << 29u;
-// Its cell is too full to search, so it has no contacts in this step and is scattered in the next.
+// It is among more balls than can be parted one by one, so it has no more impacts in this step and is scattered in the next.
 const CROWDED = 1u << 30u;
 // It is sprung, and may touch a wall or an obstacle in this step.
 const NEAR_SURFACE = 1u << 31u;

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::{Outputs, Recording, Series};
-use crate::Result;
 use crate::sim::{Measurement, Simulation};
+use crate::{Error, Result};
 
 /// Ticks go in batches of about this long: short enough to stop promptly, long enough to keep the GPU busy.
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -55,7 +55,8 @@ pub struct Summary {
 }
 
 impl Run {
-    /// Runs the ticks and writes the files. `progress` hears how many are done, and may end the run early.
+    /// Runs the ticks and writes the files. `progress` hears how many are done, and may end the run early. A scene
+    /// that goes past the limit of work fails, but only after the files have been written as far as it got.
     pub fn execute(
         mut self,
         sim: &mut Simulation,
@@ -68,8 +69,17 @@ impl Run {
         sample(sim)?;
         let mut recording = self.outputs.record(sim)?;
         let frame = if recording.is_some() { Recording::TICKS_PER_FRAME } else { u64::MAX };
-        while done < self.ticks && progress(done).is_continue() {
-            elapsed += batcher.run(sim, (self.ticks - done).min(every - done % every).min(frame - done % frame))?;
+        let mut ending = Ok(());
+        while done < self.ticks && ending.is_ok() && progress(done).is_continue() {
+            match batcher.run(sim, (self.ticks - done).min(every - done % every).min(frame - done % frame)) {
+                Err(Error::PastLimit(cause)) => {
+                    ending = Err(Error::PastLimit(format!("at tick {}, {cause}", sim.tick())))
+                }
+                took => elapsed += took?,
+            }
+            if sim.tick() - first_tick == done {
+                break;
+            }
             recording.iter_mut().try_for_each(|recording| recording.follow(sim))?;
             done = sim.tick() - first_tick;
             if done % every == 0 {
@@ -84,7 +94,7 @@ impl Run {
         let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
         written.extend(recording.map(Recording::finish));
         written.push(self.outputs.write(sim));
-        written.into_iter().collect::<Result<()>>()?;
+        written.into_iter().collect::<Result<()>>().and(ending)?;
         Ok(Summary { ticks: done, substeps: sim.substeps() - substeps_before, elapsed, measurement })
     }
 }

@@ -31,7 +31,8 @@ impl Simulation {
     fn parts(&self, header: &Header) -> Vec<Part> {
         let solver = match (&self.mover, &header.contacts) {
             (Mover::Contacts(contacts), Some(_)) => contacts.sections(),
-            _ => Vec::new(),
+            (Mover::Contacts(contacts), None) => vec![contacts.format_1_parts()],
+            (Mover::Flight(_), _) => Vec::new(),
         };
         let own: Vec<_> = header.wanted_sections().into_iter().zip(self.store.sections().chain(solver)).collect();
         let parts_of = |section| own.iter().filter(move |(own, _)| own == section).flat_map(|(_, parts)| parts.clone());
@@ -87,21 +88,23 @@ impl Simulation {
 
     /// It keeps its buffers if they suit. If it needs others and cannot have them, nothing has changed.
     fn take_up(&mut self, header: &Header, fill: impl FnOnce(&Gpu, &[Part]) -> Result<()>) -> Result<()> {
+        let capacity_of = |header: &Header| {
+            header.contacts.as_ref().map(|saved| saved.capacity).or(header.solver.as_ref().map(|_| header.count))
+        };
         let shape = |header: &Header| {
-            let solver = header.contacts.as_ref().map(|solver| (solver.capacity, header.count, header.sizes.clone()));
+            let solver = capacity_of(header).map(|capacity| (capacity, header.count, header.sizes.clone()));
             (header.world.clone(), header.next_id, header.obstacles.clone(), header.player, header.reach, solver)
         };
         if shape(&self.state()?.header) != shape(header) {
             let gpu = &self.gpu;
             check_fit(gpu, header.next_id.into(), false)?;
             let mut store = Store::new(gpu, &header.world, Space::with_reach(header.reach), header.player)?;
-            header.solver.iter().try_for_each(|_| check_fit(gpu, header.next_id.into(), true).map(drop))?;
-            header.contacts.iter().try_for_each(|solver| check_fit(gpu, solver.capacity.into(), true).map(drop))?;
+            capacity_of(header).into_iter().try_for_each(|capacity| check_fit(gpu, capacity.into(), true).map(drop))?;
             store.extend(gpu, header.next_id)?;
             store.set_obstacles(gpu, header.obstacles.clone(), header.tick)?;
             (store.count, store.sizes) = (header.count, header.sizes.clone());
-            let mover = match &header.contacts {
-                Some(solver) => Mover::Contacts(Box::new(contacts::Contacts::empty(gpu, &store, solver.capacity)?)),
+            let mover = match capacity_of(header) {
+                Some(capacity) => Mover::Contacts(Box::new(contacts::Contacts::empty(gpu, &store, capacity)?)),
                 None => Mover::flight(gpu, &store),
             };
             *self = Self::assemble(gpu, store, mover)?;
@@ -111,8 +114,13 @@ impl Simulation {
         if let Some((contacts, saved)) = self.mover.contacts().zip(header.contacts.as_ref()) {
             contacts.resume(&self.store, saved)?;
         }
+        if let Some((contacts, former)) = self.mover.contacts().zip(header.solver.as_ref()) {
+            contacts.expect_format_1(&self.store, former)?;
+        }
         fill(&self.gpu, &self.parts(header))?;
-        // The lists of format 1 are left unread. Its balls' overlaps say what the forces were.
-        header.solver.as_ref().map_or(Ok(()), |former| self.start_contacts(former.firmness()))
+        if let Some(contacts) = self.mover.contacts().filter(|_| header.solver.is_some()) {
+            contacts.convert_format_1(&self.store);
+        }
+        Ok(())
     }
 }

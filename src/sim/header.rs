@@ -8,9 +8,6 @@ use super::{Store, contacts};
 use crate::scene::{Obstacle, Player, Sizes, World, check_fixtures};
 use crate::{Error, Result};
 
-/// What the solver of format 1 kept, and its size for each ball.
-pub(super) const FORMAT_1_SOLVER: (&str, u64) = ("format_1.solver", 144);
-
 /// A named run of bytes in the body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Section {
@@ -41,36 +38,7 @@ pub struct Header {
     pub(super) sections: Vec<Section>,
     /// Format 1 has this in place of the last three.
     #[serde(default, skip_serializing)]
-    pub(super) solver: Option<FormerSolver>,
-}
-
-/// What is still of use in a header of format 1.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(super) struct FormerSolver {
-    pace: FormerPace,
-    findings: FormerFindings,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-struct FormerPace {
-    firmness: FormerFirmness,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-struct FormerFirmness {
-    substeps: f32,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-struct FormerFindings {
-    lasting: bool,
-}
-
-impl FormerSolver {
-    /// That of its springs, if they bore any lasting load.
-    pub fn firmness(&self) -> Option<f32> {
-        self.findings.lasting.then_some(self.pace.firmness.substeps.clamp(1.0, contacts::MOST_SUBSTEPS as f32))
-    }
+    pub(super) solver: Option<contacts::Format1>,
 }
 
 impl Header {
@@ -87,7 +55,7 @@ impl Header {
     /// The sections that its other fields call for, in the order in which they are written.
     pub(super) fn wanted_sections(&self) -> Vec<Section> {
         let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(self.count));
-        let former = self.solver.iter().map(|_| (FORMAT_1_SOLVER.0, u64::from(self.count) * FORMAT_1_SOLVER.1));
+        let former = self.solver.iter().map(|_| contacts::Format1::section(self.count));
         let all = Store::section_sizes(self.next_id, self.obstacles.len()).chain(contacts).chain(former);
         all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
     }

@@ -105,7 +105,7 @@ impl Simulation {
         let mover = Mover::flight(gpu, &store);
         let mut sim = Self::assemble(gpu, store, mover)?;
         if scene.has_contacts() {
-            sim.start_contacts(None)?;
+            sim.start_contacts()?;
         }
         Ok(sim)
     }
@@ -132,13 +132,12 @@ impl Simulation {
         self.store.set_obstacles(&self.gpu, scene.obstacles.clone(), 0)?;
         spawn::spawn(&self.gpu, &self.store, scene)?;
         let Some(contacts) = self.mover.contacts() else { return Ok(()) };
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, None, None)
+        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, None)
     }
 
-    /// With a `firmness`, the balls are known to be a pile whose springs had it.
-    fn start_contacts(&mut self, firmness: Option<f32>) -> Result<()> {
+    fn start_contacts(&mut self) -> Result<()> {
         let mut contacts = Contacts::empty(&self.gpu, &self.store, self.store.next_id)?;
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, firmness, self.held)?;
+        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, self.held)?;
         self.mover = Mover::Contacts(Box::new(contacts));
         Ok(())
     }
@@ -149,9 +148,7 @@ impl Simulation {
         let is_wanted = self.store.world.collisions && self.store.count > 1;
         match (self.mover.contacts(), is_wanted) {
             (Some(contacts), true) if !afresh && contacts.suits(&self.store) => contacts.follow(&self.store, self.held),
-            (_, true) => {
-                check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts(None))?
-            }
+            (_, true) => check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts())?,
             (Some(_), false) => self.mover = Mover::flight(&self.gpu, &self.store),
             (None, false) => {}
         }

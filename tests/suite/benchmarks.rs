@@ -24,7 +24,7 @@ fn a_quick_run_checks_every_workload_and_scores_the_core() {
     let printed = stdout(command(folder.path(), "bench --quick --label desk --out r.json --out r.html").assert());
     assert_mentions(printed, &["Quick score", "draw-small *"]);
     let report = read_json(folder.path().join("r.json"));
-    assert_eq!((&report["schema"], &report["suite"], &report["label"]), (&1.into(), &1.into(), &"desk".into()));
+    assert_eq!((&report["schema"], &report["suite"], &report["label"]), (&1.into(), &2.into(), &"desk".into()));
 
     let results = report["results"].as_array().unwrap();
     assert!(results.iter().map(|result| result["workload"].as_str().unwrap()).eq(WORKLOADS.iter().map(Workload::name)));
@@ -141,7 +141,7 @@ fn ticks_from_a_checkpoint_repeat_exactly_and_taking_it_changes_nothing() {
 #[test]
 fn options_that_cannot_apply_are_refused_before_any_work() {
     let folder = tempdir().unwrap();
-    assert_mentions(stdout(command(folder.path(), "bench --list").assert()), &["pile", "16M*", "Suite 1"]);
+    assert_mentions(stdout(command(folder.path(), "bench --list").assert()), &["pile", "16M*", "Suite 2"]);
     let cases: &[(&str, &[&str])] = &[
         ("bench --only flihgt", &["`flight`"]),
         ("bench --balls 5k", &["--scene"]),

@@ -2,11 +2,13 @@
 
 use std::f64::consts::PI;
 
+use assert_cmd::assert::OutputAssertExt;
 use ballstorm::Error;
 use ballstorm::glam::DVec2;
-use ballstorm::scene::{Ball, Scene};
-use ballstorm::sim::Simulation;
+use ballstorm::scene::{Ball, Obstacle, Outline, Scene};
+use ballstorm::sim::{Edit, Simulation};
 
+use crate::commands::{command, stderr};
 use crate::support::*;
 
 fn listed(world: &str, places: impl IntoIterator<Item = (f64, f64)>, radius: f32, retention: f32) -> Scene {
@@ -263,4 +265,29 @@ fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
         assert!(sim.advance(1).is_err() && sim.tick() == tick && tick < 100);
         assert_eq!((totals.invalid, totals.checksum), (0, sim.measure().unwrap().checksum));
     }
+}
+
+#[test]
+fn a_run_past_the_limit_writes_its_files_and_exits_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("fast.toml"), "swarm = [{ count = 200, speed = 1e8 }]").unwrap();
+    let ended = command(folder.path(), "run fast.toml --ticks 9 --out a.csv --stats s.csv").assert().code(1);
+    assert_mentions(stderr(ended), &["at tick 0", "past the limit"]);
+    let rows = |name| std::fs::read_to_string(folder.path().join(name)).unwrap().lines().count();
+    assert_eq!((rows("a.csv"), rows("s.csv")), (201, 2));
+}
+
+#[test]
+fn a_small_world_takes_an_obstacle_that_reaches_in_from_far_away() {
+    let swarm = "[[swarm]]; count = 60; radius = 0.02; region = [0, 0, 1, 0.4]; retention = 0.3";
+    let mut sim = start(&colliding_scene("size = [1, 1]; gravity = [0, 9.81]", swarm));
+    let before = after(&mut sim, 3);
+    let ground = Outline::Circle { centre: DVec2::new(0.5, 1000.6), radius: 1000.0 };
+    sim.apply(Edit::Obstacles(vec![Obstacle::new(ground)])).unwrap();
+    before
+        .iter()
+        .zip(balls(&sim))
+        .for_each(|(before, now)| assert_near(now.position.distance(before.position), 0, 1e-5));
+    let lowest = largest(&after(&mut sim, 90).iter().map(|ball| ball.position.y).collect::<Vec<_>>());
+    assert_near(lowest, 0.58, 0.003);
 }

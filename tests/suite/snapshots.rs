@@ -17,6 +17,11 @@ use crate::support::*;
 /// `run platformer --balls 20 --grow none --ticks 90`, in format 1.
 const STORED: &[u8] = include_bytes!("../fixtures/platformer-1.snap");
 const STORED_BALLS: &str = include_str!("../fixtures/platformer-1.csv");
+/// 300 balls that have come to rest on a shelf, held by friction, in formats 1 and 2.
+const HEAPS: [(&[u8], &str); 2] = [
+    (include_bytes!("../fixtures/heap-1.snap"), include_str!("../fixtures/heap-1.csv")),
+    (include_bytes!("../fixtures/heap-2.snap"), include_str!("../fixtures/heap-2.csv")),
+];
 
 #[test]
 fn saving_and_loading_halfway_changes_nothing() {
@@ -47,6 +52,35 @@ fn a_stored_snapshot_opens_whole_on_every_adapter() {
     assert_eq!((sim.tick(), sim.obstacles().len(), player.health, player.on_ground), (90, 10, 10.0, true));
     assert_near(player.position.distance(DVec2::new(96.0, 564.0)), 0, 0.01);
     checksum_after(&mut sim, 30);
+}
+
+#[test]
+fn a_stored_heap_of_any_format_opens_whole_and_stays_at_rest() {
+    let folder = tempdir().unwrap();
+    for (stored, stored_balls) in HEAPS {
+        fs::write(folder.path().join("heap.snap"), stored).unwrap();
+        command(folder.path(), "run heap.snap --ticks 0 --out a.csv").assert().success();
+        assert_eq!(fs::read_to_string(folder.path().join("a.csv")).unwrap(), stored_balls);
+
+        let mut sim = SceneRequest::named(folder.path().join("heap.snap")).start().unwrap().build(&GPU).unwrap();
+        let before = balls(&sim);
+        for _ in 0..20 {
+            let now = after(&mut sim, 3);
+            let ways: Vec<f64> = before.iter().zip(&now).map(|(a, b)| a.position.distance(b.position)).collect();
+            assert!(rms_speed(&now) < 1.0 && largest(&ways) < 0.3, "{} px/s, {} px", rms_speed(&now), largest(&ways));
+        }
+    }
+}
+
+#[test]
+fn a_section_from_a_later_version_is_refused_by_name() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("later.snap");
+    let mut bytes = HEAPS[1].0.to_vec();
+    let name = bytes.windows(10).position(|bytes| bytes == b"balls.look").unwrap();
+    bytes[name..name + 10].copy_from_slice(b"balls.spin");
+    fs::write(&path, with_checksum(bytes)).unwrap();
+    assert_mentions(Snapshot::open(&path).unwrap_err(), &["balls.spin", "update ballstorm"]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ HOME = Path(os.environ["PEERS_HOME"])
 # The substeps that give each peer 5% overlap in a pile. In a gas none holds its energy, so each has its usual number.
 SUBSTEPS = {
     "pile": {"box2d": 16, "rapier": 16, "taichi-vulkan": 21, "taichi-cpu": 21, "warp": 21},
+    "fall": {"box2d": 16, "rapier": 16, "taichi-vulkan": 21, "taichi-cpu": 21, "warp": 21},
     "deep": {"box2d": 32, "rapier": 32, "taichi-vulkan": 42, "taichi-cpu": 42, "warp": 42},
     "gas": {"box2d": 4, "rapier": 4, "taichi-vulkan": 8, "taichi-cpu": 8, "warp": 8},
     "flight": {"taichi-vulkan": 1, "taichi-cpu": 1, "numba": 1},
@@ -57,6 +58,8 @@ class Arena:
         """Raises CalledProcessError if the peer fails."""
         command = [str(word) for word in self.command(peer, (warm_ticks, timed_ticks))]
         env = {**os.environ, "ARCH": peer.removeprefix("taichi-")}
+        if sys.platform == "linux" and (peer == "ballstorm" or peer.endswith("vulkan")):
+            command = [sys.executable, "-B", str(HERE / "pinned.py"), *command]
         printed = subprocess.run(command, cwd=self.folder, env=env, check=True, capture_output=True, text=True).stdout
         result = json.loads(next(line for line in printed.splitlines() if '"ms_per_tick"' in line))
         return Run(result["peer"], result["substeps"], result["ms_per_tick"], read_balls(self.folder / "out.csv"))

@@ -12,18 +12,24 @@ from drivers import HOME, SUBSTEPS, Arena, Run
 from judge import judge
 from workloads import Start
 
-DEFAULT_CASES = ["flight:4000000", "pile:10000", "pile:100000", "gas:10000", "gas:100000", "gas:2000:600"]
+DEFAULT_CASES = [
+    "flight:4000000",
+    *(f"{workload}:{count}" for workload in ("gas", "pile", "fall") for count in (10_000, 100_000)),
+    "gas:2000:600",
+]
 WARM_TICKS = 10
 # Without a number of ticks, a case is timed for about this many ball-ticks, within these numbers of ticks.
 TIMED_BALL_TICKS = 1_000_000
 TIMED_TICKS = (4, 40)
+# These are timed for a set number. A `fall` is the pile before it has settled, until its crash is over.
+SET_TICKS = {"flight": 20, "fall": 90}
 # A pile is settled by Box2D, and a larger one than this is that one repeated.
 MOST_SETTLED = 100_000
 SETTLING_TICKS = 300
 
 
 def starting_state(folder: Path, workload: str, count: int) -> Start:
-    if workload not in workloads.PILE_DEPTHS:
+    if workload not in workloads.PILE_DEPTHS or workload == "fall":
         return workloads.make(workload, count)
     times = -(-count // MOST_SETTLED)
     start = workloads.make(workload, count // times)
@@ -55,7 +61,7 @@ def shown(value: float | None, form: str) -> str:
 def print_case(case: str, chosen: list[str] | None, rounds: int) -> bool:
     """Returns whether every peer ran."""
     workload, count, *given_ticks = case.split(":")
-    usual = 20 if workload == "flight" else min(max(TIMED_BALL_TICKS // int(count), TIMED_TICKS[0]), TIMED_TICKS[1])
+    usual = SET_TICKS.get(workload, min(max(TIMED_BALL_TICKS // int(count), TIMED_TICKS[0]), TIMED_TICKS[1]))
     ticks = int(given_ticks[0]) if given_ticks else usual
     peers = ["ballstorm", *(peer for peer in SUBSTEPS[workload] if not chosen or peer in chosen)]
     with tempfile.TemporaryDirectory() as folder:
@@ -83,7 +89,7 @@ def main() -> None:
     workload_names = ", ".join(SUBSTEPS)
     parser.add_argument("cases", nargs="*", type=case_text, help=f"WORKLOAD:BALLS[:TICKS], of {workload_names}")
     parser.add_argument("--peer", action="append", choices=sorted({*SUBSTEPS["pile"], *SUBSTEPS["flight"]}))
-    parser.add_argument("--rounds", type=int, default=2, help="the fastest of this many runs counts")
+    parser.add_argument("--rounds", type=int, default=3, help="the fastest of this many runs counts")
     args = parser.parse_args()
     print("| balls x ticks | peer | ms a tick | over ours | substeps | overlap | rms px/s | energy | outside |")
     print("| --- | --- | --: | --: | --: | --: | --: | --: | --: |")

@@ -13,7 +13,7 @@ MIN_RADIUS, MAX_RADIUS = 2.0, 4.0
 GAS_AREA_FRACTION = 0.30
 RMS_SPEED = 120.0
 PILE_SPACING = 8.5
-PILE_DEPTHS = {"pile": 50, "deep": 200}
+PILE_DEPTHS = {"pile": 50, "fall": 50, "deep": 200}
 FLIGHT_BOX = (1920.0, 1080.0)
 
 

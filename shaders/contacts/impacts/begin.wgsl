@@ -3,7 +3,7 @@
 // In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
 const MOST_SUBSTEP_TRAVEL = 0.4;
 // In radii: the longest jump of a crowded ball, on each axis.
-const SCATTER = 8.0;
+const SCATTER = 5.0;
 
 fn scattered(index: u32, position: vec2i, radius: f32) -> vec2i {
     var reach = SCATTER * radius;

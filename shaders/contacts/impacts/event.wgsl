@@ -13,7 +13,7 @@ const URGENT = 1u << INDEX_BITS;
 
 struct Event {
     key: u32,
-    // NOBODY for a horizon.
+    // NOBODY for a horizon, and the ball itself if it is in a crowd.
     partner: u32,
     is_urgent: bool,
 }

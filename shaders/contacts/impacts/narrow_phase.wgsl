@@ -46,6 +46,8 @@ struct Approach {
     relative: vec2f,
     // s: how long both paths had been known by then.
     known_for: f32,
+    // They start the step with one's centre inside the other.
+    are_merged: bool,
 }
 
 // Rounds do not keep strict time, so one ball's path may begin after the two should have met. The impact is then late.
@@ -77,7 +79,7 @@ fn approach_of(a: Ball, b: Ball) -> Approach {
     let force = closing - squared_speed * wait;
     let both_horizon = min(horizon(a.body), horizon(b.body));
     let hits = (discriminant > 0.0) & (force > 0.0) & (left >= left_at(both_horizon));
-    var approach = Approach(select(NOTHING, IMPACT, hits), left, apart + relative * wait, relative, earlier - left);
+    var approach = Approach(select(NOTHING, IMPACT, hits), left, apart + relative * wait, relative, earlier - left, false);
 
     let both = a.body.status & b.body.status;
     let are_pressed = (both & PRESSED) != 0u;
@@ -89,6 +91,7 @@ fn approach_of(a: Ball, b: Ball) -> Approach {
         return approach;
     }
 
+    approach.are_merged = start_touching & (dot(apart, apart) < (reach - smaller) * (reach - smaller));
     let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
     let retention = min(inertias[0].retention, inertias[1].retention);
     let soft = soft_speed(smaller, retention) * reach;
@@ -101,10 +104,11 @@ fn approach_of(a: Ball, b: Ball) -> Approach {
     let is_left_to_springs = ((both & SPRUNG) != 0u) & (are_unkicked | is_ringing) & (force * step.substep < too_hard);
     // Whatever its speed, an approach may not reach a ball's hard core.
     let nearest_distance = length(apart + relative * min(closing / squared_speed, later));
-    // In a jam that has no room to give, the balls give up for this step.
+    // In a jam that has no room to give, the balls give up on the slightest approaches for this step, and on parting.
     let have_given_up = are_pressed & ((both & SLOW_COUNT) == SLOW_COUNT);
-    let enters_core = !have_given_up & (nearest_distance < reach - CORE_SHARE * step.deepest_overlap * smaller)
-        & (force > (TOUCH_GAP * smaller / step.duration + 0.55 * length(bend) * later) * reach);
+    let least_travel = select(TOUCH_GAP, SOFT_TRAVEL.x, have_given_up);
+    let enters_core = (nearest_distance < reach - CORE_SHARE * step.deepest_overlap * smaller)
+        & (force > (least_travel * smaller / step.duration + 0.55 * length(bend) * later) * reach);
     if ((are_pressed & (force <= soft)) | is_left_to_springs) & !enters_core {
         approach.kind = NOTHING;
     }
@@ -114,10 +118,10 @@ fn approach_of(a: Ball, b: Ball) -> Approach {
     let is_inside = are_unkicked & (-2.0 * closing < -excess * PARTING_RATE)
         & (-excess > 2.0 * select(TOUCH_GAP, 1.25 * LATE_OVERLAP, retention == 1.0) * reach * smaller);
     if start_touching & !are_pressed & (spreads | is_inside) {
-        return Approach(LINGER, later, apart, relative, 0.0);
+        return Approach(LINGER, later, apart, relative, 0.0, approach.are_merged);
     }
     if ends_deep & (approach.kind == NOTHING) & !have_given_up {
-        return Approach(SEPARATE, 0.0, at_end, relative, 0.0);
+        return Approach(SEPARATE, 0.0, at_end, relative, 0.0, approach.are_merged);
     }
     return approach;
 }

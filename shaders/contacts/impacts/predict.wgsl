@@ -3,14 +3,19 @@
 // As a share of the smaller radius: an impact that would leave more overlap than this is urgent.
 const URGENT_OVERLAP = 0.3;
 
+// A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair by pair.
+const CROWD = 12u;
+
 var<private> seeker: Ball;
 var<private> soonest: Event;
 var<private> soonest_left: f32;
+var<private> merged: u32;
 
 // Ties go by a hash and then by the index, so the order of the calls makes no difference.
 fn meet(level: Level, other: u32) {
     let ball = ball_at(other);
     let approach = approach_of(seeker, ball);
+    merged += u32(approach.are_merged & (2.0 * ball.body.radius >= seeker.body.radius));
     if (approach.kind != NOTHING) & (approach.left >= soonest_left) & !has(ball.body, CROWDED) {
         let order = vec2(hash(other ^ (seeker.index * SHUFFLE)), hash(soonest.partner ^ (seeker.index * SHUFFLE)));
         if (approach.left > soonest_left) | (soonest.partner == NOBODY) | (order.x < order.y) {
@@ -24,6 +29,7 @@ fn meet(level: Level, other: u32) {
 // The `sweep` is the first look of all the balls whose paths are plain, before any has been anchored again.
 fn predict(ball: Ball, round: u32, is_sweep: bool) {
     seeker = ball;
+    merged = 0u;
     soonest = Event(0u, NOBODY, true);
     soonest_left = left_at(horizon(ball.body));
     let radius = ball.body.radius;
@@ -52,6 +58,10 @@ fn predict(ball: Ball, round: u32, is_sweep: bool) {
                 search_strays(search);
             }
         }
+    }
+    if merged >= CROWD {
+        soonest = Event(0u, ball.index, false);
+        soonest_left = step.duration;
     }
     if (soonest.partner != NOBODY) | (horizon(ball.body) < END) {
         post(Event(key_for(ball.index, soonest_left), soonest.partner, soonest.is_urgent), round);

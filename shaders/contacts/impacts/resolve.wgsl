@@ -74,15 +74,19 @@ fn collide(a: Ball, b: Ball, approach: Approach) -> Outcome {
 }
 
 // Gives the ball its new path, from `when` s before the end. At its horizon, the kick is zero.
-fn redirect(before: Ball, kick: Kick, when: f32) {
+fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     var ball = before;
     let radius = ball.body.radius;
     let level = level_for(radius);
     var left = when;
     var shift = kick.shift;
     let is_kicked = any((kick.velocity != vec2(0.0)) | (shift != vec2(0.0))) & !has(ball.body, HELD);
+    if !is_kicked & is_pair {
+        set_body(ball.index, ball.body);
+        return;
+    }
     // A path says nothing of surfaces before it began, and that of a supported ball is only roughly straight.
-    if HAS_OBSTACLES && is_kicked {
+    if HAS_OBSTACLES && is_pair {
         let known = left_at(since(ball.body));
         let position = moved(motion_at(ball, left).position, shift);
         if !is_clear_of_obstacles(position, radius + length(ball.motion.velocity) * max(left - known, 0.0)) {
@@ -95,8 +99,8 @@ fn redirect(before: Ball, kick: Kick, when: f32) {
 
     var start = motion_at(ball, left);
     // A time of 0 is kept for a ball that nothing has kicked.
-    ball.body = with_times(ball.body, select(since(ball.body), max(time_at(left), 1u), is_kicked), END);
-    if is_kicked {
+    ball.body = with_times(ball.body, select(since(ball.body), max(time_at(left), 1u), is_pair), END);
+    if is_pair {
         let glide = select(glide_in(left), left, has(ball.body, SUPPORTED));
         let keep = select(1.0 - world.drag * glide, 1.0, has(ball.body, SUPPORTED));
         let way = shift + kick.velocity * glide;
@@ -142,12 +146,15 @@ fn enqueue_once(index: u32, round: u32) {
 
 fn resolve(event: Event, round: u32) {
     let owner = owner_of(event.key);
-    let is_pair = event.partner != NOBODY;
+    let is_pair = (event.partner != NOBODY) & (event.partner != owner);
     let other = select(owner, event.partner, is_pair);
     let holds_owner = release(owner, event.key);
     let holds_other = !is_pair || release(other, event.key);
     var happens = holds_owner & holds_other;
-    if happens {
+    if happens & (event.partner == owner) {
+        let body = body_of(owner);
+        set_body(owner, Body(body.radius, body.status | CROWDED));
+    } else if happens {
         var a = ball_at(owner);
         var b = ball_at(other);
         var left = left_at(horizon(a.body));
@@ -165,7 +172,7 @@ fn resolve(event: Event, round: u32) {
         b.body.status = outcome.statuses.y;
         var kick = outcome.kicks[0];
         for (var turn = 0u; turn < u32(happens) + u32(happens & is_pair); turn++) {
-            redirect(a, kick, left);
+            redirect(a, kick, left, is_pair);
             a = b;
             kick = outcome.kicks[1];
         }

@@ -8,10 +8,11 @@ struct Sample {
     least_inverse_mass: f32,
     most_inverse_mass: f32,
     least_retention: f32,
-    // Of its pressed balls: their number, their mass, and their potential energy.
+    // Of its pressed balls: their number, their mass, their potential energy, and the most kinetic energy that one has.
     pressed: f32,
     pressed_mass: f32,
     pressed_potential: f32,
+    pressed_energy: f32,
     // Of one ball, with how many it stands for. The rest are from its Load.
     weight: f32,
     speed: f32,
@@ -63,12 +64,14 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         let body = body_of(index);
         let inertia = inertia_of(index, Body());
         sample.weight += 1.0;
-        sample.top_speed = max(sample.top_speed, length(velocity_of(index)));
+        let speed = length(velocity_of(index));
+        sample.top_speed = max(sample.top_speed, speed);
         sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
         sample.most_inverse_mass = max(sample.most_inverse_mass, inertia.inverse_mass);
         sample.least_retention = min(sample.least_retention, inertia.retention);
         if has(body, PRESSED) {
             sample.pressed += 1.0;
+            sample.pressed_energy = max(sample.pressed_energy, select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD)));
             sample.pressed_mass += 1.0 / inertia.inverse_mass;
             sample.pressed_potential += abs(dot(world.gravity, offset_between(position_of(index), lowest))) / inertia.inverse_mass;
         }

@@ -152,8 +152,10 @@ const TOUCHING = 1u;
 const RECEIVES = 2u;
 // The hand moves it.
 const DRIVEN = 4u;
-// One of its contacts starts its force more than half way to the deepest overlap.
+// One of its contacts starts its force past this share of the deepest overlap. Compression gets as much again, and the rest
+// covers the look-ahead.
 const DEEP = 8u;
+const DEEP_SHARE = 0.42;
 
 // That of 2⁻⁶³, so that the code of any length unit fits in ten bits above it.
 const LEAST_UNIT_CODE = 512u;

@@ -24,7 +24,7 @@ fn may_be_deep(index: u32, ball: Sprung, radius: f32) -> bool {
             most = max(most, compression_of(index, unpack_wide(words)));
         }
     }
-    return ((ball.flags & DEEP) != 0u) | (most * step.px_per_fine > 0.5 * step.deepest_overlap * radius);
+    return ((ball.flags & DEEP) != 0u) | (most * step.px_per_fine > DEEP_SHARE * step.deepest_overlap * radius);
 }
 
 fn visit(index: u32) {

@@ -72,7 +72,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let limit = step.contact_friction * max(compression, 0.0) / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
     let turned = clamp(f32(angle - contact.anchor) * softening, -min(limit, 1e9), min(limit, 1e9));
 
-    let is_deep = depth - compression > 0.5 * step.deepest_overlap * smaller;
+    let is_deep = depth - compression > DEEP_SHARE * step.deepest_overlap * smaller;
     totals.flags |= select(0u, TOUCHING, depth > -TOUCHING_GAP * smaller) | select(0u, DEEP, is_deep);
     totals.overlaps += max(depth, 0.0) / smaller;
     totals.contacts += f32(depth > 0.0);

@@ -60,7 +60,8 @@ impl Session {
         if let Some(player) = sim.player() {
             sim.steer(self.keyboard.take_steering(player.moves));
         }
-        sim.advance_timed(1, self.timer.as_mut().unwrap_or(&mut Timer::off()))?;
+        // A scene that is past the limit of work stays so until it is changed.
+        sim.advance_timed(1, self.timer.as_mut().unwrap_or(&mut Timer::off())).inspect_err(|_| self.paused = true)?;
         self.meters.count_tick();
         let recorded = self.recording.iter_mut().try_for_each(|recording| recording.follow(sim));
         recorded.inspect_err(|_| self.recording = None)

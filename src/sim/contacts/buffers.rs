@@ -63,6 +63,7 @@ pub const LASTING: [Lasting; 7] = [
 ];
 const LISTS: &str = "contacts.lists";
 const LAST_SUBSTEP: &str = "contacts.last_substep";
+const LAST_SUBSTEP_WORD: u32 = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
 
 #[derive(Clone, Debug)]
 pub struct Slab {
@@ -167,10 +168,9 @@ impl Buffers {
         }
     }
 
-    /// With `is_warm`, the next step's new contacts start with the force that their overlap stands for.
-    pub fn set_warm_start(&self, gpu: &Gpu, is_warm: bool) {
-        let word = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
-        gpu.write_at(self.named("queues"), word, &[f32::from(!is_warm)]);
+    /// In s. With 0, the next step's new contacts start with the force that their overlap stands for.
+    pub fn set_last_substep(&self, gpu: &Gpu, duration: f32) {
+        gpu.write_at(self.named("queues"), LAST_SUBSTEP_WORD, &[duration]);
     }
 
     /// The name and the size in bytes of each of [`Self::sections`], for `count` balls.
@@ -181,16 +181,22 @@ impl Buffers {
 
     /// What is carried from tick to tick, in a form that depends on neither the capacity nor the size of a slab.
     pub fn sections(&self) -> Vec<Vec<Part>> {
-        let column = |buffer, number: u32, capacity: u32, count: u32| {
-            Part::new(buffer, number * capacity..number * capacity + count, PAIR_BYTES)
-        };
         let columns = LASTING.map(|it| vec![column(self.named(it.buffer), it.column, self.capacity, self.count)]);
-        let lists = (0..SLOTS).flat_map(|slot| {
+        let last_substep =
+            Part::new(self.named("queues"), LAST_SUBSTEP_WORD..LAST_SUBSTEP_WORD + 1, size_of::<f32>() as u64);
+        columns.into_iter().chain([self.list_parts().collect(), vec![last_substep]]).collect()
+    }
+
+    /// The first slot of all the balls, then the second, and so on.
+    pub fn list_parts(&self) -> impl Iterator<Item = Part> {
+        (0..SLOTS).flat_map(|slot| {
             let slabs = self.slabs.iter().filter(|slab| slab.count > 0);
             slabs.map(move |slab| column(&slab.lists, slot, slab.capacity, slab.count))
-        });
-        let word = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
-        let last_substep = Part::new(self.named("queues"), word..word + 1, size_of::<f32>() as u64);
-        columns.into_iter().chain([lists.collect(), vec![last_substep]]).collect()
+        })
     }
+}
+
+/// The first `count` pairs of a column that has this `number`.
+fn column(buffer: &Buffer, number: u32, capacity: u32, count: u32) -> Part {
+    Part::new(buffer, number * capacity..number * capacity + count, PAIR_BYTES)
 }

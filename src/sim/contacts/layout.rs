@@ -33,7 +33,7 @@ twins! {
     }
     Sample {
         top_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32, least_retention: f32,
-        pressed: f32, pressed_mass: f32, pressed_potential: f32, weight: f32, speed: f32, is_pressed: u32, level: u32,
+        pressed: f32, pressed_mass: f32, pressed_potential: f32, pressed_energy: f32, weight: f32, speed: f32, is_pressed: u32, level: u32,
         contacts: f32, overlap: f32, stress: f32, support: f32
     }
     Column { number: u32, is_list: u32 }

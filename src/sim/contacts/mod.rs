@@ -16,7 +16,7 @@ mod sync;
 use glam::DVec2;
 
 pub use buffers::{BYTES_PER_BALL, most_balls};
-pub use sync::Saved;
+pub use sync::{Format1, Saved};
 
 use self::broad_phase::{Levels, OverlapMeter, Reorder, Sort, StillGrid, Totals};
 use self::buffers::Buffers;

@@ -5,6 +5,8 @@
 
 mod statistics;
 mod stiffness;
+#[cfg(test)]
+mod tests;
 
 pub use statistics::{Gauge, Loads, Motions, Readings, Rounds, Statistics};
 pub use stiffness::{Stiffness, deepest_overlap, firmness_for, stiffness_for};
@@ -40,6 +42,8 @@ const FASTEST_HAND: f32 = 9600.0;
 const LEAST_WIDE_ROUND: u32 = 192;
 /// In small radii: how far the usual ball goes in a substep, where springs are stiff enough for a crash at its speed.
 const CRASH_TRAVEL: f32 = 0.33;
+/// The same for one heavy ball, whose energy several light ones share.
+const BLOW_TRAVEL: f32 = 1.2;
 /// The least substeps in a step, and the most that a difference in mass asks for.
 const SUBSTEPS_FOR_BLOWS: (f32, f32) = (2.0, 16.0);
 /// Springs stay on for this many ticks after the last pressed ball.
@@ -155,8 +159,9 @@ impl Planner {
         self.stiffness.follow(setting, statistics);
         let has_springs = self.wants_springs(setting, motions);
         // A crash loads the balls that have stopped far more than their weight does, and too suddenly to be measured first.
-        let for_crash =
-            motions.usual_speed * TICK / (CRASH_TRAVEL * small_radius) * f32::from(motions.least_retention < 1.0);
+        let for_crash = (motions.usual_speed / CRASH_TRAVEL).max(motions.blow_speed / BLOW_TRAVEL) * TICK
+            / small_radius
+            * f32::from(motions.least_retention < 1.0);
         self.crash_firmness = for_crash.max(self.crash_firmness * STEP_FALL).min(MOST_SUBSTEPS as f32);
         let firmness = self.stiffness.firmness.max(self.crash_firmness);
         let mut substeps = substeps_for(setting, motions, firmness, steps);

@@ -24,6 +24,8 @@ pub struct Motions {
     pub mean_speed: f32,
     /// The usual speed among the pressed balls.
     pub pressed_speed: f32,
+    /// That at which the lightest ball would have the energy of the most energetic pressed one.
+    pub blow_speed: f32,
     /// What would take the held ball to the pointer in a tick.
     pub held_speed: f32,
     pub lightest: f32,
@@ -231,6 +233,7 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
             usual_speed: usual_speed(samples.iter()),
             mean_speed: (sum(|it| it.speed * it.weight) / balls) as f32,
             pressed_speed: usual_speed(samples.iter().filter(|it| it.is_pressed != 0)),
+            blow_speed: (2.0 * most(|it| it.pressed_energy) * most(|it| it.most_inverse_mass)).sqrt().min(1e20),
             held_speed: most(|it| it.held_speed),
             lightest: most(|it| it.most_inverse_mass).recip(),
             heaviest: least(|it| it.least_inverse_mass).recip(),

@@ -37,7 +37,7 @@ const LEAST: f32 = 4.0;
 const MOST_SUPPORT: f32 = 1.1;
 const MOST_STRESS: f32 = 3.5;
 
-/// The pressed mass has grown suddenly if it is this many times what it lately was.
+/// The pressed mass has grown suddenly if it is this many times what it was a tick before.
 const SUDDEN_GROWTH: f32 = 2.0;
 /// Balls no faster than a fall of this many ticks were at rest, and not crashing.
 const FROM_REST: f32 = 2.5;
@@ -88,14 +88,14 @@ pub struct Stiffness {
     pub usual_need: f32,
     /// What the worst overlap asked for in each of the last few ticks.
     pub worst_needs: VecDeque<f32>,
-    /// The most mass that has lately been pressed.
-    pub most_mass: f32,
+    /// The mass that was pressed when it was last measured.
+    pub last_mass: f32,
 }
 
 impl Stiffness {
-    /// For a pile whose `firmness` is known.
+    /// For a pile whose `firmness` is known, so that no mass is a surprise.
     pub fn known(firmness: f32) -> Self {
-        Self { firmness, needs: [firmness].into(), usual_need: firmness, ..Self::default() }
+        Self { firmness, needs: [firmness].into(), usual_need: firmness, last_mass: 1e29, ..Self::default() }
     }
 
     pub fn follow(&mut self, setting: &Setting, Statistics { loads, motions, .. }: &Statistics) {
@@ -114,12 +114,14 @@ impl Stiffness {
 
         // Balls that are pressed all at once, as a lattice is at the start, must not sink before their load is measured:
         // making up for that later would throw them up. Their height bounds that load.
-        let is_sudden = loads.mass > SUDDEN_GROWTH * self.most_mass
+        let is_sudden = loads.mass > SUDDEN_GROWTH * self.last_mass
             && loads.weight_over_support > SUDDEN_GROWTH
             && motions.pressed_speed <= FROM_REST * TICK * world.gravity.length();
         let weights = loads.potential / (2.0 * setting.small_radius * world.gravity.length()).max(f32::MIN_POSITIVE);
         let for_height = if is_sudden { to_bear(world, weights, world.overlap * setting.small_radius) } else { 0.0 };
-        self.most_mass = loads.mass.max(self.most_mass * (1.0 - SMOOTHING_TICKS.recip()));
+        if loads.firmness > 0.0 {
+            self.last_mass = loads.mass;
+        }
 
         // It keeps to the peak of a whole sway.
         let least = to_bear(world, 1.0, OWN_WEIGHT_OVERLAP * setting.small_radius).max(LEAST);

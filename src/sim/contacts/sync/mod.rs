@@ -2,6 +2,7 @@
 //!
 //! Ticks write motions to the store. Edits go the other way, and leave the contacts of all other balls as they are.
 
+mod format_1;
 mod saved;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use glam::UVec2;
 use wgpu::Buffer;
 
+pub use format_1::Format1;
 pub use saved::Saved;
 
 use super::broad_phase::Levels;
@@ -16,7 +18,7 @@ use super::buffers::{Buffers, most_balls};
 use super::layout::Step;
 use super::plan::{Plan, Planner, Readings, Stiffness, firmness_for};
 use super::stage::{Extras, Stage, Wiring};
-use super::{Contacts, Held};
+use super::{Contacts, Held, TICK};
 use crate::gpu::{Dispatch, Recorder, Source, Timer};
 use crate::sim::store::Chunk;
 use crate::sim::{Field, Store, check_fit};
@@ -61,9 +63,8 @@ impl Contacts {
         self.buffers.capacity
     }
 
-    /// Forgets everything, and takes up the balls of `store`, whose potential energy is given. Without a `firmness`,
-    /// it finds out by itself whether they are a pile, and how firm.
-    pub fn restart(&mut self, store: &Store, potential: f64, firmness: Option<f32>, held: Held) -> Result<()> {
+    /// Forgets everything, and takes up the balls of `store`, whose potential energy is given.
+    pub fn restart(&mut self, store: &Store, potential: f64, held: Held) -> Result<()> {
         (self.planner, self.plan) = (Planner::default(), Plan::idle(self.levels.small));
         self.buffers.set_count(&self.gpu, store.next_id);
         self.load(store, 0..store.next_id, None);
@@ -74,8 +75,8 @@ impl Contacts {
 
         // Without its forces, a pile read from a file would fall into itself and bounce.
         let found = self.measure_overlap()?.pile_stiffness(&store.world, store.count, potential);
-        let firmness = firmness.or(found.map(|stiffness| firmness_for(&store.world, stiffness)));
-        self.buffers.set_warm_start(&self.gpu, firmness.is_some());
+        let firmness = found.map(|stiffness| firmness_for(&store.world, stiffness));
+        self.buffers.set_last_substep(&self.gpu, if firmness.is_some() { 0.0 } else { TICK });
         if let Some(firmness) = firmness {
             self.planner.stiffness = Stiffness::known(firmness);
             self.submit(self.wiring().each_ball("edit", shaders::PRESS, Extras::default()).all(&self.buffers));

@@ -32,12 +32,12 @@ macro_rules! stored {
 }
 
 stored! {
-    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>, most_mass: f32 }
+    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>, last_mass: f32 }
     SavedPlanner for Planner {
         stiffness: SavedStiffness, steps: f32, crash_firmness: f32, spring_ticks_left: u32, travel_since_sort: f32, collapsed_ticks: u32
     }
     SavedMotions for Motions {
-        top_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, held_speed: f32, lightest: f32,
+        top_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, blow_speed: f32, held_speed: f32, lightest: f32,
         heaviest: f32, least_retention: f32, pressed_share: f32
     }
     SavedLoads for Loads {

@@ -1,0 +1,66 @@
+//! Taking up the solver's state from a snapshot of format 1. The shader of this name explains how.
+
+use serde::Deserialize;
+
+use crate::gpu::Part;
+use crate::sim::Store;
+use crate::sim::contacts::plan::{Plan, Planner, Readings, Stiffness};
+use crate::sim::contacts::stage::Extras;
+use crate::sim::contacts::{Contacts, MOST_SUBSTEPS, TICK};
+use crate::{Result, shaders};
+
+/// What is still of use in its header.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Format1 {
+    pace: Pace,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct Pace {
+    firmness: Firmness,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+struct Firmness {
+    substeps: f32,
+}
+
+impl Format1 {
+    /// A name for its share of the body, and the size of that for `count` balls.
+    pub fn section(count: u32) -> (&'static str, u64) {
+        ("format_1.solver", 144 * u64::from(count))
+    }
+}
+
+impl Contacts {
+    /// Where that share goes: motions, traits, bodies, statuses and lists.
+    pub fn format_1_parts(&self) -> Vec<Part> {
+        let (buffers, count) = (&self.buffers, self.buffers.count);
+        let whole = [("motions", 0, 16), ("shown", 0, 16), ("bodies", 0, 8), ("notes", buffers.capacity, 8)];
+        let whole = whole.map(|(name, first, size)| Part::new(buffers.named(name), first..first + count, size));
+        whole.into_iter().chain(buffers.list_parts()).collect()
+    }
+
+    /// Before those parts are filled.
+    pub fn expect_format_1(&mut self, store: &Store, former: &Format1) -> Result<()> {
+        let firmness = former.pace.firmness.substeps.clamp(1.0, MOST_SUBSTEPS as f32);
+        self.planner = Planner { stiffness: Stiffness::known(firmness), ..Planner::default() };
+        self.plan = Plan { substeps: firmness.ceil() as u32, ..Plan::idle(self.levels.small) };
+        self.buffers.set_count(&self.gpu, store.count);
+        self.buffers.set_last_substep(&self.gpu, TICK / firmness.ceil());
+        self.gauge.resume(Readings::default())
+    }
+
+    /// After they are.
+    pub fn convert_format_1(&mut self, store: &Store) {
+        self.between_ticks(store, 0..store.next_id, None);
+        let run = |entry| {
+            let stage = self.wiring().entry("edit", shaders::FORMAT_1, entry, Extras::default());
+            self.submit(stage.all(&self.buffers));
+        };
+        run("take_balls");
+        self.run_for_chunks(store, shaders::ADOPT);
+        run("take_contacts");
+        self.aim(store, None);
+    }
+}
