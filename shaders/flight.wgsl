@@ -46,6 +46,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
         let index = first + firstTrailingBit(put_off) * WORKGROUP;
         let material = floats_of(materials[index]);
         let ball = unpack_motion(motions[index]);
-        motions[index] = pack_motion(fly_near(ball, radii[index], Material(material.x, material.y), TICK, NO_PAUSE).ball);
+        motions[index] = pack_motion(fly_near(ball, radii[index], Material(material.x, material.y), TICK,
+            NO_PAUSE).ball);
     }
 }

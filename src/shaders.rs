@@ -69,20 +69,26 @@ contact_modules! {
     BEGIN + obstacles = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/count" "springs/limits" "impacts/path"
         "impacts/begin" "each_ball";
     SWEEP + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/strays"
-        "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/event" "impacts/predict" "impacts/sweep"
+        "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/encounter" "impacts/event" "impacts/predict"
+            "impacts/sweep"
         "each_ball";
-    ROUNDS + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/strays"
-        "broad_phase/reanchor" "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/event" "impacts/predict"
-        "impacts/resolve" "impacts/rounds";
+    ROUNDS + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
+        "broad_phase/strays"
+        "broad_phase/reanchor" "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/encounter"
+            "impacts/event" "impacts/predict"
+        "impacts/collide" "impacts/redirect" "impacts/resolve" "impacts/rounds";
     RESPAWN + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
         "broad_phase/strays" "impacts/path" "impacts/respawn" "each_ball";
-    END + obstacles = "tags" "queues" "broad_phase/table" "broad_phase/clear" "impacts/path" "impacts/event" "impacts/end";
+    END + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/clear" "impacts/path"
+        "impacts/event" "impacts/end";
 
-    LIST = "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits" "springs/shown" "springs/contact"
+    LIST = "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits" "springs/shown"
+        "springs/contact"
         "springs/list" "each_ball";
     UPDATE + obstacles = "notes" "queues" "broad_phase/grid" "springs/limits" "springs/shown" "springs/contact"
         "springs/planes" "springs/update" "each_ball";
-    SUBSTEP + obstacles = "tags" "notes" "springs/shown" "springs/contact" "impacts/path" "springs/slide"
+    SUBSTEP + obstacles = "tags" "notes" "broad_phase/grid" "springs/shown" "springs/contact" "impacts/path"
+        "springs/slide"
         "springs/substep" "each_ball";
     HAND_BACK = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/reanchor" "springs/limits" "springs/shown"
         "springs/contact" "springs/hand_back" "each_ball";

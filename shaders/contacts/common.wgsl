@@ -69,8 +69,10 @@ struct Step {
     small_radius: f32,
     // A contact's angular frequency times the substep, squared.
     stiffness: f32,
-    // The share of that stiffness which a lasting load meets, and the share of the way there that a step goes.
+    // The share of that stiffness which a lasting load meets, the share above which a force gives way, and the share of
+    // the way to either that a step goes.
     lasting_share: f32,
+    yielding_share: f32,
     relaxation: f32,
     contact_friction: f32,
     // As a share of the smaller radius: balls that end a step deeper in each other are moved apart.
@@ -79,6 +81,8 @@ struct Step {
     heavy_below: f32,
     // A list near a surface keeps room for this many planes.
     reserved_planes: u32,
+    // Not 0 while steep surfaces let a wedged pile rise without friction.
+    loosens: u32,
 }
 
 // The balls of one dispatch. Their contact lists have a buffer of their own; all else is in one piece.
@@ -95,7 +99,7 @@ struct Slab {
     parity: u32,
 }
 
-// A ball's status is the times between which its path is known, its count of slow impacts in a row, and these flags.
+// A ball's status is the times between which its path is known, a count that collide.wgsl explains, and these flags.
 // Times count from 0 at the start of the step to END.
 const END = 2047u;
 const HORIZON_SHIFT = 11u;
@@ -112,7 +116,8 @@ const SUPPORTED = 1u << 27u;
 // Smaller balls cannot be relied on to find it, so it searches their levels too.
 const THOROUGH = 1u << 28u;
 const HELD = 1u << 29u;
-// It is among more balls than can be parted one by one, so it has no more impacts in this step and is scattered in the next.
+// It is among more balls than can be parted one by one, so it has no more impacts in this step and is scattered in the
+// next.
 const CROWDED = 1u << 30u;
 // It is sprung, and may touch a wall or an obstacle in this step.
 const NEAR_SURFACE = 1u << 31u;

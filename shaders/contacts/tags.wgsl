@@ -13,7 +13,8 @@ fn stamp_word(index: u32) -> u32 {
     return 2u * index + 1u;
 }
 
-// Spring substeps come before impacts, so they borrow those two words: the sum of what other balls' contacts push on it.
+// Spring substeps come before impacts, so they borrow those two words: the sum of what other balls' contacts push on
+// it.
 fn inbox_word(index: u32) -> u32 {
     return 2u * index;
 }

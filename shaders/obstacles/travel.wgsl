@@ -53,7 +53,8 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     }
 }
 
-// px from the ball's edge. Corners lie a little low, so that a ball rolls over the seam between two boxes without a bump.
+// px from the ball's edge. Corners lie a little low, so that a ball rolls over the seam between two boxes without a
+// bump.
 fn clearance_of(gap: Gap, radius: f32) -> f32 {
     return gap.width - radius + select(0.0, atlas.map.skin, gap.is_round);
 }

@@ -31,7 +31,8 @@ impl Source {
         Self { label, wgsl, is_trusted: true }
     }
 
-    /// The name and the use of each buffer. Each must be declared on a line of its own, and uniforms must come first, from 0.
+    /// The name and the use of each buffer. Each must be declared on a line of its own, and uniforms must come first,
+    /// from 0.
     pub(crate) fn bindings(&self) -> impl Iterator<Item = (&'static str, Access)> {
         let declared = self.wgsl.lines().filter_map(|line| {
             let (number, rest) = line.strip_prefix("@group(0) @binding(")?.split_once(") var<")?;

@@ -4,8 +4,8 @@ use wgpu::{BindGroup, CommandEncoder, SubmissionIndex};
 
 use super::{Gpu, Kernel, Timer};
 
-/// Bounds on one submission. The first is far below what trips a driver's watchdog on the slowest GPUs. The second keeps
-/// even timed stages, with two native command buffers for each pass, well within Metal's 4,096.
+/// Bounds on one submission. The first is far below what trips a driver's watchdog on the slowest GPUs. The second
+/// keeps even timed stages, with two native command buffers for each pass, well within Metal's 4,096.
 const MOST_COST: u64 = 1 << 25;
 const MOST_DISPATCHES: usize = 512;
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::Result;
 use crate::files::{Draft, SnapshotFile, write_snapshot};
 use crate::scene::World;
 use crate::sim::{Checkpoint, Edit, Header, Simulation};
+use crate::{Error, Result};
 
 /// Writes a state to a draft, which is still to be committed.
 pub fn write_state(state: &Checkpoint, draft: &mut Draft) -> Result<()> {
@@ -26,7 +26,10 @@ impl Snapshot {
     /// It needs no GPU, and little memory.
     pub fn open(path: &Path) -> Result<Self> {
         let file = SnapshotFile::open(path)?;
-        let header = Header::parse(file.format, &file.header).map_err(|error| file.damaged(error))?;
+        let header = Header::parse(file.format, &file.header).map_err(|error| match error {
+            Error::Unavailable(lack) => Error::at(path.display(), lack),
+            flaw => file.damaged(flaw),
+        })?;
         if header.body_bytes() != file.body_bytes {
             return Err(file.damaged("its header does not match its body"));
         }

@@ -67,7 +67,7 @@ impl Header {
         let wanted = self.wanted_sections();
         if let Some(Section { name, .. }) = self.sections.iter().find(|it| wanted.iter().all(|own| own.name != it.name))
         {
-            return Err(Error::Input(format!(
+            return Err(Error::Unavailable(format!(
                 "it has a section {name:?}, which this version does not know; update ballstorm"
             )));
         }

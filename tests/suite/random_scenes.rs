@@ -1,4 +1,5 @@
-//! Small random scenes of every scale, held to what physics requires of any. `RANDOM_SCENES=FIRST..END` runs other seeds.
+//! Small random scenes of every scale, held to what physics requires of any. `RANDOM_SCENES=FIRST..END` runs other
+//! seeds.
 //!
 //! Each is drawn in units of its smallest radius, which is from 0.0001 to 100 px, so no unit of length is special.
 

@@ -9,6 +9,9 @@ const PLACE_BITS = 6u;
 // Several times what fits without overlap. A fuller cell is left out of all searches, which bounds their work.
 const FULL_CELL = 128u;
 
+// The share of the skin that each half of a leg takes, where a path is too long for one anchor.
+const LEG_SHARE = 0.85;
+
 // With one level, the code for others is compiled out.
 override HAS_LEVELS = true;
 

@@ -48,7 +48,8 @@ fn rows_from(search: Search, first: i32) -> Rows {
     let after = (rows + bitcast<u32>(search.high.x + 1)) & mask;
     let starts = vec3(cells[keys.x], cells[keys.y], cells[keys.z]);
     // A row that passes the end of the table goes on at its start, and so does its run.
-    var counts = vec3(cells[after.x], cells[after.y], cells[after.z]) - starts + select(vec3(0u), vec3(step.count), after < keys);
+    var counts = vec3(cells[after.x], cells[after.y], cells[after.z]) - starts
+        + select(vec3(0u), vec3(step.count), after < keys);
     counts = select(counts, vec3(step.count), search.high.x - search.low.x >= i32(step.key_mask));
     counts = select(counts, vec3(0u), (first + vec3(0, 1, 2) > vec3(search.high.y)) | (counts > vec3(LONGEST_RUN)));
     let ends = vec3(counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
@@ -56,7 +57,8 @@ fn rows_from(search: Search, first: i32) -> Rows {
 }
 
 fn entry_in(rows: Rows, number: u32) -> vec2u {
-    let at = number + select(select(rows.shifts.z, rows.shifts.y, number < rows.ends.y), rows.shifts.x, number < rows.ends.x);
+    let at = number + select(select(rows.shifts.z, rows.shifts.y, number < rows.ends.y), rows.shifts.x,
+        number < rows.ends.x);
     return words_of(entries[min(min(at, at - step.count), step.count - 1u)]);
 }
 
@@ -79,13 +81,14 @@ fn search_grid(search: Search) {
     let top = select(search.low.y, search.own_cell.y, search.is_half);
     for (var first = top; first <= min(search.high.y, top + MOST_ROWS); first += 3) {
         let rows = rows_from(search, first);
-        search_work += 1u + rows.ends.z;
+        search_work += 1u + rows.ends.z / 2u;
         // The cheap test comes first for all, so that the invocations of a wave then do the costly one together.
         for (var base = 0u; base < rows.ends.z; base += 32u) {
             var near = 0u;
             for (var number = base; number < min(rows.ends.z, base + 32u); number += 2u) {
                 near |= bit_if_near(search, rows, number) | bit_if_near(search, rows, number + 1u);
             }
+            search_work += countOneBits(near);
             for (; near != 0u; near &= near - 1u) {
                 meet(search.level, entry_in(rows, base + firstTrailingBit(near)).x & NOBODY);
             }

@@ -1,4 +1,5 @@
-// Opens a step: chooses whether springs or free flight move each ball, flies the free ones, and counts all into the grid.
+// Opens a step: chooses whether springs or free flight move each ball, flies the free ones, and counts all into the
+// grid.
 
 // In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
 const MOST_SUBSTEP_TRAVEL = 0.4;
@@ -43,8 +44,10 @@ fn visit(index: u32) {
     }
 
     let speed = length(start.velocity);
-    // Taking a loaded ball from the springs shakes all around it, so one that they have may be faster than one that they get.
-    let most_travel = select(2.0 * LEG_SHARE * level.skin, 2.0 * surface_margin(level, radius), has(before, SPRUNG) & (since(before) == 0u));
+    // Taking a loaded ball from the springs shakes all around it, so one that they have may be faster than one that
+    // they get.
+    let stays = has(before, SPRUNG) & (since(before) == 0u);
+    let most_travel = 2.0 * select(LEG_SHARE * level.skin, surface_margin(level, radius), stays);
     let is_slow = (speed * step.duration <= most_travel)
         & (speed * step.substep <= MOST_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));
     var ball = Ball(index, start, body);
@@ -61,7 +64,8 @@ fn visit(index: u32) {
         let way = start.velocity * world.glide + world.fall;
         ball.motion = Motion(start.position + nearest(way), start.velocity * world.keep + world.gain);
         if has(body, HELD) {
-            ball.motion = Motion(placed_inside(moved(start.position, start.velocity * step.duration), radius), start.velocity);
+            ball.motion = Motion(placed_inside(moved(start.position, start.velocity * step.duration), radius),
+                start.velocity);
         } else {
             ball.body.status &= ~PRESSED;
             if !is_open_path(start, ball.motion.position, radius, step.duration) {

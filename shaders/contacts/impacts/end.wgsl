@@ -1,5 +1,6 @@
 // Closes a step. Where the rounds ran out, a ball waits at its next urgent event until the next step. It keeps its
-// velocity, so a shortage of rounds delays an impact and never turns into a loss of energy or a passage through something.
+// velocity, so a shortage of rounds delays an impact and never turns into a loss of energy or a passage through
+// something.
 
 fn hold_back(event: Event) {
     let ball = ball_at(owner_of(event.key));
@@ -28,8 +29,11 @@ fn end(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups
         atomicStore(&queues.counters.earliest[at.x], 0u);
     }
     if at.x == 0u {
+        atomicMax(&queues.counters.activity.left_over, atomicLoad(&queues.counters.undone));
+        atomicMax(&queues.counters.activity.rounds, atomicExchange(&queues.counters.resolve_round, 0u));
         atomicStore(&queues.counters.predict_round, 0u);
         atomicStore(&queues.counters.nodes, 0u);
-        atomicStore(&queues.counters.last_substep, bitcast<u32>(select(step.substep, step.duration, step.substep == 0.0)));
+        atomicStore(&queues.counters.last_substep,
+            bitcast<u32>(select(step.substep, step.duration, step.substep == 0.0)));
     }
 }

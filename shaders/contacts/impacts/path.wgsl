@@ -1,12 +1,10 @@
-// A ball's path through the step. Its motion is stored as at the end of the step, as if nothing more were to happen, and
-// its status says since when and until when that holds. So a ball that meets nothing is never touched again.
+// A ball's path through the step. Its motion is stored as at the end of the step, as if nothing more were to happen,
+// and its status says since when and until when that holds. So a ball that meets nothing is never touched again.
 
-// As shares of the radius. A flight does not pause for a bounce within the first of its start, or for one so gentle
+// As shares of a small radius. A flight does not pause for a bounce within the first of its start, or for one so gentle
 // that it would cover less than the second in a step.
 const PAUSE_DISTANCE = 0.02;
 const GENTLE_BOUNCE = 0.05;
-// The share of the skin that each half of a leg takes, where a path is too long for one anchor.
-const LEG_SHARE = 0.85;
 
 struct Ball {
     index: u32,
@@ -57,7 +55,8 @@ fn coasted(motion: Motion, body: Body, time: f32) -> Motion {
     let pull = select(world.gravity - world.drag * motion.velocity, vec2(0.0), has(body, SUPPORTED));
     let decay = world.drag * time;
     let fall = time * time * (0.5 - decay * (1.0 / 6.0 - decay * (1.0 / 24.0 - decay / 120.0)));
-    return Motion(moved(motion.position, motion.velocity * time + pull * fall), motion.velocity + pull * glide_in(time));
+    return Motion(moved(motion.position, motion.velocity * time + pull * fall),
+        motion.velocity + pull * glide_in(time));
 }
 
 fn motion_at(ball: Ball, left: f32) -> Motion {
@@ -85,10 +84,14 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     let radius = ball.body.radius;
     let room = room_for(radius);
     let material = Material(inertia_of(ball.index, ball.body).retention, friction_of(ball.index));
-    let near = PAUSE_DISTANCE * radius / max(length(start.velocity), 1e-20);
+    let small = min(radius, 2.0 * step.small_radius);
+    let near = PAUSE_DISTANCE * small / max(length(start.velocity), 1e-20);
     let until = leg_end(level, length(start.velocity) + length(world.gravity) * left, left);
-    let pause = Pause(clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0), GENTLE_BOUNCE * radius / step.duration, min(left_at(until), left));
-    let flight = fly_near(Motion(clamp(start.position, room.low, room.high), start.velocity), radius, material, left, pause);
+    // A horizon is rounded towards the start, so the bounce that it stands for may come a little after.
+    let after = clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0);
+    let pause = Pause(after, GENTLE_BOUNCE * small / step.duration, min(left_at(until), left));
+    let flight = fly_near(Motion(clamp(start.position, room.low, room.high), start.velocity), radius, material, left,
+        pause);
     var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
     body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);
     return Ball(ball.index, coasted(flight.ball, body, flight.time_left), body);

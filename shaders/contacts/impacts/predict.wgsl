@@ -3,7 +3,8 @@
 // As a share of the smaller radius: an impact that would leave more overlap than this is urgent.
 const URGENT_OVERLAP = 0.3;
 
-// A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair by pair.
+// A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair
+// by pair.
 const CROWD = 12u;
 
 var<private> seeker: Ball;
@@ -14,14 +15,15 @@ var<private> merged: u32;
 // Ties go by a hash and then by the index, so the order of the calls makes no difference.
 fn meet(level: Level, other: u32) {
     let ball = ball_at(other);
-    let approach = approach_of(seeker, ball);
-    merged += u32(approach.are_merged & (2.0 * ball.body.radius >= seeker.body.radius));
-    if (approach.kind != NOTHING) & (approach.left >= soonest_left) & !has(ball.body, CROWDED) {
+    let encounter = encounter_of(seeker, ball);
+    merged += u32(encounter.are_merged & (2.0 * ball.body.radius >= seeker.body.radius));
+    if (encounter.kind != NOTHING) & (encounter.left >= soonest_left) & !has(ball.body, CROWDED) {
         let order = vec2(hash(other ^ (seeker.index * SHUFFLE)), hash(soonest.partner ^ (seeker.index * SHUFFLE)));
-        if (approach.left > soonest_left) | (soonest.partner == NOBODY) | (order.x < order.y) {
-            let depth = -dot(approach.offset, approach.relative) * approach.left / (seeker.body.radius + ball.body.radius);
+        if (encounter.left > soonest_left) | (soonest.partner == NOBODY) | (order.x < order.y) {
+            let depth = -dot(encounter.offset, encounter.relative) * encounter.left
+                / (seeker.body.radius + ball.body.radius);
             soonest = Event(0u, other, depth > URGENT_OVERLAP * min(seeker.body.radius, ball.body.radius));
-            soonest_left = approach.left;
+            soonest_left = encounter.left;
         }
     }
 }

@@ -1,5 +1,5 @@
-// A ball that has fallen out of a respawning floor waits there, out of sight, until its entrance is clear. Those that wait
-// lie side by side as they would at the top, so any number of them can enter at once.
+// A ball that has fallen out of a respawning floor waits there, out of sight, until its entrance is clear. Those that
+// wait lie side by side as they would at the top, so any number of them can enter at once.
 
 // As a share of the radius: a ball this near the bottom has fallen out.
 const BOTTOM = 0.05;

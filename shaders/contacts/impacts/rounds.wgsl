@@ -1,26 +1,27 @@
-// Runs the rounds of a step. The first few have a dispatch for each phase. Once few events are left, one workgroup goes on
-// by itself until there are none, so the host need not know how many rounds a step takes.
+// Runs the rounds of a step. The first few have a dispatch for each phase. Once few events are left, one workgroup goes
+// on by itself until there are none, so the host need not know how many rounds a step takes.
 
 // The invocations of that workgroup. No result depends on it.
 override FINISHERS = 256u;
 
-// Its loop iterations for each invocation, were there 64: short of any watchdog, and of Mesa 22's limit of 65,535.
+// Its loop iterations for each invocation, were there 32: short of any watchdog, and of Mesa 22's limit of 65,535.
 const MOST_WORK = 48000u;
 // What an event costs in those, apart from its searches.
 const EVENT_WORK = 24u;
 
-fn predict_queued(round: u32, count: u32, first: u32, stride: u32) -> u32 {
+// Returns the loop iterations of its searches: in all, and of the longest.
+fn predict_queued(round: u32, count: u32, first: u32, stride: u32) -> vec2u {
     if first == 0u {
         atomicStore(&queues.counters.resolve_round, round);
         atomicStore(&queues.counters.queued[(round + 1u) & 1u], 0u);
     }
-    var most_work = 0u;
+    var work = vec2(0u);
     for (var at = first; at < count; at += stride) {
         search_work = 0u;
         predict(ball_at(queued_ball(at)), round, false);
-        most_work = max(most_work, search_work);
+        work = vec2(work.x + search_work, max(work.y, search_work));
     }
-    return most_work;
+    return work;
 }
 
 fn resolve_events(round: u32, count: u32, first: u32, stride: u32) {
@@ -50,9 +51,10 @@ fn resolve_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgrou
 
 // The round, and its number of events or 0 to stop.
 var<workgroup> next_round: vec2u;
+var<workgroup> all_searches: atomic<u32>;
 var<workgroup> longest_search: atomic<u32>;
 
-// Follows a predict phase, and ends with one.
+// Follows a predict phase, and ends with one. So it may follow itself.
 @compute @workgroup_size(FINISHERS)
 fn finish(@builtin(local_invocation_index) local: u32) {
     var work = 0u;
@@ -60,7 +62,9 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         if local == 0u {
             let round = atomicLoad(&queues.counters.resolve_round);
             let count = atomicLoad(&queues.counters.events[round & 1u]);
-            work += (count + 31u) / 32u * (EVENT_WORK + atomicExchange(&longest_search, 0u));
+            // A wave loops for as long as its slowest invocation, which is taken as twice the mean.
+            work += (count + 31u) / 32u * EVENT_WORK + atomicExchange(&all_searches, 0u) / 16u;
+            work += atomicExchange(&longest_search, 0u);
             next_round = vec2(round, select(count, 0u, work > MOST_WORK));
         }
         let next = workgroupUniformLoad(&next_round);
@@ -69,18 +73,18 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         }
         resolve_events(next.x, next.y, local, FINISHERS);
         storageBarrier();
-        let most_work = predict_queued(next.x + 1u, atomicLoad(&queues.counters.queued[(next.x + 1u) & 1u]), local, FINISHERS);
-        if most_work > 0u {
-            atomicMax(&longest_search, most_work);
+        let queued = atomicLoad(&queues.counters.queued[(next.x + 1u) & 1u]);
+        let searches = predict_queued(next.x + 1u, queued, local, FINISHERS);
+        if searches.x > 0u {
+            atomicAdd(&all_searches, searches.x);
+            atomicMax(&longest_search, searches.y);
         }
         storageBarrier();
         workgroupBarrier();
     }
     if local == 0u {
-        let round = atomicExchange(&queues.counters.resolve_round, 0u);
+        let round = atomicLoad(&queues.counters.resolve_round);
         let undone = atomicLoad(&queues.counters.events[round & 1u]);
         atomicStore(&queues.counters.undone, undone);
-        atomicMax(&queues.counters.activity.left_over, undone);
-        atomicMax(&queues.counters.activity.rounds, round);
     }
 }

@@ -1,5 +1,5 @@
-// Measures what later ticks are planned from. Each invocation takes a run of balls, and writes totals over them and a closer
-// look at one. The host adds those up in a fixed order, so the result is repeatable.
+// Measures what later ticks are planned from. Each invocation takes a run of balls, and writes totals over them and a
+// closer look at one. The host adds those up in a fixed order, so the result is repeatable.
 
 struct Sample {
     // Over the run. Speeds are in px/s; the second would take the held ball to the pointer in a tick.
@@ -8,6 +8,7 @@ struct Sample {
     least_inverse_mass: f32,
     most_inverse_mass: f32,
     least_retention: f32,
+    kinetic_energy: f32,
     // Of its pressed balls: their number, their mass, their potential energy, and the most kinetic energy that one has.
     pressed: f32,
     pressed_mass: f32,
@@ -37,7 +38,8 @@ fn take_activity() {
     atomicStore(&report.activity.left_over, atomicExchange(&queues.counters.activity.left_over, 0u));
     atomicStore(&report.activity.worst_overlap, atomicExchange(&queues.counters.activity.worst_overlap, 0u));
     for (var round = 0u; round < COUNTED_ROUNDS; round++) {
-        atomicStore(&report.activity.round_sizes[round], atomicExchange(&queues.counters.activity.round_sizes[round], 0u));
+        atomicStore(&report.activity.round_sizes[round],
+            atomicExchange(&queues.counters.activity.round_sizes[round], 0u));
     }
 }
 
@@ -65,18 +67,22 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         let inertia = inertia_of(index, Body());
         sample.weight += 1.0;
         let speed = length(velocity_of(index));
+        let energy = select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD));
+        sample.kinetic_energy += energy;
         sample.top_speed = max(sample.top_speed, speed);
         sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
         sample.most_inverse_mass = max(sample.most_inverse_mass, inertia.inverse_mass);
         sample.least_retention = min(sample.least_retention, inertia.retention);
         if has(body, PRESSED) {
             sample.pressed += 1.0;
-            sample.pressed_energy = max(sample.pressed_energy, select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD)));
+            sample.pressed_energy = max(sample.pressed_energy, energy);
             sample.pressed_mass += 1.0 / inertia.inverse_mass;
-            sample.pressed_potential += abs(dot(world.gravity, offset_between(position_of(index), lowest))) / inertia.inverse_mass;
+            sample.pressed_potential += abs(dot(world.gravity, offset_between(position_of(index), lowest)))
+                / inertia.inverse_mass;
         }
         if step.held_id != 0xffffffffu && id_of(index) == step.held_id {
-            sample.held_speed = length(offset_between(position_of(index), placed_inside(step.held_target, body.radius))) / TICK;
+            sample.held_speed = length(offset_between(position_of(index),
+                placed_inside(step.held_target, body.radius))) / TICK;
         }
     }
     if first < end {

@@ -1,9 +1,9 @@
 // A sprung ball's list, and the force of one contact.
 //
-// Compact entries, of one slot, fill the list from the front. Each is a contact with a peer: a ball of the same level and
-// a like mass. Both balls list it and work out the same force. Wide entries, of two slots, fill it from the back. Each is
-// a plane, or a contact with a much larger or heavier ball. That one may have hundreds, so it lists none of them, and gets
-// their forces in its inbox.
+// Compact entries, of one slot, fill the list from the front. Each is a contact with a peer: a ball of the same level
+// and a like mass. Both balls list it and work out the same force. Wide entries, of two slots, fill it from the back.
+// Each is a plane, or a contact with a much larger or heavier ball. That one may have hundreds, so it lists none of
+// them, and gets their forces in its inbox.
 
 // The slab's lists, slot by slot, so that neighbouring invocations read neighbouring words.
 @group(0) @binding(11) var<storage, read_write> lists: array<Pair>;
@@ -73,7 +73,8 @@ fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
 fn pack_compact(contact: Contact, scales: Scales) -> vec2u {
     let below = clamp(i32(scales.mass_code) - i32(code_of(contact.mass)), 0, 63);
     let rest_length = bitcast<u32>(contact.rest_length / scales.length_unit + SHIFTER) & 0xffffu;
-    return vec2(contact.other | (u32(below) << INDEX_BITS), rest_length | ((bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u));
+    return vec2(contact.other | (u32(below) << INDEX_BITS),
+        rest_length | ((bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u));
 }
 
 fn unpack_wide(words: vec4u) -> Contact {
@@ -81,11 +82,12 @@ fn unpack_wide(words: vec4u) -> Contact {
 }
 
 fn pack_wide(contact: Contact) -> vec4u {
-    return vec4(contact.other, bitcast<u32>(contact.mass), bitcast<u32>(contact.rest_length), bitcast<u32>(contact.anchor));
+    return vec4(contact.other, bitcast<u32>(contact.mass), bitcast<u32>(contact.rest_length),
+        bitcast<u32>(contact.anchor));
 }
 
-// A wall, or the plane that touches an obstacle at its nearest point. Obstacles are convex, so a ball that stays outside
-// that plane stays outside the obstacle.
+// A wall, or the plane that touches an obstacle at its nearest point. Obstacles are convex, so a ball that stays
+// outside that plane stays outside the obstacle.
 struct Plane {
     // Out of it.
     normal: vec2f,
@@ -111,7 +113,8 @@ fn pack_plane(plane: Plane) -> vec4u {
     return vec4(PLANE_BIT | (velocity.y >> 1u), pack2x16snorm(plane.normal), bitcast<u32>(plane.gap), velocity.x);
 }
 
-// A cheap measure of direction, in which 2³² is half a turn. So it is the same from both balls, and wraps as integers do.
+// A cheap measure of direction, in which 2³² is half a turn. So it is the same from both balls, and wraps as integers
+// do.
 fn angle_of(offset: vec2f) -> i32 {
     let share = select(offset.y, -offset.y, offset.x < 0.0) / (abs(offset.x) + abs(offset.y) + 1e-20);
     return bitcast<i32>(bitcast<u32>(share * 2097152.0 + SHIFTER) << 10u);
@@ -152,8 +155,8 @@ const TOUCHING = 1u;
 const RECEIVES = 2u;
 // The hand moves it.
 const DRIVEN = 4u;
-// One of its contacts starts its force past this share of the deepest overlap. Compression gets as much again, and the rest
-// covers the look-ahead.
+// One of its contacts starts its force past this share of the deepest overlap. Compression gets as much again, and the
+// rest covers the look-ahead.
 const DEEP = 8u;
 const DEEP_SHARE = 0.42;
 
@@ -168,10 +171,12 @@ fn sprung_of(index: u32) -> Sprung {
 
 fn set_sprung(index: u32, ball: Sprung) {
     let scales = ((code_of(ball.scales.length_unit) - LEAST_UNIT_CODE) << 22u) | (ball.scales.mass_code << 11u);
-    hand_over(index, vec2(bitcast<u32>(ball.inverse_mass), scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
+    hand_over(index, vec2(bitcast<u32>(ball.inverse_mass),
+        scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
 }
 
-// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a hash.
+// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a
+// hash.
 fn closeness_of(a: u32, b: u32, gap: f32, smaller_radius: f32) -> f32 {
     return gap / smaller_radius + unit_interval(hash_of_pair(a, b)) / 64.0;
 }

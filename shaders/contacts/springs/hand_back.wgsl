@@ -1,5 +1,5 @@
-// After the last substep: stores where the springs have taken each ball, and queues it for impacts if it has strayed from the
-// path that its list was made for, or its springs have given way.
+// After the last substep: stores where the springs have taken each ball, and queues it for impacts if it has strayed
+// from the path that its list was made for, or its springs have given way.
 
 @group(0) @binding(9) var<storage, read_write> entries: array<Pair>;
 
@@ -12,11 +12,12 @@ fn compression_of(index: u32, contact: Contact) -> f32 {
     return contact.rest_length - length(shown_offset(slab.parity, index, contact.other));
 }
 
-// Whether a listed contact may be past the deepest overlap. Of two balls, the smaller is sure to notice.
-fn may_be_deep(index: u32, ball: Sprung, radius: f32) -> bool {
+// In px, among the listed contacts.
+fn most_compression(index: u32, ball: Sprung) -> f32 {
     var most = 0.0;
     for (var number = 0u; number < ball.compact; number++) {
-        most = max(most, compression_of(index, unpack_compact(words_of(lists[compact_slot(index, number)]), ball.scales)));
+        most = max(most, compression_of(index, unpack_compact(words_of(lists[compact_slot(index, number)]),
+            ball.scales)));
     }
     for (var number = 0u; number < ball.wide; number++) {
         let words = wide_words(index, number);
@@ -24,7 +25,7 @@ fn may_be_deep(index: u32, ball: Sprung, radius: f32) -> bool {
             most = max(most, compression_of(index, unpack_wide(words)));
         }
     }
-    return ((ball.flags & DEEP) != 0u) | (most * step.px_per_fine > DEEP_SHARE * step.deepest_overlap * radius);
+    return most * step.px_per_fine;
 }
 
 fn visit(index: u32) {
@@ -63,11 +64,15 @@ fn visit(index: u32) {
         reanchor(index, level, end);
     }
     let status = body.status;
-    if is_adrift | may_be_deep(index, sprung, body.radius) | (stray > MOST_STRAY * min(body.radius, 2.0 * step.small_radius)) {
+    let compression = most_compression(index, sprung);
+    // Of two balls that are too deep in each other, the smaller is sure to notice.
+    let may_be_deep = ((sprung.flags & DEEP) != 0u) | (compression > DEEP_SHARE * step.deepest_overlap * body.radius);
+    if is_adrift | may_be_deep | (stray > MOST_STRAY * min(body.radius, 2.0 * step.small_radius)) {
         body.status |= THOROUGH;
         enqueue(index, 0u);
     }
-    body.status &= ~select(0u, PRESSED | SLOW_COUNT, (sprung.flags & (TOUCHING | DRIVEN)) == 0u);
+    body.status &= ~select(0u, PRESSED | SLOW_COUNT,
+        ((sprung.flags & (TOUCHING | DRIVEN)) == 0u) & (compression == 0.0));
     if body.status != status {
         set_body(index, body);
     }

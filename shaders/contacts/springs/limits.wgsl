@@ -11,5 +11,5 @@ fn surface_margin(level: Level, radius: f32) -> f32 {
 // The velocity that a sprung ball's anchor and list are made for, which keeps it within the skin. One that is faster is
 // most likely ringing, and goes nowhere.
 fn listed_velocity(velocity: vec2f, level: Level) -> vec2f {
-    return velocity * min(1.0, 1.7 * level.skin / max(length(velocity) * step.duration, 1e-30));
+    return velocity * min(1.0, 2.0 * LEG_SHARE * level.skin / max(length(velocity) * step.duration, 1e-30));
 }

@@ -1,7 +1,8 @@
-// Rebuilds each sprung ball's list of the sprung balls that it may touch in this step. Contacts keep what they remember.
+// Rebuilds each sprung ball's list of the sprung balls that it may touch in this step. Contacts keep what they
+// remember.
 //
-// A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact that
-// is past either ball's cutoff, so forces stay equal and opposite.
+// A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact
+// that is past either ball's cutoff, so forces stay equal and opposite.
 
 // As a share of the smaller radius: the gap up to which a pair is listed, on top of what it closes in the step.
 const LIST_SKIN = 0.3;
@@ -28,8 +29,8 @@ struct Found {
 
 var<private> own: Lister;
 var<private> found: Found;
-// The list of the last step: the first and the second word of each slot. A first word that is not in use is NOBODY. No loop
-// goes through them, so that they stay in registers.
+// The list of the last step: the first and the second word of each slot. A first word that is not in use is NOBODY. No
+// loop goes through them, so that they stay in registers.
 var<private> old_firsts: array<vec4u, 3>;
 var<private> old_seconds: array<vec4u, 3>;
 var<private> old_compact: u32;
@@ -47,7 +48,8 @@ fn load_old(index: u32, memory: Memory, quarter: u32) {
 }
 
 fn compact_among(quarter: u32, other: u32) -> vec2u {
-    let is_it = ((old_firsts[quarter] & vec4(NOBODY)) == vec4(other)) & (4u * quarter + vec4(0u, 1u, 2u, 3u) < vec4(old_compact));
+    let is_it = ((old_firsts[quarter] & vec4(NOBODY)) == vec4(other))
+        & (4u * quarter + vec4(0u, 1u, 2u, 3u) < vec4(old_compact));
     let firsts = select(vec4(0u), old_firsts[quarter], is_it);
     let seconds = select(vec4(0u), old_seconds[quarter], is_it);
     return vec2(firsts.x | firsts.y | firsts.z | firsts.w, seconds.x | seconds.y | seconds.z | seconds.w);
@@ -114,7 +116,8 @@ fn visit(index: u32) {
     old_compact = memory.compact;
     let free_slots = SLOTS - select(0u, 2u * step.reserved_planes, has(body, NEAR_SURFACE));
     let velocity = listed_velocity(velocity_of(index), level_for(body.radius));
-    own = Lister(index, body.radius, inertia_of(index, body).inverse_mass, shown_of(0u, index), velocity, free_slots, NEVER);
+    own = Lister(index, body.radius, inertia_of(index, body).inverse_mass, shown_of(0u, index), velocity, free_slots,
+        NEVER);
     let half_way = own.velocity * (0.5 * step.duration);
     let centre = moved(position_of(index), half_way);
 
@@ -131,7 +134,8 @@ fn visit(index: u32) {
             break;
         }
         // The furthest goes, or in a crowd about half. The margin covers rounding, which differs from stage to stage.
-        own.cutoff = select(found.furthest, found.sum / f32(found.compact + found.wide), slots > free_slots + 3u) - 1e-4;
+        own.cutoff = select(found.furthest, found.sum / f32(found.compact + found.wide), slots > free_slots + 3u)
+            - 1e-4;
         if tries == MOST_TRIES {
             own.cutoff = -NEVER;
             found = Found();

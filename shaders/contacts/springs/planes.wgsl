@@ -27,7 +27,8 @@ fn consider_plane(candidate: Plane) {
 // `crushed` but does not push it, so one that moves passes over it.
 fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
     let margin = surface_margin(level_for(radius), radius);
-    nearest_planes = array(Plane(vec2(0.0), NEVER, vec2(0.0)), Plane(vec2(0.0), NEVER, vec2(0.0)), Plane(vec2(0.0), NEVER, vec2(0.0)));
+    let none = Plane(vec2(0.0), NEVER, vec2(0.0));
+    nearest_planes = array(none, none, none);
     let position = position_of(index);
     let past = vec2f(in_fine_units(memory.remainder, dropped_bits())) * step.px_per_fine;
     let room = room_for(radius);
@@ -41,7 +42,8 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
         var tour = tour_of(position, vec2(-radius - margin), vec2(radius + margin), true);
         while go_on(&tour) {
             let obstacle = obstacles[tour.index];
-            let gap = gap_to(obstacle, offset_between(obstacle.position, position) + past + obstacle.velocity * step.duration);
+            let gap = gap_to(obstacle, offset_between(obstacle.position, position) + past
+                + obstacle.velocity * step.duration);
             let clearance = clearance_of(gap, radius);
             let towards = dot(obstacle.velocity, gap.normal);
             let push = select(towards + exit_speed(clearance), min(towards, 0.0), crushed);

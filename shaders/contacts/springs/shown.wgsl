@@ -1,5 +1,5 @@
-// All that a sprung ball shows its neighbours is its look-ahead position: where it will be a quarter of a substep from now.
-// A spring between two of those is a spring and a dashpot between the balls, for one load.
+// All that a sprung ball shows its neighbours is its look-ahead position: where it will be a quarter of a substep from
+// now. A spring between two of those is a spring and a dashpot between the balls, for one load.
 //
 // They are in fine units, which resolve the smallest ball well in a world of any size. They wrap around, so only the
 // difference of two means anything.

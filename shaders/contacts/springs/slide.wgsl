@@ -1,24 +1,28 @@
 // How planes hold a sprung ball. It does not rebound, or the bottom of a pile would never rest.
 
+// The sine of the slope above which a plane is a side wall.
+const STEEP = 0.9;
+
 // A plane that has stopped the ball in this substep, and the least speed along its normal that keeps the ball outside.
 struct Stop {
     normal: vec2f,
     speed: f32,
 }
 
-// The most tangential speed that friction can remove, from a ball whose speed into the plane was `stopped`. Its own weight
-// meets its rolling friction. The rest was other balls' push, and meets Coulomb's limit.
+// The most tangential speed that friction can remove, from a ball whose speed into the plane was `stopped`. Its own
+// weight meets its rolling friction. The rest was other balls' push, and meets Coulomb's limit.
 fn friction_limit(index: u32, normal: vec2f, stopped: f32) -> f32 {
     let weight = max(-dot(world.gravity, normal), 0.0) * step.substep;
-    return step.contact_friction * max(stopped - weight, 0.0) + select(0.0, friction_of(index) * step.substep, weight > 0.0);
+    return step.contact_friction * max(stopped - weight, 0.0)
+        + select(0.0, friction_of(index) * step.substep, weight > 0.0);
 }
 
 // The velocity that keeps the ball outside the planes among its wide entries from `first` on.
 fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
     var velocity = pushed;
     var last = Stop();
-    // Sliding along one plane may lead into one that was passed, so several are gone through twice. The second time none
-    // pushes, so whatever a moving one does, the ball enters no other.
+    // Sliding along one plane may lead into one that was passed, so several are gone through twice. The second time
+    // none pushes, so whatever a moving one does, the ball enters no other.
     let count = end - first;
     for (var turn = 0u; turn < select(1u, 2u * count, count > 1u); turn++) {
         let plane = unpack_plane(wide_words(index, first + select(turn, turn - count, turn >= count)));
@@ -30,12 +34,15 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
         let stopped = stop.speed - dot(velocity, stop.normal);
         if stopped > PARALLEL * length(velocity) {
             let across = perpendicular(stop.normal);
-            let limit = friction_limit(index, stop.normal, stopped);
-            var slide = velocity + stop.normal * stopped - across * clamp(dot(velocity, across) - plane.velocity.y, -limit, limit);
+            let sliding = dot(velocity, across) - plane.velocity.y;
+            let rises = sign(sliding) * dot(across, world.gravity) < -STEEP * length(world.gravity);
+            let limit = select(friction_limit(index, stop.normal, stopped), 0.0, rises & (step.loosens != 0u));
+            var slide = velocity + stop.normal * stopped - across * clamp(sliding, -limit, limit);
             if dot(slide, last.normal) < last.speed {
                 let is_crushed = (abs(dot(across, last.normal)) < LEAST_WEDGE) & (dot(stop.normal, last.normal) < 0.0);
                 if !is_crushed & (abs(dot(across, last.normal)) > 1e-3) {
-                    slide = wedged_between(Surface(stop.normal, stop.normal * stop.speed), Surface(last.normal, last.normal * last.speed));
+                    slide = wedged_between(Surface(stop.normal, stop.normal * stop.speed),
+                        Surface(last.normal, last.normal * last.speed));
                 } else if is_crushed & (turn >= count) {
                     slide = vec2(0.0);
                 } else if is_crushed & (stop.speed > last.speed) {

@@ -1,5 +1,5 @@
-// One spring substep, by semi-implicit Euler. A ball with six contacts moves 88 bytes: its entries, its own constants, and
-// its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
+// One spring substep, by semi-implicit Euler. A ball with six contacts moves 88 bytes: its entries, its own constants,
+// and its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
 
 override HAS_FRICTION = true;
 // The second pass, for the balls that have an inbox.
@@ -29,11 +29,14 @@ fn visit(index: u32) {
     let own = shown_of(slab.parity, index);
     let before = velocity_of(index);
 
-    // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch between them.
+    // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch
+    // between them.
     var force = vec2(0.0);
     if COLLECTS | !receives {
-        force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u) + compact_force(index, ball, own, 2u)
-            + compact_force(index, ball, own, 3u) + compact_force(index, ball, own, 4u) + compact_force(index, ball, own, 5u);
+        force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u)
+            + compact_force(index, ball, own, 2u)
+            + compact_force(index, ball, own, 3u) + compact_force(index, ball, own, 4u)
+                + compact_force(index, ball, own, 5u);
         for (var number = 6u; number < ball.compact; number++) {
             force += compact_force(index, ball, own, number);
         }
@@ -56,7 +59,8 @@ fn visit(index: u32) {
 
     var way = force * (ball.inverse_mass * step.stiffness * step.px_per_fine);
     if COLLECTS {
-        let counts = vec2(atomicExchange(&tags[inbox_word(index)], 0u), atomicExchange(&tags[inbox_word(index) + 1u], 0u));
+        let counts = vec2(atomicExchange(&tags[inbox_word(index)], 0u),
+            atomicExchange(&tags[inbox_word(index) + 1u], 0u));
         way += vec2f(bitcast<vec2i>(counts)) * (INBOX_UNIT * body_of(index).radius);
         if any(counts != vec2(0u)) & ((ball.flags & TOUCHING) == 0u) {
             ball.flags |= TOUCHING;

@@ -1,20 +1,23 @@
 // Once a step, brings what each contact remembers up to date. Substeps then only read it.
 //
 // A contact starts the step with the force that it ended the last with, whatever has moved its balls or changed its
-// stiffness meanwhile: its rest length takes up the difference. So none of that adds energy, and balls that start inside each
-// other do not fly apart. The force then relaxes towards a share of what the overlap would give. That lag damps the slow sway
-// of a whole pile, which dashpots barely touch, and it acts between balls only, so momentum is kept.
+// stiffness meanwhile: its rest length takes up the difference. So none of that adds energy, and balls that start
+// inside each other do not fly apart. The force then relaxes towards a share of what the overlap would give. That lag
+// damps the slow sway of a whole pile, which dashpots barely touch, and it acts between balls only, so momentum is
+// kept.
 
-// As shares of the smaller radius. A ball stays pressed while another is within the first gap. It is crushed if its mean
-// overlap is above the second. A lasting compression above the third is reported.
-const TOUCHING_GAP = 0.1;
+// As shares of the smaller radius. A ball stays pressed while another is within the first gap. It is crushed if its
+// mean overlap is above the second. A lasting compression above the third is reported.
+const TOUCHING_GAP = 0.2;
 const CRUSHED_OVERLAP = 0.45;
 const NOTABLE_OVERLAP = 0.2;
 
 // The share by which a force may rise in a step, on top of what parts the balls at PARTING_RATE.
-const FASTEST_RISE = 0.1;
+const FASTEST_RISE = 0.06;
 // As a share of the smaller radius: the most overlap that relaxing takes the force from.
-const MOST_RELAXED = 0.1;
+const MOST_RELAXED = 0.3;
+// As a share of the deepest overlap: past this, the force rises to all that the springs can give.
+const DEEPEST_AT_EASE = 0.8;
 
 struct Updater {
     index: u32,
@@ -58,25 +61,31 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let pace = step.substep / max(own.last_substep, 1e-20);
     let softening = select(contact.mass / mass * pace * pace, 0.0, is_new);
     let before = select(contact.rest_length - length(vec2f(shown_of(1u, other) - own.shown_before)), 0.0, is_new);
-    let lasting = max(step.lasting_share * max(depth, 0.0), depth - MOST_RELAXED * smaller);
+    // The force rises only to what weight calls for. A crash may ask for stiffer springs, but a pile that grew to suit
+    // them would jump, so there the force just falls less.
+    let lasting = max(step.lasting_share * max(depth, 0.0), depth - DEEPEST_AT_EASE * step.deepest_overlap * smaller);
+    let yielding = max(max(step.yielding_share * depth, depth - MOST_RELAXED * smaller), lasting);
     var compression = select(max(before, 0.0) * softening, min(lasting, 0.5 * smaller), own.last_substep == 0.0);
-    // A rise in force sets the balls moving at about that compression in each substep.
-    // So balls that parted fast enough in the last step get none.
+    let shortfall = clamp(compression, lasting, yielding) - compression;
+    // A rise in force sets the balls moving at about that compression in each substep, so those that parted fast enough
+    // in the last step get none.
     let parting = max(PARTING_RATE * step.duration * smaller + min(before, 0.0), 0.0) * (step.substep / step.duration);
-    var creep = min((lasting - compression) * step.relaxation, parting + FASTEST_RISE * compression);
+    var creep = min(shortfall * step.relaxation, parting + FASTEST_RISE * compression);
     // Less than one count would be rounded away.
-    creep = select(creep, sign(creep) * max(abs(creep), length_unit), abs(lasting - compression) > 2.0 * length_unit);
+    creep = select(creep, sign(creep) * max(abs(creep), length_unit), abs(shortfall) > 2.0 * length_unit);
     compression = min(compression + creep, depth);
 
     let angle = angle_of(offset);
-    let limit = step.contact_friction * max(compression, 0.0) / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
+    let limit = step.contact_friction * max(compression, 0.0)
+        / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
     let turned = clamp(f32(angle - contact.anchor) * softening, -min(limit, 1e9), min(limit, 1e9));
 
     let is_deep = depth - compression > DEEP_SHARE * step.deepest_overlap * smaller;
     totals.flags |= select(0u, TOUCHING, depth > -TOUCHING_GAP * smaller) | select(0u, DEEP, is_deep);
     totals.overlaps += max(depth, 0.0) / smaller;
     totals.contacts += f32(depth > 0.0);
-    totals.worst = max(totals.worst, compression / (smaller * step.lasting_share));
+    totals.worst = max(totals.worst, min(compression / step.lasting_share,
+        compression + DEEPEST_AT_EASE * step.deepest_overlap * smaller) / smaller);
     return Contact(other, mass, max(distance + compression, length_unit), angle - i32(turned));
 }
 
@@ -87,7 +96,8 @@ fn visit(index: u32) {
         return;
     }
     let last_substep = bitcast<f32>(atomicLoad(&queues.counters.last_substep));
-    let own = Updater(index, body.radius, bitcast<vec2f>(event_words(index)), shown_of(0u, index), shown_of(1u, index), last_substep);
+    let own = Updater(index, body.radius, bitcast<vec2f>(event_words(index)), shown_of(0u, index), shown_of(1u, index),
+        last_substep);
     let level = level_for(body.radius);
     let inverse_mass = inertia_of(index, body).inverse_mass;
     let scales = scales_for(inverse_mass, level);

@@ -1,4 +1,5 @@
-// Gives the balls that `step.ids` name their places in the solver, in id order, and their radii. adopt.wgsl does the rest.
+// Gives the balls that `step.ids` name their places in the solver, in id order, and their radii. adopt.wgsl does the
+// rest.
 
 @group(0) @binding(12) var<storage, read> chunk: Chunk;
 @group(0) @binding(13) var<storage, read> stored_radii: array<f32>;

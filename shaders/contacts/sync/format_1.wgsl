@@ -1,7 +1,7 @@
 // Takes up the solver's state from a snapshot of format 1, so that a pile keeps its forces and its friction.
 //
-// The host has put that format's arrays where they fit: each ball's inverse mass, id and material in `shown`, its radius and
-// flags in `bodies`, its count of loaded substeps in the handover, and its twelve contacts in `lists`.
+// The host has put that format's arrays where they fit: each ball's inverse mass, id and material in `shown`, its
+// radius and flags in `bodies`, its count of loaded substeps in the handover, and its twelve contacts in `lists`.
 
 // The first pass, after which adopt.wgsl fetches the rest of each ball from the store.
 @compute @workgroup_size(WORKGROUP)
@@ -16,15 +16,16 @@ fn take_balls(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// An entry was the other's index and the force, as a float without its sign and last 9 bits, then the share of the friction
-// limit that was in use, in 16 bits.
+// An entry was the other's index and the force, as a float without its sign and last 9 bits, then the share of the
+// friction limit that was in use, in 16 bits.
 fn converted(index: u32, words: vec2u, mass: f32) -> Contact {
     let other = words.x & NOBODY;
     let force = bitcast<f32>(((words.y >> 16u) << 15u) | ((words.x >> INDEX_BITS) << 9u));
     let grip = f32(bitcast<i32>(words.y << 16u)) / 2147418112.0;
     let offset = offset_between(position_of(index), position_of(other)) * step.fine_per_px;
     let compression = force * step.substep * step.substep / (step.stiffness * mass) * step.fine_per_px;
-    let turned = grip * step.contact_friction * compression / max(stretch_per_angle(offset, 1.0 / max(length(offset), 1e-20)), 1e-30);
+    let turned = grip * step.contact_friction * compression
+        / max(stretch_per_angle(offset, 1.0 / max(length(offset), 1e-20)), 1e-30);
     return Contact(other, mass, length(offset) + compression, angle_of(offset) - i32(clamp(turned, -1e9, 1e9)));
 }
 

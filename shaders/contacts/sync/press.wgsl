@@ -1,5 +1,6 @@
-// Hands every ball to the springs, for a pile that is loaded at rest.
+// Hands the balls to the springs, for a pile that is loaded at rest. One that is flying fast is no part of it.
 
 fn visit(index: u32) {
-    set_body(index, Body(body_of(index).radius, PRESSED));
+    let radius = body_of(index).radius;
+    set_body(index, Body(radius, select(0u, PRESSED, length(velocity_of(index)) * TICK < radius)));
 }

@@ -15,7 +15,8 @@ const PAIR_BYTES: u64 = 8;
 /// would all compete for one set of a cache.
 const MOST_IN_SLAB: u64 = (1 << 20) + 3 * WORKGROUP as u64;
 const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
-const LEAST_KEYS: u32 = 64;
+/// With one level, and with several. A large ball searches long rows, and in a small table those share their keys.
+const LEAST_KEYS: (u32, u32) = (64, 1 << 14);
 /// The second table has a node for each this many balls, and a head for each few keys of the first.
 const BALLS_PER_NODE: u32 = 4;
 const KEYS_PER_HEAD: u32 = 8;
@@ -92,7 +93,7 @@ pub struct Buffers {
 
 impl Buffers {
     /// They hold no ball until [`Self::set_count`].
-    pub fn new(gpu: &Gpu, capacity: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, capacity: u32, levels: u32) -> Result<Self> {
         let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
         let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
         let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
@@ -108,7 +109,8 @@ impl Buffers {
             })
         };
         // A gas that covers a third of its world has about as many cells as balls.
-        let keys = (capacity - capacity / 4).next_power_of_two().max(LEAST_KEYS);
+        let keys =
+            (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { LEAST_KEYS.1 } else { LEAST_KEYS.0 });
         let heads = (keys / KEYS_PER_HEAD).max(LEAST_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(LEAST_NODES).min(most_pairs - capacity);
         let queue_words = (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads;

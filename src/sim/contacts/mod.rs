@@ -1,8 +1,8 @@
 //! Ticks with contacts between balls. docs/contacts.md explains the method.
 //!
-//! A tick is one or more steps. Each flies the free balls, sorts all into a grid, moves those in lasting contact by spring
-//! substeps, and then resolves impacts in rounds. The solver works on its own copy of the balls, and publishes their
-//! motions to the store.
+//! A tick is one or more steps. Each flies the free balls, sorts all into a grid, moves those in lasting contact by
+//! spring substeps, and then resolves impacts in rounds. The solver works on its own copy of the balls, and publishes
+//! their motions to the store.
 
 mod broad_phase;
 mod buffers;
@@ -65,7 +65,8 @@ pub struct Contacts {
 impl Contacts {
     /// With room for `capacity` balls, and none yet.
     pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
-        Self::wire(gpu, store, Buffers::new(gpu, capacity)?, Levels::of(&store.sizes))
+        let levels = Levels::of(&store.sizes);
+        Self::wire(gpu, store, Buffers::new(gpu, capacity, levels.count())?, levels)
     }
 
     fn wire(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
@@ -122,11 +123,13 @@ impl Contacts {
             small_radius: levels.small,
             stiffness: stiffness_for(&store.world),
             lasting_share: plan.lasting_share,
+            yielding_share: plan.yielding_share,
             relaxation: plan.relaxation,
             contact_friction: store.world.contact_friction,
             deepest_overlap: deepest_overlap(&store.world),
             // A moving obstacle may drive a ball into a corner.
             reserved_planes: 2 + u32::from(self.stirrer.is_some()),
+            loosens: plan.loosens.into(),
             heavy_below: plan.heavy_below,
             ..rest
         };
@@ -154,8 +157,8 @@ impl Contacts {
             is_holding: held.is_some(),
         };
         let had_springs = self.plan.substeps > 0;
-        let st = self.gauge.for_next_tick()?;
-        self.plan = self.planner.plan(&setting, &st)?;
+        let statistics = self.gauge.for_next_tick()?;
+        self.plan = self.planner.plan(&setting, &statistics)?;
         self.was_recorded = !recorder.submits();
         self.set_step(store, held, Step::default());
 

@@ -12,8 +12,8 @@ use crate::shaders;
 use crate::sim::Store;
 
 const NAME: &str = "impacts";
-/// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if a
-/// burst takes the plan by surprise.
+/// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if
+/// a burst takes the plan by surprise.
 const MOST_BALLS_EACH: u32 = 128;
 /// The most that one row of workgroups holds.
 const MOST_INVOCATIONS: u32 = 65_535 * crate::gpu::WORKGROUP;
@@ -72,7 +72,7 @@ impl Impacts {
         (self.sweep.all(buffers))
             .chain([phase(&self.predict, plan.round_sizes.first().map_or(0, |events| events / 2))])
             .chain(rounds)
-            .chain([self.finish.once(1, FINISH_COST)])
+            .chain(std::iter::repeat_n(self.finish.once(1, FINISH_COST), plan.finishes as usize))
             .chain(self.respawn.iter().flat_map(|pass| pass.all(buffers)))
             .chain([self.end.once(clearers(buffers), buffers.keys)])
     }

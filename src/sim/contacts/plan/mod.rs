@@ -11,7 +11,7 @@ mod tests;
 pub use statistics::{Gauge, Loads, Motions, Readings, Rounds, Statistics};
 pub use stiffness::{Stiffness, deepest_overlap, firmness_for, stiffness_for};
 
-use self::stiffness::{MOST_LASTING_SHARE, lasting_share};
+use self::stiffness::{MOST_LASTING_SHARE, share_for};
 use super::layout::{LEG_SHARE, MOST_SUBSTEP_TRAVEL, PEER_MASS_RATIO};
 use super::{MOST_SUBSTEPS, TICK};
 use crate::scene::World;
@@ -40,10 +40,18 @@ const STEP_FALL: f32 = 0.85;
 const FASTEST_HAND: f32 = 9600.0;
 /// A round with fewer events is left to the one workgroup that finishes the step.
 const LEAST_WIDE_ROUND: u32 = 192;
+/// The least and the most such rounds where their number must be guessed.
+const GUESSED_ROUNDS: (usize, usize) = (8, 64);
+/// That workgroup has a bounded run. So it is run the first number of times where a step may take many rounds, and the
+/// second after one has run out.
+const FINISHES: (u32, u32) = (8, 16);
+const MANY_ROUNDS: u32 = 96;
 /// In small radii: how far the usual ball goes in a substep, where springs are stiff enough for a crash at its speed.
 const CRASH_TRAVEL: f32 = 0.33;
 /// The same for one heavy ball, whose energy several light ones share.
 const BLOW_TRAVEL: f32 = 1.2;
+/// The most that such a ball multiplies the firmness by. One that is far heavier is also wide, and spreads its blow.
+const MOST_FOR_BLOW: f32 = 2.5;
 /// The least substeps in a step, and the most that a difference in mass asks for.
 const SUBSTEPS_FOR_BLOWS: (f32, f32) = (2.0, 16.0);
 /// Springs stay on for this many ticks after the last pressed ball.
@@ -53,7 +61,7 @@ const TRAVEL_BETWEEN_SORTS: f32 = 64.0;
 /// Fewer balls fit in any cache, in any order.
 const LEAST_SORTED: u32 = 4096;
 /// With `substeps` fixed, a pile whose mean overlap stays above this for so many ticks has collapsed.
-const COLLAPSE: (f32, u32) = (0.6, 30);
+const COLLAPSE: (f32, u32) = (0.3, 30);
 
 /// What a plan depends on, apart from the statistics.
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +93,8 @@ pub struct Plan {
     pub skin: f32,
     /// The events to expect in each round that gets dispatches of its own.
     pub round_sizes: Vec<u32>,
+    /// How often the workgroup that takes the rest of the rounds is run.
+    pub finishes: u32,
     pub sorts_first: bool,
     pub held_speed: f32,
     pub slow_speed: f32,
@@ -92,7 +102,9 @@ pub struct Plan {
     /// What the springs have, which with `substeps` fixed may be less than they need.
     pub firmness: f32,
     pub lasting_share: f32,
+    pub yielding_share: f32,
     pub relaxation: f32,
+    pub loosens: bool,
     pub heavy_below: f32,
 }
 
@@ -104,13 +116,16 @@ impl Plan {
             substeps: 0,
             skin: MOST_SKIN * small_radius,
             round_sizes: Vec::new(),
+            finishes: 1,
             sorts_first: false,
             held_speed: 0.0,
             slow_speed: 0.0,
             ringing_speed: 0.0,
             firmness: 0.0,
             lasting_share: MOST_LASTING_SHARE,
+            yielding_share: MOST_LASTING_SHARE,
             relaxation: 0.0,
+            loosens: false,
             heavy_below: 0.0,
         }
     }
@@ -152,16 +167,21 @@ impl Planner {
         let usual_speed = (motions.usual_speed + gain * (1.0 - motions.pressed_share))
             .max(held_speed)
             .max(2.0 * setting.obstacle_speed);
-        let travels = [usual_speed / USUAL_TRAVEL, (motions.top_speed + gain) / (2.0 * LEG_SHARE * MOST_LEGS)];
+        // Light balls among heavy ones speed up within a tick of the start, before any statistics can show it.
+        let is_start = statistics.rounds.steps == 0;
+        let warmed_up = (motions.thermal_speed * f32::from(is_start)).min(MOST_FOR_EVENTS * usual_speed);
+        let travels =
+            [usual_speed.max(warmed_up) / USUAL_TRAVEL, (motions.top_speed + gain) / (2.0 * LEG_SHARE * MOST_LEGS)];
         let skins = travels[0].max(travels[1]) * TICK;
 
         let mut steps = self.choose_steps(setting, &statistics.rounds, skins / (MOST_SKIN * small_radius))?;
         self.stiffness.follow(setting, statistics);
         let has_springs = self.wants_springs(setting, motions);
-        // A crash loads the balls that have stopped far more than their weight does, and too suddenly to be measured first.
-        let for_crash = (motions.usual_speed / CRASH_TRAVEL).max(motions.blow_speed / BLOW_TRAVEL) * TICK
-            / small_radius
-            * f32::from(motions.least_retention < 1.0);
+        // A crash loads the balls that have stopped far more than their weight does, and too suddenly to be measured
+        // first.
+        let [for_crash, for_blow] = [motions.usual_speed / CRASH_TRAVEL, motions.blow_speed / BLOW_TRAVEL]
+            .map(|speed| speed * TICK / small_radius * f32::from(motions.least_retention < 1.0));
+        let for_crash = for_blow.min(MOST_FOR_BLOW * for_crash.max(self.stiffness.firmness)).max(for_crash);
         self.crash_firmness = for_crash.max(self.crash_firmness * STEP_FALL).min(MOST_SUBSTEPS as f32);
         let firmness = self.stiffness.firmness.max(self.crash_firmness);
         let mut substeps = substeps_for(setting, motions, firmness, steps);
@@ -185,20 +205,24 @@ impl Planner {
         self.travel_since_sort += motions.mean_speed * TICK / small_radius;
         let sorts_first = self.travel_since_sort > TRAVEL_BETWEEN_SORTS;
         self.travel_since_sort *= f32::from(!sorts_first);
-        let lasting_share = lasting_share(firmness, steps * substeps);
+        let [lasting_share, yielding_share] =
+            [self.stiffness.firmness, firmness].map(|it| share_for(it, steps * substeps));
         let is_mixed = setting.is_holding || motions.heaviest > 0.99 * PEER_MASS_RATIO * motions.lightest;
         Ok(Plan {
             steps,
             substeps: if has_springs { substeps } else { 0 },
             skin: (skins / steps as f32).clamp(LEAST_SKIN * small_radius, MOST_SKIN * small_radius),
             round_sizes: wide_rounds(setting, &statistics.rounds),
+            finishes: finishes_for(statistics, for_blow > self.stiffness.firmness && has_springs),
             sorts_first: sorts_first && setting.count >= LEAST_SORTED,
             held_speed,
             slow_speed: SLOW_SHARE * usual_speed,
             ringing_speed: 1.5 * motions.pressed_speed,
             firmness: (steps * substeps) as f32 * (lasting_share / MOST_LASTING_SHARE).sqrt(),
             lasting_share,
+            yielding_share,
             relaxation: self.stiffness.relaxation(setting, steps),
+            loosens: self.stiffness.loosens(),
             heavy_below: if is_mixed { (0.99 * PEER_MASS_RATIO * motions.lightest).recip() } else { 0.0 },
         })
     }
@@ -230,7 +254,7 @@ impl Planner {
     }
 
     fn check_collapse(&mut self, fixed: u32, loads: &Loads) -> Result<()> {
-        let is_collapsed = loads.mean_overlap * loads.weight_over_stress.min(1.0) > COLLAPSE.0 / 2.0;
+        let is_collapsed = loads.mean_overlap * loads.weight_over_stress.min(1.0) > COLLAPSE.0;
         self.collapsed_ticks = if is_collapsed { self.collapsed_ticks + 1 } else { 0 };
         if self.collapsed_ticks < COLLAPSE.1 {
             return Ok(());
@@ -249,13 +273,21 @@ fn substeps_for(setting: &Setting, motions: &Motions, firmness: f32, steps: u32)
     (firmness.max(for_speed).min(MOST_SUBSTEPS as f32) / steps as f32).max(for_mass).ceil() as u32
 }
 
-/// The last size stands for all later rounds too. After a shortage, the rounds that were never reached are guessed.
+fn finishes_for(Statistics { rounds, is_after_edit, .. }: &Statistics, has_blow: bool) -> u32 {
+    match rounds.left_over {
+        0 if *is_after_edit || has_blow || rounds.most > MANY_ROUNDS => FINISHES.0,
+        0 => 1,
+        _ => FINISHES.1,
+    }
+}
+
+/// The sizes of the rounds that are worth dispatches of their own. Before the first statistics, and after a shortage,
+/// the rounds that were never reached are guessed.
 fn wide_rounds(setting: &Setting, rounds: &Rounds) -> Vec<u32> {
-    const MOST: usize = 32;
     let mut sizes: Vec<u32> = rounds.sizes.iter().copied().take_while(|&events| events >= LEAST_WIDE_ROUND).collect();
     let unknown = if rounds.steps == 0 { setting.count / 8 } else { rounds.left_over };
     if unknown >= LEAST_WIDE_ROUND {
-        sizes.resize((2 * sizes.len()).clamp(8, 2 * MOST), unknown);
+        sizes.resize((2 * sizes.len()).clamp(GUESSED_ROUNDS.0, GUESSED_ROUNDS.1), unknown);
     }
     sizes
 }

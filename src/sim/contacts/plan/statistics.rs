@@ -22,6 +22,8 @@ pub struct Motions {
     /// All but a few are slower than this.
     pub usual_speed: f32,
     pub mean_speed: f32,
+    /// That at which the lightest ball would have the mean energy.
+    pub thermal_speed: f32,
     /// The usual speed among the pressed balls.
     pub pressed_speed: f32,
     /// That at which the lightest ball would have the energy of the most energetic pressed one.
@@ -56,6 +58,8 @@ pub struct Loads {
 pub struct Rounds {
     pub steps: u32,
     pub events: u32,
+    /// The most rounds in a step, and the most events that one left undone.
+    pub most: u32,
     pub left_over: u32,
     /// The most events that each of the first rounds of a step had.
     pub sizes: Vec<u32>,
@@ -66,6 +70,8 @@ pub struct Statistics {
     pub motions: Motions,
     pub loads: Loads,
     pub rounds: Rounds,
+    /// The motions are newer than the rest, and no tick has followed them.
+    pub is_after_edit: bool,
 }
 
 /// Statistics that are known, or on their way.
@@ -155,7 +161,9 @@ impl Gauge {
     pub fn for_next_tick(&mut self) -> Result<Statistics> {
         if self.is_edited {
             let motions = self.edit.get()?.motions;
-            self.ticks.iter_mut().try_for_each(|slot| slot.get().map(|known| known.motions = motions))?;
+            self.ticks
+                .iter_mut()
+                .try_for_each(|slot| slot.get().map(|known| (known.motions, known.is_after_edit) = (motions, true)))?;
             self.is_edited = false;
         }
         self.ticks[0].get().cloned()
@@ -226,14 +234,17 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
     let enough = LEAST_CONTACTS.min(levels[MOST_LEVELS][0]).max(1.0);
     let means = levels.iter().filter(|[contacts, _]| *contacts >= enough).map(|[contacts, overlap]| overlap / contacts);
     let over = |stress: f64| (sum(|it| it.pressed_potential) / stress.max(f64::MIN_POSITIVE)).min(1e20) as f32;
+    let speed_of_lightest = |energy: f32| (2.0 * energy * most(|it| it.most_inverse_mass)).sqrt().min(1e20);
 
     Statistics {
+        is_after_edit: false,
         motions: Motions {
             top_speed: most(|it| it.top_speed),
             usual_speed: usual_speed(samples.iter()),
             mean_speed: (sum(|it| it.speed * it.weight) / balls) as f32,
             pressed_speed: usual_speed(samples.iter().filter(|it| it.is_pressed != 0)),
-            blow_speed: (2.0 * most(|it| it.pressed_energy) * most(|it| it.most_inverse_mass)).sqrt().min(1e20),
+            blow_speed: speed_of_lightest(most(|it| it.pressed_energy)),
+            thermal_speed: speed_of_lightest((sum(|it| it.kinetic_energy) / balls) as f32),
             held_speed: most(|it| it.held_speed),
             lightest: most(|it| it.most_inverse_mass).recip(),
             heaviest: least(|it| it.least_inverse_mass).recip(),
@@ -252,6 +263,7 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
         rounds: Rounds {
             steps: planned.rounds.steps,
             events: activity.events,
+            most: activity.rounds,
             left_over: activity.left_over,
             sizes: activity.round_sizes.iter().copied().take_while(|&events| events > 0).collect(),
         },

@@ -1,8 +1,8 @@
 //! How stiff the springs are under a lasting load.
 //!
-//! Firmness is that stiffness, given as the substeps in a tick that it needs. Overlap goes as its inverse square. It follows
-//! the load that was measured, but only as far as weight explains it: the rest comes from a sway, a jam or the hand, and
-//! answering those would pump the sway or run to the limit.
+//! Firmness is that stiffness, given as the substeps in a tick that it needs. Overlap goes as its inverse square. It
+//! follows the load that was measured, but only as far as weight explains it: the rest comes from a sway, a jam or the
+//! hand, and answering those would pump the sway or run to the limit.
 
 use std::collections::VecDeque;
 
@@ -16,13 +16,11 @@ const STIFFNESS: f32 = 0.72;
 const STIFFNESS_WITH_FRICTION: f32 = 0.62;
 /// The most of that which a lasting load meets. Less damps a pile sooner, and needs more substeps.
 pub const MOST_LASTING_SHARE: f32 = 0.86;
-/// The least, however many substeps speed asks for. Below it, a crash would leave deep overlaps behind.
-const LEAST_LASTING_SHARE: f32 = 0.4;
 
 /// The share of the scene's overlap that is aimed for.
 const OVERLAP_AIM: f32 = 0.95;
-/// No balls are left deeper in each other than this share of the smaller radius, whatever the mean. A lasting load stays a
-/// little short of it.
+/// No balls are left deeper in each other than this share of the smaller radius, whatever the mean. A lasting load
+/// stays a little short of it.
 const DEEPEST_OVERLAP: f32 = 0.52;
 const LASTING_SHARE_OF_DEEPEST: f32 = 0.92;
 /// The most that a measured load raises firmness by in a tick, as a factor.
@@ -36,6 +34,11 @@ const LEAST: f32 = 4.0;
 /// that. These leave room for sampling and for friction.
 const MOST_SUPPORT: f32 = 1.1;
 const MOST_STRESS: f32 = 3.5;
+
+/// A pile is wedged if it stays overloaded while it is still, for longer than a sway is at its turn. Still balls are
+/// slower than this share of √(gravity x radius).
+const WEDGED_TICKS: u32 = 6;
+const STILL_SPEED: f32 = 0.15;
 
 /// The pressed mass has grown suddenly if it is this many times what it was a tick before.
 const SUDDEN_GROWTH: f32 = 2.0;
@@ -65,9 +68,9 @@ pub fn deepest_overlap(world: &World) -> f32 {
     DEEPEST_OVERLAP.max(3.5 * world.overlap)
 }
 
-/// The share of a spring's instant stiffness that a lasting load meets, in a tick of `substeps`.
-pub fn lasting_share(firmness: f32, substeps: u32) -> f32 {
-    (MOST_LASTING_SHARE * (firmness / substeps as f32).powi(2)).clamp(LEAST_LASTING_SHARE, MOST_LASTING_SHARE)
+/// The share of a spring's instant stiffness that gives this `firmness`, in a tick of `substeps`.
+pub fn share_for(firmness: f32, substeps: u32) -> f32 {
+    (MOST_LASTING_SHARE * (firmness / substeps as f32).powi(2)).min(MOST_LASTING_SHARE)
 }
 
 /// The firmness that gives this lasting `stiffness`, in 1/s².
@@ -90,6 +93,7 @@ pub struct Stiffness {
     pub worst_needs: VecDeque<f32>,
     /// The mass that was pressed when it was last measured.
     pub last_mass: f32,
+    pub wedged_ticks: u32,
 }
 
 impl Stiffness {
@@ -101,6 +105,10 @@ impl Stiffness {
     pub fn follow(&mut self, setting: &Setting, Statistics { loads, motions, .. }: &Statistics) {
         let world = setting.world;
         let explained = (MOST_SUPPORT * loads.weight_over_support).min(MOST_STRESS * loads.weight_over_stress).min(1.0);
+        let is_still = motions.pressed_speed < STILL_SPEED * (world.gravity.length() * setting.small_radius).sqrt();
+        let is_wedged = explained < 1.0 && loads.mean_overlap > OVERLAP_AIM * world.overlap && !setting.is_forced();
+        self.wedged_ticks =
+            if is_wedged && (is_still || self.loosens()) { (self.wedged_ticks + 1).min(WEDGED_TICKS) } else { 0 };
         let for_mean = loads.firmness * (explained * loads.mean_overlap / (OVERLAP_AIM * world.overlap)).sqrt();
 
         // No contact bears more than all the weight there is.
@@ -112,8 +120,8 @@ impl Stiffness {
         self.worst_needs.resize(LASTING_TICKS, 0.0);
         let for_worst = self.worst_needs.iter().copied().fold(f32::MAX, f32::min);
 
-        // Balls that are pressed all at once, as a lattice is at the start, must not sink before their load is measured:
-        // making up for that later would throw them up. Their height bounds that load.
+        // Balls that are pressed all at once, as a lattice is at the start, must not sink before their load is
+        // measured: making up for that later would throw them up. Their height bounds that load.
         let is_sudden = loads.mass > SUDDEN_GROWTH * self.last_mass
             && loads.weight_over_support > SUDDEN_GROWTH
             && motions.pressed_speed <= FROM_REST * TICK * world.gravity.length();
@@ -136,6 +144,12 @@ impl Stiffness {
         } else if peak < self.firmness * (1.0 - 2.0 * DEAD_BAND) {
             self.firmness -= ((self.firmness - peak) / FALL_TICKS).max(self.firmness * DEAD_BAND);
         }
+    }
+
+    /// A crash compresses springs far more than it would real balls, and friction on the walls of a narrow pile can
+    /// lock that in. Such walls then let the pile rise until its weight explains its stress.
+    pub fn loosens(&self) -> bool {
+        self.wedged_ticks == WEDGED_TICKS
     }
 
     /// The share of the way there that a spring relaxes in one of `steps`.

@@ -96,7 +96,7 @@ fn a_jam_that_weight_does_not_explain_raises_nothing() {
 fn steps_rise_after_a_shortage_of_rounds_but_not_without_bound_and_fall_again() {
     let (world, planner) = (World::with_gravity(Vec2::ZERO), &mut Planner::default());
     let short = |plan: &Plan| Statistics {
-        rounds: Rounds { steps: plan.steps, events: 0, left_over: 5000, sizes: vec![9000; 3] },
+        rounds: Rounds { steps: plan.steps, events: 0, most: 3, left_over: 5000, sizes: vec![9000; 3] },
         ..gas(100.0, 200.0)
     };
     let plan = after(planner, &setting(&world), 50, short).unwrap();

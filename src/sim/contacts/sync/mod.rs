@@ -145,7 +145,7 @@ impl Contacts {
             return Ok(());
         }
         let wanted = (needed + needed / 2).min(most_balls(&self.gpu)).max(needed);
-        let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?)?;
+        let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.count())?;
         roomier.set_count(&self.gpu, self.buffers.count);
         let parts = [&self.buffers, &roomier].map(|buffers| buffers.sections().concat());
         parts[0].iter().zip(&parts[1]).for_each(|(from, to)| from.copy_to(&self.gpu, to));

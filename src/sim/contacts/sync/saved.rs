@@ -32,19 +32,24 @@ macro_rules! stored {
 }
 
 stored! {
-    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>, last_mass: f32 }
+    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>,
+        last_mass: f32, wedged_ticks: u32 }
     SavedPlanner for Planner {
-        stiffness: SavedStiffness, steps: f32, crash_firmness: f32, spring_ticks_left: u32, travel_since_sort: f32, collapsed_ticks: u32
+        stiffness: SavedStiffness, steps: f32, crash_firmness: f32, spring_ticks_left: u32, travel_since_sort: f32,
+        collapsed_ticks: u32
     }
     SavedMotions for Motions {
-        top_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, blow_speed: f32, held_speed: f32, lightest: f32,
+        top_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, blow_speed: f32, thermal_speed: f32,
+        held_speed: f32, lightest: f32,
         heaviest: f32, least_retention: f32, pressed_share: f32
     }
     SavedLoads for Loads {
-        firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32, weight_over_stress: f32
+        firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32,
+        weight_over_stress: f32
     }
-    SavedRounds for Rounds { steps: u32, events: u32, left_over: u32, sizes: Vec<u32> }
-    SavedStatistics for Statistics { motions: SavedMotions, loads: SavedLoads, rounds: SavedRounds }
+    SavedRounds for Rounds { steps: u32, events: u32, most: u32, left_over: u32, sizes: Vec<u32> }
+    SavedStatistics for Statistics { motions: SavedMotions, loads: SavedLoads, rounds: SavedRounds,
+        is_after_edit: bool }
 }
 
 /// What the stages between ticks need to know of the last.
@@ -84,7 +89,7 @@ impl Saved {
         count <= self.capacity
             && serde_json::to_value(self).is_ok_and(|all| is_in_range(&all))
             && (1..=MOST_SUBSTEPS).contains(&steps)
-            && substeps.max(self.planner.collapsed_ticks) <= MOST_SUBSTEPS
+            && substeps.max(self.planner.collapsed_ticks).max(self.planner.stiffness.wedged_ticks) <= MOST_SUBSTEPS
             && self.statistics.iter().all(|statistics| are_rounds_sound(&statistics.rounds))
     }
 

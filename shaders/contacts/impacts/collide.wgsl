@@ -1,0 +1,96 @@
+// The impulse of an encounter, and what it does to the balls' status.
+
+// Slow impacts in a row after which a ball is pressed: below retention 1, and at it.
+const SLOW_ENOUGH = vec2(3u, MOST_SLOW);
+// Until it has counted this many tries, a ball is moved out of others in proportion to their masses, which changes no
+// energy.
+const TRIES_BY_MASS = 1u;
+// The count has only three bits, so it takes one such try in this many, at random.
+const TRIES_PER_COUNT = 4u;
+
+// What an event does to one ball.
+struct Kick {
+    // px/s, and px.
+    velocity: vec2f,
+    shift: vec2f,
+}
+
+struct Outcome {
+    kicks: array<Kick, 2>,
+    statuses: vec2u,
+}
+
+// Whether its path is still the one that the springs gave it, apart from kicks.
+fn is_on_springs(body: Body) -> bool {
+    return has(body, SPRUNG) & has(body, SUPPORTED);
+}
+
+// px: how much of a `way` from the end of its path the walls would keep the ball from going.
+fn blocked_part(ball: Ball, way: vec2f) -> f32 {
+    let room = room_for(ball.body.radius);
+    let wanted = moved(ball.motion.position, way);
+    return dot(offset_between(clamp(wanted, room.low, room.high), wanted), way) / max(length(way), 1e-30);
+}
+
+// px along the `normal`, for each of two balls that are to get further `apart`.
+fn separation(a: Ball, b: Ball, normal: vec2f, apart: f32, shares: vec2f) -> vec2f {
+    // A light ball that is caught between others only gets free if the heavy one gives way too.
+    let tries = min(a.body.status & SLOW_COUNT, b.body.status & SLOW_COUNT) >> SLOW_SHIFT;
+    let is_caught = (tries >= TRIES_BY_MASS) & !has(a.body, HELD) & !has(b.body, HELD);
+    let shifts = select(shares, vec2(-0.5, 0.5), is_caught) * apart;
+    // What a wall keeps one ball from doing falls to the other.
+    return shifts + vec2(-blocked_part(b, normal * shifts.y), blocked_part(a, normal * shifts.x));
+}
+
+// Both statuses after an encounter. A free ball counts its slow impacts in a row. A pressed one counts the encounters
+// that were `in_vain`, because they stopped no approach, so that those come to an end.
+fn counted(statuses: vec2u, retention: f32, is_slow: bool, presses: bool, in_vain: bool) -> vec2u {
+    let were_pressed = (statuses & vec2(PRESSED)) != vec2(0u);
+    let before = (statuses & vec2(SLOW_COUNT)) >> vec2(SLOW_SHIFT);
+    let in_a_row = select(vec2(0u), before + 1u, is_slow);
+    let lasts = any(!were_pressed & (in_a_row >= vec2(select(SLOW_ENOUGH.x, SLOW_ENOUGH.y, retention == 1.0))));
+    let are_pressed = were_pressed | vec2(presses | lasts);
+    let counts = select(in_a_row, select(vec2(0u), before, were_pressed) + u32(in_vain), are_pressed);
+    return (statuses & vec2(~SLOW_COUNT)) | (min(counts, vec2(MOST_SLOW)) << vec2(SLOW_SHIFT))
+        | select(vec2(0u), vec2(PRESSED), are_pressed);
+}
+
+fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
+    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
+    let shares = vec2(-inertias[0].inverse_mass, inertias[1].inverse_mass)
+        / (inertias[0].inverse_mass + inertias[1].inverse_mass);
+    // Between the hand and a wall, a ball that rebounded would gain speed without bound.
+    let is_by_hand = has(a.body, HELD) | has(b.body, HELD);
+    let retention = select(min(inertias[0].retention, inertias[1].retention), 0.0, is_by_hand);
+    let smaller = min(a.body.radius, b.body.radius);
+    let distance = length(encounter.offset);
+    let any_normal = normalize(random_way(hash_of_pair(a.index, b.index)));
+    let normal = select(encounter.offset / max(distance, 1e-30), any_normal, distance == 0.0);
+
+    // The true velocities at that moment, so that the energy is exact. Those of a sprung ball are known only at the end
+    // of the step, and the energy there is exact if both are taken from there.
+    let when = select(encounter.left, 0.0, is_on_springs(a.body) | is_on_springs(b.body));
+    let speed = -dot(motion_at(b, when).velocity - motion_at(a, when).velocity, normal);
+    let sticks = (speed <= world.bounce_stop) & (retention < 1.0);
+    let changes = shares * (max(speed, 0.0) * select(1.0 + retention, 1.0, sticks));
+
+    // Moving both about their centre of mass changes neither momentum nor energy.
+    let depth = a.body.radius + b.body.radius - distance;
+    let lingers = encounter.kind == LINGER;
+    let needs_springs = lingers & ((retention < 1.0) | (depth > ELASTIC_OVERLAP * smaller));
+    let most = select(max(speed, 0.0) * encounter.lateness, NEVER, lingers & !needs_springs);
+    var shifts = shares * clamp(depth - LATE_OVERLAP * smaller, 0.0, most);
+    if encounter.kind == SEPARATE {
+        let apart = clamp(depth - CORE_SHARE * step.deepest_overlap * smaller, 0.0, smaller);
+        shifts = separation(a, b, normal, apart, shares);
+    }
+
+    let is_slow = (speed <= soft_speed(smaller, retention)) | (encounter.kind == SEPARATE);
+    let spreads = is_slow & ((retention < 1.0) | lingers) & (has(a.body, PRESSED) | has(b.body, PRESSED));
+    let in_vain = ((speed <= 0.0) | (encounter.kind == SEPARATE))
+        & (hash(bitcast<u32>(distance) + round) % TRIES_PER_COUNT == 0u);
+    return Outcome(
+        array(Kick(normal * changes.x, normal * shifts.x), Kick(normal * changes.y, normal * shifts.y)),
+        counted(vec2(a.body.status, b.body.status), retention, is_slow, sticks | needs_springs | spreads, in_vain),
+    );
+}

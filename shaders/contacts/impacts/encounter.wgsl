@@ -1,0 +1,121 @@
+// What two balls do when their paths meet. Free balls simply hit. The rest of this file divides the work between
+// impacts and springs for balls in lasting contact.
+
+// These are shares of the smaller radius.
+// Balls that are nearer than this touch.
+const TOUCH_GAP = 0.01;
+// The overlap that a late impact may leave, and that springs may take from a blow.
+const LATE_OVERLAP = 0.2;
+// Springs would change the energy of elastic balls, so up to this overlap those are only moved apart.
+const ELASTIC_OVERLAP = 0.9;
+
+// The share of the deepest overlap at which a ball's hard core starts.
+const CORE_SHARE = 0.7;
+// Pressed balls leave a soft blow to their springs. That is one below this share of the square root of gravity x
+// radius, which the balls of a gas are far above.
+const SOFT_BLOW = 0.25;
+// Springs know no retention, but impacts in a packed crowd are many. So for inelastic balls a blow is also soft if it
+// is slow for the scene, within these bounds in smaller radii a step.
+const SOFT_TRAVEL = vec2(0.03, 0.2);
+// In smaller radii a step: the fastest approach of two sprung balls that may count as their springs' ringing.
+const MOST_RINGING = 0.5;
+
+const NOTHING = 0u;
+const IMPACT = 1u;
+// They start the step in contact, and would stay so.
+const LINGER = 2u;
+// They end the step too deep in each other, however they got there, and are moved apart.
+const SEPARATE = 3u;
+
+struct Encounter {
+    kind: u32,
+    // s before the end of the step.
+    left: f32,
+    // Of the second ball from the first, then.
+    offset: vec2f,
+    relative: vec2f,
+    // s: the most that it can be late by.
+    lateness: f32,
+    // They start the step with one's centre inside the other.
+    are_merged: bool,
+}
+
+// px/s. An impact no faster than this counts as slow.
+fn soft_speed(smaller_radius: f32, retention: f32) -> f32 {
+    let gravity = length(world.gravity);
+    let elastic = SOFT_BLOW * sqrt(gravity * smaller_radius);
+    let bounds = SOFT_TRAVEL * (smaller_radius / step.duration);
+    let inelastic = clamp(max(elastic, step.slow_speed), bounds.x, bounds.y);
+    // A free ball gains about half of gravity x a step on a supported one, so that much must always count.
+    return max(select(inelastic, elastic, retention == 1.0), 0.55 * gravity * step.duration);
+}
+
+// Whether springs can take a blow at this `speed` between two sprung balls. They have already had what was there before
+// any kick. After one, a blow must still stand out from their ringing, or it would set off impacts through a whole
+// pile.
+fn springs_can_take(speed: f32, crossing: Crossing, inverse_masses: vec2f) -> bool {
+    // A heavy ball drives a light one in by the square root of their ratio more than a peer would.
+    let give = sqrt(min(inverse_masses.x, inverse_masses.y) / max(inverse_masses.x, inverse_masses.y));
+    let is_ringing = speed < min(step.ringing_speed, MOST_RINGING * crossing.smaller / step.duration);
+    return (is_ringing | (crossing.later >= left_at(0u)))
+        & (speed * step.substep < LATE_OVERLAP * crossing.smaller * give);
+}
+
+// Whether the paths come within the hard core, by more than bending alone explains.
+fn enters_core(speed: f32, crossing: Crossing, bend: vec2f, least_travel: f32) -> bool {
+    let nearest_time = closing_after(crossing, 0.0) / max(dot(crossing.relative, crossing.relative), 1e-30);
+    let depth = crossing.reach - length(offset_after(crossing, min(nearest_time, crossing.later)));
+    return (depth > CORE_SHARE * step.deepest_overlap * crossing.smaller)
+        & (speed > least_travel * crossing.smaller / step.duration + 0.55 * length(bend) * crossing.later);
+}
+
+fn is_within(offset: vec2f, distance: f32) -> bool {
+    return dot(offset, offset) < distance * distance;
+}
+
+fn encounter_of(a: Ball, b: Ball) -> Encounter {
+    let crossing = crossing_of(a, b);
+    let reach = crossing.reach;
+    let smaller = crossing.smaller;
+    let left = crossing.later - crossing.wait;
+    var encounter = Encounter(select(NOTHING, IMPACT, crossing.hits), left, offset_after(crossing, crossing.wait),
+        crossing.relative, crossing.earlier - left, false);
+
+    let both = a.body.status & b.body.status;
+    let are_pressed = (both & PRESSED) != 0u;
+    let start_touching = (crossing.later >= left_at(1u)) & is_within(crossing.start, reach + TOUCH_GAP * smaller);
+    let end_deep = is_within(crossing.end, reach - step.deepest_overlap * smaller)
+        & (min(horizon(a.body), horizon(b.body)) == END);
+    if !((are_pressed & crossing.hits) | start_touching | end_deep) {
+        return encounter;
+    }
+
+    encounter.are_merged = start_touching & is_within(crossing.start, reach - smaller);
+    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
+    let retention = min(inertias[0].retention, inertias[1].retention);
+    let soft = soft_speed(smaller, retention);
+    let speed = closing_after(crossing, crossing.wait) / reach;
+    let inverse_masses = vec2(inertias[0].inverse_mass, inertias[1].inverse_mass);
+    let is_for_springs = (are_pressed & (speed <= soft))
+        | (((both & SPRUNG) != 0u) & springs_can_take(speed, crossing, inverse_masses));
+    // In a jam that has no room to give, balls give up for this step on parting and on the slightest approaches.
+    let have_given_up = are_pressed & ((both & SLOW_COUNT) == SLOW_COUNT);
+    let least_travel = select(TOUCH_GAP, SOFT_TRAVEL.x, have_given_up);
+    if is_for_springs & !enters_core(speed, crossing, bend_between(a.body, b.body), least_travel) {
+        encounter.kind = NOTHING;
+    }
+
+    // A load crosses touching balls at once, so all that touch a pressed one are pressed too.
+    let start_speed = closing_after(crossing, 0.0) / reach;
+    let spreads = (has(a.body, PRESSED) | has(b.body, PRESSED)) & (abs(start_speed) < soft);
+    let depth = reach - length(crossing.start);
+    let stay_inside = (crossing.later >= left_at(0u)) & (-start_speed < depth * PARTING_RATE)
+        & (depth > select(TOUCH_GAP, 1.25 * LATE_OVERLAP, retention == 1.0) * smaller);
+    if start_touching & !are_pressed & (spreads | stay_inside) {
+        return Encounter(LINGER, crossing.later, crossing.start, crossing.relative, 0.0, encounter.are_merged);
+    }
+    if end_deep & (encounter.kind == NOTHING) & !have_given_up {
+        return Encounter(SEPARATE, 0.0, crossing.end, crossing.relative, 0.0, encounter.are_merged);
+    }
+    return encounter;
+}

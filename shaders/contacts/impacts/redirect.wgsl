@@ -1,0 +1,60 @@
+// A ball's new path after an event.
+
+// In small radii: smaller balls' predictions still hold after a ball's path has moved by less than this.
+const SLIGHT_CHANGE = 0.02;
+
+// From `when` s before the end. The event is with another ball if `is_pair`, and else its horizon, with a kick of zero.
+fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
+    var ball = before;
+    let radius = ball.body.radius;
+    let level = level_for(radius);
+    var left = when;
+    var shift = kick.shift;
+    let is_kicked = any((kick.velocity != vec2(0.0)) | (shift != vec2(0.0))) & !has(ball.body, HELD);
+    if !is_kicked & is_pair {
+        set_body(ball.index, ball.body);
+        return;
+    }
+    // A path says nothing of surfaces before it began, and that of a supported ball is only roughly straight.
+    if HAS_OBSTACLES && is_pair {
+        let known = left_at(since(ball.body));
+        let position = moved(motion_at(ball, left).position, shift);
+        if !is_clear_of_obstacles(position, radius + length(ball.motion.velocity) * max(left - known, 0.0)) {
+            if (left > known) | is_inside_obstacle(position, radius) {
+                left = select(left_at(horizon(ball.body)), known, (left > known) & !has(ball.body, SUPPORTED));
+                shift = vec2(0.0);
+            }
+        }
+    }
+
+    var start = motion_at(ball, left);
+    // A time of 0 is kept for a ball that nothing has kicked.
+    ball.body = with_times(ball.body, select(since(ball.body), max(time_at(left), 1u), is_pair), END);
+    if is_pair {
+        let glide = select(glide_in(left), left, has(ball.body, SUPPORTED));
+        let keep = select(1.0 - world.drag * glide, 1.0, has(ball.body, SUPPORTED));
+        let way = shift + kick.velocity * glide;
+        start = Motion(moved(start.position, shift), start.velocity + kick.velocity);
+        ball.motion = Motion(moved(ball.motion.position, way), ball.motion.velocity + kick.velocity * keep);
+        ball.body.status |= select(0u, THOROUGH, length(way) > SLIGHT_CHANGE * step.small_radius);
+    }
+    // A ball that only a surface bore must fall again once it is kicked off it.
+    let is_lifted = (ball.body.status & (SUPPORTED | SPRUNG)) == SUPPORTED;
+    if !has(ball.body, HELD) & (is_lifted | !is_open_path(start, ball.motion.position, radius, left)) {
+        // Flight must start with the energy that the end of the path has, and a straight line does not keep it.
+        if is_on_springs(ball.body) & (length(start.velocity) > 2.0 * length(world.gravity) * left) {
+            start.velocity -= world.gravity * left;
+        }
+        ball = launched(ball, level, start, left);
+        start = motion_at(ball, left);
+    }
+
+    let end = motion_at(ball, left_at(horizon(ball.body))).position;
+    if !is_anchored(ball.index, level, end, offset_between(end, start.position)) & !has(ball.body, CROWDED) {
+        let stretch = stretch_from(ball, level, start.position, left);
+        ball.body = with_times(ball.body, since(ball.body), stretch.horizon);
+        ball.body.status |= THOROUGH;
+        reanchor(ball.index, level, stretch.anchor);
+    }
+    store(ball);
+}
