@@ -18,14 +18,15 @@ struct Activity {
 // A round has two phases. Each tells the other which round it is, and clears what the other will count next.
 // So the counts come in twos, by the round's parity.
 struct Counters {
+    // The key of the round's earliest event, and the nodes in use. Every invocation reads these, so they are kept off
+    // the cache line of the counts, which every invocation writes.
+    earliest: array<atomic<u32>, 2>,
+    nodes: atomic<u32>,
     activity: Activity,
     predict_round: atomic<u32>,
     resolve_round: atomic<u32>,
     queued: array<atomic<u32>, 2>,
     events: array<atomic<u32>, 2>,
-    // The key of the round's earliest event.
-    earliest: array<atomic<u32>, 2>,
-    nodes: atomic<u32>,
     // Events that the last round left undone.
     undone: atomic<u32>,
     // The bits of the last step's `substep`. With 0, new contacts start with the force that their overlap stands for.

@@ -9,14 +9,27 @@ const MOST_WORK = 48000u;
 // What an event costs in those, apart from its searches.
 const EVENT_WORK = 24u;
 
+// The items of a work list that one invocation takes.
+struct Share {
+    first: u32,
+    end: u32,
+    stride: u32,
+}
+
+// A workgroup takes one run of the list, so the next list is still roughly in order of place.
+fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
+    let run = (count + groups * WORKGROUP - 1u) / (groups * WORKGROUP) * WORKGROUP;
+    return Share(group * run + local, min((group + 1u) * run, count), WORKGROUP);
+}
+
 // Returns the loop iterations of its searches: in all, and of the longest.
-fn predict_queued(round: u32, count: u32, first: u32, stride: u32) -> vec2u {
-    if first == 0u {
+fn predict_queued(round: u32, share: Share, is_first: bool) -> vec2u {
+    if is_first {
         atomicStore(&queues.counters.resolve_round, round);
         atomicStore(&queues.counters.queued[(round + 1u) & 1u], 0u);
     }
     var work = vec2(0u);
-    for (var at = first; at < count; at += stride) {
+    for (var at = share.first; at < share.end; at += share.stride) {
         search_work = 0u;
         predict(ball_at(queued_ball(at)), round, false);
         work = vec2(work.x + search_work, max(work.y, search_work));
@@ -24,15 +37,15 @@ fn predict_queued(round: u32, count: u32, first: u32, stride: u32) -> vec2u {
     return work;
 }
 
-fn resolve_events(round: u32, count: u32, first: u32, stride: u32) {
-    if first == 0u {
+fn resolve_events(round: u32, count: u32, share: Share, is_first: bool) {
+    if is_first {
         atomicStore(&queues.counters.predict_round, round + 1u);
         atomicStore(&queues.counters.events[(round + 1u) & 1u], 0u);
         atomicStore(&queues.counters.earliest[(round + 1u) & 1u], 0u);
         atomicAdd(&queues.counters.activity.events, count);
         atomicMax(&queues.counters.activity.round_sizes[min(round, COUNTED_ROUNDS - 1u)], count);
     }
-    for (var at = first; at < count; at += stride) {
+    for (var at = share.first; at < share.end; at += share.stride) {
         resolve(event_at(at), round);
     }
 }
@@ -40,13 +53,15 @@ fn resolve_events(round: u32, count: u32, first: u32, stride: u32) {
 @compute @workgroup_size(WORKGROUP)
 fn predict_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let round = atomicLoad(&queues.counters.predict_round);
-    predict_queued(round, atomicLoad(&queues.counters.queued[round & 1u]), at.x, groups.x * WORKGROUP);
+    let count = atomicLoad(&queues.counters.queued[round & 1u]);
+    predict_queued(round, share_of(count, at.x / WORKGROUP, groups.x, at.x % WORKGROUP), at.x == 0u);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn resolve_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let round = atomicLoad(&queues.counters.resolve_round);
-    resolve_events(round, atomicLoad(&queues.counters.events[round & 1u]), at.x, groups.x * WORKGROUP);
+    let count = atomicLoad(&queues.counters.events[round & 1u]);
+    resolve_events(round, count, share_of(count, at.x / WORKGROUP, groups.x, at.x % WORKGROUP), at.x == 0u);
 }
 
 // The round, and its number of events or 0 to stop.
@@ -71,10 +86,10 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         if next.y == 0u {
             break;
         }
-        resolve_events(next.x, next.y, local, FINISHERS);
+        resolve_events(next.x, next.y, Share(local, next.y, FINISHERS), local == 0u);
         storageBarrier();
         let queued = atomicLoad(&queues.counters.queued[(next.x + 1u) & 1u]);
-        let searches = predict_queued(next.x + 1u, queued, local, FINISHERS);
+        let searches = predict_queued(next.x + 1u, Share(local, queued, FINISHERS), local == 0u);
         if searches.x > 0u {
             atomicAdd(&all_searches, searches.x);
             atomicMax(&longest_search, searches.y);

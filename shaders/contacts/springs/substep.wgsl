@@ -73,7 +73,7 @@ fn visit(index: u32) {
         velocity = slid(index, first_plane, ball.wide, velocity);
     }
     velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
-    let travel = nearest(velocity * (step.substep * step.fine_per_px));
-    set_shown(1u - slab.parity, index, own - look_ahead_of(before) + travel + look_ahead_of(velocity));
+    let shown_velocity = velocity + LOOK_AHEAD * (velocity - before);
+    set_shown(1u - slab.parity, index, own + nearest(shown_velocity * (step.substep * step.fine_per_px)));
     set_velocity(index, velocity);
 }

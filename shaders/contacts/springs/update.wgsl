@@ -50,7 +50,8 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let smaller = min(own.radius, radius) * step.fine_per_px;
     let depth = (own.radius + radius) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
-    if is_compact & (closeness_of(own.index, other, -depth, smaller) >= min(own.listed.x, listed.x)) {
+    let cutoff = min(own.listed.x, listed.x);
+    if is_compact && cutoff < NEVER && closeness_of(own.index, other, -depth, smaller) >= cutoff {
         return Contact(other, 1.0, 0.0, 0);
     }
 

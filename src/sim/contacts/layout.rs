@@ -30,8 +30,8 @@ twins! {
     Slab { _unread: UVec2, first: u32, count: u32, capacity: u32, first_sample: u32, samples: u32, parity: u32 }
     Activity { events: u32, rounds: u32, left_over: u32, worst_overlap: u32, round_sizes: [u32; 24] }
     Counters {
-        activity: Activity, predict_round: u32, resolve_round: u32, queued: [u32; 2], events: [u32; 2],
-        earliest: [u32; 2], nodes: u32, undone: u32, last_substep: u32, full_cells: u32
+        earliest: [u32; 2], nodes: u32, activity: Activity, predict_round: u32, resolve_round: u32, queued: [u32; 2],
+        events: [u32; 2], undone: u32, last_substep: u32, full_cells: u32
     }
     Sample {
         top_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32, least_retention: f32,
