@@ -158,6 +158,10 @@ impl Simulation {
             budget::check_area(&world, self.store.sizes.area(), self.count().into())?;
         }
         let before = self.world().clone();
+        let load_keys = |world: &World| (world.gravity, world.overlap, world.substeps);
+        if let Some(contacts) = self.mover.contacts().filter(|_| load_keys(&before) != load_keys(&world)) {
+            contacts.forget_loads()?;
+        }
         self.store.set_world(&self.gpu, world);
         self.choose_mover(false).inspect_err(|_| self.store.set_world(&self.gpu, before))
     }

@@ -4,9 +4,9 @@ use std::f64::consts::PI;
 
 use assert_cmd::assert::OutputAssertExt;
 use ballstorm::Error;
-use ballstorm::glam::DVec2;
-use ballstorm::scene::{Ball, Obstacle, Outline, Scene};
-use ballstorm::sim::{Edit, Simulation};
+use ballstorm::glam::{DVec2, Vec2};
+use ballstorm::scene::{Ball, Obstacle, Outline, Scene, World};
+use ballstorm::sim::{Change, Edit, Simulation};
 
 use crate::commands::{command, stderr};
 use crate::support::*;
@@ -264,6 +264,11 @@ fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
         let (tick, totals) = (sim.tick(), sim.measure().unwrap());
         assert!(sim.advance(1).is_err() && sim.tick() == tick && tick < 100);
         assert_eq!((totals.invalid, totals.checksum), (0, sim.measure().unwrap().checksum));
+
+        // The remedy works on the scene as it stands.
+        sim.apply(Edit::World(World { substeps: Some(64), ..World::default() })).unwrap();
+        sim.apply(Edit::Change(0..200, Change { velocity: Some(Vec2::ZERO), ..Change::default() })).unwrap();
+        checksum_after(&mut sim, 3);
     }
 }
 

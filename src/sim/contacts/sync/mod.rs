@@ -16,7 +16,7 @@ pub use saved::Saved;
 use super::broad_phase::Levels;
 use super::buffers::{Buffers, most_balls};
 use super::layout::Step;
-use super::plan::{Plan, Planner, Readings, Stiffness, firmness_for};
+use super::plan::{Loads, Plan, Planner, Readings, Stiffness, firmness_for};
 use super::stage::{Extras, Stage, Wiring};
 use super::{Contacts, Held, TICK};
 use crate::gpu::{Dispatch, Recorder, Source, Timer};
@@ -101,6 +101,14 @@ impl Contacts {
     pub fn follow(&mut self, store: &Store, held: Held) {
         self.levels = Levels::of(&store.sizes);
         self.between_ticks(store, 0..0, held);
+    }
+
+    /// After the world has changed what the springs bear, or how. A scene that was past the limit can then go on.
+    pub fn forget_loads(&mut self) -> Result<()> {
+        let mut readings = self.gauge.readings()?;
+        readings.ticks.iter_mut().for_each(|statistics| statistics.loads = Loads::default());
+        self.planner.collapsed_ticks = 0;
+        self.gauge.resume(readings)
     }
 
     /// Takes up balls that were changed in the store.
