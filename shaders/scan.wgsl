@@ -19,7 +19,8 @@ fn before_each(four: vec4u, offset: u32) -> vec4u {
     return offset + vec4(0u, four.x, four.x + four.y, four.x + four.y + four.z);
 }
 
-fn scan_run(index: u32, offset: u32) {
+// Returns the offset of the next.
+fn scan_run(index: u32, offset: u32) -> u32 {
     let run = runs[index];
     let second = offset + total(run[0]);
     let third = second + total(run[1]);
@@ -28,6 +29,7 @@ fn scan_run(index: u32, offset: u32) {
         before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third),
             before_each(run[3], fourth)
     );
+    return fourth + total(run[3]);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -39,24 +41,28 @@ fn reduce(@builtin(global_invocation_id) at: vec3u) {
 
 var<workgroup> sums: array<u32, WORKGROUP>;
 
-// One workgroup, for no more runs than it has invocations.
+// One workgroup, for a few runs each.
 @compute @workgroup_size(WORKGROUP)
 fn top(@builtin(local_invocation_index) at: u32) {
-    let is_used = at < arrayLength(&runs);
-    if is_used {
-        sums[at] = total_of(runs[at]);
+    let each = (arrayLength(&runs) + WORKGROUP - 1u) / WORKGROUP;
+    let end = min((at + 1u) * each, arrayLength(&runs));
+    var sum = 0u;
+    for (var index = at * each; index < end; index++) {
+        sum += total_of(runs[index]);
     }
+    sums[at] = sum;
     workgroupBarrier();
     if at == 0u {
         var offset = 0u;
-        for (var index = 0u; index < arrayLength(&runs); index++) {
+        for (var index = 0u; index * each < arrayLength(&runs); index++) {
             offset += sums[index];
             sums[index] = offset - sums[index];
         }
     }
     workgroupBarrier();
-    if is_used {
-        scan_run(at, sums[at]);
+    var offset = sums[at];
+    for (var index = at * each; index < end; index++) {
+        offset = scan_run(index, offset);
     }
 }
 

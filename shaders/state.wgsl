@@ -33,6 +33,11 @@ fn floats_of(pair: Pair) -> vec2f {
 // everywhere; a conversion does not, and WGSL's must also saturate.
 const SHIFTER = 12582912.0;
 
+// The nearest integer, for a value of less than 2²².
+fn nearest_small(value: f32) -> i32 {
+    return bitcast<i32>(value + SHIFTER) - 0x4b400000;
+}
+
 // The nearest integers, for values of less than 2³¹.
 fn nearest(value: vec2f) -> vec2i {
     let high = bitcast<vec2i>(value / 512.0 + SHIFTER) - 0x4b400000;

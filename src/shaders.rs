@@ -58,42 +58,43 @@ modules! {
 
 contact_modules! {
     ANCHOR = "tags" "notes" "broad_phase/grid" "broad_phase/count" "broad_phase/anchor" "each_ball";
-    FILL = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/fill" "each_ball";
-    RANK = "notes" "queues" "broad_phase/grid" "broad_phase/table" "springs/shown" "broad_phase/rank" "each_ball";
-    CLEAR = "queues" "broad_phase/table" "broad_phase/clear";
-    OVERLAP = "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/overlap";
-    ROUTE = "queues" "broad_phase/table" "broad_phase/route";
-    RENAME = "notes" "queues" "springs/contact" "broad_phase/rename" "each_ball";
-    REORDER = "queues" "broad_phase/reorder";
+    FILL = "tags" "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/place"
+        "springs/shown" "broad_phase/fill" "each_ball";
+    RANK = "tags" "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/place"
+        "springs/limits" "springs/shown" "springs/outline" "broad_phase/rank" "each_ball";
+    CLEAR = "counters" "queues" "broad_phase/table" "broad_phase/clear";
+    OVERLAP = "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/circles" "broad_phase/overlap";
+    ROUTE = "counters" "scratch" "broad_phase/table" "broad_phase/route";
+    RENAME = "notes" "counters" "scratch" "springs/contact" "broad_phase/rename" "each_ball";
+    REORDER = "counters" "scratch" "broad_phase/reorder";
 
-    BEGIN + obstacles = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/count" "springs/limits" "impacts/path"
-        "impacts/begin" "each_ball";
-    SWEEP + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/strays"
-        "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/encounter" "impacts/event" "impacts/predict"
-            "impacts/sweep"
-        "each_ball";
-    ROUNDS + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
-        "broad_phase/strays"
-        "broad_phase/reanchor" "springs/limits" "impacts/path" "impacts/narrow_phase" "impacts/encounter"
-            "impacts/event" "impacts/predict"
-        "impacts/collide" "impacts/redirect" "impacts/resolve" "impacts/rounds";
-    RESPAWN + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
-        "broad_phase/strays" "impacts/path" "impacts/respawn" "each_ball";
-    END + obstacles = "tags" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/clear" "impacts/path"
-        "impacts/event" "impacts/end";
+    BEGIN + obstacles = "tags" "notes" "counters" "queues" "broad_phase/grid" "broad_phase/count" "springs/limits"
+        "impacts/path" "impacts/begin" "each_ball";
+    SWEEP + obstacles = "tags" "counters" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
+        "broad_phase/circles" "broad_phase/strays" "springs/limits" "impacts/path" "impacts/narrow_phase"
+        "impacts/encounter" "impacts/event" "impacts/predict" "impacts/sweep" "each_ball";
+    ROUNDS + obstacles = "tags" "counters" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
+        "broad_phase/circles" "broad_phase/strays" "broad_phase/reanchor" "springs/limits" "impacts/path"
+        "impacts/narrow_phase" "impacts/encounter" "impacts/event" "impacts/predict" "impacts/collide"
+        "impacts/redirect" "impacts/resolve" "impacts/rounds";
+    RESPAWN + obstacles = "tags" "counters" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search"
+        "broad_phase/circles" "broad_phase/strays" "impacts/path" "impacts/respawn" "each_ball";
+    END + obstacles = "tags" "counters" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/clear"
+        "impacts/path" "impacts/event" "impacts/end";
 
-    LIST = "notes" "queues" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits" "springs/shown"
-        "springs/contact"
-        "springs/list" "each_ball";
-    UPDATE + obstacles = "notes" "queues" "broad_phase/grid" "springs/limits" "springs/shown" "springs/contact"
-        "springs/planes" "springs/update" "each_ball";
+    LIST = "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits"
+        "springs/shown" "springs/outline" "springs/contact" "springs/listed" "springs/list" "each_ball";
+    UPDATE + obstacles = "notes" "counters" "scratch" "broad_phase/grid" "springs/limits" "springs/shown"
+        "springs/contact" "springs/listed" "springs/planes" "springs/update" "each_ball";
     SUBSTEP + obstacles = "tags" "notes" "broad_phase/grid" "springs/shown" "springs/contact" "impacts/path"
-        "springs/slide"
-        "springs/substep" "each_ball";
-    HAND_BACK = "tags" "notes" "queues" "broad_phase/grid" "broad_phase/reanchor" "springs/limits" "springs/shown"
-        "springs/contact" "springs/hand_back" "each_ball";
+        "springs/slide" "springs/substep" "springs/one_substep" "each_ball";
+    ALL_SUBSTEPS + obstacles = "tags" "notes" "broad_phase/grid" "springs/shown" "springs/contact" "impacts/path"
+        "springs/slide" "springs/substep" "springs/all_substeps";
+    HAND_BACK = "tags" "notes" "counters" "queues" "broad_phase/grid" "broad_phase/reanchor" "springs/limits"
+        "springs/shown" "springs/contact" "springs/hand_back" "each_ball";
 
-    STATISTICS = "notes" "queues" "broad_phase/grid" "springs/shown" "springs/contact" "springs/load" "plan/statistics";
+    STATISTICS = "notes" "counters" "queues" "broad_phase/grid" "springs/shown" "springs/contact" "springs/load"
+        "plan/statistics";
 
     PUBLISH = "notes" "sync/stored" "sync/publish" "each_ball";
     APPEND = "notes" "sync/append";

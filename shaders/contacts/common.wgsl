@@ -83,6 +83,8 @@ struct Step {
     reserved_planes: u32,
     // Not 0 while steep surfaces let a wedged pile rise without friction.
     loosens: u32,
+    // In a step.
+    substeps: u32,
 }
 
 // The balls of one dispatch. Their contact lists have a buffer of their own; all else is in one piece.

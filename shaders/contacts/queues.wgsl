@@ -1,67 +1,96 @@
-// The work lists of a step, and the counters that the next plans are made from.
+// The work lists of a step: the balls that must predict, and the events that they have predicted.
+//
+// A ball is in each at most once, in the segment that its index belongs to. Each segment has a counter of its own, so
+// invocations that work far apart do not contend, and the lists stay roughly in order of place.
 
-const COUNTED_ROUNDS = 24u;
-
-// What a tick did. All are sums of integers or maxima, so they do not depend on the order of invocations.
-struct Activity {
-    // Events predicted, over all rounds.
-    events: atomic<u32>,
-    // The most rounds that a step took, and the most events that one left undone.
-    rounds: atomic<u32>,
-    left_over: atomic<u32>,
-    // The bits of the largest lasting compression, as a share of the smaller radius. Small ones are not counted.
-    worst_overlap: atomic<u32>,
-    // The most events in each of the first rounds of a step.
-    round_sizes: array<atomic<u32>, COUNTED_ROUNDS>,
-}
-
-// A round has two phases. Each tells the other which round it is, and clears what the other will count next.
-// So the counts come in twos, by the round's parity.
-struct Counters {
-    // The key of the round's earliest event, and the nodes in use. Every invocation reads these, so they are kept off
-    // the cache line of the counts, which every invocation writes.
-    earliest: array<atomic<u32>, 2>,
-    nodes: atomic<u32>,
-    activity: Activity,
-    predict_round: atomic<u32>,
-    resolve_round: atomic<u32>,
-    queued: array<atomic<u32>, 2>,
-    events: array<atomic<u32>, 2>,
-    // Events that the last round left undone.
-    undone: atomic<u32>,
-    // The bits of the last step's `substep`. With 0, new contacts start with the force that their overlap stands for.
-    last_substep: atomic<u32>,
-    // Not 0 if the grid has one, while the balls are being reordered.
-    full_cells: atomic<u32>,
-}
+const SEGMENT_BITS = 3u;
+const SEGMENTS = 1u << SEGMENT_BITS;
+// The counters of a segment fill a cache line.
+const SEGMENT_WORDS = 32u;
 
 struct Queues {
     counters: Counters,
-    // Two words for each ball of events, one of balls to predict, and the heads of the second hash table.
+    // Two words for each ball of events, one of balls to predict, the heads of the second hash table, and the segments'
+    // counters.
     words: array<atomic<u32>>,
 }
 
 @group(0) @binding(7) var<storage, read_write> queues: Queues;
 
-// Until the first impact is predicted, other stages borrow these.
-fn event_words(at: u32) -> vec2u {
-    return vec2(atomicLoad(&queues.words[2u * at]), atomicLoad(&queues.words[2u * at + 1u]));
+// A round has two phases, and each clears what the other will count next. So a list has two sets of counters, and these
+// name the one of a round.
+fn queue_of(round: u32) -> u32 {
+    return round & 1u;
 }
 
-fn set_event_words(at: u32, words: vec2u) {
-    atomicStore(&queues.words[2u * at], words.x);
-    atomicStore(&queues.words[2u * at + 1u], words.y);
+fn events_of(round: u32) -> u32 {
+    return 2u + (round & 1u);
 }
 
-fn queued_ball(at: u32) -> u32 {
-    return atomicLoad(&queues.words[2u * step.capacity + at]);
+// A copy of the last round's counters, for the events that it left undone.
+const UNDONE = 4u;
+
+fn head_word(key: u32) -> u32 {
+    return 3u * step.capacity + (key & step.head_mask);
+}
+
+fn count_word(list: u32, segment: u32) -> u32 {
+    return head_word(step.head_mask) + 1u + segment * SEGMENT_WORDS + list;
+}
+
+fn count_in(list: u32, segment: u32) -> u32 {
+    return atomicLoad(&queues.words[count_word(list, segment)]);
+}
+
+fn segment_shift() -> u32 {
+    return max(step.index_bits, SEGMENT_BITS) - SEGMENT_BITS;
+}
+
+// Returns where the ball's item goes.
+fn push(list: u32, index: u32) -> u32 {
+    let segment = index >> segment_shift();
+    return (segment << segment_shift()) + atomicAdd(&queues.words[count_word(list, segment)], 1u);
+}
+
+fn length_of(list: u32) -> u32 {
+    var sum = 0u;
+    for (var segment = 0u; segment < SEGMENTS; segment++) {
+        sum += count_in(list, segment);
+    }
+    return sum;
+}
+
+// Where the item with this number is.
+fn item_of(list: u32, number: u32) -> u32 {
+    var item = number;
+    var first = 0u;
+    for (var segment = 1u; segment < SEGMENTS; segment++) {
+        first += count_in(list, segment - 1u);
+        item = select(item, (segment << segment_shift()) + number - first, number >= first);
+    }
+    return item;
+}
+
+fn clear_list(list: u32) {
+    for (var segment = 0u; segment < SEGMENTS; segment++) {
+        atomicStore(&queues.words[count_word(list, segment)], 0u);
+    }
+}
+
+fn event_words(item: u32) -> vec2u {
+    return vec2(atomicLoad(&queues.words[2u * item]), atomicLoad(&queues.words[2u * item + 1u]));
+}
+
+fn set_event_words(item: u32, words: vec2u) {
+    atomicStore(&queues.words[2u * item], words.x);
+    atomicStore(&queues.words[2u * item + 1u], words.y);
+}
+
+fn queued_ball(round: u32, number: u32) -> u32 {
+    return atomicLoad(&queues.words[2u * step.capacity + item_of(queue_of(round), number)]);
 }
 
 // Has the ball predict its next event in this round.
 fn enqueue(index: u32, round: u32) {
-    atomicStore(&queues.words[2u * step.capacity + atomicAdd(&queues.counters.queued[round & 1u], 1u)], index);
-}
-
-fn head_word(key: u32) -> u32 {
-    return 3u * step.capacity + (key & step.head_mask);
+    atomicStore(&queues.words[2u * step.capacity + push(queue_of(round), index)], index);
 }

@@ -8,13 +8,16 @@ fn claim_word(index: u32) -> u32 {
     return 2u * index;
 }
 
-// Holds the last round for which the ball was queued.
+const QUEUED = 0x80000000u;
+
+// Holds QUEUED while the ball waits to predict. Below that is one more than the slot of its entry in the grid, or 0 if
+// that entry is as wide as it gets.
 fn stamp_word(index: u32) -> u32 {
     return 2u * index + 1u;
 }
 
 // Spring substeps come before impacts, so they borrow those two words: the sum of what other balls' contacts push on
-// it.
+// it. Both are 0 for a sprung ball.
 fn inbox_word(index: u32) -> u32 {
     return 2u * index;
 }

@@ -84,6 +84,11 @@ impl Gpu {
         self.device.adapter_info()
     }
 
+    /// Whether the adapter is a driver that runs shaders on the CPU.
+    pub(crate) fn is_software(&self) -> bool {
+        self.info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Submits the commands that `record` encodes.
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> SubmissionIndex {
         let mut encoder = self.device.create_command_encoder(&Default::default());

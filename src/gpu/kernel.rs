@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wgpu::{BindGroup, Buffer, ComputePass, ShaderStages};
 
 use super::Gpu;
+use super::loops::rotate_loops;
 
 /// Invocations in a workgroup: the most that WebGPU's default limits allow.
 pub const WORKGROUP: u32 = 256;
@@ -145,10 +146,9 @@ impl Program {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        let descriptor = wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(source.text(device.features()).into()),
-        };
+        let text = source.text(device.features());
+        let text = if source.is_trusted && gpu.is_software() { rotate_loops(&text) } else { text };
+        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
         let checks = wgpu::ShaderRuntimeChecks {
             force_loop_bounding: !source.is_trusted,
             ..wgpu::ShaderRuntimeChecks::checked()
@@ -239,8 +239,12 @@ pub struct Kernel(wgpu::ComputePipeline);
 impl Kernel {
     /// Runs at least `invocations`, in a row of at most 65,535 workgroups of [`WORKGROUP`].
     pub fn run(&self, pass: &mut ComputePass, bindings: &BindGroup, invocations: u32) {
+        self.run_workgroups(pass, bindings, invocations.div_ceil(WORKGROUP));
+    }
+
+    pub(super) fn run_workgroups(&self, pass: &mut ComputePass, bindings: &BindGroup, workgroups: u32) {
         pass.set_pipeline(&self.0);
         pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups(invocations.div_ceil(WORKGROUP), 1, 1);
+        pass.dispatch_workgroups(workgroups, 1, 1);
     }
 }

@@ -3,6 +3,7 @@
 mod adapters;
 mod device;
 mod kernel;
+mod loops;
 mod memory;
 mod part;
 mod readback;

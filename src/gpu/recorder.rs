@@ -1,6 +1,6 @@
 //! Where the commands of a tick or a picture go.
 
-use wgpu::{BindGroup, CommandEncoder, SubmissionIndex};
+use wgpu::{BindGroup, CommandEncoder, ComputePass, SubmissionIndex};
 
 use super::{Gpu, Kernel, Timer};
 
@@ -16,9 +16,15 @@ pub struct Dispatch<'a> {
     pub stage: &'static str,
     pub kernel: &'a Kernel,
     pub bindings: &'a BindGroup,
-    pub invocations: u32,
+    pub workgroups: u32,
     /// About how many elements it goes through.
     pub cost: u32,
+}
+
+impl Dispatch<'_> {
+    pub fn run(&self, pass: &mut ComputePass) {
+        self.kernel.run_workgroups(pass, self.bindings, self.workgroups);
+    }
 }
 
 /// Into submissions of their own, each short enough for a driver's watchdog, or all into a caller's encoder.

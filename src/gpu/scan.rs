@@ -11,6 +11,8 @@ pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/
 
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
+/// One workgroup takes this many sooner than two more dispatches would.
+const MOST_TOP_RUNS: u32 = 5 * WORKGROUP;
 
 /// Replaces each `u32` of a buffer with the sum of those before it.
 #[derive(Clone, Debug)]
@@ -35,7 +37,7 @@ impl Scan {
             let above = level(runs)?;
             levels.push((program.bind(&[&below, &above]), runs));
             below = above;
-            if runs <= WORKGROUP {
+            if runs <= MOST_TOP_RUNS {
                 let [reduce, spread, top] = ["reduce", "spread", "top"].map(|entry| program.kernel(entry));
                 return Ok(Self { reduce, spread, top, levels, values });
             }
@@ -49,20 +51,21 @@ impl Scan {
 
     /// Records the scan.
     pub fn run(&self, pass: &mut ComputePass) {
-        self.dispatches("scan").for_each(|dispatch| dispatch.kernel.run(pass, dispatch.bindings, dispatch.invocations));
+        self.dispatches("scan").for_each(|dispatch| dispatch.run(pass));
     }
 
     pub(crate) fn dispatches(&self, stage: &'static str) -> impl Iterator<Item = Dispatch<'_>> {
         let (lower, top) = self.levels.split_at(self.levels.len() - 1);
-        let up = lower.iter().map(|level| (&self.reduce, level));
-        let down = lower.iter().rev().map(|level| (&self.spread, level));
-        let all = up.chain([(&self.top, &top[0])]).chain(down);
-        all.map(move |(kernel, (bindings, runs))| Dispatch {
+        let dispatch = move |kernel, bindings, workgroups, runs| Dispatch {
             stage,
             kernel,
             bindings,
-            invocations: *runs,
+            workgroups,
             cost: runs * RUN,
-        })
+        };
+        let over = move |kernel| {
+            lower.iter().map(move |(bindings, runs)| dispatch(kernel, bindings, runs.div_ceil(WORKGROUP), *runs))
+        };
+        over(&self.reduce).chain([dispatch(&self.top, &top[0].0, 1, top[0].1)]).chain(over(&self.spread).rev())
     }
 }

@@ -87,7 +87,7 @@ impl Timer {
         let is_off = self.queries.is_none();
         for run in work.chunk_by(|a, b| is_off || a.stage == b.stage) {
             let pass = &mut self.pass(encoder, run[0].stage);
-            run.iter().for_each(|dispatch| dispatch.kernel.run(pass, dispatch.bindings, dispatch.invocations));
+            run.iter().for_each(|dispatch| dispatch.run(pass));
         }
     }
 

@@ -207,7 +207,7 @@ impl Stirrer {
     }
 
     pub fn dispatch(&self) -> Dispatch<'_> {
-        Dispatch { stage: "patrol", kernel: &self.stir, bindings: &self.bindings, invocations: 1, cost: 1 }
+        Dispatch { stage: "patrol", kernel: &self.stir, bindings: &self.bindings, workgroups: 1, cost: 1 }
     }
 }
 

@@ -2,5 +2,5 @@
 
 fn visit(index: u32) {
     let radius = body_of(index).radius;
-    count_in_grid(index, radius, level_for(radius), position_of(index));
+    count_in_grid(index, level_for(radius), position_of(index), radius);
 }

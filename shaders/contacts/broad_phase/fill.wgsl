@@ -2,18 +2,22 @@
 
 // In a step, the balls of a full cell are flagged. Between ticks no ball may change.
 override IS_STEP = true;
-// rank.wgsl follows, so the entries go to the event words for now.
+// rank.wgsl follows, so the entries go to the first column of `shown` for now.
 override RANKS = false;
 
 fn visit(index: u32) {
     let counted = handover_of(index);
     let start = cells[counted.x];
-    let is_full = cells[counted.x + 1u] - start > FULL_CELL;
-    let entry = vec2(select(index | (counted.y & ~NOBODY), NOBODY, is_full), atomicLoad(&tags[anchor_word(index)]));
+    let count = cells[counted.x + 1u] - start;
+    let is_full = count > FULL_CELL;
+    let arrival = counted.y & NOBODY;
+    let entry = vec2(select(index | (counted.y & WIDEST), NOBODY, is_full), atomicLoad(&tags[anchor_word(index)]));
     if RANKS {
-        set_event_words(start + (counted.y & NOBODY), entry);
+        shown[start + arrival] = pair_of(entry);
+        // A full cell has no order, so each of its entries counts as a cell of its own.
+        set_scratch(index, select(vec2(start, (count << 16u) | arrival), vec2(start + arrival, 1u << 16u), is_full));
     } else {
-        entries[start + (counted.y & NOBODY)] = pair_of(entry);
+        place_entry(start + arrival, entry);
     }
     if IS_STEP && is_full {
         let body = body_of(index);

@@ -6,6 +6,7 @@
 
 // A cell is 2 to this power places wide, and one of the second table is twice as wide.
 const PLACE_BITS = 6u;
+const PLACE_MASK = (1 << PLACE_BITS) - 1;
 // Several times what fits without overlap. A fuller cell is left out of all searches, which bounds their work.
 const FULL_CELL = 128u;
 
@@ -40,6 +41,11 @@ fn place_in(level: Level, position: vec2i) -> vec2i {
     return bitcast<vec2i>(vec2(high_product(from_corner.x, level.scale.x), high_product(from_corner.y, level.scale.y)));
 }
 
+// Places are square but for rounding, and this errs on the side of more.
+fn places_per_px(level: Level) -> f32 {
+    return 1.0 / min(level.px_per_place.x, level.px_per_place.y);
+}
+
 // Before it is wrapped to a table.
 fn key_of(level: Level, cell: vec2i) -> u32 {
     return level.first_key + bitcast<u32>(cell.x) + bitcast<u32>(cell.y) * level.row_stride;
@@ -61,12 +67,24 @@ fn places_to(packed: u32, place: vec2i) -> vec2i {
     return bitcast<vec2i>((vec2(packed, packed >> 16u) - bits) << vec2(16u)) >> vec2(16u);
 }
 
-// An entry of the grid is two words: the ball's index under this, then its packed anchor.
-fn size_bits(level: Level, radius: f32) -> u32 {
-    return min(bitcast<u32>(64.0 * radius / level.radii.y - 0.5 + SHIFTER) & 0x7fu, 63u) << INDEX_BITS;
+// An entry of the grid is two words: the ball's index under the code of its extent, then its packed anchor. The extent
+// is the radius of a circle about the anchor that holds the ball along its path. The widest holds it within the skin.
+const WIDEST = 63u << INDEX_BITS;
+
+// In px, for a path whose ends are within `half_length` of the anchor. The rest covers its bend.
+fn extent_for(radius: f32, half_length: f32) -> f32 {
+    return radius + half_length + 0.05 * step.small_radius;
 }
 
-// No less than the radius that gave those bits.
-fn radius_in(level: Level, word: u32) -> f32 {
-    return f32(i32(word >> INDEX_BITS) + 1) * (level.radii.y / 64.0);
+fn extent_unit(level: Level) -> f32 {
+    return (level.radii.y + level.skin) / 64.0;
+}
+
+fn extent_bits(level: Level, extent: f32) -> u32 {
+    return u32(nearest_small(min(extent / extent_unit(level) - 0.5, 63.0))) << INDEX_BITS;
+}
+
+// In those units, and no less than the extent that gave the bits.
+fn extent_in(word: u32) -> f32 {
+    return f32(i32(word >> INDEX_BITS) + 1);
 }

@@ -19,16 +19,15 @@ struct OverlapSum {
 const OVERLAP_TURNS = 8u;
 
 var<private> sum: OverlapSum;
-var<private> own: u32;
 
 fn meet(level: Level, other: u32) {
-    let bodies = array(body_of(own), body_of(other));
-    let offset = offset_between(position_of(own), position_of(other));
+    let bodies = array(body_of(searcher), body_of(other));
+    let offset = offset_between(position_of(searcher), position_of(other));
     let distance = length(offset);
     let depth = bodies[0].radius + bodies[1].radius - distance;
-    if depth > 0.0 && is_on(level, bodies[1].radius) && (other > own || !is_on(level, bodies[0].radius)) {
+    if depth > 0.0 && is_on(level, bodies[1].radius) && (other > searcher || !is_on(level, bodies[0].radius)) {
         let drop = dot(offset, world.gravity) / max(length(world.gravity), 1e-20);
-        let inverse_mass = inertia_of(own, bodies[0]).inverse_mass + inertia_of(other, bodies[1]).inverse_mass;
+        let inverse_mass = inertia_of(searcher, bodies[0]).inverse_mass + inertia_of(other, bodies[1]).inverse_mass;
         sum.pairs++;
         sum.overlap += depth / min(bodies[0].radius, bodies[1].radius);
         sum.support += depth * drop * drop / max(distance, 1e-20) / inverse_mass;
@@ -36,7 +35,7 @@ fn meet(level: Level, other: u32) {
 }
 
 fn add_up(index: u32) {
-    own = index;
+    searcher = index;
     let body = body_of(index);
     let position = position_of(index);
     let is_lying = settled_axes(Motion(position, vec2(0.0)), body.radius * 1.01) & (world.gravity != vec2(0.0));
@@ -46,7 +45,7 @@ fn add_up(index: u32) {
     for (var at = 0u; at < level_count(); at++) {
         let level = step.levels[at];
         if body.radius <= level.radii.y {
-            search_grid(search_around(level, index, position, body.radius - level.skin));
+            search_grid(search_around(level, position, body.radius));
         }
     }
 }

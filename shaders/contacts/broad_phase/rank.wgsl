@@ -1,19 +1,22 @@
 // Sorts each cell's entries by index. Impacts need no such order, but contact lists do, since their forces are summed.
-// It is also where sprung balls first show their look-ahead positions.
+// It also leaves what those are made from: the outline of each slot, and the slot of each ball.
 
 override IS_STEP = true;
 
 fn visit(index: u32) {
-    let counted = handover_of(index);
-    let start = cells[counted.x];
-    let count = cells[counted.x + 1u] - start;
-    let arrival = counted.y & NOBODY;
-    var rank = select(0u, arrival, count > FULL_CELL);
-    for (var other = 0u; (other + 1u < count) & (count <= FULL_CELL); other++) {
-        rank += u32((event_words(start + other + u32(other >= arrival)).x & NOBODY) < index);
+    let cell = scratch_of(index);
+    let arrival = cell.y & 0xffffu;
+    var slot = cell.x;
+    for (var left = (cell.y >> 16u) - 1u; left > 0u; left--) {
+        slot += u32((words_of(shown[cell.x + left - u32(left <= arrival)]).x & NOBODY) < index);
     }
-    entries[start + rank] = pair_of(event_words(start + arrival));
-    if IS_STEP && has(body_of(index), SPRUNG) {
-        set_shown(0u, index, fine_position(position_of(index), memory_of(index)) + look_ahead_of(velocity_of(index)));
+    let entry = words_of(shown[cell.x + arrival]);
+    place_entry(slot, entry);
+    if IS_STEP {
+        let body = body_of(index);
+        let level = level_for(body.radius);
+        let shape = pack_outline(outline_on(level, body.radius, listed_velocity(velocity_of(index), level)), level);
+        hand_over(slot, vec2(select(NOT_SPRUNG, shape, has(body, SPRUNG)), entry.y));
+        set_scratch(index, vec2(slot, 0u));
     }
 }

@@ -4,7 +4,7 @@ fn rename(at: u32) {
     let words = words_of(lists[at]);
     let other = words.x & NOBODY;
     if other != NOBODY {
-        lists[at] = pair_of(vec2(words.x - other + event_words(other).x, words.y));
+        lists[at] = pair_of(vec2(words.x - other + scratch_of(other).x, words.y));
     }
 }
 

@@ -10,7 +10,7 @@ struct Column {
 
 @group(0) @binding(12) var<storage, read> column: Column;
 @group(0) @binding(13) var<storage, read_write> column_data: array<Pair>;
-// The event words hold each ball's new index, and the entries are the spare column.
+// The scratch column holds each ball's new index, and the entries are the spare column.
 @group(0) @binding(9) var<storage, read_write> entries: array<Pair>;
 
 fn place_in_column(at: u32) -> u32 {
@@ -20,7 +20,7 @@ fn place_in_column(at: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn send(@builtin(global_invocation_id) at: vec3u) {
     if at.x < slab.count {
-        let destination = event_words(slab.first + at.x).x;
+        let destination = scratch_of(slab.first + at.x).x;
         if destination != NOBODY {
             entries[destination] = column_data[place_in_column(at.x)];
         }

@@ -6,7 +6,7 @@ fn by_grid(@builtin(global_invocation_id) at: vec3u) {
     let index = slab.first + at.x;
     if at.x < slab.count {
         let is_sorted = atomicLoad(&queues.counters.full_cells) == 0u;
-        set_event_words(select(index, words_of(entries[index]).x & NOBODY, is_sorted), vec2(index, 0u));
+        set_scratch(select(index, words_of(entries[index]).x & NOBODY, is_sorted), vec2(index, 0u));
     }
 }
 
@@ -23,6 +23,6 @@ fn find_full_cells(@builtin(global_invocation_id) at: vec3u) {
 fn by_marks(@builtin(global_invocation_id) at: vec3u) {
     let index = slab.first + at.x;
     if at.x < slab.count {
-        set_event_words(index, vec2(select(cells[index], NOBODY, cells[index] == cells[index + 1u]), 0u));
+        set_scratch(index, vec2(select(cells[index], NOBODY, cells[index] == cells[index + 1u]), 0u));
     }
 }

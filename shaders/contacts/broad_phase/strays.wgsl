@@ -24,7 +24,8 @@ fn search_strays(search: Search) {
         if node != 0u {
             let words = words_of(entries[step.capacity + node - 1u]);
             node = select(words.y, node - 1u, is_wide);
-            if words.x != search.own {
+            let places = places_to(atomicLoad(&tags[anchor_word(words.x)]), search.place);
+            if (words.x != searcher) & overlaps(search, places, extent_in(WIDEST)) {
                 meet(search.level, words.x);
             }
         }

@@ -52,6 +52,7 @@ fn visit(index: u32) {
         & (speed * step.substep <= MOST_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));
     var ball = Ball(index, start, body);
     var anchor = moved(start.position, listed_velocity(start.velocity, level) * (0.5 * step.duration));
+    var extent = NEVER;
     if has(body, PRESSED) & (step.substep > 0.0) & is_slow {
         let reach = radius + surface_margin(level, radius);
         let is_clear = is_clear_of_walls(vec2f(start.position), reach) & is_clear_of_obstacles(start.position, reach);
@@ -70,6 +71,8 @@ fn visit(index: u32) {
             ball.body.status &= ~PRESSED;
             if !is_open_path(start, ball.motion.position, radius, step.duration) {
                 ball = launched(ball, level, start, step.duration);
+            } else {
+                extent = extent_for(radius, 0.5 * length(way * world.px_per_unit));
             }
         }
         let stretch = stretch_from(ball, level, start.position, step.duration);
@@ -90,5 +93,5 @@ fn visit(index: u32) {
     }
     atomicStore(&tags[claim_word(index)], 0u);
     atomicStore(&tags[stamp_word(index)], 0u);
-    count_in_grid(index, radius, level, anchor);
+    count_in_grid(index, level, anchor, extent);
 }

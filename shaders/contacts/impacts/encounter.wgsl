@@ -86,7 +86,10 @@ fn encounter_of(a: Ball, b: Ball) -> Encounter {
     let start_touching = (crossing.later >= left_at(1u)) & is_within(crossing.start, reach + TOUCH_GAP * smaller);
     let end_deep = is_within(crossing.end, reach - step.deepest_overlap * smaller)
         & (min(horizon(a.body), horizon(b.body)) == END);
-    if !((are_pressed & crossing.hits) | start_touching | end_deep) {
+    // Free balls that touch in passing are no concern of the springs.
+    let are_parting = (((a.body.status | b.body.status) & PRESSED) == 0u) & !is_within(crossing.start, reach - smaller)
+        & (closing_after(crossing, 0.0) <= -PARTING_RATE * smaller * reach);
+    if !((are_pressed & crossing.hits) | (start_touching & !are_parting) | end_deep) {
         return encounter;
     }
 

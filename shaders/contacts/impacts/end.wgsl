@@ -19,17 +19,18 @@ fn hold_back(event: Event) {
 
 @compute @workgroup_size(WORKGROUP)
 fn end(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var event = at.x; event < atomicLoad(&queues.counters.undone); event += groups.x * WORKGROUP) {
-        hold_back(event_at(event));
+    let undone = length_of(UNDONE);
+    for (var event = at.x; event < undone; event += groups.x * WORKGROUP) {
+        hold_back(event_at(UNDONE, event));
     }
     clear_grid(at.x, groups.x * WORKGROUP);
     if at.x < 2u {
-        atomicStore(&queues.counters.queued[at.x], 0u);
-        atomicStore(&queues.counters.events[at.x], 0u);
+        clear_list(queue_of(at.x));
+        clear_list(events_of(at.x));
         atomicStore(&queues.counters.earliest[at.x], 0u);
     }
     if at.x == 0u {
-        atomicMax(&queues.counters.activity.left_over, atomicLoad(&queues.counters.undone));
+        atomicMax(&queues.counters.activity.left_over, undone);
         atomicMax(&queues.counters.activity.rounds, atomicExchange(&queues.counters.resolve_round, 0u));
         atomicStore(&queues.counters.predict_round, 0u);
         atomicStore(&queues.counters.nodes, 0u);

@@ -23,7 +23,7 @@ fn time_slots() -> f32 {
 }
 
 fn key_for(index: u32, left: f32) -> u32 {
-    let slot = u32(ceil(saturate(left / step.duration) * time_slots())) + 1u;
+    let slot = u32(nearest_small(ceil(saturate(left / step.duration) * time_slots()))) + 1u;
     return (slot << step.index_bits) | ((index * SHUFFLE) & ((1u << step.index_bits) - 1u));
 }
 
@@ -36,8 +36,8 @@ fn left_in(key: u32) -> f32 {
     return f32((key >> step.index_bits) - 1u) / time_slots() * step.duration;
 }
 
-fn event_at(at: u32) -> Event {
-    let words = event_words(at);
+fn event_at(list: u32, number: u32) -> Event {
+    let words = event_words(item_of(list, number));
     return Event(words.x, words.y & NOBODY, words.y >= URGENT);
 }
 
@@ -50,6 +50,5 @@ fn post(event: Event, round: u32) {
     if event.key > atomicLoad(&queues.counters.earliest[round & 1u]) {
         atomicMax(&queues.counters.earliest[round & 1u], event.key);
     }
-    let at = atomicAdd(&queues.counters.events[round & 1u], 1u);
-    set_event_words(at, vec2(event.key, event.partner | select(0u, URGENT, event.is_urgent)));
+    set_event_words(push(events_of(round), owner_of(event.key)), vec2(event.key, event.partner | select(0u, URGENT, event.is_urgent)));
 }

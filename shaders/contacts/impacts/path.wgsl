@@ -29,7 +29,7 @@ fn left_at(time: u32) -> f32 {
 
 // Rounded towards the start.
 fn time_at(left: f32) -> u32 {
-    return u32(clamp(f32(END) - left * (f32(END) / step.duration) + 0.01, 0.0, f32(END)));
+    return u32(nearest_small(floor(clamp(f32(END) - left * (f32(END) / step.duration) + 0.01, 0.0, f32(END)))));
 }
 
 fn since(body: Body) -> u32 {

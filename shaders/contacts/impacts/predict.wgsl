@@ -28,9 +28,11 @@ fn meet(level: Level, other: u32) {
     }
 }
 
-// The `sweep` is the first look of all the balls whose paths are plain, before any has been anchored again.
-fn predict(ball: Ball, round: u32, is_sweep: bool) {
+// The sweep is the first look of all the balls whose paths are plain, before any has been anchored again. It gives each
+// one's packed `anchor`.
+fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
     seeker = ball;
+    searcher = ball.index;
     merged = 0u;
     soonest = Event(0u, NOBODY, true);
     soonest_left = left_at(horizon(ball.body));
@@ -48,13 +50,12 @@ fn predict(ball: Ball, round: u32, is_sweep: bool) {
     for (var at = 0u; at < level_count(); at++) {
         let level = step.levels[at];
         if ((at >= own_level.index) | has(ball.body, THOROUGH)) & !has(ball.body, CROWDED) {
-            var search = search_around(level, ball.index, centre, (1.0 + TOUCH_GAP) * radius + half_length);
-            if is_sweep {
-                // Without springs every ball searches, so each pair of one level need be found by only one.
-                search.is_half = (at == own_level.index) & (step.substep == 0.0);
-                let anchor = search.place + places_to(atomicLoad(&tags[anchor_word(ball.index)]), search.place);
-                search.own_cell = anchor >> vec2(PLACE_BITS);
-            }
+            // Without springs every ball searches, so each pair of one level need be found by only one.
+            let is_half = is_sweep & (at == own_level.index) & (step.substep == 0.0);
+            var place = place_in(level, centre);
+            place += select(vec2(0), places_to(anchor, place), is_half);
+            var search = search_at(level, place, (1.0 + TOUCH_GAP) * radius + half_length);
+            search.is_half = is_half;
             search_grid(search);
             if !is_sweep {
                 search_strays(search);

@@ -50,7 +50,7 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     }
 
     let end = motion_at(ball, left_at(horizon(ball.body))).position;
-    if !is_anchored(ball.index, level, end, offset_between(end, start.position)) & !has(ball.body, CROWDED) {
+    if !keeps_anchor(ball.index, radius, level, end, offset_between(end, start.position)) & !has(ball.body, CROWDED) {
         let stretch = stretch_from(ball, level, start.position, left);
         ball.body = with_times(ball.body, since(ball.body), stretch.horizon);
         ball.body.status |= THOROUGH;

@@ -14,7 +14,7 @@ fn release(index: u32, key: u32) -> bool {
 }
 
 fn enqueue_once(index: u32, round: u32) {
-    if atomicExchange(&tags[stamp_word(index)], round) != round {
+    if atomicOr(&tags[stamp_word(index)], QUEUED) < QUEUED {
         enqueue(index, round);
     }
 }
@@ -32,12 +32,13 @@ fn resolve(event: Event, round: u32) {
     } else if happens {
         var a = ball_at(owner);
         var b = ball_at(other);
+        let inertias = array(inertia_of(owner, a.body), inertia_of(other, b.body));
         var left = left_at(horizon(a.body));
         var outcome = Outcome(array<Kick, 2>(), vec2(a.body.status));
         if is_pair {
             let encounter = encounter_of(a, b);
             left = clamp(encounter.left, left_at(min(horizon(a.body), horizon(b.body))), step.duration);
-            outcome = collide(a, b, encounter, round);
+            outcome = collide(a, b, inertias, encounter, round);
         }
         let lead = left_in(atomicLoad(&queues.counters.earliest[round & 1u])) - left_in(event.key);
         let fastest = max(length(a.motion.velocity), length(b.motion.velocity));

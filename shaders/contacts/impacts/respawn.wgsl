@@ -27,9 +27,10 @@ fn visit(index: u32) {
     entrance = entrance_for(ball, room);
     if !ENTERS {
         own_radius = body.radius;
+        searcher = index;
         is_taken = false;
         for (var at = 0u; at < level_count(); at++) {
-            let search = search_around(step.levels[at], index, entrance, body.radius);
+            let search = search_around(step.levels[at], entrance, body.radius);
             search_grid(search);
             search_strays(search);
         }

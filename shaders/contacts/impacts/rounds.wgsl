@@ -1,7 +1,8 @@
 // Runs the rounds of a step. The first few have a dispatch for each phase. Once few events are left, one workgroup goes
 // on by itself until there are none, so the host need not know how many rounds a step takes.
 
-// The invocations of that workgroup. No result depends on it.
+// The invocations of a phase's workgroups, and of that one. No result depends on them.
+override LANES = 256u;
 override FINISHERS = 256u;
 
 // Its loop iterations for each invocation, were there 32: short of any watchdog, and of Mesa 22's limit of 65,535.
@@ -18,20 +19,22 @@ struct Share {
 
 // A workgroup takes one run of the list, so the next list is still roughly in order of place.
 fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
-    let run = (count + groups * WORKGROUP - 1u) / (groups * WORKGROUP) * WORKGROUP;
-    return Share(group * run + local, min((group + 1u) * run, count), WORKGROUP);
+    let run = (count + groups * LANES - 1u) / (groups * LANES) * LANES;
+    return Share(group * run + local, min((group + 1u) * run, count), LANES);
 }
 
 // Returns the loop iterations of its searches: in all, and of the longest.
 fn predict_queued(round: u32, share: Share, is_first: bool) -> vec2u {
     if is_first {
         atomicStore(&queues.counters.resolve_round, round);
-        atomicStore(&queues.counters.queued[(round + 1u) & 1u], 0u);
+        clear_list(queue_of(round + 1u));
     }
     var work = vec2(0u);
     for (var at = share.first; at < share.end; at += share.stride) {
         search_work = 0u;
-        predict(ball_at(queued_ball(at)), round, false);
+        let index = queued_ball(round, at);
+        atomicStore(&tags[stamp_word(index)], atomicLoad(&tags[stamp_word(index)]) & ~QUEUED);
+        predict(ball_at(index), round, false, 0u);
         work = vec2(work.x + search_work, max(work.y, search_work));
     }
     return work;
@@ -40,28 +43,28 @@ fn predict_queued(round: u32, share: Share, is_first: bool) -> vec2u {
 fn resolve_events(round: u32, count: u32, share: Share, is_first: bool) {
     if is_first {
         atomicStore(&queues.counters.predict_round, round + 1u);
-        atomicStore(&queues.counters.events[(round + 1u) & 1u], 0u);
+        clear_list(events_of(round + 1u));
         atomicStore(&queues.counters.earliest[(round + 1u) & 1u], 0u);
         atomicAdd(&queues.counters.activity.events, count);
         atomicMax(&queues.counters.activity.round_sizes[min(round, COUNTED_ROUNDS - 1u)], count);
     }
     for (var at = share.first; at < share.end; at += share.stride) {
-        resolve(event_at(at), round);
+        resolve(event_at(events_of(round), at), round);
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(LANES)
 fn predict_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let round = atomicLoad(&queues.counters.predict_round);
-    let count = atomicLoad(&queues.counters.queued[round & 1u]);
-    predict_queued(round, share_of(count, at.x / WORKGROUP, groups.x, at.x % WORKGROUP), at.x == 0u);
+    let count = length_of(queue_of(round));
+    predict_queued(round, share_of(count, at.x / LANES, groups.x, at.x % LANES), at.x == 0u);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(LANES)
 fn resolve_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let round = atomicLoad(&queues.counters.resolve_round);
-    let count = atomicLoad(&queues.counters.events[round & 1u]);
-    resolve_events(round, count, share_of(count, at.x / WORKGROUP, groups.x, at.x % WORKGROUP), at.x == 0u);
+    let count = length_of(events_of(round));
+    resolve_events(round, count, share_of(count, at.x / LANES, groups.x, at.x % LANES), at.x == 0u);
 }
 
 // The round, and its number of events or 0 to stop.
@@ -76,7 +79,7 @@ fn finish(@builtin(local_invocation_index) local: u32) {
     loop {
         if local == 0u {
             let round = atomicLoad(&queues.counters.resolve_round);
-            let count = atomicLoad(&queues.counters.events[round & 1u]);
+            let count = length_of(events_of(round));
             // A wave loops for as long as its slowest invocation, which is taken as twice the mean.
             work += (count + 31u) / 32u * EVENT_WORK + atomicExchange(&all_searches, 0u) / 16u;
             work += atomicExchange(&longest_search, 0u);
@@ -88,7 +91,7 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         }
         resolve_events(next.x, next.y, Share(local, next.y, FINISHERS), local == 0u);
         storageBarrier();
-        let queued = atomicLoad(&queues.counters.queued[(next.x + 1u) & 1u]);
+        let queued = length_of(queue_of(next.x + 1u));
         let searches = predict_queued(next.x + 1u, Share(local, queued, FINISHERS), local == 0u);
         if searches.x > 0u {
             atomicAdd(&all_searches, searches.x);
@@ -97,9 +100,8 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         storageBarrier();
         workgroupBarrier();
     }
-    if local == 0u {
-        let round = atomicLoad(&queues.counters.resolve_round);
-        let undone = atomicLoad(&queues.counters.events[round & 1u]);
-        atomicStore(&queues.counters.undone, undone);
+    if local < SEGMENTS {
+        let undone = count_in(events_of(atomicLoad(&queues.counters.resolve_round)), local);
+        atomicStore(&queues.words[count_word(UNDONE, local)], undone);
     }
 }

@@ -1,11 +1,12 @@
 // The first prediction of each free ball that begin.wgsl did not queue. It goes by cell, so that searches share memory.
 
 fn visit(at: u32) {
-    let index = words_of(entries[at]).x & NOBODY;
+    let entry = words_of(entries[at]);
+    let index = entry.x & NOBODY;
     if index != NOBODY {
         let body = body_of(index);
         if !has(body, SPRUNG | THOROUGH) {
-            predict(Ball(index, motion_of(index), body), 0u, true);
+            predict(Ball(index, motion_of(index), body), 0u, true, entry.y);
         }
     }
 }

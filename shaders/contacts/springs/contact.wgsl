@@ -175,8 +175,8 @@ fn set_sprung(index: u32, ball: Sprung) {
         scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
 }
 
-// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a
-// hash.
-fn closeness_of(a: u32, b: u32, gap: f32, smaller_radius: f32) -> f32 {
-    return gap / smaller_radius + unit_interval(hash_of_pair(a, b)) / 64.0;
+// Past the end of the list, one with the ball itself that has no force.
+fn compact_of(index: u32, ball: Sprung, number: u32) -> Contact {
+    let words = select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
+    return unpack_compact(words, ball.scales);
 }

@@ -8,21 +8,21 @@ override HAS_OBSTACLES = false;
 // In small radii: how far it may stray. Two that both do so overlap by this much twice over, less the lists' skin.
 const MOST_STRAY = 0.3;
 
-fn compression_of(index: u32, contact: Contact) -> f32 {
-    return contact.rest_length - length(shown_offset(slab.parity, index, contact.other));
+fn compression_of(own: vec2i, contact: Contact) -> f32 {
+    return contact.rest_length - length(vec2f(shown_of(slab.parity, contact.other) - own));
 }
 
 // In px, among the listed contacts.
-fn most_compression(index: u32, ball: Sprung) -> f32 {
+fn most_compression(index: u32, ball: Sprung, own: vec2i) -> f32 {
     var most = 0.0;
-    for (var number = 0u; number < ball.compact; number++) {
-        most = max(most, compression_of(index, unpack_compact(words_of(lists[compact_slot(index, number)]),
-            ball.scales)));
+    for (var number = 0u; number < ball.compact; number += 2u) {
+        most = max(most, max(compression_of(own, compact_of(index, ball, number)),
+            compression_of(own, compact_of(index, ball, number + 1u))));
     }
     for (var number = 0u; number < ball.wide; number++) {
         let words = wide_words(index, number);
         if !is_plane(words) {
-            most = max(most, compression_of(index, unpack_wide(words)));
+            most = max(most, compression_of(own, unpack_wide(words)));
         }
     }
     return most * step.px_per_fine;
@@ -64,7 +64,7 @@ fn visit(index: u32) {
         reanchor(index, level, end);
     }
     let status = body.status;
-    let compression = most_compression(index, sprung);
+    let compression = most_compression(index, sprung, last_shown);
     // Of two balls that are too deep in each other, the smaller is sure to notice.
     let may_be_deep = ((sprung.flags & DEEP) != 0u) | (compression > DEEP_SHARE * step.deepest_overlap * body.radius);
     if is_adrift | may_be_deep | (stray > MOST_STRAY * min(body.radius, 2.0 * step.small_radius)) {

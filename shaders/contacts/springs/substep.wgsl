@@ -2,13 +2,19 @@
 // and its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
 
 override HAS_FRICTION = true;
-// The second pass, for the balls that have an inbox.
-override COLLECTS = false;
+
+struct Pass {
+    // The column of look-ahead positions that it reads.
+    parity: u32,
+    // It is the second of its substep, for the balls that have an inbox.
+    collects: bool,
+}
+
+var<private> now: Pass;
 
 fn compact_force(index: u32, ball: Sprung, own: vec2i, number: u32) -> vec2f {
-    let words = select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
-    let contact = unpack_compact(words, ball.scales);
-    return force_of(contact, vec2f(shown_of(slab.parity, contact.other) - own), HAS_FRICTION);
+    let contact = compact_of(index, ball, number);
+    return force_of(contact, vec2f(shown_of(now.parity, contact.other) - own), HAS_FRICTION);
 }
 
 // Integers, so that the order of adding makes no difference.
@@ -20,19 +26,19 @@ fn push_on(other: u32, force: vec2f) {
     atomicAdd(&tags[inbox_word(other) + 1u], counts.y);
 }
 
-fn visit(index: u32) {
+fn advance(index: u32) {
     var ball = sprung_of(index);
     let receives = (ball.flags & RECEIVES) != 0u;
-    if (ball.inverse_mass == 0.0) | (COLLECTS & !receives) {
+    if (ball.inverse_mass == 0.0) | (now.collects & !receives) {
         return;
     }
-    let own = shown_of(slab.parity, index);
+    let own = shown_of(now.parity, index);
     let before = velocity_of(index);
 
     // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch
     // between them.
     var force = vec2(0.0);
-    if COLLECTS | !receives {
+    if now.collects | !receives {
         force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u)
             + compact_force(index, ball, own, 2u)
             + compact_force(index, ball, own, 3u) + compact_force(index, ball, own, 4u)
@@ -47,18 +53,18 @@ fn visit(index: u32) {
         if is_plane(words) {
             break;
         }
-        let push = force_of(unpack_wide(words), vec2f(shown_of(slab.parity, words.x) - own), HAS_FRICTION);
+        let push = force_of(unpack_wide(words), vec2f(shown_of(now.parity, words.x) - own), HAS_FRICTION);
         force += push;
-        if !COLLECTS & any(push != vec2(0.0)) {
+        if !now.collects & any(push != vec2(0.0)) {
             push_on(words.x, -push);
         }
     }
-    if !COLLECTS & receives {
+    if !now.collects & receives {
         return;
     }
 
     var way = force * (ball.inverse_mass * step.stiffness * step.px_per_fine);
-    if COLLECTS {
+    if now.collects {
         let counts = vec2(atomicExchange(&tags[inbox_word(index)], 0u),
             atomicExchange(&tags[inbox_word(index) + 1u], 0u));
         way += vec2f(bitcast<vec2i>(counts)) * (INBOX_UNIT * body_of(index).radius);
@@ -74,6 +80,6 @@ fn visit(index: u32) {
     }
     velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
     let shown_velocity = velocity + LOOK_AHEAD * (velocity - before);
-    set_shown(1u - slab.parity, index, own + nearest(shown_velocity * (step.substep * step.fine_per_px)));
+    set_shown(1u - now.parity, index, own + nearest(shown_velocity * (step.substep * step.fine_per_px)));
     set_velocity(index, velocity);
 }

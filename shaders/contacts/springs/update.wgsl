@@ -21,9 +21,7 @@ const DEEPEST_AT_EASE = 0.8;
 
 struct Updater {
     index: u32,
-    radius: f32,
-    // From list.wgsl: the cutoff, and the softened inverse mass.
-    listed: vec2f,
+    listed: Listed,
     // The look-ahead position now, and where the last step left it.
     shown: vec2i,
     shown_before: vec2i,
@@ -43,21 +41,21 @@ var<private> totals: Totals;
 // With a `length_unit`, the contact is compact, and both balls must round it alike.
 fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let other = contact.other;
-    let radius = body_of(other).radius;
-    let listed = bitcast<vec2f>(event_words(other));
+    let listed = listed_of(other);
+    let radii = vec2(own.listed.radius, listed.radius);
     let offset = vec2f(shown_of(0u, other) - own.shown);
     let distance = length(offset);
-    let smaller = min(own.radius, radius) * step.fine_per_px;
-    let depth = (own.radius + radius) * step.fine_per_px - distance;
+    let smaller = min(radii.x, radii.y) * step.fine_per_px;
+    let depth = (radii.x + radii.y) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
-    let cutoff = min(own.listed.x, listed.x);
-    if is_compact && cutoff < NEVER && closeness_of(own.index, other, -depth, smaller) >= cutoff {
+    let cutoff = min(own.listed.cutoff, listed.cutoff);
+    if is_compact && cutoff < NEVER && closeness_of(own.index, other, radii.x, radii.y) >= cutoff {
         return Contact(other, 1.0, 0.0, 0);
     }
 
     // A much larger ball has room for many such contacts, and must stay stable under all of them.
-    let crowding = select(max(1.0, (own.radius + radius) / (3.0 * own.radius)), 1.0, is_compact);
-    let mass = value_of(code_of(1.0 / (own.listed.y + listed.y * crowding)));
+    let crowding = select(max(1.0, (radii.x + radii.y) / (3.0 * radii.x)), 1.0, is_compact);
+    let mass = value_of(code_of(1.0 / (own.listed.inverse_mass + listed.inverse_mass * crowding)));
     let is_new = contact.rest_length == 0.0;
     let pace = step.substep / max(own.last_substep, 1e-20);
     let softening = select(contact.mass / mass * pace * pace, 0.0, is_new);
@@ -87,7 +85,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     totals.contacts += f32(depth > 0.0);
     totals.worst = max(totals.worst, min(compression / step.lasting_share,
         compression + DEEPEST_AT_EASE * step.deepest_overlap * smaller) / smaller);
-    return Contact(other, mass, max(distance + compression, length_unit), angle - i32(turned));
+    return Contact(other, mass, max(distance + compression, length_unit), angle - 1024 * nearest_small(turned / 1024.0));
 }
 
 fn visit(index: u32) {
@@ -97,8 +95,7 @@ fn visit(index: u32) {
         return;
     }
     let last_substep = bitcast<f32>(atomicLoad(&queues.counters.last_substep));
-    let own = Updater(index, body.radius, bitcast<vec2f>(event_words(index)), shown_of(0u, index), shown_of(1u, index),
-        last_substep);
+    let own = Updater(index, listed_of(index), shown_of(0u, index), shown_of(1u, index), last_substep);
     let level = level_for(body.radius);
     let inverse_mass = inertia_of(index, body).inverse_mass;
     let scales = scales_for(inverse_mass, level);

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use wgpu::Buffer;
 
-use super::layout::{self, Counters, INDEX_BITS, SLOTS, Step};
+use super::layout::{self, Counters, INDEX_BITS, SEGMENT_WORDS, SEGMENTS, SLOTS, Step};
 use crate::Result;
 use crate::gpu::{Gpu, Part, Scan, WORKGROUP};
 use crate::sim::layout::World;
@@ -113,7 +113,8 @@ impl Buffers {
             (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { LEAST_KEYS.1 } else { LEAST_KEYS.0 });
         let heads = (keys / KEYS_PER_HEAD).max(LEAST_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(LEAST_NODES).min(most_pairs - capacity);
-        let queue_words = (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads;
+        let queue_words =
+            (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads + SEGMENTS * SEGMENT_WORDS;
         let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
 
         let mut named = vec![

@@ -9,6 +9,8 @@ pub const SLOTS: u32 = 12;
 pub const MOST_LEVELS: usize = 32;
 pub const PLACE_BITS: u32 = 6;
 pub const COUNTED_ROUNDS: usize = 24;
+pub const SEGMENTS: u32 = 8;
+pub const SEGMENT_WORDS: u32 = 32;
 pub const OVERLAP_TURNS: u32 = 8;
 pub const PEER_MASS_RATIO: f32 = 32.0;
 pub const MOST_SUBSTEP_TRAVEL: f32 = 0.4;
@@ -21,7 +23,8 @@ twins! {
         held_id: u32, held_speed: f32, slow_speed: f32, ringing_speed: f32, duration: f32, substep: f32,
         fine_per_px: f32, px_per_fine: f32,
         small_radius: f32, stiffness: f32, lasting_share: f32, yielding_share: f32, relaxation: f32,
-        contact_friction: f32, deepest_overlap: f32, heavy_below: f32, reserved_planes: u32, loosens: u32
+        contact_friction: f32, deepest_overlap: f32, heavy_below: f32, reserved_planes: u32, loosens: u32,
+        substeps: u32, _padding: [u32; 3]
     }
     Level {
         scale: UVec2, px_per_place: Vec2, radii: Vec2, row_stride: u32, first_key: u32, skin: f32, rounding: f32,
@@ -30,8 +33,8 @@ twins! {
     Slab { _unread: UVec2, first: u32, count: u32, capacity: u32, first_sample: u32, samples: u32, parity: u32 }
     Activity { events: u32, rounds: u32, left_over: u32, worst_overlap: u32, round_sizes: [u32; 24] }
     Counters {
-        earliest: [u32; 2], nodes: u32, activity: Activity, predict_round: u32, resolve_round: u32, queued: [u32; 2],
-        events: [u32; 2], undone: u32, last_substep: u32, full_cells: u32
+        earliest: [u32; 2], nodes: u32, activity: Activity, predict_round: u32, resolve_round: u32,
+        last_substep: u32, full_cells: u32, _padding: u32
     }
     Sample {
         top_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32, least_retention: f32,

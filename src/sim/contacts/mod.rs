@@ -130,6 +130,7 @@ impl Contacts {
             // A moving obstacle may drive a ball into a corner.
             reserved_planes: 2 + u32::from(self.stirrer.is_some()),
             loosens: plan.loosens.into(),
+            substeps: plan.substeps,
             heavy_below: plan.heavy_below,
             ..rest
         };

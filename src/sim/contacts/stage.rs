@@ -1,13 +1,34 @@
 //! A contact kernel, bound to the solver's buffers by the names that its shader gives them.
 
-use wgpu::{BindGroup, Buffer, DeviceType};
+use wgpu::{BindGroup, Buffer};
 
 use super::buffers::Buffers;
 use crate::gpu::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
 
-/// On a software driver, an invocation takes up to this many balls, as long as that leaves this many workgroups.
-const MOST_BALLS_EACH: u32 = 8;
-const LEAST_WORKGROUPS: u32 = 16;
+/// On a software driver. More could take crowded balls past Mesa 22's limit of loop iterations.
+const BALLS_EACH: u32 = 8;
+/// The most workgroups in a row.
+const MOST_WORKGROUPS: u32 = 65_535;
+
+/// How a workgroup goes through a run of balls or events.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// Its invocations.
+    pub lanes: u32,
+    /// How many each of them takes.
+    pub turns: u32,
+}
+
+impl Shape {
+    /// That of a kernel with a fixed `WORKGROUP`, and of all on a GPU.
+    const PLAIN: Self = Self { lanes: WORKGROUP, turns: 1 };
+
+    /// A software driver is slow to start an invocation, and runs a workgroup's waves one after another. So there a
+    /// workgroup is one wave, which takes several `turns` and reads memory in order.
+    pub fn on(gpu: &Gpu, turns: u32) -> Self {
+        if gpu.is_software() { Self { lanes: 8, turns } } else { Self::PLAIN }
+    }
+}
 
 /// Makes the stages of one solver.
 #[derive(Clone, Copy, Debug)]
@@ -38,16 +59,16 @@ impl<'a> Extras<'a> {
 }
 
 impl Wiring<'_> {
-    pub fn is_software(&self) -> bool {
-        self.gpu.info().device_type == DeviceType::Cpu
-    }
-
     /// A shader that ends in each_ball.wgsl. Its time counts towards `name`.
     pub fn each_ball(&self, name: &'static str, source: Source, extras: Extras) -> Stage {
-        let most = if self.is_software() { MOST_BALLS_EACH } else { 1 };
-        let balls_each = 1 << (self.buffers.capacity / (LEAST_WORKGROUPS * WORKGROUP)).clamp(1, most).ilog2();
-        let constants = &[extras.constants, &[("BALLS_EACH", balls_each.into())]].concat();
-        Stage { balls_each, ..self.entry(name, source, "each_ball", Extras { constants, ..extras }) }
+        self.shaped(name, source, "each_ball", Shape::on(self.gpu, BALLS_EACH), extras)
+    }
+
+    /// An entry point whose shader declares `LANES`.
+    pub fn shaped(&self, name: &'static str, source: Source, entry: &str, shape: Shape, extras: Extras) -> Stage {
+        let own = [("LANES", shape.lanes.into()), ("BALLS_EACH", shape.turns.into())];
+        let constants = &[extras.constants, &own].concat();
+        Stage { shape, ..self.entry(name, source, entry, Extras { constants, ..extras }) }
     }
 
     /// Any other entry point.
@@ -64,7 +85,7 @@ impl Wiring<'_> {
             program.bind(&source.bindings().map(|(name, _)| find(name)).collect::<Vec<_>>())
         };
         let kernel = program.kernel_with(entry, &constants.copied().collect::<Vec<_>>());
-        Stage { name, kernel, balls_each: 1, slabs: self.buffers.slabs.iter().map(bind).collect() }
+        Stage { name, kernel, shape: Shape::PLAIN, slabs: self.buffers.slabs.iter().map(bind).collect() }
     }
 }
 
@@ -72,34 +93,40 @@ impl Wiring<'_> {
 pub struct Stage {
     name: &'static str,
     kernel: Kernel,
-    balls_each: u32,
+    shape: Shape,
     slabs: Vec<BindGroup>,
 }
 
 impl Stage {
     /// Over all the balls, slab by slab.
     pub fn all<'a>(&'a self, buffers: &'a Buffers) -> impl Iterator<Item = Dispatch<'a>> + Clone {
-        self.sized(buffers, |slab| slab.count.div_ceil(self.balls_each))
+        self.sized(buffers, |slab| slab.count)
     }
 
-    /// With as many invocations for each slab as `invocations` says.
+    /// With workgroups for as many `items` as each slab has.
     pub fn sized<'a>(
         &'a self,
         buffers: &'a Buffers,
-        invocations: impl Fn(&super::buffers::Slab) -> u32 + Clone,
+        items: impl Fn(&super::buffers::Slab) -> u32 + Clone,
     ) -> impl Iterator<Item = Dispatch<'a>> + Clone {
         let slabs = self.slabs.iter().zip(&buffers.slabs).filter(|(_, slab)| slab.count > 0);
         slabs.map(move |(bindings, slab)| Dispatch {
             stage: self.name,
             kernel: &self.kernel,
             bindings,
-            invocations: invocations(slab),
+            workgroups: self.workgroups_for(items(slab)),
             cost: slab.count,
         })
     }
 
     /// One dispatch of a kernel that takes no notice of slabs. It may take as long as `cost` balls do in a plain stage.
-    pub fn once(&self, invocations: u32, cost: u32) -> Dispatch<'_> {
-        Dispatch { stage: self.name, kernel: &self.kernel, bindings: &self.slabs[0], invocations, cost }
+    pub fn once(&self, items: u32, cost: u32) -> Dispatch<'_> {
+        let workgroups = self.workgroups_for(items);
+        Dispatch { stage: self.name, kernel: &self.kernel, bindings: &self.slabs[0], workgroups, cost }
+    }
+
+    /// Only kernels that share their items out among however many there are can reach the limit.
+    fn workgroups_for(&self, items: u32) -> u32 {
+        items.div_ceil(self.shape.lanes * self.shape.turns).min(MOST_WORKGROUPS)
     }
 }

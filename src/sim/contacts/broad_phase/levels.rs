@@ -1,6 +1,6 @@
 //! The size classes of a scene's balls, and the grid and the fine units that suit them.
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::{UVec2, Vec2};
 
 use crate::scene::{Sizes, World};
 use crate::sim::contacts::layout::{Level, MOST_LEVELS, PLACE_BITS};
@@ -79,9 +79,10 @@ impl Levels {
         let mut levels = [Level::default(); MOST_LEVELS];
         for (index, (level, &top)) in levels.iter_mut().zip(&self.tops).enumerate() {
             let skin = skin.max(LEAST_SKIN * top).max(4.0 / space.units_per_px.min_element() as f32);
-            let units_per_place =
-                (2.0 * f64::from(top) + SKINS_IN_CELL * f64::from(skin)) * space.units_per_px / PLACES;
-            let scale = (2_f64.powi(32) / units_per_place.max(DVec2::splat(4.0))).floor();
+            // Places are square, and at least four position units wide.
+            let wanted = (2.0 * f64::from(top) + SKINS_IN_CELL * f64::from(skin)) / PLACES;
+            let units_per_place = wanted.max(4.0 / space.units_per_px.min_element()) * space.units_per_px;
+            let scale = (2_f64.powi(32) / units_per_place).floor();
             let px_per_place = 2_f64.powi(32) / scale / space.units_per_px;
             let cells = (world.size / (px_per_place * PLACES)).ceil() + 3.0;
             // Where the rows do not fit end to end, golden-ratio steps spread any run of them evenly over the table.

@@ -5,7 +5,7 @@
 use super::broad_phase::clearers;
 use super::buffers::Buffers;
 use super::plan::Plan;
-use super::stage::{Extras, Stage, Wiring};
+use super::stage::{Extras, Shape, Stage, Wiring};
 use crate::gpu::Dispatch;
 use crate::scene::Floor;
 use crate::shaders;
@@ -15,8 +15,8 @@ const NAME: &str = "impacts";
 /// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if
 /// a burst takes the plan by surprise.
 const MOST_BALLS_EACH: u32 = 128;
-/// The most that one row of workgroups holds.
-const MOST_INVOCATIONS: u32 = 65_535 * crate::gpu::WORKGROUP;
+/// On a software driver.
+const EVENTS_EACH: u32 = 4;
 /// The last workgroup's longest run takes about as long as a plain stage does over this many balls.
 const FINISH_COST: u32 = 1 << 20;
 
@@ -29,7 +29,6 @@ pub struct Impacts {
     finish: Stage,
     respawn: Vec<Stage>,
     end: Stage,
-    /// A software driver is slow to start an invocation, so there each takes several events.
     events_each: u32,
 }
 
@@ -38,8 +37,9 @@ impl Impacts {
         let map = store.fixtures.named_map();
         let with = |constants| Extras { constants, ..Extras::buffers(&map) };
         // A software driver runs a workgroup's waves one after another, so idle ones cost time.
-        let finishers = [("FINISHERS", if wiring.is_software() { 32.0 } else { 256.0 })];
-        let round = |entry| wiring.entry(NAME, shaders::ROUNDS, entry, with(&finishers));
+        let finishers = [("FINISHERS", if wiring.gpu.is_software() { 32.0 } else { 256.0 })];
+        let shape = Shape::on(wiring.gpu, EVENTS_EACH);
+        let round = |entry| wiring.shaped(NAME, shaders::ROUNDS, entry, shape, with(&finishers));
         let passes = [[("ENTERS", 0.0)], [("ENTERS", 1.0)]];
         let respawn = passes.iter().filter(|_| store.world.floor == Floor::Respawn);
         Self {
@@ -50,7 +50,7 @@ impl Impacts {
             finish: round("finish"),
             respawn: respawn.map(|pass| wiring.each_ball("respawn", shaders::RESPAWN, with(pass))).collect(),
             end: wiring.entry(NAME, shaders::END, "end", with(&[])),
-            events_each: if wiring.is_software() { 4 } else { 1 },
+            events_each: shape.turns,
         }
     }
 
@@ -62,8 +62,7 @@ impl Impacts {
     /// The rest of the step, after any springs.
     pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &'a Plan) -> impl Iterator<Item = Dispatch<'a>> {
         let phase = |stage: &'a Stage, events: u32| {
-            let invocations = events.div_ceil(self.events_each).max(buffers.count.div_ceil(MOST_BALLS_EACH));
-            stage.once(invocations.min(MOST_INVOCATIONS), 8 * events)
+            stage.once(events.max(buffers.count.div_ceil(MOST_BALLS_EACH) * self.events_each), 8 * events)
         };
         let rounds = plan
             .round_sizes

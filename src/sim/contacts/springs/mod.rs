@@ -5,10 +5,15 @@
 use super::broad_phase::Sort;
 use super::buffers::Buffers;
 use super::plan::Plan;
-use super::stage::{Extras, Stage, Wiring};
+use super::stage::{Extras, Shape, Stage, Wiring};
 use crate::gpu::Dispatch;
 use crate::shaders;
 use crate::sim::Store;
+
+/// Up to this many balls take all their substeps in one workgroup: on a GPU, and on a software driver.
+const TINY: (u32, u32) = (512, 2500);
+/// Its balls times its substeps. That keeps it within Mesa 22's limit of loop iterations.
+const MOST_FUSED: u32 = 20_000;
 
 /// What the substep's kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +31,8 @@ pub struct Springs {
     update: Stage,
     /// For each parity, the passes of a substep.
     substeps: [Vec<Stage>; 2],
+    /// For a scene that one workgroup can take.
+    all_substeps: Option<Stage>,
     hand_back: [Stage; 2],
 }
 
@@ -37,6 +44,10 @@ impl Springs {
             wiring.each_ball("springs", shaders::SUBSTEP, Extras { buffers, constants, parity })
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
+        let shape = Shape::on(wiring.gpu, 1);
+        let is_tiny = wiring.buffers.capacity <= if wiring.gpu.is_software() { TINY.1 } else { TINY.0 };
+        let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("HAS_INBOXES", variant.has_inboxes.into())];
+        let extras = Extras { buffers, constants, parity: 0 };
         let hand_back =
             |parity| wiring.each_ball("contact lists", shaders::HAND_BACK, Extras { parity, ..Extras::default() });
         Self {
@@ -45,14 +56,19 @@ impl Springs {
             list: wiring.each_ball("contact lists", shaders::LIST, Extras::default()),
             update: wiring.each_ball("contact lists", shaders::UPDATE, Extras::buffers(buffers)),
             substeps: [0, 1].map(passes),
+            all_substeps: is_tiny
+                .then(|| wiring.shaped("springs", shaders::ALL_SUBSTEPS, "all_substeps", shape, extras)),
             hand_back: [0, 1].map(hand_back),
         }
     }
 
     pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &Plan) -> impl Iterator<Item = Dispatch<'a>> {
         let count = plan.substeps as usize;
-        let substeps = self.substeps.iter().cycle().take(count).flatten();
-        let stages = [&self.list, &self.update].into_iter().chain(substeps).chain([&self.hand_back[count % 2]]);
-        stages.flat_map(|stage| stage.all(buffers))
+        let cost = buffers.count * plan.substeps;
+        let fused = self.all_substeps.as_ref().filter(|_| cost <= MOST_FUSED);
+        let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
+        ([&self.list, &self.update].into_iter().chain(substeps).flat_map(|stage| stage.all(buffers)))
+            .chain(fused.map(|stage| stage.once(1, cost)))
+            .chain(self.hand_back[count % 2].all(buffers))
     }
 }

@@ -1,0 +1,35 @@
+// What list.wgsl hands on to update.wgsl, for each sprung ball.
+
+// A cutoff is handed on in 16 bits, which count in these from the least. It is rounded down by more than the stages'
+// closenesses can differ.
+const CUTOFF_UNIT = 1.0 / 4096.0;
+const LEAST_CUTOFF = -4.0;
+const NO_CUTOFF = 0xffffu;
+
+struct Listed {
+    radius: f32,
+    // What the stiffness of its contacts goes by.
+    inverse_mass: f32,
+    // It lists no ball of this closeness or more.
+    cutoff: f32,
+}
+
+fn set_listed(index: u32, listed: Listed) {
+    let count = nearest_small(clamp((listed.cutoff - LEAST_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
+    let inverse_mass = (bitcast<u32>(listed.inverse_mass) + 0x8000u) & 0xffff0000u;
+    set_scratch(index, vec2(bitcast<u32>(listed.radius), inverse_mass | select(u32(count), NO_CUTOFF, listed.cutoff == NEVER)));
+}
+
+fn listed_of(index: u32) -> Listed {
+    let words = scratch_of(index);
+    let count = words.y & 0xffffu;
+    let cutoff = select(LEAST_CUTOFF + f32(i32(count)) * CUTOFF_UNIT, NEVER, count == NO_CUTOFF);
+    return Listed(bitcast<f32>(words.x), bitcast<f32>(words.y - count), cutoff);
+}
+
+// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a
+// hash.
+fn closeness_of(a: u32, b: u32, a_radius: f32, b_radius: f32) -> f32 {
+    let gap = length(offset_between(position_of(a), position_of(b))) - (a_radius + b_radius);
+    return gap / min(a_radius, b_radius) + unit_interval(hash_of_pair(a, b)) / 64.0;
+}

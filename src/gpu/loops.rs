@@ -1,0 +1,56 @@
+//! Loop rotation for software drivers.
+//!
+//! Mesa's runs a loop's body once more after the last invocation has left, with every lane masked off. Our loops are
+//! short and nested, so that costs a quarter of a tick. It does skip an `if` that no lane takes, so a loop that is
+//! entered through one and tests its condition at the bottom wastes nothing.
+
+/// The same program, with each `for` and `while` loop in that form. Comments are dropped, and lines keep their numbers.
+pub fn rotate_loops(wgsl: &str) -> String {
+    let code: String = wgsl.lines().flat_map(|line| [line.split("//").next().unwrap_or(line), "\n"]).collect();
+    let mut rotated = String::new();
+    // For each open block, what follows its closing brace.
+    let mut tails = Vec::new();
+    for piece in code.split_inclusive(['{', '}']) {
+        if let Some((before, [start, condition, step])) = piece.strip_suffix(" {").and_then(loop_head) {
+            // The body keeps a block of its own, so that its names cannot hide those in the condition.
+            rotated += &format!("{before} {{ {start}; if {condition} {{ loop {{ {{");
+            tails.push(format!(" continuing {{ {step}; break if !({condition}); }} }} }} }}").replace('\n', " "));
+        } else {
+            rotated += piece;
+            if piece.ends_with('{') {
+                tails.push(String::new());
+            } else if piece.ends_with('}') {
+                rotated += &tails.pop().unwrap_or_default();
+            }
+        }
+    }
+    rotated
+}
+
+/// If `code` ends in the head of a loop: what is before that, and the loop's start, condition and step.
+fn loop_head(code: &str) -> Option<(&str, [&str; 3])> {
+    if let Some((before, condition)) = code.rsplit_once(" while ") {
+        return Some((before, ["", condition, ""]));
+    }
+    let (before, head) = code.strip_suffix(')')?.rsplit_once(" for (")?;
+    Some((before, head.split(';').collect::<Vec<_>>().try_into().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rotate_loops;
+
+    fn words(text: &str) -> Vec<&str> {
+        text.split_whitespace().collect()
+    }
+
+    #[test]
+    fn nested_loops_test_their_conditions_on_entry_and_at_the_bottom() {
+        let wgsl = "fn f() { // for (a while) {\n for (var i = 0; i < n(); i++) {\n while a {\n if b { c(); } } } }";
+        let rotated = "fn f() { { var i = 0; if i < n() { loop { {
+            { ; if a { loop { { if b { c(); } } continuing { ; break if !(a); } } } }
+            } continuing { i++; break if !( i < n()); } } } } }";
+        assert_eq!(words(&rotate_loops(wgsl)), words(rotated));
+        assert_eq!(rotate_loops(wgsl).lines().count(), wgsl.lines().count());
+    }
+}
