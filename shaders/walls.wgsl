@@ -157,7 +157,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
             ball.velocity += acceleration * moving;
             return Flight(ball, time_left - time, was_supported);
         }
-        was_supported |= is_late & any(hits);
+        was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
         waiting |= hits & vec2(event >= MOST_EVENTS);

@@ -103,6 +103,8 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         ("COUNTED_ROUNDS", sim::contacts::layout::COUNTED_ROUNDS.to_string()),
         ("OVERLAP_TURNS", sim::contacts::layout::OVERLAP_TURNS.to_string()),
         ("PEER_MASS_RATIO", format!("{:?}", sim::contacts::layout::PEER_MASS_RATIO)),
+        ("SEGMENT_BITS", sim::contacts::layout::SEGMENTS.ilog2().to_string()),
+        ("SEGMENT_WORDS", sim::contacts::layout::SEGMENT_WORDS.to_string()),
         ("MOST_SUBSTEP_TRAVEL", sim::contacts::layout::MOST_SUBSTEP_TRAVEL.to_string()),
         ("LEG_SHARE", sim::contacts::layout::LEG_SHARE.to_string()),
         ("COARSENESS", sim::layout::COARSENESS.to_string()),

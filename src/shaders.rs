@@ -83,7 +83,8 @@ contact_modules! {
         "impacts/path" "impacts/event" "impacts/end";
 
     LIST = "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/search" "springs/limits"
-        "springs/shown" "springs/outline" "springs/contact" "springs/listed" "springs/list" "each_ball";
+        "springs/shown" "springs/outline" "springs/contact" "springs/listed" "springs/remember"
+        "springs/list" "each_ball";
     UPDATE + obstacles = "notes" "counters" "scratch" "broad_phase/grid" "springs/limits" "springs/shown"
         "springs/contact" "springs/listed" "springs/planes" "springs/update" "each_ball";
     SUBSTEP + obstacles = "tags" "notes" "broad_phase/grid" "springs/shown" "springs/contact" "impacts/path"

@@ -85,6 +85,9 @@ struct Step {
     loosens: u32,
     // In a step.
     substeps: u32,
+    // One less than a power of two. A ball's count of encounters that were in vain has only three bits, so it skips this
+    // many for each that it takes, at random.
+    patience: u32,
 }
 
 // The balls of one dispatch. Their contact lists have a buffer of their own; all else is in one piece.
@@ -123,6 +126,9 @@ const HELD = 1u << 29u;
 const CROWDED = 1u << 30u;
 // It is sprung, and may touch a wall or an obstacle in this step.
 const NEAR_SURFACE = 1u << 31u;
+// The springs are done before any kick, so for a kicked ball that bit means this: it is faster than the step was planned
+// for.
+const RUSHING = NEAR_SURFACE;
 
 // The held ball counts as this many times its mass.
 const HELD_WEIGHT = 1000.0;

@@ -11,6 +11,8 @@ struct Activity {
     left_over: atomic<u32>,
     // The bits of the largest lasting compression, as a share of the smaller radius. Small ones are not counted.
     worst_overlap: atomic<u32>,
+    // The bits of the top speed of a heavy ball that was ploughing through light ones.
+    ploughing_speed: atomic<u32>,
     // The most events in each of the first rounds of a step.
     round_sizes: array<atomic<u32>, COUNTED_ROUNDS>,
 }
@@ -27,5 +29,7 @@ struct Counters {
     last_substep: atomic<u32>,
     // Not 0 if the grid has one, while the balls are being reordered.
     full_cells: atomic<u32>,
+    // The key of the earliest event that the last round left undone.
+    earliest_undone: atomic<u32>,
     _padding: u32,
 }

@@ -153,7 +153,7 @@ fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: 
         if is_late && impact > pause.above {
             return Flight(ball, time_left, was_supported);
         }
-        was_supported |= is_late;
+        was_supported |= is_late & (abs(dot(hit.normal, world.gravity)) > 1e-3 * length(world.gravity));
         let across = perpendicular(hit.normal);
         let sliding = dot(relative, across);
         // Between two that close on it, a ball would otherwise gain speed without bound.

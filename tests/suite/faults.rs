@@ -164,6 +164,31 @@ fn a_heavy_ball_never_passes_through_a_light_one_against_a_wall() {
 }
 
 #[test]
+fn a_large_ball_that_falls_on_a_bed_swallows_none_of_it() {
+    for (radius, mass) in [(60, 3600), (60, 62_500), (5, 62_500)] {
+        let rest = format!(
+            "[[swarm]]; count = 1500; radius = [2, 3]; retention = 0.3; region = [0, 660, 300, 240];
+             [[ball]]; position = [150, 70]; radius = {radius}; mass = {mass}; retention = 0.3"
+        );
+        let mut sim = start(&colliding_scene("size = [300, 900]; gravity = [0, 1800]", &rest));
+        sim.advance(48).unwrap();
+        let deepest: Vec<f64> = (0..16).map(|_| largest(&overlaps(&after(&mut sim, 1)))).collect();
+        assert!(largest(&deepest) <= 0.6, "{deepest:.2?} under a ball of {radius} px and mass {mass}");
+    }
+}
+
+#[test]
+fn an_elastic_ball_that_grazes_a_side_wall_gains_no_energy() {
+    let rest = "[[swarm]]; count = 200; radius = 1; mass = 1; speed = 9; retention = 1; friction = 0;
+                region = [0, 18, 66, 66];
+                [[ball]]; position = [8, 8]; radius = 8; mass = 50; retention = 1; friction = 0";
+    for seed in 0..4 {
+        let scene = colliding_scene(&format!("size = [66, 84]; gravity = [0, 94]; seed = {seed}"), rest);
+        assert_near(energy_ratio(&scene, 90), 1, 5e-4);
+    }
+}
+
+#[test]
 fn a_bullet_hits_the_first_ball_in_its_way_at_any_speed() {
     for speed in [3e3, 1e4, 1e5, 1e6_f32] {
         let row = (0..12).map(|at| (500.0 + 37.0 * f64::from(at), 50.0));

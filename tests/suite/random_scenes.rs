@@ -47,13 +47,13 @@ struct Run {
     end: Vec<Ball>,
 }
 
-/// Checks what holds in every scene, after every second tick.
+/// Checks what holds in every scene, after every tick.
 fn run(world: &str, rest: &str, ticks: u32, faults: &mut String) -> Run {
     let mut sim = start(&colliding_scene(world, rest));
     let (first, start) = (sim.measure().unwrap().energy(), balls(&sim));
     let (mut energies, mut deepest, mut inside) = (Vec::new(), 0.0_f64, 0.0_f64);
-    for _ in 0..ticks / 2 {
-        let now = after(&mut sim, 2);
+    for _ in 0..ticks {
+        let now = after(&mut sim, 1);
         let totals = sim.measure().unwrap();
         assert_eq!(totals.invalid, 0);
         energies.push(totals.energy() / first);
@@ -157,6 +157,30 @@ fn pile(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
     format!("[world]; {world}; {rest}")
 }
 
+/// A ball of any size, mass and speed that crashes into a bed swallows none of it.
+fn crash(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
+    let (ratio, retention, gravity) = (spread(rng, 1.0, 25.0), between(rng, 0.0, 1.0), spread(rng, 300.0, 2000.0));
+    let (density, speed) = (spread(rng, 0.1, 100.0), spread(rng, 100.0, 5000.0));
+    let width = (spread(rng, 2.5, 8.0) * ratio).clamp(30.0, 120.0).max(2.5 * ratio);
+    let bed = 4.0 * f64::from(COUNT) * 13.0 / width;
+    // It arrives once the bed has fallen.
+    let drop = speed * 0.5 + 0.125 * gravity;
+    let [width, bed, drop, big] = [width, bed, drop, ratio].map(|length| length * radius);
+    let (top, mass) = (drop + 2.0 * big, density * ratio * ratio);
+    let world = format!("size = [{width}, {}]; gravity = [0, {}]", top + bed, gravity * radius);
+    let rest = format!(
+        "[[swarm]]; count = {}; radius = [{radius}, {}]; mass = 1; retention = {retention};
+         region = [0, {top}, {width}, {bed}];
+         [[ball]]; position = [{}, {big}]; velocity = [0, {}]; radius = {big}; mass = {mass}; retention = {retention};",
+        4 * COUNT,
+        1.5 * radius,
+        0.45 * width,
+        speed * radius
+    );
+    run(&world, &rest, 70, faults);
+    format!("[world]; {world}; {rest}")
+}
+
 fn check(kind: fn(&mut Rng, f64, &mut String) -> String) {
     let seeds = std::env::var("RANDOM_SCENES").unwrap_or("0..8".into());
     let (first, end) =
@@ -179,4 +203,9 @@ fn any_elastic_gas_keeps_its_energy() {
 #[test]
 fn any_pile_comes_to_rest_at_its_overlap() {
     check(pile);
+}
+
+#[test]
+fn any_ball_crashes_into_a_bed_without_swallowing_it() {
+    check(crash);
 }

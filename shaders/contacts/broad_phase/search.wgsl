@@ -10,9 +10,8 @@ struct Search {
     // The circle's middle, and its radius in px with room for the rounding of places.
     place: vec2i,
     reach: f32,
-    // The first and the last cell to look in.
-    low: vec2i,
-    high: vec2i,
+    // In places: how far from that middle it must look.
+    extent: i32,
     // It starts at the circle's own cell, and leaves earlier ones to the searches of their balls.
     is_half: bool,
 }
@@ -23,8 +22,16 @@ var<private> search_work: u32;
 // For the balls whose edges may come within `radius` px of `place`.
 fn search_at(level: Level, place: vec2i, radius: f32) -> Search {
     let reach = radius + level.rounding;
-    let extent = nearest(min((reach + level.skin + level.radii.y) / level.px_per_place, vec2(1e9)));
-    return Search(level, place, reach, (place - extent) >> vec2(PLACE_BITS), (place + extent) >> vec2(PLACE_BITS), false);
+    let extent = min((reach + level.skin + level.radii.y) * places_per_px(level), f32(MOST_ROWS << PLACE_BITS) / 2.0);
+    return Search(level, place, reach, nearest_small(extent), false);
+}
+
+fn first_cell(search: Search) -> vec2i {
+    return (search.place - search.extent) >> vec2(PLACE_BITS);
+}
+
+fn last_cell(search: Search) -> vec2i {
+    return (search.place + search.extent) >> vec2(PLACE_BITS);
 }
 
 fn search_around(level: Level, centre: vec2i, radius: f32) -> Search {
@@ -38,19 +45,22 @@ struct Rows {
     ends: vec3i,
 }
 
-// The first of them starts at the column `left`.
-fn rows_from(search: Search, first: i32, left: i32) -> Rows {
+fn rows_from(search: Search, first: i32) -> Rows {
+    let low = first_cell(search);
+    let high = last_cell(search);
+    // Half a search has no more than three rows.
+    let left = select(low.x, search.place.x >> PLACE_BITS, search.is_half);
     let level = search.level;
     let rows = key_of(level, vec2(0, first)) + vec3(0u, 1u, 2u) * level.row_stride;
     let mask = vec3(step.key_mask);
-    let keys = (rows + bitcast<vec3u>(vec3(left, search.low.x, search.low.x))) & mask;
-    let after = (rows + bitcast<u32>(search.high.x + 1)) & mask;
+    let keys = (rows + bitcast<vec3u>(vec3(left, low.x, low.x))) & mask;
+    let after = (rows + bitcast<u32>(high.x + 1)) & mask;
     let starts = vec3(cells[keys.x], cells[keys.y], cells[keys.z]);
     // A row that passes the end of the table goes on at its start, and so does its run.
     var counts = vec3(cells[after.x], cells[after.y], cells[after.z]) - starts
         + select(vec3(0u), vec3(step.count), after < keys);
-    counts = select(counts, vec3(step.count), search.high.x - search.low.x >= i32(step.key_mask));
-    counts = select(counts, vec3(0u), (first + vec3(0, 1, 2) > vec3(search.high.y)) | (counts > vec3(LONGEST_RUN)));
+    counts = select(counts, vec3(step.count), high.x - low.x >= i32(step.key_mask));
+    counts = select(counts, vec3(0u), (first + vec3(0, 1, 2) > vec3(high.y)) | (counts > vec3(LONGEST_RUN)));
     let ends = vec3(counts.x, counts.x + counts.y, counts.x + counts.y + counts.z);
     return Rows(bitcast<vec3i>(starts + counts - ends), bitcast<vec3i>(ends));
 }
@@ -67,10 +77,9 @@ fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {
 
 // A search that is a few cells wide meets each ball once. A wider one may meet it again, in a row with the same keys.
 fn search_grid(search: Search) {
-    let own_cell = search.place >> vec2(PLACE_BITS);
-    var corner = select(search.low, own_cell, search.is_half);
-    for (let last = min(search.high.y, corner.y + MOST_ROWS); corner.y <= last; corner = vec2(search.low.x, corner.y + 3)) {
-        let rows = rows_from(search, corner.y, corner.x);
+    let top = select(first_cell(search).y, search.place.y >> PLACE_BITS, search.is_half);
+    for (var row = top; row <= last_cell(search).y; row += 3) {
+        let rows = rows_from(search, row);
         search_work += 1u + u32(rows.ends.z) / 4u;
         // The cheap test comes first for all, so that the invocations of a wave then do the costly one together.
         // It takes four numbers at a time, from the last down, so up to three are past the end.

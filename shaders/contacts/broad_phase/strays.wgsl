@@ -10,8 +10,8 @@ fn search_strays(search: Search) {
     if nodes == 0u || nodes > step.node_capacity {
         return;
     }
-    let low = search.low >> vec2(1u);
-    let high = search.high >> vec2(1u);
+    let low = first_cell(search) >> vec2(1u);
+    let high = last_cell(search) >> vec2(1u);
     let is_wide = f32(high.x - low.x + 1) * f32(high.y - low.y + 1) > MOST_COARSE_CELLS;
     var cell = select(low, high + 1, is_wide);
     var node = select(0u, nodes, is_wide & (nodes <= LONGEST_RUN));

@@ -5,8 +5,6 @@ const SLOW_ENOUGH = vec2(3u, MOST_SLOW);
 // Until it has counted this many tries, a ball is moved out of others in proportion to their masses, which changes no
 // energy.
 const TRIES_BY_MASS = 1u;
-// The count has only three bits, so it takes one such try in this many, at random.
-const TRIES_PER_COUNT = 4u;
 
 // What an event does to one ball.
 struct Kick {
@@ -87,7 +85,7 @@ fn collide(a: Ball, b: Ball, inertias: array<Inertia, 2>, encounter: Encounter, 
     let is_slow = (speed <= soft_speed(smaller, retention)) | (encounter.kind == SEPARATE);
     let spreads = is_slow & ((retention < 1.0) | lingers) & (has(a.body, PRESSED) | has(b.body, PRESSED));
     let in_vain = ((speed <= 0.0) | (encounter.kind == SEPARATE))
-        & (hash(bitcast<u32>(distance) + round) % TRIES_PER_COUNT == 0u);
+        & ((hash(bitcast<u32>(distance) + round) & step.patience) == 0u);
     return Outcome(
         array(Kick(normal * changes.x, normal * shifts.x), Kick(normal * changes.y, normal * shifts.y)),
         counted(vec2(a.body.status, b.body.status), retention, is_slow, sticks | needs_springs | spreads, in_vain),

@@ -2,9 +2,13 @@
 // velocity, so a shortage of rounds delays an impact and never turns into a loss of energy or a passage through
 // something.
 
-fn hold_back(event: Event) {
-    let ball = ball_at(owner_of(event.key));
-    let until = select(0.0, min(left_in(event.key), left_at(since(ball.body))), event.is_urgent);
+fn is_rushing(body: Body) -> bool {
+    return has(body, RUSHING) & (since(body) > 0u);
+}
+
+// At `wanted` s before the end, or as near to that as its path is known.
+fn hold_back(ball: Ball, wanted: f32) {
+    let until = min(wanted, left_at(since(ball.body)));
     let left = max(until, left_at(horizon(ball.body)));
     if (left > 0.0) & !has(ball.body, HELD) {
         let room = room_for(ball.body.radius);
@@ -17,11 +21,27 @@ fn hold_back(event: Event) {
     }
 }
 
+fn hold_back_all(undone: u32, invocation: u32, invocations: u32) {
+    for (var number = invocation; number < undone; number += invocations) {
+        let event = event_at(UNDONE, number);
+        if !is_rushing(body_of(owner_of(event.key))) {
+            hold_back(ball_at(owner_of(event.key)), select(0.0, left_in(event.key), event.is_urgent));
+        }
+    }
+    // One that rushes on would run deep into those that wait, so all of them stop at the earliest event.
+    let earliest = left_in(atomicLoad(&queues.counters.earliest_undone));
+    for (var index = invocation; index < step.count; index += invocations) {
+        if is_rushing(body_of(index)) {
+            hold_back(ball_at(index), earliest);
+        }
+    }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn end(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let undone = length_of(UNDONE);
-    for (var event = at.x; event < undone; event += groups.x * WORKGROUP) {
-        hold_back(event_at(UNDONE, event));
+    if undone > 0u {
+        hold_back_all(undone, at.x, groups.x * WORKGROUP);
     }
     clear_grid(at.x, groups.x * WORKGROUP);
     if at.x < 2u {

@@ -56,10 +56,10 @@ fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
             place += select(vec2(0), places_to(anchor, place), is_half);
             var search = search_at(level, place, (1.0 + TOUCH_GAP) * radius + half_length);
             search.is_half = is_half;
-            search_grid(search);
             if !is_sweep {
                 search_strays(search);
             }
+            search_grid(search);
         }
     }
     if merged >= CROWD {

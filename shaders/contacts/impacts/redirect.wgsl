@@ -3,6 +3,20 @@
 // In small radii: smaller balls' predictions still hold after a ball's path has moved by less than this.
 const SLIGHT_CHANGE = 0.02;
 
+// In px: what takes a ball out of the obstacles that it reaches into at the end of the step, one after another.
+fn way_out(position: vec2i, radius: f32) -> vec2f {
+    var way = vec2(0.0);
+    if !is_clear_of_obstacles(position, radius) {
+        var tour = tour_of(position, vec2(-radius), vec2(radius), true);
+        while go_on(&tour) {
+            let obstacle = obstacles[tour.index];
+            let gap = gap_to(obstacle, offset_between(obstacle.position, position) + way);
+            way += gap.normal * max(radius - gap.width, 0.0);
+        }
+    }
+    return way;
+}
+
 // From `when` s before the end. The event is with another ball if `is_pair`, and else its horizon, with a kick of zero.
 fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     var ball = before;
@@ -18,6 +32,12 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     // A path says nothing of surfaces before it began, and that of a supported ball is only roughly straight.
     if HAS_OBSTACLES && is_pair {
         let known = left_at(since(ball.body));
+        // Two balls that are wedged between obstacles can only part by sliding along them.
+        if (left == 0.0) & any(shift != vec2(0.0)) {
+            let slid = shift + way_out(moved(ball.motion.position, shift), radius);
+            // A longer way would be out of an obstacle that has run over the ball, and might cross another.
+            shift = select(shift, slid, length(slid) <= length(shift));
+        }
         let position = moved(motion_at(ball, left).position, shift);
         if !is_clear_of_obstacles(position, radius + length(ball.motion.velocity) * max(left - known, 0.0)) {
             if (left > known) | is_inside_obstacle(position, radius) {
@@ -37,6 +57,8 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         start = Motion(moved(start.position, shift), start.velocity + kick.velocity);
         ball.motion = Motion(moved(ball.motion.position, way), ball.motion.velocity + kick.velocity * keep);
         ball.body.status |= select(0u, THOROUGH, length(way) > SLIGHT_CHANGE * step.small_radius);
+        let rushes = length(ball.motion.velocity) * step.duration > 2.0 * LEG_SHARE * step.levels[0].skin;
+        ball.body.status = (ball.body.status & ~RUSHING) | select(0u, RUSHING, rushes);
     }
     // A ball that only a surface bore must fall again once it is kicked off it.
     let is_lifted = (ball.body.status & (SUPPORTED | SPRUNG)) == SUPPORTED;

@@ -4,6 +4,18 @@
 // to follow its new path backwards, and this bounds their error.
 const MOST_LEAD = 2.5;
 
+// A ball that hits one this many times as light may drive a whole crowd before it. It counts as doing so from the first
+// of these rounds. From the second it waits, unless the steps are already short enough for that crowd.
+const PLOUGH_RATIO = 12.0;
+const PLOUGH_ROUNDS = vec2(8u, 16u);
+
+// Also tells the plan of the ball's speed.
+fn must_wait(ball: Ball, round: u32) -> bool {
+    let speed = length(ball.motion.velocity);
+    atomicMax(&queues.counters.activity.ploughing_speed, bitcast<u32>(speed));
+    return (round >= PLOUGH_ROUNDS.y) & (speed * step.duration > MOST_LEAD * step.levels[0].skin) & !has(ball.body, HELD);
+}
+
 // Lets go of the ball if this event holds it. No other event can mistake the 0 for its own key.
 fn release(index: u32, key: u32) -> bool {
     let holds = atomicLoad(&tags[claim_word(index)]) == key;
@@ -19,6 +31,46 @@ fn enqueue_once(index: u32, round: u32) {
     }
 }
 
+// Returns whether it happened.
+fn carry_out(event: Event, other: u32, round: u32) -> bool {
+    var a = ball_at(owner_of(event.key));
+    var b = ball_at(other);
+    let is_pair = other != a.index;
+    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
+    let lead = left_in(atomicLoad(&queues.counters.earliest[round & 1u])) - left_in(event.key);
+    if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MOST_LEAD * step.levels[0].skin {
+        return false;
+    }
+    var left = left_at(horizon(a.body));
+    var outcome = Outcome(array<Kick, 2>(), vec2(a.body.status));
+    if is_pair {
+        let encounter = encounter_of(a, b);
+        left = clamp(encounter.left, left_at(min(horizon(a.body), horizon(b.body))), step.duration);
+        outcome = collide(a, b, inertias, encounter, round);
+    }
+
+    // The two take turns in one loop, which keeps the kernel small. The second waits in memory, and not in registers.
+    a.body.status = outcome.statuses.x;
+    set_body(other, Body(b.body.radius, outcome.statuses.y));
+    let inverse_masses = vec2(inertias[0].inverse_mass, inertias[1].inverse_mass);
+    let ploughs = (inverse_masses.yx > PLOUGH_RATIO * inverse_masses) & vec2(round >= PLOUGH_ROUNDS.x);
+    var kick = outcome.kicks[0];
+    loop {
+        let is_last = a.index == other;
+        let waits = select(ploughs.x, ploughs.y, is_last) && must_wait(a, round);
+        if waits {
+            a = Ball(a.index, motion_at(a, left), with_times(a.body, END, END));
+        }
+        redirect(a, kick, select(left, 0.0, waits), is_pair);
+        if is_last {
+            break;
+        }
+        a = ball_at(other);
+        kick = outcome.kicks[1];
+    }
+    return true;
+}
+
 fn resolve(event: Event, round: u32) {
     let owner = owner_of(event.key);
     let is_pair = (event.partner != NOBODY) & (event.partner != owner);
@@ -26,34 +78,13 @@ fn resolve(event: Event, round: u32) {
     let holds_owner = release(owner, event.key);
     let holds_other = !is_pair || release(other, event.key);
     var happens = holds_owner & holds_other;
+    enqueue_once(owner, round + 1u);
     if happens & (event.partner == owner) {
         let body = body_of(owner);
         set_body(owner, Body(body.radius, body.status | CROWDED));
     } else if happens {
-        var a = ball_at(owner);
-        var b = ball_at(other);
-        let inertias = array(inertia_of(owner, a.body), inertia_of(other, b.body));
-        var left = left_at(horizon(a.body));
-        var outcome = Outcome(array<Kick, 2>(), vec2(a.body.status));
-        if is_pair {
-            let encounter = encounter_of(a, b);
-            left = clamp(encounter.left, left_at(min(horizon(a.body), horizon(b.body))), step.duration);
-            outcome = collide(a, b, inertias, encounter, round);
-        }
-        let lead = left_in(atomicLoad(&queues.counters.earliest[round & 1u])) - left_in(event.key);
-        let fastest = max(length(a.motion.velocity), length(b.motion.velocity));
-        happens = lead * fastest <= MOST_LEAD * step.levels[0].skin;
-
-        a.body.status = outcome.statuses.x;
-        b.body.status = outcome.statuses.y;
-        var kick = outcome.kicks[0];
-        for (var turn = 0u; turn < u32(happens) + u32(happens & is_pair); turn++) {
-            redirect(a, kick, left, is_pair);
-            a = b;
-            kick = outcome.kicks[1];
-        }
+        happens = carry_out(event, other, round);
     }
-    enqueue_once(owner, round + 1u);
     // If the rounds run out, a ball can only be held back by an event of its own.
     if is_pair & (happens | event.is_urgent) {
         enqueue_once(other, round + 1u);

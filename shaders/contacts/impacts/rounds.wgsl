@@ -54,17 +54,23 @@ fn resolve_events(round: u32, count: u32, share: Share, is_first: bool) {
 }
 
 @compute @workgroup_size(LANES)
-fn predict_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn predict_phase(
+    @builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32
+) {
     let round = atomicLoad(&queues.counters.predict_round);
     let count = length_of(queue_of(round));
-    predict_queued(round, share_of(count, at.x / LANES, groups.x, at.x % LANES), at.x == 0u);
+    predict_queued(round, share_of(count, group.x, groups.x, local), group.x + local == 0u);
 }
 
 @compute @workgroup_size(LANES)
-fn resolve_phase(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn resolve_phase(
+    @builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) local: u32
+) {
     let round = atomicLoad(&queues.counters.resolve_round);
     let count = length_of(events_of(round));
-    resolve_events(round, count, share_of(count, at.x / LANES, groups.x, at.x % LANES), at.x == 0u);
+    resolve_events(round, count, share_of(count, group.x, groups.x, local), group.x + local == 0u);
 }
 
 // The round, and its number of events or 0 to stop.
@@ -101,7 +107,8 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         workgroupBarrier();
     }
     if local < SEGMENTS {
-        let undone = count_in(events_of(atomicLoad(&queues.counters.resolve_round)), local);
-        atomicStore(&queues.words[count_word(UNDONE, local)], undone);
+        let round = atomicLoad(&queues.counters.resolve_round);
+        atomicStore(&queues.words[count_word(UNDONE, local)], count_in(events_of(round), local));
+        atomicStore(&queues.counters.earliest_undone, atomicLoad(&queues.counters.earliest[round & 1u]));
     }
 }

@@ -2,8 +2,9 @@
 // closer look at one. The host adds those up in a fixed order, so the result is repeatable.
 
 struct Sample {
-    // Over the run. Speeds are in px/s; the second would take the held ball to the pointer in a tick.
+    // Over the run. Speeds are in px/s; the third would take the held ball to the pointer in a tick.
     top_speed: f32,
+    top_heavy_speed: f32,
     held_speed: f32,
     least_inverse_mass: f32,
     most_inverse_mass: f32,
@@ -37,6 +38,7 @@ fn take_activity() {
     atomicStore(&report.activity.rounds, atomicExchange(&queues.counters.activity.rounds, 0u));
     atomicStore(&report.activity.left_over, atomicExchange(&queues.counters.activity.left_over, 0u));
     atomicStore(&report.activity.worst_overlap, atomicExchange(&queues.counters.activity.worst_overlap, 0u));
+    atomicStore(&report.activity.ploughing_speed, atomicExchange(&queues.counters.activity.ploughing_speed, 0u));
     for (var round = 0u; round < COUNTED_ROUNDS; round++) {
         atomicStore(&report.activity.round_sizes[round],
             atomicExchange(&queues.counters.activity.round_sizes[round], 0u));
@@ -70,6 +72,7 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         let energy = select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD));
         sample.kinetic_energy += energy;
         sample.top_speed = max(sample.top_speed, speed);
+        sample.top_heavy_speed = max(sample.top_heavy_speed, select(0.0, speed, inertia.inverse_mass < step.heavy_below));
         sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
         sample.most_inverse_mass = max(sample.most_inverse_mass, inertia.inverse_mass);
         sample.least_retention = min(sample.least_retention, inertia.retention);

@@ -1,5 +1,4 @@
-// Rebuilds each sprung ball's list of the sprung balls that it may touch in this step. Contacts keep what they
-// remember.
+// Rebuilds each sprung ball's list of the sprung balls that it may touch in this step.
 //
 // A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact
 // that is past either ball's cutoff, so forces stay equal and opposite.
@@ -9,11 +8,9 @@ const MOST_TRIES = 9u;
 struct Lister {
     index: u32,
     radius: f32,
-    inverse_mass: f32,
     // Its slot in the grid, and its outline on the level that it is searching.
     slot: u32,
     outline: Outline,
-    free_slots: u32,
     // Its first search found too many, so it goes by their closeness.
     chooses: bool,
     cutoff: f32,
@@ -30,46 +27,9 @@ struct Found {
 
 var<private> own: Lister;
 var<private> found: Found;
-// The list of the last step: the first and the second word of each slot. A first word that is not in use is NOBODY. No
-// loop goes through them, so that they stay in registers.
-var<private> old_firsts: array<vec4u, 3>;
-var<private> old_seconds: array<vec4u, 3>;
-var<private> old_compact: u32;
 
-fn load_old(index: u32, memory: Memory, quarter: u32) {
-    let slots = 4u * quarter + vec4(0u, 1u, 2u, 3u);
-    let is_used = (slots < vec4(memory.compact)) | (slots + 2u * memory.wide >= vec4(SLOTS));
-    old_firsts[quarter] = vec4(NOBODY);
-    if any(is_used) {
-        let low = vec4(words_of(lists[compact_slot(index, slots.x)]), words_of(lists[compact_slot(index, slots.y)]));
-        let high = vec4(words_of(lists[compact_slot(index, slots.z)]), words_of(lists[compact_slot(index, slots.w)]));
-        old_firsts[quarter] = select(vec4(NOBODY), vec4(low.xz, high.xz), is_used);
-        old_seconds[quarter] = vec4(low.yw, high.yw);
-    }
-}
-
-fn compact_among(quarter: u32, other: u32) -> vec2u {
-    let is_it = ((old_firsts[quarter] & vec4(NOBODY)) == vec4(other))
-        & (4u * quarter + vec4(0u, 1u, 2u, 3u) < vec4(old_compact));
-    let firsts = select(vec4(0u), old_firsts[quarter], is_it);
-    let seconds = select(vec4(0u), old_seconds[quarter], is_it);
-    return vec2(firsts.x | firsts.y | firsts.z | firsts.w, seconds.x | seconds.y | seconds.z | seconds.w);
-}
-
-fn remembered_compact(other: u32) -> vec2u {
-    return vec2(other, 0u) | compact_among(0u, other) | compact_among(1u, other) | compact_among(2u, other);
-}
-
-fn wide_among(quarter: u32, other: u32) -> vec4u {
-    let firsts = old_firsts[quarter];
-    let seconds = old_seconds[quarter];
-    let is_it = (firsts.xz == vec2(other)) & (4u * quarter + vec2(0u, 2u) >= vec2(old_compact));
-    return select(vec4(0u), vec4(other, seconds.x, firsts.y, seconds.y), is_it.x)
-        | select(vec4(0u), vec4(other, seconds.z, firsts.w, seconds.w), is_it.y);
-}
-
-fn remembered_wide(other: u32) -> vec4u {
-    return vec4(other, 0u, 0u, 0u) | wide_among(0u, other) | wide_among(1u, other) | wide_among(2u, other);
+fn inverse_mass_of(index: u32) -> f32 {
+    return inertia_of(index, body_of(index)).inverse_mass;
 }
 
 fn own_velocity() -> vec2f {
@@ -88,7 +48,7 @@ fn is_near(search: Search, slot: u32) -> bool {
     let reach = own.outline.reach + other.reach;
     let limit = reach * reach / (REACH_COUNTS * REACH_COUNTS);
     let is_other = is_outline_on(search.level, words.x) & (slot != own.slot);
-    found.touching += u32(is_other & (squared < limit / ((1.0 + LIST_SKIN) * (1.0 + LIST_SKIN))));
+    found.touching += u32(is_other & (squared < limit * (1.0 / ((1.0 + LIST_SKIN) * (1.0 + LIST_SKIN)))));
     return is_other & (least < limit);
 }
 
@@ -107,21 +67,37 @@ fn meet(level: Level, other: u32) {
         is_wanted = (closeness < own.cutoff) & (is_close | !is_wide);
     }
     if step.heavy_below > 0.0 {
-        let inverse_mass = inertia_of(other, body_of(other)).inverse_mass;
-        is_wanted &= is_wide | (inverse_mass <= own.inverse_mass * PEER_MASS_RATIO);
-        is_wide |= own.inverse_mass > inverse_mass * PEER_MASS_RATIO;
+        let inverse_masses = vec2(inverse_mass_of(own.index), inverse_mass_of(other));
+        is_wanted &= is_wide | (inverse_masses.y <= inverse_masses.x * PEER_MASS_RATIO);
+        is_wide |= inverse_masses.x > inverse_masses.y * PEER_MASS_RATIO;
     }
     if is_wanted {
         found.compact += u32(!is_wide);
         found.wide += u32(is_wide);
         found.sum += closeness;
         found.furthest = max(found.furthest, closeness);
-        if found.compact + 2u * found.wide <= own.free_slots {
-            if is_wide {
-                set_wide_words(own.index, found.wide - 1u, remembered_wide(other));
-            } else {
-                lists[compact_slot(own.index, found.compact - 1u)] = pair_of(remembered_compact(other));
+        choose(other | select(0u, WIDE, is_wide));
+    }
+}
+
+fn find_neighbours() {
+    found = Found(0u, 0u, 0u, 0.0, -NEVER);
+    let velocity = own_velocity();
+    let half_way = velocity * (0.5 * step.duration);
+    let centre = moved(position_of(own.index), half_way);
+    for (var at = 0u; at < level_count(); at++) {
+        let level = step.levels[at];
+        if own.radius <= level.radii.y {
+            var place = place_in(level, centre);
+            own.outline = outline_on(level, own.radius, velocity);
+            // On its own level it must go by what the others see of it.
+            if is_on(level, own.radius) {
+                let words = handover_of(own.slot);
+                place += places_to(words.y, place);
+                own.outline = unpack_outline(words.x);
             }
+            let reach = list_reach(level, own.radius) + LIST_SKIN * level.radii.y;
+            search_grid(search_at(level, place, reach + length(half_way)));
         }
     }
 }
@@ -131,38 +107,12 @@ fn visit(index: u32) {
     if !has(body, SPRUNG) {
         return;
     }
-    var memory = memory_of(index);
-    const_assert SLOTS == 12u;
-    load_old(index, memory, 0u);
-    load_old(index, memory, 1u);
-    load_old(index, memory, 2u);
-    old_compact = memory.compact;
     let free_slots = SLOTS - select(0u, 2u * step.reserved_planes, has(body, NEAR_SURFACE));
-    own = Lister(index, body.radius, inertia_of(index, body).inverse_mass, scratch_of(index).x, Outline(), free_slots,
-        false, NEVER);
-    let own_words = handover_of(own.slot);
-    let start = motion_of(index);
-    set_shown(0u, index, fine_position(start.position, memory) + look_ahead_of(start.velocity));
-    let velocity = listed_velocity(start.velocity, level_for(body.radius));
-    let half_way = velocity * (0.5 * step.duration);
-    let centre = moved(start.position, half_way);
+    own = Lister(index, body.radius, scratch_of(index).x, Outline(), false, NEVER);
+    set_shown(0u, index, fine_position(position_of(index), memory_of(index)) + look_ahead_of(velocity_of(index)));
 
     for (var tries = 1u; tries <= MOST_TRIES; tries++) {
-        found = Found(0u, 0u, 0u, 0.0, -NEVER);
-        for (var at = 0u; at < level_count(); at++) {
-            let level = step.levels[at];
-            if body.radius <= level.radii.y {
-                var place = place_in(level, centre);
-                own.outline = outline_on(level, body.radius, velocity);
-                // On its own level it must go by what the others see of it.
-                if is_on(level, body.radius) {
-                    place += places_to(own_words.y, place);
-                    own.outline = unpack_outline(own_words.x);
-                }
-                let reach = list_reach(level, body.radius) + LIST_SKIN * level.radii.y;
-                search_grid(search_at(level, place, reach + length(half_way)));
-            }
-        }
+        find_neighbours();
         let slots = found.compact + 2u * found.wide;
         if slots <= free_slots {
             break;
@@ -176,10 +126,8 @@ fn visit(index: u32) {
             found = Found();
         }
     }
-    memory.compact = found.compact;
-    memory.wide = found.wide;
-    set_memory(index, memory);
+    write_list(index, found.compact + found.wide);
     // A ball with more than seven contacts counts as lighter, which softens them enough to stay stable.
     let touching = min(found.touching, found.compact + found.wide);
-    set_listed(index, Listed(body.radius, own.inverse_mass * max(1.0, (f32(touching) - 4.0) / 3.0), own.cutoff));
+    set_listed(index, Listed(body.radius, inverse_mass_of(index) * max(1.0, (f32(touching) - 4.0) / 3.0), own.cutoff));
 }

@@ -11,9 +11,9 @@ use crate::sim::layout::World;
 
 /// One element of a column.
 const PAIR_BYTES: u64 = 8;
-/// Balls in one dispatch, which bounds its time and the size of a buffer of lists. At a power of two, a list's entries
-/// would all compete for one set of a cache.
-const MOST_IN_SLAB: u64 = (1 << 20) + 3 * WORKGROUP as u64;
+/// The lists of the balls in one dispatch, which bounds its time. wgpu takes memory in blocks of 128 or 256 MiB, which
+/// buffers of this size fill without gaps.
+const MOST_SLAB_BYTES: u64 = 128 << 20;
 const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
 /// With one level, and with several. A large ball searches long rows, and in a small table those share their keys.
 const LEAST_KEYS: (u32, u32) = (64, 1 << 14);
@@ -25,7 +25,7 @@ const LEAST_NODES: u32 = 1 << 16;
 const LEAST_HEADS: u32 = 1 << 12;
 /// A slab's statistics look closely at one ball in this many, but at no fewer than the second number in all.
 const BALLS_PER_SAMPLE: u32 = 256;
-const LEAST_SAMPLES: u32 = 2000;
+const LEAST_SAMPLES: u32 = 1920;
 
 /// All of [`Buffers`]: five buffers of two columns, the list, the entries and nodes, the queues, and the two tables.
 pub const BYTES_PER_BALL: u64 = 5 * 2 * PAIR_BYTES + LIST_BYTES + 10 + 12 + 8;
@@ -96,7 +96,7 @@ impl Buffers {
     pub fn new(gpu: &Gpu, capacity: u32, levels: u32) -> Result<Self> {
         let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
         let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
-        let slab_len = (gpu.largest_binding() / LIST_BYTES).min(MOST_IN_SLAB) as u32 / WORKGROUP * WORKGROUP;
+        let slab_len = (gpu.largest_binding().min(MOST_SLAB_BYTES) / LIST_BYTES) as u32 / WORKGROUP * WORKGROUP;
         let slab = |index: u32| {
             let capacity = slab_len.min(capacity - index * slab_len);
             let uniform = || gpu.uniform(&layout::Slab::default());

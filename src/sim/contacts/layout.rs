@@ -24,21 +24,23 @@ twins! {
         fine_per_px: f32, px_per_fine: f32,
         small_radius: f32, stiffness: f32, lasting_share: f32, yielding_share: f32, relaxation: f32,
         contact_friction: f32, deepest_overlap: f32, heavy_below: f32, reserved_planes: u32, loosens: u32,
-        substeps: u32, _padding: [u32; 3]
+        substeps: u32, patience: u32, _padding: UVec2
     }
     Level {
         scale: UVec2, px_per_place: Vec2, radii: Vec2, row_stride: u32, first_key: u32, skin: f32, rounding: f32,
         length_unit: f32, index: u32
     }
     Slab { _unread: UVec2, first: u32, count: u32, capacity: u32, first_sample: u32, samples: u32, parity: u32 }
-    Activity { events: u32, rounds: u32, left_over: u32, worst_overlap: u32, round_sizes: [u32; 24] }
+    Activity {
+        events: u32, rounds: u32, left_over: u32, worst_overlap: u32, ploughing_speed: u32, round_sizes: [u32; 24]
+    }
     Counters {
         earliest: [u32; 2], nodes: u32, activity: Activity, predict_round: u32, resolve_round: u32,
-        last_substep: u32, full_cells: u32, _padding: u32
+        last_substep: u32, full_cells: u32, earliest_undone: u32, _padding: u32
     }
     Sample {
-        top_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32, least_retention: f32,
-        kinetic_energy: f32,
+        top_speed: f32, top_heavy_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32,
+        least_retention: f32, kinetic_energy: f32,
         pressed: f32, pressed_mass: f32, pressed_potential: f32, pressed_energy: f32, weight: f32, speed: f32,
         is_pressed: u32, level: u32,
         contacts: f32, overlap: f32, stress: f32, support: f32

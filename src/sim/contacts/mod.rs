@@ -131,6 +131,7 @@ impl Contacts {
             reserved_planes: 2 + u32::from(self.stirrer.is_some()),
             loosens: plan.loosens.into(),
             substeps: plan.substeps,
+            patience: plan.patience,
             heavy_below: plan.heavy_below,
             ..rest
         };
@@ -158,7 +159,7 @@ impl Contacts {
             is_holding: held.is_some(),
         };
         let had_springs = self.plan.substeps > 0;
-        let statistics = self.gauge.for_next_tick()?;
+        let statistics = self.gauge.for_next_tick(self.levels.small)?;
         self.plan = self.planner.plan(&setting, &statistics)?;
         self.was_recorded = !recorder.submits();
         self.set_step(store, held, Step::default());

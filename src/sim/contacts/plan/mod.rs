@@ -39,13 +39,19 @@ const STEP_FALL: f32 = 0.85;
 /// In small radii a second: the fastest that the hand moves a ball.
 const FASTEST_HAND: f32 = 9600.0;
 /// A round with fewer events is left to the one workgroup that finishes the step.
-const LEAST_WIDE_ROUND: u32 = 192;
+const LEAST_WIDE_ROUND: u32 = 256;
 /// The least and the most such rounds where their number must be guessed.
 const GUESSED_ROUNDS: (usize, usize) = (8, 64);
 /// That workgroup has a bounded run. So it is run the first number of times where a step may take many rounds, and the
-/// second after one has run out.
-const FINISHES: (u32, u32) = (8, 16);
+/// second where a heavy ball may set a crowd moving, or after a step has run out.
+const FINISHES: (u32, u32) = (8, 32);
+/// In small radii a step: a ball this fast may start many rounds without warning.
+const BULLET_TRAVEL: f32 = 4.0;
+/// In small radii a tick: so may a heavy ball that is this fast.
+const HEAVY_TRAVEL: f32 = 0.5;
 const MANY_ROUNDS: u32 = 96;
+/// Balls soon give up on parting in a jam, which has no room to give. Under a heavy ball they must try for longer.
+const PATIENCE: (u32, u32) = (3, 127);
 /// In small radii: how far the usual ball goes in a substep, where springs are stiff enough for a crash at its speed.
 const CRASH_TRAVEL: f32 = 0.33;
 /// The same for one heavy ball, whose energy several light ones share.
@@ -105,6 +111,7 @@ pub struct Plan {
     pub yielding_share: f32,
     pub relaxation: f32,
     pub loosens: bool,
+    pub patience: u32,
     pub heavy_below: f32,
 }
 
@@ -126,6 +133,7 @@ impl Plan {
             yielding_share: MOST_LASTING_SHARE,
             relaxation: 0.0,
             loosens: false,
+            patience: PATIENCE.0,
             heavy_below: 0.0,
         }
     }
@@ -166,6 +174,7 @@ impl Planner {
         let gain = 2.0 * TICK * world.gravity.length();
         let usual_speed = (motions.usual_speed + gain * (1.0 - motions.pressed_share))
             .max(held_speed)
+            .max(statistics.rounds.ploughing_speed)
             .max(2.0 * setting.obstacle_speed);
         // Light balls among heavy ones speed up within a tick of the start, before any statistics can show it.
         let is_start = statistics.rounds.steps == 0;
@@ -208,12 +217,16 @@ impl Planner {
         let [lasting_share, yielding_share] =
             [self.stiffness.firmness, firmness].map(|it| share_for(it, steps * substeps));
         let is_mixed = setting.is_holding || motions.heaviest > 0.99 * PEER_MASS_RATIO * motions.lightest;
+        let has_bullet = motions.top_speed * TICK > BULLET_TRAVEL * small_radius * steps as f32;
+        let has_heavy = motions.top_heavy_speed * TICK > HEAVY_TRAVEL * small_radius;
+        let has_blow = has_springs && (for_blow > self.stiffness.firmness || has_bullet || has_heavy);
+        let is_ploughing = motions.may_plough(small_radius) || (has_blow && statistics.rounds.ploughing_speed > 0.0);
         Ok(Plan {
             steps,
             substeps: if has_springs { substeps } else { 0 },
             skin: (skins / steps as f32).clamp(LEAST_SKIN * small_radius, MOST_SKIN * small_radius),
             round_sizes: wide_rounds(setting, &statistics.rounds),
-            finishes: finishes_for(statistics, for_blow > self.stiffness.firmness && has_springs),
+            finishes: finishes_for(statistics, has_blow, is_ploughing),
             sorts_first: sorts_first && setting.count >= LEAST_SORTED,
             held_speed,
             slow_speed: SLOW_SHARE * usual_speed,
@@ -223,6 +236,7 @@ impl Planner {
             yielding_share,
             relaxation: self.stiffness.relaxation(setting, steps),
             loosens: self.stiffness.loosens(),
+            patience: if is_ploughing || has_heavy { PATIENCE.1 } else { PATIENCE.0 },
             heavy_below: if is_mixed { (0.99 * PEER_MASS_RATIO * motions.lightest).recip() } else { 0.0 },
         })
     }
@@ -273,11 +287,13 @@ fn substeps_for(setting: &Setting, motions: &Motions, firmness: f32, steps: u32)
     (firmness.max(for_speed).min(MOST_SUBSTEPS as f32) / steps as f32).max(for_mass).ceil() as u32
 }
 
-fn finishes_for(Statistics { rounds, is_after_edit, .. }: &Statistics, has_blow: bool) -> u32 {
-    match rounds.left_over {
-        0 if *is_after_edit || has_blow || rounds.most > MANY_ROUNDS => FINISHES.0,
-        0 => 1,
-        _ => FINISHES.1,
+fn finishes_for(Statistics { rounds, is_after_edit, .. }: &Statistics, has_blow: bool, is_ploughing: bool) -> u32 {
+    if rounds.left_over > 0 || is_ploughing {
+        FINISHES.1
+    } else if *is_after_edit || has_blow || rounds.most > MANY_ROUNDS {
+        FINISHES.0
+    } else {
+        1
     }
 }
 

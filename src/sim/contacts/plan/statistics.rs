@@ -4,6 +4,7 @@ use wgpu::Buffer;
 
 use super::Plan;
 use crate::gpu::{Readback, Recorder};
+use crate::sim::contacts::TICK;
 use crate::sim::contacts::buffers::Buffers;
 use crate::sim::contacts::layout::{Activity, MOST_LEVELS, Sample};
 use crate::sim::contacts::stage::{Extras, Stage, Wiring};
@@ -12,6 +13,8 @@ use crate::{Result, shaders};
 /// The usual speed leaves out this share of the balls, and at least this many. Those get longer paths of their own.
 const FAST_SHARE: f32 = 0.03;
 const FAST_BALLS: f32 = 4.0;
+/// In usual speeds: about the least at which a heavy ball may have to wait for shorter steps.
+const PLOUGH_SPEED: f32 = 1.5;
 /// A level with fewer sampled contacts has no mean worth holding.
 const LEAST_CONTACTS: f32 = 16.0;
 
@@ -19,6 +22,8 @@ const LEAST_CONTACTS: f32 = 16.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motions {
     pub top_speed: f32,
+    /// Among the balls that are too heavy to be the lightest one's peers.
+    pub top_heavy_speed: f32,
     /// All but a few are slower than this.
     pub usual_speed: f32,
     pub mean_speed: f32,
@@ -35,6 +40,13 @@ pub struct Motions {
     pub least_retention: f32,
     /// From 0 to 1.
     pub pressed_share: f32,
+}
+
+impl Motions {
+    /// Whether a heavy ball is too fast for the steps that the others need, should it run into them.
+    pub fn may_plough(&self, small_radius: f32) -> bool {
+        self.top_heavy_speed > (PLOUGH_SPEED * self.usual_speed).max(small_radius / TICK)
+    }
 }
 
 /// What the springs bore at the end of a tick. Overlaps are shares of the smaller radius, once forces have relaxed.
@@ -61,6 +73,8 @@ pub struct Rounds {
     /// The most rounds in a step, and the most events that one left undone.
     pub most: u32,
     pub left_over: u32,
+    /// In px/s: the top speed of a heavy ball that was ploughing through light ones.
+    pub ploughing_speed: f32,
     /// The most events that each of the first rounds of a step had.
     pub sizes: Vec<u32>,
 }
@@ -158,7 +172,7 @@ impl Gauge {
         self.ticks[1].get().map(drop)
     }
 
-    pub fn for_next_tick(&mut self) -> Result<Statistics> {
+    pub fn for_next_tick(&mut self, small_radius: f32) -> Result<Statistics> {
         if self.is_edited {
             let motions = self.edit.get()?.motions;
             self.ticks
@@ -166,7 +180,13 @@ impl Gauge {
                 .try_for_each(|slot| slot.get().map(|known| (known.motions, known.is_after_edit) = (motions, true)))?;
             self.is_edited = false;
         }
-        self.ticks[0].get().cloned()
+        let mut statistics = self.ticks[0].get()?.clone();
+        // Such a ball waits until the plan has caught up with it, so that is worth a pause of the GPU.
+        if statistics.motions.may_plough(small_radius) || statistics.is_after_edit {
+            let newest = self.ticks[1].get()?.rounds.ploughing_speed;
+            statistics.rounds.ploughing_speed = statistics.rounds.ploughing_speed.max(newest);
+        }
+        Ok(statistics)
     }
 
     /// Ends a tick's `work` with a measurement.
@@ -240,6 +260,7 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
         is_after_edit: false,
         motions: Motions {
             top_speed: most(|it| it.top_speed),
+            top_heavy_speed: most(|it| it.top_heavy_speed),
             usual_speed: usual_speed(samples.iter()),
             mean_speed: (sum(|it| it.speed * it.weight) / balls) as f32,
             pressed_speed: usual_speed(samples.iter().filter(|it| it.is_pressed != 0)),
@@ -265,6 +286,7 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
             events: activity.events,
             most: activity.rounds,
             left_over: activity.left_over,
+            ploughing_speed: f32::from_bits(activity.ploughing_speed),
             sizes: activity.round_sizes.iter().copied().take_while(|&events| events > 0).collect(),
         },
     }

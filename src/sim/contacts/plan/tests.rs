@@ -96,7 +96,14 @@ fn a_jam_that_weight_does_not_explain_raises_nothing() {
 fn steps_rise_after_a_shortage_of_rounds_but_not_without_bound_and_fall_again() {
     let (world, planner) = (World::with_gravity(Vec2::ZERO), &mut Planner::default());
     let short = |plan: &Plan| Statistics {
-        rounds: Rounds { steps: plan.steps, events: 0, most: 3, left_over: 5000, sizes: vec![9000; 3] },
+        rounds: Rounds {
+            steps: plan.steps,
+            events: 0,
+            most: 3,
+            left_over: 5000,
+            sizes: vec![9000; 3],
+            ..Rounds::default()
+        },
         ..gas(100.0, 200.0)
     };
     let plan = after(planner, &setting(&world), 50, short).unwrap();
@@ -124,4 +131,16 @@ fn a_scene_past_the_limit_is_refused_and_leaves_the_planner_as_it_was() {
     assert!(matches!(&error, Error::PastLimit(cause) if cause.contains("weight")), "{error}");
     let before = planner.clone();
     assert!(planner.plan(&setting(&world), &gas(1e8, 1e8)).is_err() && *planner == before);
+}
+
+#[test]
+fn a_fast_heavy_ball_shortens_the_steps_only_while_it_ploughs() {
+    let (world, planner) = (World::with_gravity(Vec2::ZERO), &mut Planner::default());
+    let mut statistics = gas(10.0, 2000.0);
+    (statistics.motions.top_heavy_speed, statistics.motions.heaviest) = (2000.0, 900.0);
+    let flying = planner.plan(&setting(&world), &statistics).unwrap();
+    assert_eq!((flying.steps, flying.finishes), (1, FINISHES.1));
+    statistics.rounds.ploughing_speed = 2000.0;
+    let ploughing = planner.plan(&setting(&world), &statistics).unwrap();
+    assert!(2000.0 * TICK / ploughing.steps as f32 <= 1.01 * USUAL_TRAVEL * ploughing.skin, "{ploughing:?}");
 }

@@ -45,7 +45,8 @@ impl Springs {
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
         let shape = Shape::on(wiring.gpu, 1);
-        let is_tiny = wiring.buffers.capacity <= if wiring.gpu.is_software() { TINY.1 } else { TINY.0 };
+        let most = if wiring.gpu.is_software() { TINY.1 } else { TINY.0 };
+        let is_tiny = wiring.buffers.capacity <= most.min(wiring.buffers.slabs[0].capacity);
         let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("HAS_INBOXES", variant.has_inboxes.into())];
         let extras = Extras { buffers, constants, parity: 0 };
         let hand_back =

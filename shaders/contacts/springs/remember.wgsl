@@ -1,0 +1,81 @@
+// Writes a sprung ball's new list. A contact that was in the old one keeps what it remembers.
+
+// Over the index of a neighbour that gets a wide entry.
+const WIDE = 1u << INDEX_BITS;
+
+// The neighbours to list, as a stack. No loop goes through it, so that it stays in registers.
+var<private> chosen: array<vec4u, 3>;
+
+fn choose(neighbour: u32) {
+    chosen = array(vec4(neighbour, chosen[0].xyz), vec4(chosen[0].w, chosen[1].xyz), vec4(chosen[1].w, chosen[2].xyz));
+}
+
+fn next_chosen() -> u32 {
+    let neighbour = chosen[0].x;
+    chosen = array(vec4(chosen[0].yzw, chosen[1].x), vec4(chosen[1].yzw, chosen[2].x), chosen[2].yzww);
+    return neighbour;
+}
+
+// The list of the last step: the first and the second word of each slot. A first word that is not in use is NOBODY.
+var<private> old_firsts: array<vec4u, 3>;
+var<private> old_seconds: array<vec4u, 3>;
+var<private> old_compact: u32;
+
+fn load_old(index: u32, memory: Memory, quarter: u32) {
+    let slots = 4u * quarter + vec4(0u, 1u, 2u, 3u);
+    let is_used = (slots < vec4(memory.compact)) | (slots + 2u * memory.wide >= vec4(SLOTS));
+    old_firsts[quarter] = vec4(NOBODY);
+    if any(is_used) {
+        let low = vec4(words_of(lists[compact_slot(index, slots.x)]), words_of(lists[compact_slot(index, slots.y)]));
+        let high = vec4(words_of(lists[compact_slot(index, slots.z)]), words_of(lists[compact_slot(index, slots.w)]));
+        old_firsts[quarter] = select(vec4(NOBODY), vec4(low.xz, high.xz), is_used);
+        old_seconds[quarter] = vec4(low.yw, high.yw);
+    }
+}
+
+fn compact_among(quarter: u32, other: u32) -> vec2u {
+    let is_it = ((old_firsts[quarter] & vec4(NOBODY)) == vec4(other))
+        & (4u * quarter + vec4(0u, 1u, 2u, 3u) < vec4(old_compact));
+    let firsts = select(vec4(0u), old_firsts[quarter], is_it);
+    let seconds = select(vec4(0u), old_seconds[quarter], is_it);
+    return vec2(firsts.x | firsts.y | firsts.z | firsts.w, seconds.x | seconds.y | seconds.z | seconds.w);
+}
+
+fn remembered_compact(other: u32) -> vec2u {
+    return vec2(other, 0u) | compact_among(0u, other) | compact_among(1u, other) | compact_among(2u, other);
+}
+
+fn wide_among(quarter: u32, other: u32) -> vec4u {
+    let firsts = old_firsts[quarter];
+    let seconds = old_seconds[quarter];
+    let is_it = (firsts.xz == vec2(other)) & (4u * quarter + vec2(0u, 2u) >= vec2(old_compact));
+    return select(vec4(0u), vec4(other, seconds.x, firsts.y, seconds.y), is_it.x)
+        | select(vec4(0u), vec4(other, seconds.z, firsts.w, seconds.w), is_it.y);
+}
+
+fn remembered_wide(other: u32) -> vec4u {
+    return vec4(other, 0u, 0u, 0u) | wide_among(0u, other) | wide_among(1u, other) | wide_among(2u, other);
+}
+
+// With the last `count` neighbours that were chosen.
+fn write_list(index: u32, count: u32) {
+    var memory = memory_of(index);
+    const_assert SLOTS == 12u;
+    load_old(index, memory, 0u);
+    load_old(index, memory, 1u);
+    load_old(index, memory, 2u);
+    old_compact = memory.compact;
+    memory.compact = 0u;
+    memory.wide = 0u;
+    while memory.compact + memory.wide < count {
+        let neighbour = next_chosen();
+        if neighbour < WIDE {
+            lists[compact_slot(index, memory.compact)] = pair_of(remembered_compact(neighbour));
+            memory.compact++;
+        } else {
+            set_wide_words(index, memory.wide, remembered_wide(neighbour - WIDE));
+            memory.wide++;
+        }
+    }
+    set_memory(index, memory);
+}
