@@ -85,8 +85,8 @@ struct Step {
     loosens: u32,
     // In a step.
     substeps: u32,
-    // One less than a power of two. A ball's count of encounters that were in vain has only three bits, so it skips this
-    // many for each that it takes, at random.
+    // One less than a power of two. A ball's count of encounters that were in vain has only three bits, so it skips
+    // this many for each that it takes, at random.
     patience: u32,
 }
 
@@ -126,8 +126,8 @@ const HELD = 1u << 29u;
 const CROWDED = 1u << 30u;
 // It is sprung, and may touch a wall or an obstacle in this step.
 const NEAR_SURFACE = 1u << 31u;
-// The springs are done before any kick, so for a kicked ball that bit means this: it is faster than the step was planned
-// for.
+// The springs are done before any kick, so for a kicked ball that bit means this: it is faster than the step was
+// planned for.
 const RUSHING = NEAR_SURFACE;
 
 // The held ball counts as this many times its mass.

@@ -87,8 +87,9 @@ fn search_grid(search: Search) {
         while number > 0 {
             var near = 0u;
             for (let stop = max(number - 32, 0); number > stop; number -= 4) {
-                near = (near << 4u) | bit_if_near(search, rows, number - 4, 1u) | bit_if_near(search, rows, number - 3, 2u)
-                    | bit_if_near(search, rows, number - 2, 4u) | bit_if_near(search, rows, number - 1, 8u);
+                near = (near << 4u) | bit_if_near(search, rows, number - 4, 1u)
+                    | bit_if_near(search, rows, number - 3, 2u) | bit_if_near(search, rows, number - 2, 4u)
+                    | bit_if_near(search, rows, number - 1, 8u);
             }
             near &= 0xffffffffu >> u32(max(number + 32 - rows.ends.z, 0));
             search_work += countOneBits(near);

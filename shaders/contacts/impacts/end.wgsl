@@ -1,6 +1,5 @@
 // Closes a step. Where the rounds ran out, a ball waits at its next urgent event until the next step. It keeps its
-// velocity, so a shortage of rounds delays an impact and never turns into a loss of energy or a passage through
-// something.
+// velocity, so a shortage of rounds delays an impact and never turns into a loss of energy.
 
 fn is_rushing(body: Body) -> bool {
     return has(body, RUSHING) & (since(body) > 0u);

@@ -50,5 +50,6 @@ fn post(event: Event, round: u32) {
     if event.key > atomicLoad(&queues.counters.earliest[round & 1u]) {
         atomicMax(&queues.counters.earliest[round & 1u], event.key);
     }
-    set_event_words(push(events_of(round), owner_of(event.key)), vec2(event.key, event.partner | select(0u, URGENT, event.is_urgent)));
+    let item = push(events_of(round), owner_of(event.key));
+    set_event_words(item, vec2(event.key, event.partner | select(0u, URGENT, event.is_urgent)));
 }

@@ -13,7 +13,8 @@ const PLOUGH_ROUNDS = vec2(8u, 16u);
 fn must_wait(ball: Ball, round: u32) -> bool {
     let speed = length(ball.motion.velocity);
     atomicMax(&queues.counters.activity.ploughing_speed, bitcast<u32>(speed));
-    return (round >= PLOUGH_ROUNDS.y) & (speed * step.duration > MOST_LEAD * step.levels[0].skin) & !has(ball.body, HELD);
+    let outruns = speed * step.duration > MOST_LEAD * step.levels[0].skin;
+    return (round >= PLOUGH_ROUNDS.y) & outruns & !has(ball.body, HELD);
 }
 
 // Lets go of the ball if this event holds it. No other event can mistake the 0 for its own key.

@@ -72,7 +72,7 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         let energy = select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD));
         sample.kinetic_energy += energy;
         sample.top_speed = max(sample.top_speed, speed);
-        sample.top_heavy_speed = max(sample.top_heavy_speed, select(0.0, speed, inertia.inverse_mass < step.heavy_below));
+        sample.top_heavy_speed = max(sample.top_heavy_speed, speed * f32(inertia.inverse_mass < step.heavy_below));
         sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
         sample.most_inverse_mass = max(sample.most_inverse_mass, inertia.inverse_mass);
         sample.least_retention = min(sample.least_retention, inertia.retention);

@@ -17,7 +17,8 @@ struct Listed {
 fn set_listed(index: u32, listed: Listed) {
     let count = nearest_small(clamp((listed.cutoff - LEAST_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
     let inverse_mass = (bitcast<u32>(listed.inverse_mass) + 0x8000u) & 0xffff0000u;
-    set_scratch(index, vec2(bitcast<u32>(listed.radius), inverse_mass | select(u32(count), NO_CUTOFF, listed.cutoff == NEVER)));
+    let cutoff = select(u32(count), NO_CUTOFF, listed.cutoff == NEVER);
+    set_scratch(index, vec2(bitcast<u32>(listed.radius), inverse_mass | cutoff));
 }
 
 fn listed_of(index: u32) -> Listed {

@@ -28,7 +28,8 @@ fn list_reach(level: Level, radius: f32) -> f32 {
 
 fn outline_on(level: Level, radius: f32, velocity: vec2f) -> Outline {
     let per_px = places_per_px(level);
-    return Outline(velocity * (0.5 * step.duration * TRAVEL_COUNTS * per_px), list_reach(level, radius) * (REACH_COUNTS * per_px));
+    let travel = velocity * (0.5 * step.duration * TRAVEL_COUNTS * per_px);
+    return Outline(travel, list_reach(level, radius) * (REACH_COUNTS * per_px));
 }
 
 // The travel in 8 bits for each axis, the level in 6, and the reach in 10. A cell is wider than any skin or diameter.

@@ -45,13 +45,10 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let radii = vec2(own.listed.radius, listed.radius);
     let offset = vec2f(shown_of(0u, other) - own.shown);
     let distance = length(offset);
+    let last_distance = length(vec2f(shown_of(1u, other) - own.shown_before));
     let smaller = min(radii.x, radii.y) * step.fine_per_px;
     let depth = (radii.x + radii.y) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
-    let cutoff = min(own.listed.cutoff, listed.cutoff);
-    if is_compact && cutoff < NEVER && closeness_of(own.index, other, radii.x, radii.y) >= cutoff {
-        return Contact(other, 1.0, 0.0, 0);
-    }
 
     // A much larger ball has room for many such contacts, and must stay stable under all of them.
     let crowding = select(max(1.0, (radii.x + radii.y) / (3.0 * radii.x)), 1.0, is_compact);
@@ -59,7 +56,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let is_new = contact.rest_length == 0.0;
     let pace = step.substep / max(own.last_substep, 1e-20);
     let softening = select(contact.mass / mass * pace * pace, 0.0, is_new);
-    let before = select(contact.rest_length - length(vec2f(shown_of(1u, other) - own.shown_before)), 0.0, is_new);
+    let before = select(contact.rest_length - last_distance, 0.0, is_new);
     // The force rises only to what weight calls for. A crash may ask for stiffer springs, but a pile that grew to suit
     // them would jump, so there the force just falls less.
     let lasting = max(step.lasting_share * max(depth, 0.0), depth - DEEPEST_AT_EASE * step.deepest_overlap * smaller);
@@ -79,13 +76,19 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
         / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
     let turned = clamp(f32(angle - contact.anchor) * softening, -min(limit, 1e9), min(limit, 1e9));
 
+    // This comes last, so that no load above waits for it.
+    let cutoff = min(own.listed.cutoff, listed.cutoff);
+    if is_compact && cutoff < NEVER && closeness_of(own.index, other, radii.x, radii.y) >= cutoff {
+        return Contact(other, 1.0, 0.0, 0);
+    }
     let is_deep = depth - compression > DEEP_SHARE * step.deepest_overlap * smaller;
     totals.flags |= select(0u, TOUCHING, depth > -TOUCHING_GAP * smaller) | select(0u, DEEP, is_deep);
     totals.overlaps += max(depth, 0.0) / smaller;
     totals.contacts += f32(depth > 0.0);
     totals.worst = max(totals.worst, min(compression / step.lasting_share,
         compression + DEEPEST_AT_EASE * step.deepest_overlap * smaller) / smaller);
-    return Contact(other, mass, max(distance + compression, length_unit), angle - 1024 * nearest_small(turned / 1024.0));
+    let anchor = angle - 1024 * nearest_small(turned / 1024.0);
+    return Contact(other, mass, max(distance + compression, length_unit), anchor);
 }
 
 fn visit(index: u32) {
@@ -102,8 +105,11 @@ fn visit(index: u32) {
     var memory = memory_of(index);
     totals = Totals();
 
+    // Each entry is loaded a turn early, so that the loads which depend on it need not wait.
+    var next = lists[compact_slot(index, 0u)];
     for (var number = 0u; number < memory.compact; number++) {
-        let contact = unpack_compact(words_of(lists[compact_slot(index, number)]), scales);
+        let contact = unpack_compact(words_of(next), scales);
+        next = lists[compact_slot(index, min(number + 1u, SLOTS - 1u))];
         lists[compact_slot(index, number)] = pair_of(pack_compact(updated(own, contact, scales.length_unit), scales));
     }
     for (var number = 0u; number < memory.wide; number++) {
@@ -114,8 +120,9 @@ fn visit(index: u32) {
         set_memory(index, memory);
     }
 
-    if totals.worst > NOTABLE_OVERLAP && bitcast<u32>(totals.worst) > atomicLoad(&queues.counters.activity.worst_overlap) {
-        atomicMax(&queues.counters.activity.worst_overlap, bitcast<u32>(totals.worst));
+    let worst = bitcast<u32>(totals.worst);
+    if totals.worst > NOTABLE_OVERLAP && worst > atomicLoad(&queues.counters.activity.worst_overlap) {
+        atomicMax(&queues.counters.activity.worst_overlap, worst);
     }
     let receives = (level.index > 0u) | (inverse_mass < step.heavy_below);
     let flags = totals.flags | select(0u, RECEIVES, receives) | select(0u, DRIVEN, has(body, HELD));

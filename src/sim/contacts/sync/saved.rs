@@ -39,9 +39,9 @@ stored! {
         collapsed_ticks: u32
     }
     SavedMotions for Motions {
-        top_speed: f32, top_heavy_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32, blow_speed: f32, thermal_speed: f32,
-        held_speed: f32, lightest: f32,
-        heaviest: f32, least_retention: f32, pressed_share: f32
+        top_speed: f32, top_heavy_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32,
+        blow_speed: f32, thermal_speed: f32, held_speed: f32, lightest: f32, heaviest: f32, least_retention: f32,
+        pressed_share: f32
     }
     SavedLoads for Loads {
         firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32,
