@@ -1,8 +1,9 @@
 // Changes to a run of stored balls, between ticks.
 
 struct Brush {
-    // In units.
+    // In units, as near as they can say, and the px that are left over.
     point: vec2i,
+    remainder: vec2f,
     // px from there: the stroke that it has made.
     stroke: vec2f,
     radius: f32,
@@ -48,7 +49,7 @@ fn is_edited(at: u32) -> bool {
 
 // In px, from the nearest point of the stroke.
 fn from_brush(index: u32) -> vec2f {
-    let offset = offset_between(brush.point, motions[index].position);
+    let offset = offset_between(brush.point, motions[index].position) - brush.remainder;
     return offset - brush.stroke * saturate(dot(offset, brush.stroke) / max(dot(brush.stroke, brush.stroke), 1e-20));
 }
 

@@ -6,11 +6,13 @@ struct Lattice {
     corner: vec2i,
     cell: vec2u,
     cells: vec2u,
-    // Of the balls to place.
+    // What to take from an id to number the balls to place from 0.
     first_id: u32,
     // The free cells, as whole strides for each ball and 2⁻³² parts of one.
     stride: u32,
     stride_fraction: u32,
+    // Their number if they are of several swarms, which must mix. Else 0.
+    shuffled: u32,
 }
 
 @group(0) @binding(2) var<uniform> lattice: Lattice;
@@ -20,11 +22,22 @@ struct Lattice {
 @group(0) @binding(5) var<storage, read_write> covers: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> free_before: array<u32>;
 
+// No stored position has this coordinate.
+const LIFTED = 0x7fffffff;
+
+// For all the new balls, before any is placed.
+@compute @workgroup_size(WORKGROUP)
+fn lift(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < batch.count {
+        motions[batch.first_index + at.x].position = vec2(LIFTED);
+    }
+}
+
 // For a batch of earlier balls: adds 1 where a ball starts in a row and takes it away after, so that a prefix sum
 // gives the number of balls over each cell.
 @compute @workgroup_size(WORKGROUP)
 fn strike(@builtin(global_invocation_id) at: vec3u) {
-    if at.x >= batch.count {
+    if at.x >= batch.count || motions[batch.first_index + at.x].position.x == LIFTED {
         return;
     }
     let radius = radii[batch.first_index + at.x];
@@ -66,6 +79,21 @@ fn share_start(ball: u32) -> u32 {
     return ball * lattice.stride + high_product(ball, lattice.stride_fraction);
 }
 
+// A permutation of the numbers below a power of two, repeated until it gives one that a ball has.
+fn shuffled(ball: u32) -> u32 {
+    let bits = 32u - countLeadingZeros(lattice.shuffled);
+    var number = ball;
+    var is_wanted = lattice.shuffled != 0u;
+    while is_wanted {
+        for (var turn = 0u; turn < 3u; turn++) {
+            number = (number * 0x9e3779b1u + 0x7feb352du) & ((1u << bits) - 1u);
+            number ^= number >> ((bits + 1u) / 2u);
+        }
+        is_wanted = number >= lattice.shuffled;
+    }
+    return number;
+}
+
 // For a batch of the new balls.
 @compute @workgroup_size(WORKGROUP)
 fn settle(@builtin(global_invocation_id) at: vec3u) {
@@ -74,7 +102,7 @@ fn settle(@builtin(global_invocation_id) at: vec3u) {
     }
     // Not the draws that made the ball, or its place would follow its radius.
     start_drawing(~(batch.first_id + at.x));
-    let ball = batch.first_id + at.x - lattice.first_id;
+    let ball = shuffled(batch.first_id + at.x - lattice.first_id);
     let rank = share_start(ball) + draw_below(share_start(ball + 1u) - share_start(ball));
     // The last cell with no more than `rank` free ones before it.
     var cell = 0u;

@@ -29,22 +29,6 @@ fn floats_of(pair: Pair) -> vec2f {
     return bitcast<vec2f>(words_of(pair));
 }
 
-// Adding 1.5 x 2²³ to a small number leaves the nearest integer in the low bits of the sum. That runs at full rate
-// everywhere; a conversion does not, and WGSL's must also saturate.
-const SHIFTER = 12582912.0;
-
-// The nearest integer, for a value of less than 2²².
-fn nearest_small(value: f32) -> i32 {
-    return bitcast<i32>(value + SHIFTER) - 0x4b400000;
-}
-
-// The nearest integers, for values of less than 2³¹.
-fn nearest(value: vec2f) -> vec2i {
-    let high = bitcast<vec2i>(value / 512.0 + SHIFTER) - 0x4b400000;
-    let low = bitcast<vec2i>((value - 512.0 * vec2f(high)) + SHIFTER) - 0x4b400000;
-    return high * 512 + low;
-}
-
 // An erased ball keeps its place in the store, with no radius. So does the room that no ball has had yet.
 fn is_there(radius: f32) -> bool {
     return radius != 0.0;

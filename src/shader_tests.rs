@@ -109,6 +109,7 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         ("LEG_SHARE", sim::contacts::layout::LEG_SHARE.to_string()),
         ("COARSENESS", sim::layout::COARSENESS.to_string()),
         ("SOLID", format!("1u << {}", sim::layout::SOLID.ilog2())),
+        ("TRIPS_SHIFT", sim::layout::TRIPS_SHIFT.to_string()),
         ("AIRBORNE", format!("{:#x}", sim::layout::AIRBORNE)),
         ("TICK", format!("1.0 / {TICKS_PER_SECOND}.0")),
         ("CIRCLE", (Shape::Circle as u8).to_string()),
@@ -120,6 +121,80 @@ fn constants_have_the_same_value_in_rust_and_wgsl() {
         let (_, rest) = wgsl.split_once(&format!("const {name} = ")).unwrap();
         assert_eq!(rest.split(';').next().unwrap().trim_end_matches('u'), value, "{name}");
     }
+}
+
+/// Direct3D's older compiler, FXC, refuses one.
+#[test]
+fn no_shader_stores_to_a_vector_component_that_is_chosen_as_it_runs() {
+    for source in shaders::all() {
+        let (module, info) = validated(source, wgpu::Features::empty());
+        let functions = module.functions.iter().map(|(handle, function)| (function, &info[handle]));
+        let entries = module.entry_points.iter().zip(0..).map(|(it, at)| (&it.function, info.get_entry_point(at)));
+        for (function, types) in functions.chain(entries) {
+            // Every such store goes through a pointer to the component, and no shader needs one for a load either.
+            for (_, expression) in function.expressions.iter() {
+                let naga::Expression::Access { base, .. } = *expression else { continue };
+                let pointee = types[base].ty.inner_with(&module.types).pointer_base_type();
+                let is_vector =
+                    pointee.is_some_and(|ty| matches!(ty.inner_with(&module.types), TypeInner::Vector { .. }));
+                assert!(!is_vector, "in {:?}", function.name);
+            }
+        }
+    }
+}
+
+/// Tint is stricter than naga, for instance about brackets and about uniform control flow.
+#[test]
+#[ignore = "needs Chromium; scripts/test-others runs it"]
+fn every_shader_compiles_in_chromium() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let texts: Vec<String> = shaders::all().map(|source| source.text(wgpu::Features::empty())).collect();
+    let page = format!(
+        r#"<meta charset="utf-8"><script type="module">
+        setTimeout(() => console.log("shaders: done, out of time"), 300000);
+        let compiled = 0;
+        try {{
+            const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+            for (const code of {}) {{
+                const {{ messages }} = await device.createShaderModule({{ code }}).getCompilationInfo();
+                for (const {{ message, lineNum }} of messages) {{
+                    console.log(`shaders: ${{message.split("
+")[0]}}, in ${{code.split("
+")[lineNum - 1]}}`);
+                }}
+                compiled += messages.length == 0;
+            }}
+        }} catch (error) {{
+            console.log(`shaders: ${{error}}`);
+        }}
+        console.log(`shaders: done, ${{compiled}} compiled`);
+        </script>"#,
+        serde_json::json!(texts)
+    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("page.html"), page).unwrap();
+    let flags = "--headless --enable-logging=stderr --no-first-run --disable-background-networking \
+        --disable-component-update --disable-sync --enable-unsafe-webgpu --enable-features=Vulkan \
+        --use-vulkan=swiftshader --use-webgpu-adapter=swiftshader --use-angle=swiftshader";
+    let mut browser = Command::new("chromium")
+        .args(flags.split_whitespace())
+        .args(std::env::var("CHROMIUM_FLAGS").unwrap_or_default().split_whitespace())
+        .arg(format!("--user-data-dir={}", folder.path().display()))
+        .arg(folder.path().join("page.html"))
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("chromium on the PATH");
+    let mut said = Vec::new();
+    for line in BufReader::new(browser.stderr.take().unwrap()).lines().map_while(Result::ok) {
+        said.extend(line.split_once("shaders: ").map(|(_, words)| words.to_string()));
+        if line.contains("shaders: done") {
+            break;
+        }
+    }
+    browser.kill().and_then(|()| browser.wait()).unwrap();
+    assert!(said.iter().any(|line| line.starts_with(&format!("done, {} compiled", texts.len()))), "{said:#?}");
 }
 
 /// Mesa 22's Vulkan driver overruns its stack when a shader branches on a fourth.

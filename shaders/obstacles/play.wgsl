@@ -32,9 +32,26 @@ const HEALTH_PARTS = 256.0;
 
 var<workgroup> damage_taken: atomic<u32>;
 
-fn patrol_place(obstacle: Obstacle, tick: u32) -> vec2i {
-    let phase = tick * obstacle.pace;
+fn patrols(obstacle: Obstacle) -> bool {
+    return obstacle.pace != 0u || (obstacle.look >> TRIPS_SHIFT) != 0u;
+}
+
+// After this many ticks, and so many steps of the next.
+fn patrol_place(obstacle: Obstacle, ticks: u32, steps: u32) -> vec2i {
+    let trips = f32(obstacle.look >> TRIPS_SHIFT) + f32(obstacle.pace) / 4294967296.0;
+    let past = fract(trips * f32(steps % world.steps) / f32(world.steps));
+    let phase = (ticks + steps / world.steps) * obstacle.pace + 2u * u32(past * 2147483648.0);
     return obstacle.home + nearest(obstacle.by * (f32(min(phase, 0u - phase)) / 2147483648.0));
+}
+
+// Puts it where it is after the step `end` of this tick, with its mean velocity since the step `start`.
+fn move_patrol(index: u32, tick: u32, start: u32, end: u32) {
+    let obstacle = obstacles[index];
+    if patrols(obstacle) {
+        obstacles[index].position = patrol_place(obstacle, tick, end);
+        obstacles[index].velocity = offset_between(patrol_place(obstacle, tick, start), obstacles[index].position)
+            * (f32(world.steps) / (f32(end - start) * TICK));
+    }
 }
 
 fn between(start: vec2i, end: vec2i, share: f32) -> vec2i {
@@ -189,11 +206,7 @@ fn stir(@builtin(local_invocation_id) local: vec3u) {
     let plays = step == 0u && atlas.map.has_player != 0u;
     // The player moves once a tick, among obstacles that are where they will be at its end.
     for (var index = local.x + 1u; index < arrayLength(&obstacles) && step == 0u; index += WORKGROUP) {
-        let obstacle = obstacles[index];
-        if obstacle.pace != 0u {
-            obstacles[index].position = patrol_place(obstacle, tick + 1u);
-            obstacles[index].velocity = offset_between(patrol_place(obstacle, tick), obstacles[index].position) / TICK;
-        }
+        move_patrol(index, tick, 0u, world.steps);
     }
     storageBarrier();
     if local.x == 0u && plays {
@@ -202,13 +215,10 @@ fn stir(@builtin(local_invocation_id) local: vec3u) {
     }
     storageBarrier();
     for (var index = local.x + 1u; index < arrayLength(&obstacles); index += WORKGROUP) {
-        let obstacle = obstacles[index];
-        if plays && obstacle.damage > 0.0 {
+        if plays && obstacles[index].damage > 0.0 {
             feel(index);
         }
-        if obstacle.pace != 0u {
-            obstacles[index].position = between(patrol_place(obstacle, tick), patrol_place(obstacle, tick + 1u), share);
-        }
+        move_patrol(index, tick, step, step + 1u);
     }
     storageBarrier();
     workgroupBarrier();
@@ -226,6 +236,6 @@ fn stir(@builtin(local_invocation_id) local: vec3u) {
 @compute @workgroup_size(WORKGROUP)
 fn resume(@builtin(global_invocation_id) at: vec3u) {
     if at.x < arrayLength(&obstacles) {
-        obstacles[at.x].position = select(patrol_place(obstacles[at.x], play.tick), play.end, at.x == 0u);
+        obstacles[at.x].position = select(patrol_place(obstacles[at.x], play.tick, 0u), play.end, at.x == 0u);
     }
 }

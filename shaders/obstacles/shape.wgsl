@@ -25,6 +25,8 @@ struct Obstacle {
 const SOLID = 1u << 24u;
 // The player has touched it, and not yet left.
 const TOUCHED = 1u << 25u;
+// From this bit up: the whole round trips that a tick takes, on top of `pace`.
+const TRIPS_SHIFT = 26u;
 
 struct Gap {
     // px; negative inside.

@@ -14,8 +14,8 @@ use crate::{Error, Result};
 /// Submissions take well under a second on a GPU. This leaves room for a software adapter on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(300);
 
-/// They make the same work faster, or time it. No result depends on them.
-const OPTIONAL_FEATURES: wgpu::Features = wgpu::Features::SHADER_INT64.union(wgpu::Features::TIMESTAMP_QUERY);
+/// Mesa's software driver ends an invocation's loops after 65,535 iterations. This is the first version known not to.
+const FIRST_UNBOUNDED_MESA: u32 = 26;
 
 /// A device and its queue. Clones share them.
 #[derive(Clone, Debug)]
@@ -54,9 +54,11 @@ impl Gpu {
     /// are all that it needs. Larger bindings let more balls collide, and the features add speed and timing.
     pub fn wanted(adapter: &wgpu::Adapter, portable: bool) -> wgpu::DeviceDescriptor<'static> {
         let own = adapter.limits();
+        let mut optional = wgpu::Features::TIMESTAMP_QUERY;
+        optional.set(wgpu::Features::SHADER_INT64, adapter.get_info().device_type == wgpu::DeviceType::Cpu);
         wgpu::DeviceDescriptor {
             label: Some("ballstorm"),
-            required_features: if portable { wgpu::Features::empty() } else { adapter.features() & OPTIONAL_FEATURES },
+            required_features: if portable { wgpu::Features::empty() } else { adapter.features() & optional },
             required_limits: if portable { wgpu::Limits::defaults().or_worse_values_from(&own) } else { own },
             ..Default::default()
         }
@@ -87,6 +89,13 @@ impl Gpu {
     /// Whether the adapter is a driver that runs shaders on the CPU.
     pub(crate) fn is_software(&self) -> bool {
         self.info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether the driver cuts long loops short, so that an invocation must not take several costly balls.
+    pub(crate) fn bounds_loops(&self) -> bool {
+        let info = self.info().driver_info;
+        let version = info.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse::<u32>().ok());
+        self.is_software() && version.is_some_and(|version| version < FIRST_UNBOUNDED_MESA)
     }
 
     /// Submits the commands that `record` encodes.

@@ -52,12 +52,12 @@ impl Source {
 
     /// The whole module, for a device with these features.
     pub fn text(&self, features: wgpu::Features) -> String {
-        let pair = if features.contains(wgpu::Features::SHADER_INT64) {
-            include_str!("../../shaders/pair_wide.wgsl")
+        let end = if features.contains(wgpu::Features::SHADER_INT64) {
+            include_str!("../../shaders/for_software.wgsl")
         } else {
-            include_str!("../../shaders/pair_narrow.wgsl")
+            include_str!("../../shaders/for_gpu.wgsl")
         };
-        format!("{}\n{pair}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
+        format!("{}\n{end}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
     }
 }
 
@@ -146,7 +146,8 @@ impl Program {
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        let text = source.text(device.features());
+        // A caller's own device may have 64-bit integers, which a GPU gains nothing from.
+        let text = source.text(if gpu.is_software() { device.features() } else { wgpu::Features::empty() });
         let text = if source.is_trusted && gpu.is_software() { rotate_loops(&text) } else { text };
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
         let checks = wgpu::ShaderRuntimeChecks {

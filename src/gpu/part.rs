@@ -28,6 +28,10 @@ impl Part {
         self.bytes.end - self.bytes.start
     }
 
+    pub(crate) fn is_in(&self, buffer: &Buffer) -> bool {
+        self.buffer == *buffer
+    }
+
     /// Submits a copy to a part of the same size.
     pub fn copy_to(&self, gpu: &Gpu, other: &Self) {
         gpu.submit(|encoder| {

@@ -59,8 +59,8 @@ impl Tinter {
         let (Coloring::Speed(top) | Coloring::Pressure(top)) = coloring else { return };
         let (gpu, of_pressure) = (sim.gpu(), matches!(coloring, Coloring::Pressure(_)));
         if of_pressure {
-            gpu.submit(|encoder| self.tints.iter().for_each(|tints| encoder.clear_buffer(tints, 0, None)));
-            sim.write_pressures(&self.tints);
+            recorder.record(|encoder, _| self.tints.iter().for_each(|tints| encoder.clear_buffer(tints, 0, None)));
+            sim.write_pressures(recorder, &self.tints);
         }
         gpu.write(&self.scale, &Scale { top: top.max(1e-20), of_pressure: of_pressure.into() });
         recorder.record(|encoder, timer| {

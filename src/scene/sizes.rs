@@ -23,10 +23,10 @@ impl Sizes {
         }
     }
 
-    /// Counts `share` as many balls in each range.
+    /// Counts `share` as many balls in each range. Any range may still hold a ball, so only a share of 0 drops them.
     pub fn scale(&mut self, share: f64) {
-        self.0.iter_mut().for_each(|(_, count)| *count *= share);
-        self.0.retain(|&(_, count)| count > 0.0);
+        self.0.iter_mut().for_each(|(_, count)| *count = (*count * share).max(f32::MIN_POSITIVE.into()));
+        self.0.retain(|_| share > 0.0);
     }
 
     pub(crate) fn is_sound(&self, world: &World) -> bool {

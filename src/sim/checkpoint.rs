@@ -73,7 +73,11 @@ impl Simulation {
     }
 
     /// Goes back to a checkpoint from the same device. The same ticks then give the same result again.
+    /// This simulation's own [`Self::state`] is refused, since it is no copy.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        if checkpoint.parts.iter().any(|part| part.is_in(&self.store.fixtures.play)) {
+            return Err(Error::Input("`state` is the simulation's own buffers; restore a `checkpoint` instead".into()));
+        }
         self.take_up(&checkpoint.header, |gpu, parts| {
             checkpoint.parts.iter().zip(parts).for_each(|(from, to)| from.copy_to(gpu, to));
             Ok(())

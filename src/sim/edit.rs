@@ -5,8 +5,9 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 
 use super::editor::Answer;
+use super::fixtures::check_patrols;
 use super::space::Space;
-use super::{Simulation, budget, check_fit, spawn};
+use super::{Simulation, Store, budget, check_fit, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::{self, Flaw, Limit};
 use crate::scene::{Ball, Color, Obstacle, Shape, World, check_fixtures};
@@ -32,7 +33,7 @@ pub struct Change {
 /// Something to do between ticks. Lengths are in px. A ball keeps its id through all of them, and none is used twice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Takes the keys that [`World::with_live_keys`] does.
+    /// Replaces the world. Its size, ceiling, floor and seed must stay, as [`World::with_live_keys`] sees to.
     World(World),
     /// Replaces all the obstacles.
     Obstacles(Vec<Obstacle>),
@@ -97,9 +98,10 @@ impl Simulation {
         let check_balls =
             |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
         match edit {
-            Edit::World(world) => return self.set_world(self.world().with_live_keys(&world)),
+            Edit::World(world) => return self.set_world(world),
             Edit::Obstacles(obstacles) => {
                 check_fixtures(self.world(), &obstacles, None)?;
+                check_patrols(&obstacles)?;
                 self.set_obstacles(obstacles)?;
             }
             Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
@@ -135,7 +137,7 @@ impl Simulation {
         !self.stages.editor.is_busy()
     }
 
-    /// Finishes the last edit. It waits for the GPU unless [`Self::is_ready`].
+    /// Finishes the last edit. It may wait for the GPU.
     pub fn settle(&mut self) -> Result<()> {
         match self.stages.editor.answer()? {
             Some(Answer::Poured(balls)) => self.add(&balls),
@@ -154,6 +156,11 @@ impl Simulation {
 
     fn set_world(&mut self, world: World) -> Result<()> {
         world.check().map_err(|flaw| Error::at("world", flaw))?;
+        if world != self.world().with_live_keys(&world) {
+            return Err(Error::Input(
+                "a running world keeps its `size`, `ceiling`, `floor` and `seed`; restart it to change them".into(),
+            ));
+        }
         if world.collisions && !self.world().collisions {
             budget::check_area(&world, self.store.sizes.area(), self.count().into())?;
         }
@@ -170,6 +177,7 @@ impl Simulation {
         // In a small world, one that is far outside it needs coarser units.
         let needs_room = !self.store.space.suits(self.world(), &obstacles);
         if needs_room {
+            self.check_solver_fits(0)?;
             let reach = Space::of(self.world(), &obstacles).reach().max(self.store.space.reach());
             self.store.rescale(&self.gpu, Space::with_reach(reach))?;
         }
@@ -196,6 +204,9 @@ impl Simulation {
                 false,
             )?;
         }
+        if self.needs_new_solver(balls) {
+            self.check_solver_fits(more)?;
+        }
         if let Some(contacts) = self.mover.contacts() {
             contacts.reserve(&self.store, more as u32, self.held)?;
         }
@@ -209,15 +220,39 @@ impl Simulation {
         self.choose_mover(false)
     }
 
+    /// Whether adding these would start contacts, or start them afresh for another size class.
+    pub(super) fn needs_new_solver(&mut self, balls: &[Ball]) -> bool {
+        let Store { world, count, sizes, .. } = &self.store;
+        let mut sizes = sizes.clone();
+        balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
+        world.collisions
+            && *count as usize + balls.len() > 1
+            && !self.mover.contacts().is_some_and(|contacts| contacts.suits(&sizes))
+    }
+
+    /// Before an edit that starts the solver afresh with `more` balls, since that comes after the store has changed.
+    fn check_solver_fits(&self, more: u64) -> Result<()> {
+        if self.world().collisions && u64::from(self.count()) + more > 1 {
+            check_fit(&self.gpu, u64::from(self.next_id()) + more, true)?;
+        }
+        Ok(())
+    }
+
     pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
+        if to.radius.is_some() {
+            self.check_solver_fits(0)?;
+        }
         self.stages.editor.change(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), &self.store, ids.clone(), to);
         let Some(radius) = to.radius else {
             self.adopt(ids);
             return Ok(());
         };
-        let changed = (ids.len() as f64).min(self.count().into());
-        self.store.sizes.scale(1.0 - changed / f64::from(self.count().max(1)));
-        self.store.sizes.add(radius.into(), changed);
+        // Which of the ids are erased is not known here, so the old sizes go only if every id has changed.
+        let share = ids.len() as f64 / f64::from(self.next_id().max(1));
+        self.store.sizes.scale(1.0 - share);
+        if share * f64::from(self.count()) > 0.0 {
+            self.store.sizes.add(radius.into(), share * f64::from(self.store.count));
+        }
         self.choose_mover(true)
     }
 

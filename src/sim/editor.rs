@@ -101,16 +101,13 @@ impl Editor {
     }
 
     pub fn blast(&self, store: &Store, centre: DVec2, radius: f32, speed: f32) {
-        let brush = Brush { point: store.space.to_units(centre), radius, speed, ..Brush::default() };
-        self.run("blast", store, 0..store.next_id, brush);
+        self.run("blast", store, 0..store.next_id, Brush { speed, ..brush_along(store, [centre; 2], radius) });
     }
 
     /// Those of `ids` that touch a stroke. The last answer must have been taken.
-    pub fn erase(&mut self, store: &Store, ids: Range<u32>, [from, to]: [DVec2; 2], radius: f32) {
+    pub fn erase(&mut self, store: &Store, ids: Range<u32>, stroke: [DVec2; 2], radius: f32) {
         self.gpu.write(&self.erased, &0_u32);
-        let brush =
-            Brush { point: store.space.to_units(from), stroke: (to - from).as_vec2(), radius, ..Brush::default() };
-        self.run("erase", store, ids, brush);
+        self.run("erase", store, ids, brush_along(store, stroke, radius));
         self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
     }
 
@@ -146,6 +143,11 @@ impl Editor {
         self.gpu.check()
     }
 
+    /// Those of a pour that is still to be answered.
+    pub fn poured(&self) -> &[Ball] {
+        &self.poured
+    }
+
     pub fn is_busy(&self) -> bool {
         self.readback.is_busy()
     }
@@ -167,4 +169,13 @@ impl Editor {
         };
         self.readback.is_busy().then(|| self.readback.take(read)).transpose()
     }
+}
+
+/// A stroke may be far longer than floats resolve, so it is cut to the part that is the nearest for some ball.
+fn brush_along(store: &Store, [from, to]: [DVec2; 2], radius: f32) -> Brush {
+    let (direction, length) = ((to - from).normalize_or_zero(), from.distance(to));
+    let span = 2.0 * (store.world.size + store.world.sky()).length();
+    let [start, end] = [-span, span].map(|past| from + direction * (past - from.dot(direction)).clamp(0.0, length));
+    let (point, remainder) = store.space.split(start);
+    Brush { point, remainder, stroke: (end - start).as_vec2(), radius, ..Brush::default() }
 }

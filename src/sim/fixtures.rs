@@ -4,16 +4,21 @@ use glam::{DVec2, Vec2};
 use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::atlas::atlas_of;
-use super::layout::{self, AIRBORNE, Controls, Look, Play, SOLID};
+use super::layout::{self, AIRBORNE, Controls, Look, Play, SOLID, TRIPS_SHIFT};
 use super::space::Space;
 use crate::gpu::Access::{self, Uniform, Write};
 use crate::gpu::{Dispatch, Gpu, Kernel, Part, Program};
-use crate::scene::{Moves, Obstacle, Player, Shape, TICKS_PER_SECOND, World};
-use crate::{Result, shaders};
+use crate::scene::{Moves, Obstacle, Patrol, Player, Shape, TICKS_PER_SECOND, World};
+use crate::{Error, Result, shaders};
 
 /// What obstacles/fixed.wgsl and obstacles/map.wgsl declare.
 pub const MAP_ACCESS: [Access; 2] =
     [Access::At { binding: 16, writes: false }, Access::At { binding: 17, writes: false }];
+
+/// A patrol goes straight within a step, so its way from turn to turn takes at least this many.
+const STEPS_PER_LEG: f64 = 8.0;
+/// The most round trips that a patrol makes in a tick.
+const MOST_TRIPS: f64 = 32.0;
 
 /// What the player is asked to do, until it is asked something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -128,18 +133,44 @@ impl Fixtures {
             false => gpu.storage::<u8>("the obstacles", bytes.next_power_of_two() as u32),
         };
         let buffers = (roomy(&self.shapes, size_of_val(&shapes[..]))?, roomy(&self.atlas, size_of_val(&words[..]))?);
+        let kept = self.kept_hazards(gpu, &obstacles, tick)?;
         let before = (self.shapes.clone(), self.atlas.clone(), self.any_solid(), self.any_moving());
         ((self.shapes, self.atlas), self.obstacles) = (buffers, obstacles);
 
         gpu.submit(|encoder| encoder.clear_buffer(&self.shapes, 0, None));
         gpu.write_at(&self.shapes, 0, &shapes);
         gpu.write_at(&self.atlas, 0, &words);
+        if let Some((old_shapes, moves)) = kept {
+            let look = |index: usize| {
+                ((1 + index) * size_of::<layout::Obstacle>() + std::mem::offset_of!(layout::Obstacle, look)) as u64
+            };
+            gpu.submit(|encoder| {
+                for [from, to] in moves {
+                    encoder.copy_buffer_to_buffer(&old_shapes, look(from), &self.shapes, look(to), 4);
+                }
+            });
+        }
         gpu.write_at(&self.play, (std::mem::offset_of!(Play, tick) / 4) as u32, &[tick as u32]);
         if self.any_moving() {
             let (resume, bindings) = self.kernel(gpu, "resume", world_uniform);
             gpu.compute(|pass| resume.run(pass, &bindings, shapes.len() as u32));
         }
         Ok(before != (self.shapes.clone(), self.atlas.clone(), self.any_solid(), self.any_moving()))
+    }
+
+    /// A hazard's look says whether the player is touching it, which must outlast a change to other obstacles. This is
+    /// a copy of the shapes, and the old and the new index of each hazard that stays.
+    fn kept_hazards(&self, gpu: &Gpu, new: &[Obstacle], tick: u64) -> Result<Option<(Buffer, Vec<[usize; 2]>)>> {
+        if tick == 0 || self.player.is_none() {
+            return Ok(None);
+        }
+        let old = &self.obstacles;
+        // Most keep their index, so the search starts there.
+        let find = |to: usize| (to..old.len()).chain((0..to.min(old.len())).rev()).find(|&from| old[from] == new[to]);
+        let moves = (0..new.len()).filter(|&to| new[to].damage > 0.0).filter_map(|to| Some([find(to)?, to])).collect();
+        let copy = gpu.buffer("the obstacles", self.shapes.size(), wgpu::BufferUsages::COPY_SRC)?;
+        gpu.submit(|encoder| encoder.copy_buffer_to_buffer(&self.shapes, 0, &copy, 0, None));
+        Ok(Some((copy, moves)))
     }
 
     fn any_solid(&self) -> bool {
@@ -154,6 +185,13 @@ impl Fixtures {
     pub fn fastest(&self) -> f32 {
         let patrols = self.obstacles.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol);
         patrols.map(|patrol| patrol.speed).chain(self.player.map(|player| player.speed)).fold(0.0, f32::max)
+    }
+
+    /// The fewest steps in a tick that follow every solid patrol.
+    pub fn steps(&self) -> u32 {
+        let patrols = self.obstacles.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol);
+        let trips = patrols.map(round_trips_a_tick).fold(0.0, f64::max).min(MOST_TRIPS);
+        (2.0 * STEPS_PER_LEG * trips).ceil().max(1.0) as u32
     }
 
     /// To bind as [`MAP_ACCESS`].
@@ -217,10 +255,28 @@ fn player_shape(player: Player) -> layout::Obstacle {
     layout::Obstacle { axis: Vec2::X, half_size: player.size / 2.0 - rounding, rounding, look, ..Default::default() }
 }
 
+fn round_trips_a_tick(Patrol { by, speed }: Patrol) -> f64 {
+    if by == DVec2::ZERO { 0.0 } else { f64::from(speed) / f64::from(TICKS_PER_SECOND) / (2.0 * by.length()) }
+}
+
+/// Refuses a patrol that turns too often to be followed.
+pub fn check_patrols(obstacles: &[Obstacle]) -> Result<()> {
+    let is_too_quick = |obstacle: &Obstacle| obstacle.patrol.map_or(0.0, round_trips_a_tick) > MOST_TRIPS;
+    obstacles.iter().position(is_too_quick).map_or(Ok(()), |index| {
+        let most = MOST_TRIPS * f64::from(TICKS_PER_SECOND);
+        Err(Error::Input(format!(
+            "obstacle {index}: its `patrol` goes there and back more than {most} times a second; use a lower `speed` \
+             or a longer `by`"
+        )))
+    })
+}
+
 fn shape_of(obstacle: &Obstacle, space: Space) -> layout::Obstacle {
     let shape = obstacle.outline.rounded_box();
-    let (by, speed) = obstacle.patrol.map_or((DVec2::ZERO, 0.0), |patrol| (patrol.by, f64::from(patrol.speed)));
-    let round_trips_a_tick = speed / f64::from(TICKS_PER_SECOND) / (2.0 * by.length()).max(f64::MIN_POSITIVE);
+    let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
+    let trips = obstacle.patrol.map_or(0.0, round_trips_a_tick).min(MOST_TRIPS);
+    let pace = (trips * 2_f64.powi(32)).round() as u64;
+    let flags = ((pace >> 32) as u32) << TRIPS_SHIFT | if obstacle.solid { SOLID } else { 0 };
     layout::Obstacle {
         position: space.to_units(shape.centre),
         home: space.to_units(shape.centre),
@@ -229,8 +285,8 @@ fn shape_of(obstacle: &Obstacle, space: Space) -> layout::Obstacle {
         half_size: shape.half_size.as_vec2(),
         by: (by * space.units_per_px).as_vec2(),
         rounding: shape.rounding as f32,
-        pace: (round_trips_a_tick.min(0.5) * 2_f64.powi(32)).round() as u32,
-        look: Look::new(obstacle.color, Shape::Circle).0 | if obstacle.solid { SOLID } else { 0 },
+        pace: pace as u32,
+        look: Look::new(obstacle.color, Shape::Circle).0 | flags,
         damage: obstacle.damage,
     }
 }

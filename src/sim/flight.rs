@@ -15,6 +15,9 @@ const MOST_DISPATCHES: u32 = 256;
 /// About how many times as long a ball takes near an obstacle.
 const OBSTACLE_COST: u32 = 16;
 
+/// The fewest balls that fill a device with tiles: a large GPU, and a software driver.
+const LEAST_TILED: (u32, u32) = (1 << 22, 1 << 15);
+
 enum Dispatch<'a> {
     Stir(&'a Stirrer),
     Fly(u32, &'a BindGroup),
@@ -23,6 +26,7 @@ enum Dispatch<'a> {
 #[derive(Debug)]
 pub struct Flight {
     fly: Kernel,
+    balls_each: u32,
     bindings: Vec<BindGroup>,
     stirrer: Option<Stirrer>,
 }
@@ -35,22 +39,28 @@ impl Flight {
             let own = [&store.world_uniform, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Material]];
             program.bind(&[&own[..], &store.fixtures.map()].concat())
         });
+        let least = if gpu.is_software() { LEAST_TILED.1 } else { LEAST_TILED.0 };
+        let loops_are_short = store.fixtures.obstacles.is_empty() || !gpu.bounds_loops();
+        let (entry, balls_each) =
+            if store.capacity() >= least && loops_are_short { ("fly", TURNS) } else { ("fly_one", 1) };
         Self {
             bindings: bindings.collect(),
-            fly: program.kernel_with("fly", &store.fixtures.constants()),
+            fly: program.kernel_with(entry, &store.fixtures.constants()),
+            balls_each,
             stirrer: store.fixtures.stirrer(gpu, &store.world_uniform),
         }
     }
 
-    /// Each tick is one pass over all the balls.
+    /// Each tick is one pass over all the balls, unless a patrol needs more.
     pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, recorder: &mut Recorder) -> Result<()> {
         let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
         let most = if store.fixtures.obstacles.is_empty() { MOST_BALL_TICKS } else { MOST_BALL_TICKS / OBSTACLE_COST };
         let per_submission = (most / largest).clamp(1, MOST_DISPATCHES) as usize;
         let stir = self.stirrer.iter().map(Dispatch::Stir);
         let fly = store.chunks.iter().zip(&self.bindings).map(|(chunk, bindings)| Dispatch::Fly(chunk.count, bindings));
-        let tick: Vec<Dispatch> = stir.chain(fly).collect();
-        let mut dispatches = tick.iter().cycle().take(tick.len() * ticks as usize).peekable();
+        let step: Vec<Dispatch> = stir.chain(fly).collect();
+        let steps = store.fixtures.steps() as usize * ticks as usize;
+        let mut dispatches = step.iter().cycle().take(step.len() * steps).peekable();
         let mut queued = std::collections::VecDeque::<SubmissionIndex>::new();
         while dispatches.peek().is_some() {
             queued.extend(recorder.record(|encoder, timer| {
@@ -58,7 +68,7 @@ impl Flight {
                 for dispatch in dispatches.by_ref().take(per_submission) {
                     match dispatch {
                         Dispatch::Stir(stirrer) => stirrer.run(pass),
-                        Dispatch::Fly(count, bindings) => self.fly.run(pass, bindings, count.div_ceil(TURNS)),
+                        Dispatch::Fly(count, bindings) => self.fly.run(pass, bindings, count.div_ceil(self.balls_each)),
                     }
                 }
             }));

@@ -13,6 +13,7 @@ pub const TURNS: u32 = 16;
 /// A coarse cell of the obstacles' map is this many fine ones wide.
 pub const COARSENESS: i32 = 4;
 pub const SOLID: u32 = 1 << 24;
+pub const TRIPS_SHIFT: u32 = 26;
 pub const AIRBORNE: u32 = u32::MAX;
 
 twins! {
@@ -31,9 +32,9 @@ twins! {
         colors: u32, shapes: u32, _padding: u32
     }
     Lattice {
-        corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, _padding: u32
+        corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, shuffled: u32
     }
-    Brush { point: IVec2, stroke: Vec2, radius: f32, speed: f32, first_index: u32, count: u32 }
+    Brush { point: IVec2, remainder: Vec2, stroke: Vec2, radius: f32, speed: f32, first_index: u32, count: u32 }
     Change {
         motion: Motion, material: Vec2, material_weights: Vec2, sizes: Vec2, size_weights: Vec2,
         motion_weights: Vec2, look: u32, look_mask: u32

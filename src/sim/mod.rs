@@ -88,6 +88,8 @@ pub struct Simulation {
     mover: Mover,
     stages: Stages,
     watcher: watch::Watcher,
+    /// Of the scene whose balls were first put in this store.
+    placement: Option<spawn::Placement>,
 }
 
 impl Simulation {
@@ -96,6 +98,7 @@ impl Simulation {
         // The count comes first, because one that is far too large also grows the world past its limit.
         let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
         scene.validate()?;
+        fixtures::check_patrols(&scene.obstacles)?;
         let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
@@ -103,7 +106,7 @@ impl Simulation {
         spawn::spawn(gpu, &store, scene)?;
         budget::check_area(&scene.world, scene.area(), scene.count())?;
         let mover = Mover::flight(gpu, &store);
-        let mut sim = Self::assemble(gpu, store, mover)?;
+        let mut sim = Self { placement: Some(spawn::Placement::of(scene)), ..Self::assemble(gpu, store, mover)? };
         if scene.has_contacts() {
             sim.start_contacts()?;
         }
@@ -112,7 +115,7 @@ impl Simulation {
 
     fn assemble(gpu: &Gpu, store: Store, mover: Mover) -> Result<Self> {
         let (stages, watcher) = (Stages::new(gpu, &store)?, watch::Watcher::new(gpu)?);
-        Ok(Self { gpu: gpu.clone(), store, tick: 0, substeps: 0, held: None, mover, stages, watcher })
+        Ok(Self { gpu: gpu.clone(), store, tick: 0, substeps: 0, held: None, mover, stages, watcher, placement: None })
     }
 
     /// Starts again from `scene`, in the same buffers if they suit it. If it is refused, nothing has changed.
@@ -122,7 +125,9 @@ impl Simulation {
         let is_alike = (world, &fixtures.obstacles, fixtures.player) == (&scene.world, &scene.obstacles, scene.player)
             && [*next_id, *count].map(u64::from) == [scene.count(); 2]
             && self.store.space == Space::of(&scene.world, &scene.obstacles)
-            && *sizes == scene.sizes().collect();
+            && *sizes == scene.sizes().collect()
+            // Balls that must not overlap may turn out not to fit, and by then they have replaced the old ones.
+            && (!scene.has_contacts() || self.placement == Some(spawn::Placement::of(scene)));
         if !is_alike {
             return Self::new(&self.gpu, scene).map(|new| *self = new);
         }
@@ -147,7 +152,9 @@ impl Simulation {
     fn choose_mover(&mut self, afresh: bool) -> Result<()> {
         let is_wanted = self.store.world.collisions && self.store.count > 1;
         match (self.mover.contacts(), is_wanted) {
-            (Some(contacts), true) if !afresh && contacts.suits(&self.store) => contacts.follow(&self.store, self.held),
+            (Some(contacts), true) if !afresh && contacts.suits(&self.store.sizes) => {
+                contacts.follow(&self.store, self.held)
+            }
             (_, true) => check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts())?,
             (Some(_), false) => self.mover = Mover::flight(&self.gpu, &self.store),
             (None, false) => {}
@@ -194,7 +201,7 @@ impl Simulation {
         self.tick
     }
 
-    /// The number of substeps so far. Without contacts, a tick is one.
+    /// The number of substeps so far. Without contacts, a tick is one, unless a patrol turns often.
     pub fn substeps(&self) -> u64 {
         self.substeps
     }
@@ -210,12 +217,17 @@ impl Simulation {
         self.advance_timed(ticks, &mut Timer::off())
     }
 
-    /// Whether one more tick or edit can be submitted without waiting. Never blocks.
+    /// Whether the GPU has done all that the next tick or edit depends on. It never waits for the GPU, so it leaves a
+    /// pour that starts the contact solver afresh to that tick or edit, or to [`Self::settle`].
     pub fn is_ready(&mut self) -> Result<bool> {
-        if self.stages.editor.is_ready()? {
-            self.settle()?;
+        if !(self.stages.editor.is_ready()? && self.mover.contacts().map_or(Ok(true), Contacts::is_ready)?) {
+            return Ok(false);
         }
-        Ok(self.is_settled() && self.mover.contacts().map_or(Ok(true), Contacts::is_ready)?)
+        if self.is_settled() || self.needs_new_solver(&self.stages.editor.poured().to_vec()) {
+            return Ok(true);
+        }
+        self.settle()?;
+        self.mover.contacts().map_or(Ok(true), Contacts::is_ready)
     }
 
     /// As [`Self::advance`], with each stage timed.
@@ -235,7 +247,7 @@ impl Simulation {
         match &mut self.mover {
             Mover::Flight(flight) => {
                 flight.advance(&self.gpu, &self.store, ticks, recorder)?;
-                self.substeps += u64::from(ticks);
+                self.substeps += u64::from(ticks) * u64::from(self.store.fixtures.steps());
                 self.tick += u64::from(ticks);
                 if let Some((id, target)) = self.held {
                     self.stages.editor.change(recorder, &self.store, id..id + 1, &Change::resting_at(target));

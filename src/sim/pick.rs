@@ -64,8 +64,7 @@ impl Picker {
     pub fn request(&mut self, gpu: &Gpu, store: &Store, probe: Probe) {
         self.asked = probe;
         let Probe { point, reach, solid_radius } = probe;
-        let units = store.space.to_units(point);
-        let remainder = (point - store.space.to_px(units)).as_vec2();
+        let (units, remainder) = store.space.split(point);
         let px_per_unit = store.space.units_per_px.recip().as_vec2();
         gpu.write(&self.probe, &layout::Probe { point: units, remainder, px_per_unit, reach, solid_radius });
         self.readback.request(|encoder, staging| {

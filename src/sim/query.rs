@@ -41,9 +41,9 @@ impl Simulation {
     }
 
     /// Writes each ball's pressure as an `f32`, in a buffer for each chunk. Without contacts, it writes nothing.
-    pub(crate) fn write_pressures(&self, targets: &[wgpu::Buffer]) {
+    pub(crate) fn write_pressures(&self, recorder: &mut crate::gpu::Recorder, targets: &[wgpu::Buffer]) {
         if let Mover::Contacts(contacts) = &self.mover {
-            contacts.write_pressures(&self.store, targets);
+            contacts.write_pressures(&self.store, recorder, targets);
         }
     }
 

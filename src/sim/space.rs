@@ -50,6 +50,12 @@ impl Space {
         (px * self.units_per_px).round().map(|units| units.clamp(-REACH_IN_UNITS, REACH_IN_UNITS)).as_ivec2()
     }
 
+    /// That position, and the px from it to the point.
+    pub fn split(self, px: DVec2) -> (IVec2, glam::Vec2) {
+        let units = self.to_units(px);
+        (units, (px - self.to_px(units)).as_vec2())
+    }
+
     pub fn to_px(self, units: IVec2) -> DVec2 {
         units.as_dvec2() / self.units_per_px
     }

@@ -1,5 +1,6 @@
 //! Filling the store from a scene.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use glam::{UVec2, Vec2};
@@ -11,11 +12,32 @@ use super::store::{Piece, STATE_BYTES_PER_BALL};
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Program};
-use crate::scene::{Ball, Color, Scene, Shape, Span, Swarm};
+use crate::scene::{Ball, Color, Obstacle, Scene, Shape, Span, Swarm, World};
 use crate::{Result, shaders};
 
 /// Balls in one upload or copy, which bounds the staging memory.
 const PIECE: u32 = 1 << 20;
+
+/// What decides whether a scene's balls find room.
+#[derive(Debug, PartialEq)]
+pub struct Placement {
+    surroundings: (World, Vec<Obstacle>),
+    swarms: Vec<Swarm>,
+    copies: u64,
+    /// A hash, since there may be millions.
+    listed: u64,
+}
+
+impl Placement {
+    pub fn of(scene: &Scene) -> Self {
+        let mut listed = DefaultHasher::new();
+        for ball in &scene.balls {
+            (ball.position.to_array().map(f64::to_bits), ball.radius.to_bits()).hash(&mut listed);
+        }
+        let surroundings = (scene.world.clone(), scene.obstacles.clone());
+        Self { surroundings, swarms: scene.swarms.clone(), copies: scene.copies, listed: listed.finish() }
+    }
+}
 
 /// Writes `balls` to the ids from `first_id` on.
 pub fn add(gpu: &Gpu, store: &Store, first_id: u32, balls: &[Ball]) -> Result<()> {

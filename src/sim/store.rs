@@ -137,7 +137,7 @@ impl Store {
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: World) {
-        gpu.write(&self.world_uniform, &world_uniform(&world, self.space, 1));
+        gpu.write(&self.world_uniform, &world_uniform(&world, self.space, self.fixtures.steps()));
         self.world = world;
     }
 
@@ -168,6 +168,7 @@ impl Store {
         if self.fixtures.set_obstacles(gpu, (&self.world, &self.world_uniform), obstacles, tick)? {
             self.generation = next_generation();
         }
+        self.set_world(gpu, self.world.clone());
         Ok(())
     }
 

@@ -219,3 +219,15 @@ fn a_long_thin_world_holds_as_many_upright_as_on_its_side() {
         assert!(sim.overlap().unwrap().unwrap().mean < 1e-3, "{size}");
     }
 }
+
+#[test]
+fn a_thousand_swarms_start_mixed_and_without_overlap() {
+    let swarm = |index: u32| {
+        let region = if index.is_multiple_of(10) { [index, 100, 300, 300] } else { [0, 0, 1500, 1000] };
+        format!("[[swarm]]; count = 3; radius = {}; region = {region:?};", 2.0 + f64::from(index % 7) / 2.0)
+    };
+    let all = balls(&start(&colliding_scene("size = [1500, 1000]", &(0..1000).map(swarm).collect::<String>())));
+    assert_eq!((all.len(), overlaps(&all)), (3000, vec![]));
+    let depths = [&all[..1500], &all[1500..]].map(|half| half.iter().map(|ball| ball.position.y).collect::<Vec<_>>());
+    assert_near(mean(&depths[0]), mean(&depths[1]), 40.0);
+}

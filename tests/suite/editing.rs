@@ -141,7 +141,7 @@ fn gravity_collisions_and_walls_change_while_it_runs() {
     .unwrap();
     let above = |balls: &[Ball]| balls.iter().map(|ball| ball.position.y < 300.0).collect::<Vec<_>>();
     let before = above(&balls(&sim));
-    sim.apply(Edit::World(World::default())).unwrap();
+    sim.apply(Edit::World(sim.world().with_live_keys(&World::default()))).unwrap();
     let pile = after(&mut sim, 240);
     assert_eq!((above(&pile), sim.world().size), (before, DVec2::new(200.0, 400.0)));
     assert!(rms_speed(&pile) < 2.0 && mean(&overlaps(&pile)) <= 0.05);
@@ -152,11 +152,12 @@ fn a_refused_edit_names_the_cause_and_changes_nothing() {
     let crammed = free_scene("size = [50, 50]", "[[swarm]]\ncount = 1000");
     let (mut sim, expected) = (start(&crammed), checksum_after(&mut start(&crammed), 5));
     assert!(matches!(
-        sim.apply(Edit::World(World::default())),
+        sim.apply(Edit::World(World { collisions: true, ..crammed.world.clone() })),
         Err(Error::DoesNotFit { wanted: 1000, largest: 80, .. })
     ));
     let cases = [
-        (Edit::World(World { drag: -1.0, ..World::default() }), "`drag`"),
+        (Edit::World(World { drag: -1.0, ..crammed.world.clone() }), "`drag`"),
+        (Edit::World(World { seed: 7, ..crammed.world.clone() }), "keeps its `size`, `ceiling`, `floor` and `seed`"),
         (Edit::Add(vec![ball_at(1.0, 1.0, 3.0), ball_at(f64::NAN, 1.0, 3.0)]), "`position`"),
         (Edit::Change(0..1, Change { radius: Some(26.0), ..Change::default() }), "wider than"),
         (Edit::Remove(999..1001), "no ball 1000"),
@@ -202,7 +203,11 @@ fn edits() -> impl Strategy<Value = Edit> {
         (point(), -500.0_f32..500.0).prop_map(|(centre, speed)| Edit::Blast { centre, radius: 80.0, speed }),
         (0_u32..60, point())
             .prop_map(|(id, at)| Edit::Change(id..id + 1, Change { position: Some(at), ..Change::default() })),
-        any::<bool>().prop_map(|collisions| Edit::World(World { collisions, ..World::default() })),
+        any::<bool>().prop_map(|collisions| Edit::World(World {
+            collisions,
+            size: DVec2::splat(200.0),
+            ..World::default()
+        })),
     ]
 }
 
@@ -225,5 +230,59 @@ proptest! {
         let mut other = start(&Default::default());
         other.restore(&sim.checkpoint().unwrap()).unwrap();
         prop_assert_eq!(checksum_after(&mut other, 10), checksum_after(&mut sim, 10));
+    }
+}
+
+#[test]
+fn balls_still_collide_after_the_radius_of_erased_ones_is_changed() {
+    let mut sim = start(&colliding_scene("size = [200, 400]", "[[swarm]]; count = 100; radius = 6; retention = 0.3"));
+    sim.apply(Edit::Remove(0..60)).unwrap();
+    sim.apply(Edit::Change(0..50, Change { radius: Some(2.0), ..Change::default() })).unwrap();
+    let pile = after(&mut sim, 240);
+    assert!(pile.len() == 40 && largest(&overlaps(&pile)) < 0.2, "{}", largest(&overlaps(&pile)));
+}
+
+#[test]
+fn brushes_far_outside_the_world_act_only_as_far_as_they_reach() {
+    let three = "[[ball]]\nposition = [20, 500]\n[[ball]]\nposition = [16380, 500]\n[[ball]]\nposition = [900, 9000]";
+    let mut sim = start(&free_scene("size = [16384, 16384]; gravity = [0, 0]", three));
+    let (before, far) = (balls(&sim), DVec2::new(1e6, 500.0));
+    sim.apply(Edit::Blast { centre: far, radius: 1e5, speed: 100.0 }).unwrap();
+    sim.apply(Edit::Erase { stroke: [far; 2], radius: 1e5 }).unwrap();
+    assert_eq!(after(&mut sim, 0), before);
+    sim.apply(Edit::Blast { centre: far, radius: 9.9e5, speed: 100.0 }).unwrap();
+    assert!(balls(&sim)[0].velocity == Vec2::ZERO && balls(&sim)[1].velocity.x < -1.0);
+    sim.apply(Edit::Erase { stroke: [far * DVec2::new(-1.0, 1.0), far], radius: 1.0 }).unwrap();
+    assert_eq!(after(&mut sim, 0), before[2..]);
+}
+
+#[test]
+fn a_refused_restart_or_restore_or_addition_loses_nothing() {
+    let swarm = |region| colliding_scene("size = [200, 400]", &format!("{PILE}; region = {region}"));
+    let mut sim = start(&swarm("[0, 0, 200, 400]"));
+    let before = checksum_after(&mut sim, 20);
+    assert!(matches!(sim.restart(&swarm("[0, 0, 40, 40]")), Err(Error::DoesNotFit { .. })));
+    let state = sim.state().unwrap();
+    assert_mentions(sim.restore(&state).unwrap_err(), &["`checkpoint`"]);
+    assert_eq!((checksum_after(&mut sim, 0), sim.tick()), (before, 20));
+    assert_eq!(checksum_after(&mut sim, 5), checksum_after(&mut start(&swarm("[0, 0, 200, 400]")), 25));
+
+    let one = colliding_scene("", "[[ball]]; position = [50, 50]");
+    let mut sim = Simulation::new(&crate::scale::small_device(), &one).unwrap();
+    let too_many = Edit::Add(vec![ball_at(9.0, 9.0, 1.0); 9000]);
+    assert!(matches!(sim.apply(too_many), Err(Error::DoesNotFit { .. })));
+    assert_eq!((sim.next_id(), balls(&sim)), (1, one.balls));
+}
+
+#[test]
+fn is_ready_leaves_a_pour_that_must_wait_to_the_next_tick() {
+    let mut sim = start(&colliding_scene("size = [200, 900]", &format!("{PILE}; region = [0, 500, 200, 400]")));
+    // Only the second is of a new size class, for which the solver reads the balls back.
+    for (x, radius, counts) in [(20.0, 3.0, [401, 401]), (120.0, 40.0, [401, 402])] {
+        sim.apply(Edit::Pour(vec![ball_at(x, 100.0, radius)])).unwrap();
+        while !sim.is_ready().unwrap() {}
+        let when_ready = sim.count();
+        sim.advance(1).unwrap();
+        assert_eq!([when_ready, sim.count()], counts);
     }
 }

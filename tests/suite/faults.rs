@@ -291,7 +291,7 @@ fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
         assert_eq!((totals.invalid, totals.checksum), (0, sim.measure().unwrap().checksum));
 
         // The remedy works on the scene as it stands.
-        sim.apply(Edit::World(World { substeps: Some(64), ..World::default() })).unwrap();
+        sim.apply(Edit::World(World { substeps: Some(64), ..sim.world().clone() })).unwrap();
         sim.apply(Edit::Change(0..200, Change { velocity: Some(Vec2::ZERO), ..Change::default() })).unwrap();
         checksum_after(&mut sim, 3);
     }

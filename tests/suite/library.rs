@@ -31,6 +31,22 @@ fn ticks_and_pictures_in_the_callers_encoder_equal_those_that_it_submits() {
 }
 
 #[test]
+fn pressure_colours_in_the_callers_encoder_are_those_of_the_tick_before_them() {
+    use ballstorm::render::{Coloring, Style};
+    let scene = colliding_scene("size = [100, 200]", "[[swarm]]; count = 100; radius = 5; retention = 0.2");
+    let (mut sim, size) = (start(&scene), UVec2::new(100, 200));
+    sim.advance(25).unwrap();
+    let (camera, mut canvas) = (Camera::fit(&scene.world, size), Canvas::new(&GPU, size).unwrap());
+    let mut renderer = Renderer::new(&sim, Canvas::FORMAT).unwrap();
+    renderer.style = Style { coloring: Coloring::Pressure(2e4), ..Style::default() };
+    GPU.submit(|encoder| {
+        sim.record_tick(encoder).unwrap();
+        renderer.record(encoder, &sim, &camera, canvas.view()).unwrap();
+    });
+    assert!(canvas.read().unwrap() == draw_with(&sim, &camera, renderer.style));
+}
+
+#[test]
 fn a_tick_that_was_never_submitted_is_an_error_until_it_is() {
     let mut sim = start(&scene("swarm = [{ count = 5 }]"));
     let mut encoder = GPU.device.create_command_encoder(&Default::default());

@@ -258,3 +258,18 @@ fn a_thin_lift_carries_a_pile_that_fell_on_it() {
     let mut sim = start(&colliding_scene("size = [100, 600]", rest));
     assert!(after(&mut sim, 180).iter().all(|ball| ball.position.y + f64::from(ball.radius) < 399.1));
 }
+
+#[test]
+fn a_short_patrol_hits_at_its_own_speed_however_often_it_turns() {
+    for speed in [120.0, 240.0, 2000.0] {
+        let rest = format!(
+            "[[ball]]; position = [111, 300]; radius = 10; retention = 1
+             [[obstacle]]; box = [50, 200, 50, 200]; patrol = {{ by = [2, 0], speed = {speed} }}"
+        );
+        for mut sim in both_ways("size = [2000, 600]; gravity = [0, 0]", &rest) {
+            assert_near(after(&mut sim, 4)[0].velocity.x / (2.0 * speed), 1, 0.01);
+        }
+    }
+    let blur = colliding_scene("", "[[obstacle]]; box = [50, 200, 50, 200]; patrol = { by = [2, 0], speed = 9000 }");
+    assert_mentions(Simulation::new(&GPU, &blur).unwrap_err(), &["obstacle 0", "1920 times a second"]);
+}

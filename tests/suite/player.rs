@@ -95,3 +95,15 @@ fn it_starts_again_when_it_falls_out() {
     assert_at(again, 100.0, 480.0);
     assert_eq!(again.restarts, 1);
 }
+
+#[test]
+fn a_change_to_other_obstacles_is_no_new_touch_of_a_hazard() {
+    let hazard = "[[obstacle]]; box = [50, 500, 100, 100]; damage = 1; solid = false";
+    let mut sim = playing("", "position = [100, 580]; health = 4", hazard);
+    assert_eq!(steered(&mut sim, STILL, 5).health, 3.0);
+    let wall = ballstorm::scene::Obstacle { damage: 0.0, ..sim.obstacles()[0] };
+    for obstacles in [vec![sim.obstacles()[0], wall], vec![wall, wall, sim.obstacles()[0]]] {
+        sim.apply(ballstorm::sim::Edit::Obstacles(obstacles)).unwrap();
+        assert_eq!(steered(&mut sim, STILL, 5).health, 3.0);
+    }
+}

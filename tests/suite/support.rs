@@ -10,9 +10,12 @@ use ballstorm::scene::{Ball, Scene, SceneFile};
 use ballstorm::sim::{Picked, Probe, Simulation};
 use proptest::test_runner::{Config, RngSeed};
 
-/// With `TEST_PORTABLE` set, it has WebGPU's default limits.
+/// The variables are those of docs/architecture.md.
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-    Gpu::open(&Choice { portable: std::env::var_os("TEST_PORTABLE").is_some(), ..Choice::default() }).unwrap()
+    let variable = |name| std::env::var(name).ok();
+    let named = |name: String| ballstorm::wgpu::Backend::ALL.into_iter().find(|it| it.to_str() == name).unwrap();
+    let (adapter, backend) = (variable("TEST_ADAPTER"), variable("TEST_BACKEND").map(named));
+    Gpu::open(&Choice { adapter, backend, portable: variable("TEST_PORTABLE").is_some() }).unwrap()
 });
 pub static PORTABLE: LazyLock<Gpu> =
     LazyLock::new(|| Gpu::open(&Choice { portable: true, ..Choice::default() }).unwrap());

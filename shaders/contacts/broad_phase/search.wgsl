@@ -68,7 +68,7 @@ fn rows_from(search: Search, first: i32) -> Rows {
 fn slot_in(rows: Rows, number: i32) -> u32 {
     let shift = select(select(rows.shifts.z, rows.shifts.y, number < rows.ends.y), rows.shifts.x, number < rows.ends.x);
     let slot = bitcast<u32>(number + shift);
-    return min(slot, slot - step.count);
+    return min(min(slot, slot - step.count), step.count - 1u);
 }
 
 fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {

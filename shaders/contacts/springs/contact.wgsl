@@ -72,7 +72,7 @@ fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
 
 fn pack_compact(contact: Contact, scales: Scales) -> vec2u {
     let below = clamp(i32(scales.mass_code) - i32(code_of(contact.mass)), 0, 63);
-    let rest_length = bitcast<u32>(contact.rest_length / scales.length_unit + SHIFTER) & 0xffffu;
+    let rest_length = u32(nearest_small(contact.rest_length / scales.length_unit)) & 0xffffu;
     return vec2(contact.other | (u32(below) << INDEX_BITS),
         rest_length | ((bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u));
 }
@@ -117,7 +117,7 @@ fn pack_plane(plane: Plane) -> vec4u {
 // do.
 fn angle_of(offset: vec2f) -> i32 {
     let share = select(offset.y, -offset.y, offset.x < 0.0) / (abs(offset.x) + abs(offset.y) + 1e-20);
-    return bitcast<i32>(bitcast<u32>(share * 2097152.0 + SHIFTER) << 10u);
+    return bitcast<i32>(u32(nearest_small(share * 2097152.0)) << 10u);
 }
 
 // The tangential spring's force for each count of `angle_of`, as the compression that would give as much.

@@ -34,7 +34,7 @@ fn outline_on(level: Level, radius: f32, velocity: vec2f) -> Outline {
 
 // The travel in 8 bits for each axis, the level in 6, and the reach in 10. A cell is wider than any skin or diameter.
 fn pack_outline(outline: Outline, level: Level) -> u32 {
-    let travel = bitcast<vec2u>(outline.travel + SHIFTER) & vec2(0xffu);
+    let travel = vec2u(vec2(nearest_small(outline.travel.x), nearest_small(outline.travel.y))) & vec2(0xffu);
     return (travel.x << 24u) | (travel.y << 16u) | (level.index << 10u) | u32(nearest_small(outline.reach));
 }
 

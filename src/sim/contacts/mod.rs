@@ -156,6 +156,7 @@ impl Contacts {
             small_radius: self.levels.small,
             smallest_radius: self.levels.smallest,
             obstacle_speed: store.fixtures.fastest(),
+            least_steps: store.fixtures.steps(),
             is_holding: held.is_some(),
         };
         let had_springs = self.plan.substeps > 0;

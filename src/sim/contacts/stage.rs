@@ -5,7 +5,7 @@ use wgpu::{BindGroup, Buffer};
 use super::buffers::Buffers;
 use crate::gpu::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
 
-/// On a software driver. More could take crowded balls past Mesa 22's limit of loop iterations.
+/// On a software driver.
 const BALLS_EACH: u32 = 8;
 /// The most workgroups in a row.
 const MOST_WORKGROUPS: u32 = 65_535;
@@ -26,7 +26,11 @@ impl Shape {
     /// A software driver is slow to start an invocation, and runs a workgroup's waves one after another. So there a
     /// workgroup is one wave, which takes several `turns` and reads memory in order.
     pub fn on(gpu: &Gpu, turns: u32) -> Self {
-        if gpu.is_software() { Self { lanes: 8, turns } } else { Self::PLAIN }
+        match (gpu.is_software(), gpu.bounds_loops()) {
+            (true, false) => Self { lanes: 8, turns },
+            (true, true) => Self { lanes: 64, turns: 1 },
+            (false, _) => Self::PLAIN,
+        }
     }
 }
 

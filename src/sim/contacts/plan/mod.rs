@@ -79,6 +79,8 @@ pub struct Setting<'a> {
     pub smallest_radius: f32,
     /// Of the fastest solid obstacle, in px/s.
     pub obstacle_speed: f32,
+    /// In a tick, to follow the patrols.
+    pub least_steps: u32,
     pub is_holding: bool,
 }
 
@@ -250,7 +252,7 @@ impl Planner {
                 "for the speed of its balls; use slower or larger ones",
             ));
         }
-        let for_motion = for_speed.max(for_gravity).max(world.drag * TICK / MOST_DECAY).max(1.0);
+        let for_motion = for_speed.max(for_gravity).max(world.drag * TICK / MOST_DECAY).max(setting.least_steps as f32);
         let for_events = rounds.events as f32 / (MOST_EVENTS * setting.count.max(LEAST_WIDE_ROUND) as f32);
         let for_left_over = if rounds.left_over > 0 { 2.0 * rounds.steps as f32 } else { 0.0 };
         let need = for_events.max(for_left_over).clamp(for_motion, MOST_FOR_EVENTS * for_motion);

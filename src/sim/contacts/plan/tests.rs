@@ -11,6 +11,7 @@ fn setting(world: &World) -> Setting<'_> {
         small_radius: RADIUS,
         smallest_radius: RADIUS,
         obstacle_speed: 0.0,
+        least_steps: 1,
         is_holding: false,
     }
 }

@@ -20,6 +20,7 @@ use super::plan::{Loads, Plan, Planner, Readings, Stiffness, firmness_for};
 use super::stage::{Extras, Stage, Wiring};
 use super::{Contacts, Held, TICK};
 use crate::gpu::{Dispatch, Recorder, Source, Timer};
+use crate::scene::Sizes;
 use crate::sim::store::Chunk;
 use crate::sim::{Field, Store, check_fit};
 use crate::{Result, shaders};
@@ -93,8 +94,8 @@ impl Contacts {
     }
 
     /// Whether the grid has the levels that the sizes need.
-    pub fn suits(&self, store: &Store) -> bool {
-        self.levels.are_those_of(&Levels::of(&store.sizes))
+    pub fn suits(&self, sizes: &Sizes) -> bool {
+        self.levels.are_those_of(&Levels::of(sizes))
     }
 
     /// After the world or the sizes have changed in a way that it still suits.
@@ -173,12 +174,11 @@ impl Contacts {
         Ok(())
     }
 
-    pub fn write_pressures(&self, store: &Store, targets: &[Buffer]) {
+    pub fn write_pressures(&self, store: &Store, recorder: &mut Recorder, targets: &[Buffer]) {
         for (chunk, target) in store.chunks.iter().zip(targets) {
             let buffers = [("chunk", &chunk.uniform), ("pressures", target)];
-            self.submit(
-                self.wiring().each_ball("tint", shaders::PRESSURE, Extras::buffers(&buffers)).all(&self.buffers),
-            );
+            let stage = self.wiring().each_ball("tint", shaders::PRESSURE, Extras::buffers(&buffers));
+            recorder.dispatch(stage.all(&self.buffers));
         }
     }
 }
