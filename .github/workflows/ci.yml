@@ -12,26 +12,42 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    # Debian has Chromium as a package, where Ubuntu has only a snap.
+    container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
+      - run: rustup component add clippy rustfmt
+      - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
-  binary:
+  systems:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        include:
+          - { os: ubuntu-24.04, backend: vulkan }
+          - { os: macos-latest, backend: metal }
+          # With no GPU, Direct3D 12 gives WARP.
+          - { os: windows-latest, backend: dx12 }
     runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - uses: Swatinem/rust-cache@v2
+      - run: scripts/test-short
+        if: runner.os != 'Linux'
+        env:
+          TEST_BACKEND: ${{ matrix.backend }}
       - run: cargo build --release --locked
       # An artifact is a zip, which would lose the permission to run.
       - run: tar -czf "ballstorm-$RUNNER_OS-$RUNNER_ARCH.tar.gz" LICENSE README.md -C target/release "$BINARY"
-        shell: bash
         env:
           BINARY: ${{ runner.os == 'Windows' && 'ballstorm.exe' || 'ballstorm' }}
+      - run: scripts/archive && mv target/ballstorm-trial.tar.gz .
+        if: runner.os == 'Linux'
       - uses: actions/upload-artifact@v4
         with:
           name: ballstorm-${{ runner.os }}-${{ runner.arch }}
