@@ -86,10 +86,25 @@ fn start_logging() {
         .init();
 }
 
-/// From here on Ctrl+C asks for a stop at the next tick.
+/// From here on Ctrl+C, SIGTERM and SIGHUP ask for a stop at the next tick.
 fn catch_interrupts() {
+    // Under `nohup` a run must outlive its terminal, and the handler would undo that.
+    let outlives_terminal = ignore_hangups();
     if let Err(error) = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)) {
         log::warn!("Ctrl+C will end the program without writing its files: {error}");
+    }
+    if outlives_terminal {
+        ignore_hangups();
+    }
+}
+
+/// Returns whether SIGHUP was ignored already.
+#[allow(unsafe_code)]
+fn ignore_hangups() -> bool {
+    cfg_select! {
+        // SAFETY: ignoring a signal installs no code, and the old handler is only compared.
+        unix => { unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN } }
+        _ => { false }
     }
 }
 
@@ -102,10 +117,12 @@ fn verdict(end: &Measurement) -> Result<Exit> {
     end.check().map(|()| if interrupted() { Exit::Interrupted } else { Exit::Done })
 }
 
-/// Prints a result. A reader that has stopped reading, as `head` does, is no error.
+/// Prints a result. A reader that has stopped reading, as `head` does, is no error, nor is a terminal that hung up.
 fn print(text: impl std::fmt::Display) -> Result<Exit> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::at("standard output", error)),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe && !interrupted() => {
+            Err(Error::at("standard output", error))
+        }
         _ => Ok(Exit::Done),
     }
 }
