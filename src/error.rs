@@ -78,6 +78,14 @@ impl Error {
         }
     }
 
+    /// Goes through all the results. Returns the first failure, and logs the others so that none is lost.
+    pub fn first_of(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+        let mut failures = results.into_iter().filter_map(Result::err);
+        let first = failures.next();
+        failures.for_each(|other| _ = other.logged());
+        first.map_or(Ok(()), Err)
+    }
+
     /// Logs it, and returns its exit.
     pub fn logged(&self) -> Exit {
         log::error!("{self}");

@@ -5,6 +5,7 @@ mod atomic;
 mod csv_export;
 mod csv_import;
 mod decimal;
+mod draft_file;
 mod palette;
 mod picture;
 mod snapshot;

@@ -94,7 +94,7 @@ impl Run {
         let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
         written.extend(recording.map(Recording::finish));
         written.push(self.outputs.write(sim));
-        written.into_iter().collect::<Result<()>>().and(ending)?;
+        Error::first_of(written.into_iter().chain([ending]))?;
         Ok(Summary { ticks: done, substeps: sim.substeps() - substeps_before, elapsed, measurement })
     }
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::write_state;
-use crate::Result;
 use crate::files::{Animation, CSV_HEADER, Destination, Picture, destinations, write_csv_rows};
 use crate::gpu::Timer;
 use crate::render::{Camera, Offscreen, natural_size};
 use crate::scene::{Named, TICKS_PER_SECOND};
 use crate::sim::Simulation;
+use crate::{Error, Result};
 
 const LARGEST_DEFAULT_PICTURE: UVec2 = UVec2::new(1920, 1080);
 const LARGEST_DEFAULT_ANIMATION: UVec2 = UVec2::new(800, 600);
@@ -78,9 +78,7 @@ impl Outputs {
 
     /// Writes every file of the last tick that can be written, and returns the first failure.
     pub fn write(&self, sim: &mut Simulation) -> Result<()> {
-        let results: Vec<_> =
-            self.files.iter().map(|(destination, format)| self.write_one(sim, destination, *format)).collect();
-        results.into_iter().collect()
+        Error::first_of(self.files.iter().map(|(destination, format)| self.write_one(sim, destination, *format)))
     }
 
     fn write_one(&self, sim: &mut Simulation, destination: &Destination, format: Format) -> Result<()> {
@@ -133,7 +131,6 @@ impl Recording {
 
     /// Puts the files in their places.
     pub fn finish(self) -> Result<()> {
-        let results: Vec<_> = self.animations.into_iter().map(Animation::finish).collect();
-        results.into_iter().collect()
+        Error::first_of(self.animations.into_iter().map(Animation::finish))
     }
 }
