@@ -40,10 +40,10 @@ pub struct Arguments {
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
-    /// Write energies, momentum and overlap over time, as CSV
+    /// Write energies, momentum and overlap over time, as .csv
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
-    /// Write the paths of the balls in --ids, as CSV
+    /// Write the paths of the balls in --ids, as .csv
     #[arg(long, value_name = "FILE", requires = "ids")]
     trace: Option<PathBuf>,
     /// The balls to trace, such as 0,5-9
@@ -71,8 +71,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             "it is a picture's size; add --out FILE.png, or use --set 'size=[W,H]' for the world's",
         ));
     }
-    let stats = arguments.stats.as_deref().map(Destination::check).transpose()?;
-    let trace = arguments.trace.as_deref().map(Destination::check).transpose()?;
+    let stats = arguments.stats.as_deref().map(Series::destination).transpose()?;
+    let trace = arguments.trace.as_deref().map(Series::destination).transpose()?;
     refuse_repeats(&outputs.destinations().chain(&stats).chain(&trace).collect::<Vec<_>>())?;
 
     let mut sim = arguments.scene.request()?.start()?.build(&Gpu::open(&arguments.gpu.choice())?)?;

@@ -1,11 +1,12 @@
 //! Time series of a run, as CSV.
 
 use std::ops::Range;
+use std::path::Path;
 
-use crate::Result;
-use crate::files::{Destination, Draft};
+use crate::files::{Destination, Draft, extension};
 use crate::scene::TICKS_PER_SECOND;
 use crate::sim::Simulation;
+use crate::{Error, Result};
 
 /// Reads ids and ranges such as `0,5-9`, and returns them in order, each id once.
 pub fn parse_ids(text: &str) -> Result<Vec<Range<u32>>, String> {
@@ -37,6 +38,14 @@ pub struct Series {
 }
 
 impl Series {
+    /// Checks a path for a series. It is written as CSV, so the name must not promise another format.
+    pub fn destination(path: &Path) -> Result<Destination> {
+        match extension(path).as_str() {
+            "csv" | "" => Destination::check(path),
+            other => Err(Error::at(path.display(), format_args!("a series cannot be written as .{other}; use .csv"))),
+        }
+    }
+
     /// A row of energies, momentum and overlap for each sample.
     pub fn stats(destination: &Destination) -> Result<Self> {
         Self::start(destination, "balls,kinetic,potential,energy,momentum_x,momentum_y,overlap", None)
