@@ -4,38 +4,17 @@ use std::fmt::Display;
 use std::path::Path;
 use std::str::FromStr;
 
-use csv::{Reader, StringRecord};
+use csv::StringRecord;
 use glam::{DVec2, Vec2};
 
+use super::csv_header::{Column, Header, column_names};
+use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
 use super::decimal::Decimals;
-use super::{CSV_HEADER, read_text};
+use super::read_text;
 use crate::scene::{Ball, Named, Shape, World};
 use crate::{Error, Result};
 
 const LIMIT_IN_MIB: u64 = 4096;
-/// Rows searched for the header, which may be under a title.
-const MOST_TITLE_ROWS: usize = 100;
-const MOST_TITLE_BYTES: usize = 1 << 20;
-const DELIMITERS: [u8; 4] = *b",;\t|";
-
-/// The columns, in the order of an export.
-#[derive(Clone, Copy)]
-enum Column {
-    X = 1,
-    Y,
-    Vx,
-    Vy,
-    Radius,
-    Mass,
-    Retention,
-    Friction,
-    Color,
-    Shape,
-}
-
-fn column_names() -> impl Iterator<Item = &'static str> {
-    CSV_HEADER.split(',')
-}
 
 /// Appends the rows of a file to `balls`, with the defaults of `world` for what they leave out.
 pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
@@ -44,16 +23,34 @@ pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<(
 
 /// As [`import_csv`], from `text` that messages call `name`.
 pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
-    let (delimiter, mut reader, header) = DELIMITERS
-        .into_iter()
-        .filter(|&delimiter| find_header(&text[..text.floor_char_boundary(MOST_TITLE_BYTES)], delimiter).is_some())
-        .find_map(|delimiter| find_header(text, delimiter))
-        .ok_or_else(|| Error::at(name, "no row names the columns x and y; start with a header such as x,y,radius"))?;
-    let mut sheet = Sheet::new(name, text, delimiter, header)?;
-    while reader.read_record(&mut sheet.row).map_err(|error| Error::at(name, error))? {
-        if sheet.row.iter().any(|cell| !cell.trim().is_empty()) {
+    let source = Source { name, text: text.trim_start_matches('\u{feff}') };
+    let header = Header::find(source)?;
+    let unreadable = |error| Error::at(name, error);
+    let mut rows = Rows::new(source.text, header.delimiter, header.body).map_err(unreadable)?;
+    let decimals = Decimals::new(header.delimiter);
+    let mut sheet = Sheet { source, header, row: StringRecord::new(), offset: 0, decimals };
+    let (before, mut doubtful) = (balls.len(), None);
+    loop {
+        sheet.offset = rows.offset();
+        match rows.comment() {
+            Some(rest) if !sheet.header.may_be_a_ball(rest) => {
+                rows.skip_line().map_err(unreadable)?;
+                continue;
+            }
+            Some(_) if sheet.header.index(Column::Color) != Some(0) => _ = doubtful.get_or_insert(sheet.offset),
+            _ => {}
+        }
+        if !rows.read(&mut sheet.row).map_err(unreadable)? {
+            break;
+        } else if !sheet.row.iter().all(is_blank) {
             balls.push(sheet.ball(world, balls.len())?);
         }
+    }
+    if let Some(place) = doubtful.map(|offset| source.row(offset)) {
+        log::warn!("{place}: it starts with # but is read as a ball; to leave such a row out, put a space after the #");
+    }
+    if balls.len() == before {
+        log::warn!("{name}: it has no rows under its header, so it gives no balls");
     }
     match sheet.decimals.doubt() {
         Some(((place, cell), problem)) => Err(Error::at(place, format_args!("{cell:?} {problem}"))),
@@ -61,88 +58,29 @@ pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -
     }
 }
 
-/// Returns a reader that stands after the header.
-fn find_header(text: &str, delimiter: u8) -> Option<(u8, Reader<&[u8]>, StringRecord)> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let names = |row: &StringRecord, name| row.iter().any(|cell| heading(cell) == name);
-    let mut rows = reader.records().take(MOST_TITLE_ROWS).map_while(Result::ok);
-    let header = rows.find(|row| names(row, "x") && names(row, "y"))?;
-    Some((delimiter, reader, header))
-}
-
-/// A quote after padding is not a quote to the CSV reader, so it is removed here.
-fn unpadded(cell: &str) -> &str {
-    cell.trim().trim_matches('"')
-}
-
-fn heading(cell: &str) -> String {
-    unpadded(cell).to_lowercase()
-}
-
-/// Where in a file the current row is.
-#[derive(Clone, Copy)]
-struct Source<'a> {
-    name: &'a str,
-    text: &'a str,
-}
-
-impl Source<'_> {
-    fn row(self, row: &StringRecord) -> String {
-        // The reader's position is the end of the row before, ahead of any empty lines.
-        let offset = row.position().map_or(0, |position| position.byte() as usize);
-        let rest = self.text[offset..].trim_start_matches(['\r', '\n']);
-        let before = &self.text[..self.text.len() - rest.len()];
-        format!("{}, row {}", self.name, before.matches('\n').count().max(before.matches('\r').count()) + 1)
-    }
-
-    fn cell(self, row: &StringRecord, column: usize) -> String {
-        format!("{}, column {}", self.row(row), column_names().nth(column).unwrap_or_default())
-    }
-}
-
 struct Sheet<'a> {
     source: Source<'a>,
-    /// Where in a row each [`Column`] is.
-    indices: Vec<Option<usize>>,
-    width: usize,
+    header: Header,
     row: StringRecord,
+    /// The byte at which the row starts.
+    offset: usize,
     decimals: Decimals<(String, String)>,
 }
 
-impl<'a> Sheet<'a> {
-    fn new(name: &'a str, text: &'a str, delimiter: u8, header: StringRecord) -> Result<Self> {
-        let source = Source { name, text };
-        let mut indices = vec![None; column_names().count()];
-        let mut ignored = Vec::new();
-        for (index, heading) in header.iter().map(heading).enumerate() {
-            match column_names().position(|name| name == heading) {
-                Some(column) if indices[column].replace(index).is_some() => {
-                    return Err(Error::at(source.cell(&header, column), "the header names it twice; remove one"));
-                }
-                None if !heading.is_empty() => ignored.push(format!("{:?}", unpadded(&header[index]))),
-                _ => {}
-            }
-        }
-        if !ignored.is_empty() {
-            log::warn!("{name}: ignoring these columns: {}", ignored.join(", "));
-        }
-        Ok(Self { source, indices, width: header.len(), row: header, decimals: Decimals::new(delimiter) })
-    }
-
+impl Sheet<'_> {
     fn refuse(&self, column: usize, problem: impl Display) -> Error {
-        Error::at(self.source.cell(&self.row, column), problem)
+        Error::at(self.source.cell(self.offset, self.header.name(column)), problem)
     }
 
     fn word<T>(&self, column: Column, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>> {
-        let text = cell(&self.row, self.indices[column as usize]);
+        let text = cell(&self.row, self.header.index(column));
         text.map(parse).transpose().map_err(|problem| self.refuse(column as usize, problem))
     }
 
     fn number<T: FromStr>(&mut self, column: Column) -> Result<Option<T>> {
+        let Some(text) = cell(&self.row, self.header.index(column)) else { return Ok(None) };
         let column = column as usize;
-        let Some(text) = cell(&self.row, self.indices[column]) else { return Ok(None) };
-        match self.decimals.parse(text, || (self.source.cell(&self.row, column), text.into())) {
+        match self.decimals.parse(text, || (self.source.cell(self.offset, self.header.name(column)), text.into())) {
             Some(number) => Ok(Some(number)),
             None => {
                 Err(self.refuse(column, format_args!("{text:?} is not a number; write it like 1234.5, with no unit")))
@@ -154,13 +92,28 @@ impl<'a> Sheet<'a> {
         self.number(column)?.ok_or_else(|| self.refuse(column as usize, "it is empty; every ball needs x and y"))
     }
 
-    fn ball(&mut self, world: &World, id: usize) -> Result<Ball> {
-        if self.row.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
-            let problem = "it has more cells than the header; quote any cell that holds the separator";
-            return Err(Error::at(self.source.row(&self.row), problem));
+    fn check_width(&self) -> Result<(), String> {
+        let (cells, width) = (self.row.len(), self.header.width());
+        if cells == 1 && unpadded(&self.row[0]).bytes().any(|byte| DELIMITERS.contains(&byte)) {
+            let delimiter = char::from(self.header.delimiter);
+            Err(format!("its cells are not separated by {delimiter:?}, as the header's are; use one separator"))
+        } else if !self.row.iter().skip(width).all(is_blank) {
+            Err("it has more cells than the header; quote any cell that holds the separator".into())
+        } else if cells < width && self.header.needs_full_rows() {
+            Err(format!(
+                "it has {cells} cells under {width} headings, so it is unclear which is which; give one for each"
+            ))
+        } else {
+            Ok(())
         }
+    }
+
+    fn ball(&mut self, world: &World, id: usize) -> Result<Ball> {
+        self.check_width().map_err(|problem| Error::at(self.source.row(self.offset), problem))?;
         let position = DVec2::new(self.coordinate(Column::X)?, self.coordinate(Column::Y)?);
-        let default = Ball::new(world, id, position, self.number(Column::Radius)?.unwrap_or(Ball::DEFAULT_RADIUS));
+        let is_diameter = self.header.name(Column::Radius as usize) == "diameter";
+        let radius = self.number(Column::Radius)?.map(|size: f32| if is_diameter { size / 2.0 } else { size });
+        let default = Ball::new(world, id, position, radius.unwrap_or(Ball::DEFAULT_RADIUS));
         let ball = Ball {
             velocity: Vec2::new(self.number(Column::Vx)?.unwrap_or(0.0), self.number(Column::Vy)?.unwrap_or(0.0)),
             mass: self.number(Column::Mass)?.unwrap_or(default.mass),
@@ -176,7 +129,8 @@ impl<'a> Sheet<'a> {
                 "velocity" => Column::Vx as usize + flaw.axis,
                 key => column_names().position(|name| name == key).unwrap_or_default(),
             };
-            self.refuse(column, format_args!("it {}", flaw.problem))
+            let subject = if is_diameter && flaw.key == "radius" { "half of it" } else { "it" };
+            self.refuse(column, format_args!("{subject} {}", flaw.problem))
         })
     }
 }

@@ -3,7 +3,9 @@
 mod animation;
 mod atomic;
 mod csv_export;
+mod csv_header;
 mod csv_import;
+mod csv_rows;
 mod decimal;
 mod draft_file;
 mod palette;

@@ -43,6 +43,8 @@ const TOKENS: &[&str] = &[
     "[[ball]]",
     "[[obstacle]]",
     "k",
+    "#",
+    " (m)",
     "x",
 ];
 
@@ -119,7 +121,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_csv_is_refused_or_valid(damage in damage(), delimiter in select(&[",", ";", "\t"][..])) {
+    fn a_damaged_csv_is_refused_or_valid(damage in damage(), delimiter in select(&[",", ";", "\t", " "][..])) {
         let text = "title\nx,y,vx,radius,color,shape\n1.5,2,-3e2,4,red,square\n\"5\",6,,1,#fff,\n".replace(',', delimiter);
         let (world, mut balls) = (World::default(), Vec::new());
         if parse_csv("a.csv", &damaged(&text, &damage), &world, &mut balls).is_ok() {

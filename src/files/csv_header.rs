@@ -1,0 +1,224 @@
+//! Finding the header of a CSV file, and what its headings mean.
+
+use csv::StringRecord;
+
+use super::CSV_HEADER;
+use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
+use crate::{Error, Result};
+
+/// Rows searched for the header, which may be under a title.
+const MOST_TITLE_ROWS: usize = 100;
+const MOST_TITLE_BYTES: usize = 1 << 20;
+
+/// The columns, in the order of an export.
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    X = 1,
+    Y,
+    Vx,
+    Vy,
+    Radius,
+    Mass,
+    Retention,
+    Friction,
+    Color,
+    Shape,
+}
+
+/// What other programs call the columns, best first. ParaView numbers the components of a vector.
+const OTHER_NAMES: [(Column, &[&str]); 6] = [
+    (Column::X, &["points:0", "points_0"]),
+    (Column::Y, &["points:1", "points_1"]),
+    (Column::Vx, &["velocity:0", "velocity_0", "v:0", "v_0"]),
+    (Column::Vy, &["velocity:1", "velocity_1", "v:1", "v_1"]),
+    (Column::Radius, &["diameter", "r"]),
+    (Column::Color, &["colour"]),
+];
+/// Beside one of these, `r` is red or the distance from an origin.
+const NOT_BESIDE_A_RADIUS: [&str; 3] = ["g", "theta", "phi"];
+/// Each follows a `#`.
+const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+
+pub(super) fn column_names() -> impl Iterator<Item = &'static str> {
+    CSV_HEADER.split(',')
+}
+
+struct Heading {
+    written: String,
+    /// In lower case, without its unit.
+    name: String,
+    /// What it has in brackets, as in `x (m)`.
+    unit: Option<String>,
+}
+
+impl Heading {
+    fn new(cell: &str) -> Self {
+        let written = unpadded(cell).to_owned();
+        let lower = written.to_lowercase();
+        match lower.strip_suffix([')', ']']).and_then(|rest| rest.split_once(['(', '['])) {
+            Some((name, unit)) => Self { written, name: name.trim().into(), unit: Some(unit.into()) },
+            None => Self { written, name: lower, unit: None },
+        }
+    }
+
+    /// Its column, and a rank by which our own name wins over another, and a plain one over one with a unit.
+    fn meaning(&self) -> Option<(usize, (usize, bool))> {
+        let own = column_names().position(|name| name == self.name).map(|column| (column, 0));
+        let other = |(column, names): &(Column, &[&str])| {
+            Some((*column as usize, 1 + names.iter().position(|&name| name == self.name)?))
+        };
+        own.or_else(|| OTHER_NAMES.iter().find_map(other)).map(|(column, rank)| (column, (rank, self.unit.is_some())))
+    }
+
+    /// The length and the time in a unit such as `m/s` or `m s^-1`.
+    fn units(&self) -> Option<(&str, &str)> {
+        let words = self.unit.as_ref()?.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+        let mut words = words.map(|word| match word.trim_end_matches('s') {
+            "pixel" => "px",
+            "metre" | "meter" => "m",
+            "sec" | "second" => "s",
+            _ => word,
+        });
+        Some((words.next()?, words.next().unwrap_or("s")))
+    }
+}
+
+pub(super) struct Header {
+    pub delimiter: u8,
+    /// The byte at which the rows under it start.
+    pub body: usize,
+    start: usize,
+    is_comment: bool,
+    headings: Vec<Heading>,
+    /// Where in a row each [`Column`] is.
+    indices: Vec<Option<usize>>,
+}
+
+impl Header {
+    pub fn find(source: Source) -> Result<Self> {
+        let Source { name, text } = source;
+        let top = &text[..text.floor_char_boundary(MOST_TITLE_BYTES)];
+        // Prose may look like a header with spaces, or like one in a comment.
+        let likeliest = DELIMITERS
+            .into_iter()
+            .filter_map(|delimiter| Self::search(top, delimiter))
+            .min_by_key(|header| (header.delimiter == b' ', header.is_comment));
+        let problem = if is_blank(text) { "it is empty" } else { "no row names the columns x and y" };
+        let mut header = likeliest
+            .and_then(|header| Self::search(text, header.delimiter))
+            .ok_or_else(|| Error::at(name, format_args!("{problem}; start with a header such as x,y,radius")))?;
+        header.assign_columns(source)?;
+        header.check_units().map_err(|problem| Error::at(source.row(header.start), problem))?;
+        Ok(header)
+    }
+
+    /// numpy writes its header as a comment. Such a one counts unless the next row is a header too.
+    fn search(text: &str, delimiter: u8) -> Option<Self> {
+        let (mut rows, mut row) = (Rows::new(text, delimiter, 0).ok()?, StringRecord::new());
+        let (mut commented, mut titles) = (None, 0);
+        while titles < MOST_TITLE_ROWS {
+            let start = rows.offset();
+            if let Some(comment) = rows.comment() {
+                rows.skip_line().ok()?;
+                let header = Self::of(comment.split(char::from(delimiter)), delimiter, start, rows.offset());
+                commented = header.map(|header| Self { is_comment: true, ..header }).or(commented);
+            } else if !rows.read(&mut row).ok()? {
+                break;
+            } else if let Some(header) = Self::of(row.iter(), delimiter, start, rows.offset()) {
+                return Some(header);
+            } else if commented.is_some() && !row.iter().all(is_blank) {
+                break;
+            } else {
+                titles += 1;
+            }
+        }
+        commented
+    }
+
+    /// These cells as a header, if they name x and y.
+    fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8, start: usize, body: usize) -> Option<Self> {
+        let mut headings: Vec<Heading> = Vec::new();
+        for cell in cells.filter(|cell| delimiter != b' ' || !cell.is_empty()) {
+            match headings.last_mut() {
+                Some(last) if delimiter == b' ' && cell.starts_with(['(', '[']) => {
+                    *last = Heading::new(&format!("{} {cell}", last.written))
+                }
+                _ => headings.push(Heading::new(cell)),
+            }
+        }
+        let names = |wanted| headings.iter().filter_map(Heading::meaning).any(|(column, _)| column == wanted as usize);
+        (names(Column::X) && names(Column::Y)).then(|| {
+            let indices = vec![None; column_names().count()];
+            Self { delimiter, body, start, is_comment: false, headings, indices }
+        })
+    }
+
+    fn assign_columns(&mut self, source: Source) -> Result<()> {
+        let r_is_radius = !self.headings.iter().any(|heading| NOT_BESIDE_A_RADIUS.contains(&&*heading.name));
+        let usable = self.headings.iter().enumerate().filter(|(_, heading)| r_is_radius || heading.name != "r");
+        let mut claims: Vec<_> = usable.filter_map(|(index, heading)| Some((heading.meaning()?, index))).collect();
+        claims.sort();
+        for rivals in claims.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
+            let (meaning @ (column, _), index) = rivals[0];
+            if rivals.get(1).is_some_and(|(next, _)| *next == meaning) {
+                let place = source.cell(self.start, &self.headings[index].name);
+                return Err(Error::at(place, "the header names it twice; remove one"));
+            }
+            self.indices[column] = Some(index);
+        }
+        let ignored = self.headings.iter().enumerate().filter(|(index, _)| !self.indices.contains(&Some(*index)));
+        let ignored = ignored.map(|(_, heading)| &heading.written).filter(|written| !written.is_empty());
+        let ignored: Vec<_> = ignored.map(|written| format!("{written:?}")).collect();
+        if !ignored.is_empty() {
+            log::warn!("{}: ignoring these columns: {}", source.name, ignored.join(", "));
+        }
+        Ok(())
+    }
+
+    /// Numbers are taken as they are, so all lengths must share a unit.
+    fn check_units(&self) -> Result<(), String> {
+        let mut first = None;
+        let lengths = [Column::X, Column::Y, Column::Vx, Column::Vy, Column::Radius];
+        for heading in lengths.into_iter().filter_map(|column| self.index(column)).map(|index| &self.headings[index]) {
+            let (Some((length, time)), written) = (heading.units(), &heading.written) else { continue };
+            let (first_length, first_written) = *first.get_or_insert((length, written));
+            if length != first_length {
+                return Err(format!("{first_written:?} and {written:?} have different units; convert one of them"));
+            } else if time != "s" {
+                return Err(format!("{written:?} is not per second; convert it"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn index(&self, column: Column) -> Option<usize> {
+        self.indices[column as usize]
+    }
+
+    /// What this file calls a column.
+    pub fn name(&self, column: usize) -> &str {
+        self.indices[column].map_or(column_names().nth(column).unwrap_or_default(), |index| &self.headings[index].name)
+    }
+
+    pub fn width(&self) -> usize {
+        self.headings.len()
+    }
+
+    /// Whether a short row could have lost a cell at its start, and not at its end.
+    pub fn needs_full_rows(&self) -> bool {
+        self.delimiter == b' ' || (self.is_comment && self.headings[0].written.is_empty())
+    }
+
+    /// Whether a line that starts with `#` and goes on with `rest` may be a ball, as in `#ff0000,5,5` or `#7,5,5`.
+    pub fn may_be_a_ball(&self, rest: &str) -> bool {
+        let starts_with_number = self.indices[Column::X as usize..=Column::Friction as usize].contains(&Some(0));
+        let last_needed = self.index(Column::X).max(self.index(Column::Y)).unwrap_or_default();
+        let cell = |index| rest.split(char::from(self.delimiter)).nth(index).map(unpadded);
+        // A formula that failed is a bad cell, and skipping its row would lose a ball without a word.
+        let has_failed = cell(0).is_some_and(|first| SPREADSHEET_ERRORS.contains(&first));
+        has_failed
+            || (!starts_with_number
+                && rest.starts_with(char::is_alphanumeric)
+                && cell(last_needed).is_some_and(|cell| cell.contains(|letter: char| letter.is_ascii_digit())))
+    }
+}
