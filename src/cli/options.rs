@@ -43,7 +43,7 @@ pub struct Overrides {
     /// Override whether balls hit each other
     #[arg(long, value_parser = named::<bool>())]
     collisions: Option<bool>,
-    /// Override a key: 'gravity=[0,900]', ceiling=open, swarm.retention=0.5, ball.0.mass=2
+    /// Override a key: 'gravity=[0,900]', ceiling=open, swarm.retention=0.5, obstacle.0.patrol.speed=200
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<Setting>,
 }

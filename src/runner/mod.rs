@@ -1,6 +1,7 @@
 //! What every command does: open a scene, apply overrides, advance, and write outputs.
 
 mod headless;
+mod imports;
 mod open;
 mod outputs;
 mod series;

@@ -2,17 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::DVec2;
-
+use super::imports::{add_bare, add_import, count_strays};
 use super::{Snapshot, Start};
-use crate::files::{extension, import_csv, read_text};
-use crate::scene::{BUILT_IN, BuiltIn, Floor, Grow, Scene, SceneFile, Setting, World, limits};
+use crate::files::{extension, read_text};
+use crate::scene::{BUILT_IN, BuiltIn, Grow, Scene, SceneFile, Setting, World};
 use crate::{Error, Result};
 
 /// Parsing takes up to 200 times its size in memory. Long lists of balls belong in an import.
 const SCENE_LIMIT_IN_MIB: u64 = 16;
-/// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
-const ROUNDING: f64 = 0.01;
 
 /// A scene by name or path, with what is to be changed in it.
 #[derive(Clone, Debug)]
@@ -85,32 +82,28 @@ impl SceneRequest {
 
     fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
         let SceneFile { mut scene, imports } = SceneFile::parse(name, text, &self.settings)?;
+        if imports.is_empty() && scene == (Scene { world: scene.world.clone(), ..Scene::default() }) {
+            log::warn!("{name}: the scene is empty; add a [[ball]], a [[swarm]] or an [[import]]");
+        }
         let folder = self.source.parent().unwrap_or(Path::new(""));
-        imports.iter().try_for_each(|file| import_csv(&folder.join(file), &scene.world, &mut scene.balls))?;
+        imports.iter().try_for_each(|file| add_import(&folder.join(file), &mut scene))?;
         Ok(scene)
     }
 
     /// The default world, enlarged for the balls unless a setting gives its size.
     fn load_csv(&self, name: &str) -> Result<Scene> {
         let mut scene = SceneFile::parse(name, "", &self.settings)?.scene;
-        if self.settings.iter().any(|setting| setting.path.ends_with("size")) {
-            import_csv(&self.source, &scene.world, &mut scene.balls)?;
-            return Ok(scene);
-        }
-        let largest = DVec2::splat(limits::SIZE.high);
-        import_csv(&self.source, &World { size: largest, ..scene.world.clone() }, &mut scene.balls)?;
-        for ball in &scene.balls {
-            let radius = DVec2::splat(ball.radius.into());
-            let needed = (ball.position + radius - ROUNDING).max(2.0 * radius).ceil();
-            scene.world.size = scene.world.size.max(needed).min(largest);
-        }
-        Ok(scene)
+        let has_size = scene.world.size != World::default().size
+            || self.settings.iter().any(|setting| setting.world_key() == Some("size"));
+        add_bare(&self.source, &mut scene, !has_size).map(|()| scene)
     }
 }
 
 fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
-    let given = || SceneFile::parse("", "", std::slice::from_ref(setting)).map(|file| file.scene.world);
-    match setting.path.trim_start_matches("world.") {
+    // A setting may change one component of gravity, and leave the other.
+    let stored = format!("world.gravity = {:?}", world.gravity.to_array());
+    let given = || SceneFile::parse("", &stored, std::slice::from_ref(setting)).map(|file| file.scene.world);
+    match setting.world_key().unwrap_or_default() {
         "gravity" => world.gravity = given()?.gravity,
         "bounce_stop" => world.bounce_stop = given()?.bounce_stop,
         "drag" => world.drag = given()?.drag,
@@ -124,13 +117,8 @@ fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
     Ok(())
 }
 
-/// A ball that reaches into a wall is moved without a word, but one wholly beyond it is likely a mistake.
 fn warn_of_strays(name: &str, Scene { world, balls, .. }: &Scene) {
-    let low = DVec2::new(0.0, -world.sky());
-    let high = DVec2::new(world.size.x, if world.floor == Floor::Respawn { f64::MAX } else { world.size.y });
-    let strays =
-        balls.iter().filter(|ball| ball.position.clamp(low, high).distance(ball.position) > ball.radius.into());
-    if let count @ 1.. = strays.count() {
+    if let count @ 1.. = count_strays(world, balls) {
         log::warn!(
             "{name}: {count} of the balls start outside the {}x{} world, and are moved inside",
             world.size.x,

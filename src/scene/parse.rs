@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 pub(super) const SECTIONS: [&str; 6] = ["world", "ball", "swarm", "import", "obstacle", "player"];
 #[rustfmt::skip]
-const WORLD_KEYS: [&str; 12] = [
+pub(super) const WORLD_KEYS: [&str; 12] = [
     "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
     "substeps", "seed", "background",
 ];

@@ -1,17 +1,19 @@
 //! Overrides of single keys, applied to a scene file before it is read, so that defaults follow them.
 
-use std::rc::Rc;
 use std::str::FromStr;
 
 use super::document::{Node, Value};
-use super::parse::SECTIONS;
+use super::parse::{SECTIONS, WORLD_KEYS};
 use super::unknown;
 use crate::{Error, Result};
 
-/// One override: `gravity=[0,900]`, `ceiling=open`, `swarm.retention=0.5` for every swarm, or `ball.0.mass=2`.
+/// As in a scene file.
+const MOST_DEPTH: usize = 80;
+
+/// One override: `gravity=[0,900]`, `swarm.retention=0.5` for every swarm, or `obstacle.0.patrol.speed=200`.
 #[derive(Clone, Debug)]
 pub struct Setting {
-    /// The key, with its section and index where it has them.
+    /// The keys and indices that lead to the value, with dots between. A key of the world needs no section.
     pub path: String,
     /// A TOML value, or a bare word.
     pub value: String,
@@ -29,43 +31,103 @@ impl FromStr for Setting {
 }
 
 impl Setting {
-    pub(super) fn apply(&self, root: &mut Node) -> Result<()> {
-        let refuse = |problem: String| Error::at(&self.origin, problem);
-        let place: Rc<str> = self.origin.as_str().into();
-        let (section, index, key) = match self.path.split('.').collect::<Vec<_>>()[..] {
-            [key] => ("world", None, key),
-            [section, key] => (section, None, key),
-            [section, index, key] => (section, Some(index), key),
-            _ => return Err(refuse("write KEY, SECTION.KEY or SECTION.INDEX.KEY".into())),
-        };
-        if !SECTIONS.contains(&section) {
-            return Err(refuse(unknown("section", section, SECTIONS)));
+    /// The key of the world that it changes, if it changes one.
+    pub(crate) fn world_key(&self) -> Option<&str> {
+        match self.steps().ok()?[..] {
+            ["world", key, ..] => Some(key),
+            _ => None,
         }
-
-        let Value::Table(sections) = &mut root.value else { return Err(root.expected("a table of keys")) };
-        if section == "world" && !sections.iter().any(|node| &*node.key == section) {
-            sections.push(Node { key: section.into(), place: place.clone(), value: Value::Table(Vec::new()) });
-        }
-        let mut tables = match sections.iter_mut().find(|node| &*node.key == section) {
-            Some(Node { value: Value::List(tables), .. }) => &mut tables[..],
-            Some(table) => std::slice::from_mut(table),
-            None => &mut [],
-        };
-        if tables.is_empty() {
-            return Err(refuse(format!("the scene has no [[{section}]] to change")));
-        }
-        if let Some(index) = index {
-            let last = tables.len() - 1;
-            let chosen = index.parse().ok().and_then(|index: usize| tables.get_mut(index..=index));
-            tables = chosen.ok_or_else(|| refuse(format!("there is no {section} {index}; use 0 to {last}")))?;
-        }
-
-        let value = Node::parse_value(key, &self.value, place);
-        for table in tables {
-            let Value::Table(entries) = &mut table.value else { return Err(table.expected("a table of keys")) };
-            entries.retain(|entry| entry.key != value.key);
-            entries.push(value.clone());
-        }
-        Ok(())
     }
+
+    /// The path from the top of a scene file.
+    fn steps(&self) -> Result<Vec<&str>> {
+        let mut steps: Vec<&str> = self.path.split('.').collect();
+        if steps.len() > MOST_DEPTH || steps.contains(&"") {
+            return Err(self.refuse("write keys and indices with dots between, such as obstacle.0.patrol.speed"));
+        } else if WORLD_KEYS.contains(&steps[0]) {
+            steps.insert(0, "world");
+        } else if !SECTIONS.contains(&steps[0]) {
+            return Err(self.refuse(unknown("key", steps[0], WORLD_KEYS.into_iter().chain(SECTIONS))));
+        }
+        Ok(steps)
+    }
+
+    fn refuse(&self, problem: impl std::fmt::Display) -> Error {
+        Error::at(&self.origin, problem)
+    }
+
+    pub(super) fn apply(&self, root: &mut Node) -> Result<()> {
+        let steps = self.steps()?;
+        if let [section, _, ..] = steps[..]
+            && section != "world"
+            && entry(root, section).is_none_or(|node| node.items().is_empty())
+        {
+            let heading = if section == "player" { "[player]".into() } else { format!("[[{section}]]") };
+            return Err(self.refuse(format_args!("the scene has no {heading} to change")));
+        }
+        self.set(root, &steps, 0)
+    }
+
+    /// Follows `steps` down from `node`, which is under `depth` keys.
+    fn set(&self, node: &mut Node, steps: &[&str], depth: usize) -> Result<()> {
+        let (key, place) = (node.key.clone(), self.origin.as_str().into());
+        let [step, rest @ ..] = steps else {
+            *node = Node::parse_value(&key, &self.value, place);
+            return Ok(());
+        };
+        if depth > 1 {
+            // A flaw anywhere in the value of a section's key is reported at that key.
+            node.place = place;
+        }
+        match (&mut node.value, index(step)) {
+            (Value::List(items), Some(index)) => {
+                let last = items.len().saturating_sub(1);
+                let missing = || self.refuse(format_args!("there is no {key} {index}; use 0 to {last}"));
+                self.set(items.get_mut(index).ok_or_else(missing)?, rest, depth)
+            }
+            (Value::List(items), None) if matches!(items[..], [Node { value: Value::Table(_), .. }, ..]) => {
+                // Changing the speed of every patrol must not give one to what stands still.
+                let has_step = |item: &Node| entry(item, step).is_some();
+                let takes_all = rest.is_empty() || !items.iter().any(has_step);
+                items
+                    .iter_mut()
+                    .filter(|item| takes_all || has_step(item))
+                    .try_for_each(|item| self.set(item, steps, depth))
+            }
+            (Value::List(_), None) => {
+                Err(self.refuse(format_args!("`{key}` is a list; name an item, such as {key}.0")))
+            }
+            // A section that is written as one table counts as a list of one.
+            (Value::Table(_), Some(0)) if depth == 1 => self.set(node, rest, depth),
+            (Value::Table(_), Some(index)) => {
+                Err(self.refuse(format_args!("there is no {key} {index}; leave the number out")))
+            }
+            (Value::Table(entries), None) => {
+                let at = entries.iter().position(|entry| &*entry.key == *step).unwrap_or(entries.len());
+                if at == entries.len() {
+                    if depth > 0 && rest.first().is_some_and(|next| index(next).is_some()) {
+                        return Err(
+                            self.refuse(format_args!("the scene gives no `{step}` to change a part of; set all of it"))
+                        );
+                    }
+                    entries.push(Node {
+                        key: (*step).into(),
+                        place: self.origin.as_str().into(),
+                        value: Value::Table(Vec::new()),
+                    });
+                }
+                self.set(&mut entries[at], rest, depth + 1)
+            }
+            _ => Err(self.refuse(format_args!("`{key}` is a single value, with no `{step}` in it; set all of it"))),
+        }
+    }
+}
+
+fn index(step: &str) -> Option<usize> {
+    step.parse().ok()
+}
+
+fn entry<'a>(table: &'a Node, key: &str) -> Option<&'a Node> {
+    let Value::Table(entries) = &table.value else { return None };
+    entries.iter().find(|entry| &*entry.key == key)
 }

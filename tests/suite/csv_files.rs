@@ -60,6 +60,40 @@ fn a_file_as_a_spreadsheet_saves_it_reads_as_a_clean_one() {
 }
 
 #[test]
+fn a_file_as_a_scientific_tool_saves_it_reads_as_a_clean_one() {
+    let world = World::default();
+    let expected = parse("x,y,radius\n100,50,20\n200,50,35", &world).unwrap();
+    let texts = [
+        "# x,y,radius\n1.0e+02,5.0e+01,2.0e+01\n2.0e+02,5.0e+01,3.5e+01\n",
+        "#radius,x,y\n20,100,50\n35,200,50\n# radius,x,y",
+        "# x y radius\n1.0e+02 5.0e+01 2.0e+01\n2.0e+02 5.0e+01 3.5e+01\n",
+        "# x (m)  y (m)  r (m)\n  100  50  20\n  200  50  35 \n",
+        "# Grains at x and y\n# y,x\n\nx;y;r\n100;50;20\n200;50;35",
+        "# y,x\nx,y,z,r\n100,50,0,20\n  # a 3,\"5 inch gap\n#150,50,0,9\n200,50,0,35\n# two grains",
+        "\"# made, once\",,\nx,y,diameter\n100,50,40\n\"# a, b\",,\n200,50,70",
+        "id,x,y,r\n#first, the small one, then\n0,100,50,20\n# 5,150,50,9\n#1,200,50,35",
+        "X (m),Y [m],Radius(metres),vx (m s^-1),mass (kg)\n100,50,20,0,400\n200,50,35,0,1225",
+        "\"radius\",\"Velocity:0\",\"Points:0\",\"Points:1\",\"Points:2\"\n20,0,100,50,0\n35,0,200,50,0",
+        "r,x (mm),x,y,diameter,radius\n1,1,100,50,1,20\n1,1,200,50,1,35",
+        "#,x,y,radius\n1,100,50,20\n2,200,50,35",
+        &format!("{}x,y,r\n100,50,20\n200,50,35", "# log\n".repeat(500)),
+    ];
+    for text in texts {
+        for text in [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n")), text.replace('\n', "\r")] {
+            assert_eq!(parse(&text, &world).unwrap(), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_colour_is_no_comment_and_red_is_no_radius() {
+    let first = |text| parse(text, &World::default()).unwrap()[0];
+    assert_eq!(first("color,x,y\n# #00ff00,9,9\n#ff0000,5,5").color, Color([255, 0, 0]));
+    assert_eq!(first("x,y,r,g,b\n5,5,255,0,0").radius, Ball::DEFAULT_RADIUS);
+    assert_eq!(first("x,y,r,theta\n30,40,50,53").radius, Ball::DEFAULT_RADIUS);
+}
+
+#[test]
 fn a_bad_cell_is_refused_with_its_row_and_column() {
     let cases: &[(&str, &[&str])] = &[
         ("a,b\n1,2", &["balls.csv", "columns x and y"]),
@@ -72,6 +106,14 @@ fn a_bad_cell_is_refused_with_its_row_and_column() {
         ("x,y\n1,5,2,5", &["row 2", "more cells"]),
         ("x,y\n\"1,234\",2", &["row 2, column x", "ambiguous"]),
         ("x;y\n1.234;2\n5;2,5", &["row 3, column y", "one decimal mark"]),
+        ("\n", &["it is empty"]),
+        ("x,y\n1,2\n#N/A,#N/A", &["row 3, column x", "\"#N/A\" is not a number"]),
+        ("# x,y,diameter\n# none\n1,2,-4", &["row 3, column diameter", "half of it is -2"]),
+        ("x (m),y (m),r (mm)\n1,2,3", &["row 1", "\"x (m)\" and \"r (mm)\" have different units"]),
+        ("x,y,vx (px/frame)\n1,2,3", &["row 1", "not per second"]),
+        ("# x,y\n100 200", &["row 2", "not separated by ','"]),
+        ("# the x and y of each\n1 2 3 4", &["row 2", "4 cells under 6 headings"]),
+        ("#\tx\ty\tr\n1\t2\t3", &["row 2", "3 cells under 4 headings"]),
     ];
     for (text, parts) in cases {
         assert_mentions(parse(text, &World::default()).unwrap_err(), parts);
@@ -98,6 +140,40 @@ fn a_bare_csv_gets_the_default_world_enlarged_as_needed() {
         fs::write(&file, format!("x,y,radius\n{row}")).unwrap();
         assert_eq!(SceneRequest::named(file.path()).load().unwrap().world.size.to_array(), size);
     }
+}
+
+#[test]
+fn a_bare_csv_about_the_origin_is_shifted_into_the_world_together() {
+    let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+    let cases: &[(_, &[&str], _, _)] = &[
+        ("-0.25,-0.5\n0.25,0.5", &[], [[3.0, 3.0], [3.5, 4.0]], 1920.0),
+        ("0.25,0.5\n0.75,1", &[], [[3.0, 3.0], [3.5, 3.5]], 1920.0),
+        ("-2000,50\n2000,60", &[], [[3.0, 50.0], [4003.0, 60.0]], 4006.0),
+        ("-40,50\n40,60", &["size=[100,100]"], [[3.0, 50.0], [83.0, 60.0]], 100.0),
+        ("10,-500\n20,60", &["ceiling=open"], [[10.0, -500.0], [20.0, 60.0]], 1920.0),
+        ("0,50\n20,60", &[], [[0.0, 50.0], [20.0, 60.0]], 1920.0),
+    ];
+    for (rows, settings, positions, width) in cases {
+        fs::write(&file, format!("x,y\n{rows}")).unwrap();
+        let settings = settings.iter().map(|text| text.parse().unwrap()).collect();
+        let scene = SceneRequest { settings, ..SceneRequest::named(file.path()) }.load().unwrap();
+        assert_eq!(scene.balls.iter().map(|ball| ball.position.to_array()).collect::<Vec<_>>(), positions);
+        assert_eq!(scene.world.size.x, *width);
+    }
+}
+
+#[test]
+fn an_import_that_lies_mostly_outside_is_refused_with_the_remedy() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("scene.toml"), "import = [{ file = 'a.csv' }]").unwrap();
+    let load = |rows: &str| {
+        fs::write(folder.path().join("a.csv"), format!("x,y\n{rows}")).unwrap();
+        SceneRequest::named(folder.path().join("scene.toml")).load()
+    };
+    let about_the_origin = load("-0.3,-0.1\n0,-0.1\n0.3,0.2").unwrap_err();
+    assert_mentions(about_the_origin, &["a.csv", "2 of its 3 balls", "x from -0.3 to 0.3", "add an offset"]);
+    assert_mentions(load("5000,10").unwrap_err(), &["1920x1080", "larger `size`"]);
+    assert_eq!(load("-50,10\n10,10\n20,10").unwrap().balls[1].position, DVec2::splat(10.0));
 }
 
 proptest! {

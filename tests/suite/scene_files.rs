@@ -99,6 +99,42 @@ fn settings_reach_the_world_every_swarm_or_one_ball() {
 }
 
 #[test]
+fn settings_reach_any_depth() {
+    let toml = |gravity, speed, by, second| {
+        format!(
+            "world.gravity = [5, {gravity}]\nswarm = {{ count = 1 }}\n\
+             [[obstacle]]\ncircle = [9, 9, 9]\npatrol = {{ by = [{by}, 0], speed = {speed} }}\n\
+             [[obstacle]]\nbox = [0, 0, 5, 5]\n{second}"
+        )
+    };
+    let plain = toml(6, 50, 10, "");
+    for (setting, expected) in [
+        ("obstacle.0.patrol.speed=200", toml(6, 200, 10, "")),
+        ("obstacle.patrol.speed=200", toml(6, 200, 10, "")),
+        ("obstacle.0.patrol.by.0=70", toml(6, 50, 70, "")),
+        ("obstacle.1.patrol.by=[1,2]", toml(6, 50, 10, "patrol.by = [1, 2]")),
+        ("gravity.1=900", toml(900, 50, 10, "")),
+        ("swarm.0.count=2", plain.replace("count = 1", "count = 2")),
+        ("player={position=[50,50]}", toml(6, 50, 10, "[player]\nposition = [50, 50]")),
+    ] {
+        assert_eq!(with_settings(&plain, &[setting]).unwrap(), scene(&expected), "{setting}");
+    }
+    for (setting, remedy) in [
+        ("obstacle.0.patrol.sped=1", "`speed`"),
+        ("obstacle.0.patrol.speed=-1", "from 0"),
+        ("obstacle.1.patrol.speed=1", "`by` is missing"),
+        ("obstacle.0.patrol.speed.x=1", "single value"),
+        ("gravity.2=1", "0 to 1"),
+        ("gravity.y=1", "gravity.0"),
+        ("size.0=1", "set all of it"),
+        ("obstacle..speed=1", "dots between"),
+        (&format!("world{}=1", ".a".repeat(50_000)), "dots between"),
+    ] {
+        assert_mentions(with_settings(&plain, &[setting]).unwrap_err(), &[&format!("--set {setting}"), remedy]);
+    }
+}
+
+#[test]
 fn counts_read_as_people_type_them() {
     let forms = [
         ("5000", 5000),
