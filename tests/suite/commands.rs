@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
+use ballstorm::files::{Animation, Destination, Picture};
+use ballstorm::runner::SceneRequest;
 use serde_json::Value;
 use tempfile::tempdir;
 
@@ -100,6 +102,8 @@ fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
         ("run --out a.jpg", &["a.jpg", ".csv, .snap, .png or .gif"]),
         ("run --out old.csv --stats ./old.csv", &["two outputs"]),
         ("run --stats .", &["not an ordinary file"]),
+        ("run --trace t.xyz --ids 0", &["t.xyz", "use .csv"]),
+        ("run --stats s.json", &["s.json", "use .csv"]),
         ("run --balls 2,5M", &["ambiguous"]),
         ("run --ticks -1", &["0 or more"]),
         ("run --ticks 2e12", &["at most 1e12"]),
@@ -152,23 +156,182 @@ fn each_listed_adapter_runs_when_chosen_and_a_software_one_says_so() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn ctrl_c_stops_at_a_tick_and_still_writes() {
-    let folder = tempdir().unwrap();
-    let mut endless = command(folder.path(), "run classic --ticks 1e12 --every 1e9 --json --stats s.csv --out a.csv");
-    let child = endless.stdout(std::process::Stdio::piped()).spawn().unwrap();
+const ENDLESS: &str = "run classic --ticks 1e12 --every 1e9 --json --stats s.csv --out a.csv";
+
+/// Starts a run with `--stats` in `folder`, and returns it with the name of its draft once it is under way.
+fn under_way(mut run: Command, folder: &Path) -> (Child, String) {
+    let before = files_in(folder);
+    let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // Drafts made to check the paths are gone at once; the one for the stats stays, and comes after the handler.
-    let mut seen = Vec::new();
-    while seen.is_empty() || seen != files_in(folder.path()) {
-        seen = files_in(folder.path());
+    let mut seen = None;
+    loop {
+        assert_eq!(child.try_wait().unwrap(), None);
+        match files_in(folder).into_iter().find(|name| !before.contains(name)) {
+            Some(draft) if seen.as_ref() == Some(&draft) => return (child, draft),
+            new => seen = new,
+        }
         std::thread::sleep(std::time::Duration::from_millis(300));
     }
-    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).assert().success();
-    let output = child.wait_with_output().unwrap();
-    let ticks = serde_json::from_slice::<Value>(&output.stdout).unwrap()["ticks"].as_f64();
-    assert_eq!((output.status.code(), files_in(folder.path())), (Some(130), vec!["a.csv".into(), "s.csv".into()]));
-    assert_eq!(column(&fs::read_to_string(folder.path().join("s.csv")).unwrap(), "tick").pop(), ticks);
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &Child) {
+    Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).assert().success();
+}
+
+#[cfg(unix)]
+#[test]
+fn each_signal_to_stop_ends_at_a_tick_and_still_writes() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let folder = tempdir().unwrap();
+        // Where the tests themselves run under nohup, this gives the run its SIGHUP back.
+        let mut run = command(folder.path(), ENDLESS);
+        // SAFETY: `signal` may be called between fork and exec.
+        #[allow(unsafe_code)]
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut run, || {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            });
+        }
+        let (child, _) = under_way(run, folder.path());
+        send(signal, &child);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), files_in(folder.path())), (Some(130), vec!["a.csv".into(), "s.csv".into()]));
+        let ticks = serde_json::from_slice::<Value>(&output.stdout).unwrap()["ticks"].as_f64();
+        assert_eq!(column(&fs::read_to_string(folder.path().join("s.csv")).unwrap(), "tick").pop(), ticks);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let folder = tempdir().unwrap();
+    let mut run = Command::new("nohup");
+    run.current_dir(folder.path()).arg(env!("CARGO_BIN_EXE_ballstorm")).args(ENDLESS.split(' '));
+    let (mut child, _) = under_way(run, folder.path());
+    send("HUP", &child);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert_eq!(child.try_wait().unwrap(), None);
+    send("TERM", &child);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn the_next_run_clears_the_draft_of_a_killed_run_and_nothing_else() {
+    let folder = tempdir().unwrap();
+    let own = [".ballstorm-config", ".ballstorm-notes.draft", "b.csv"];
+    own.iter().for_each(|name| fs::write(folder.path().join(name), "mine").unwrap());
+    let next_run = || command(folder.path(), "run classic --ticks 0 --out b.csv").output().unwrap();
+    let (mut child, draft) = under_way(command(folder.path(), ENDLESS), folder.path());
+    let beside_a_live_run = next_run();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    beside_a_live_run.assert().success();
+    assert!(files_in(folder.path()).contains(&draft));
+    next_run().assert().success();
+    assert_eq!(files_in(folder.path()), own);
+}
+
+#[cfg(unix)]
+#[test]
+fn results_whose_places_fail_during_the_run_are_kept_under_other_names() {
+    let folder = tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    fs::create_dir(at("gone")).unwrap();
+    fs::write(at("a-1.csv"), "mine").unwrap();
+    let run = command(folder.path(), &format!("{ENDLESS} --trace gone/t.csv --ids 0 --out gone/b.csv"));
+    let (child, _) = under_way(run, folder.path());
+    // No file can replace a folder.
+    ["a.csv", "s.csv"].iter().for_each(|name| fs::create_dir(at(name)).unwrap());
+    fs::remove_dir_all(at("gone")).unwrap();
+    send("TERM", &child);
+    let errors = stderr(child.wait_with_output().unwrap().assert().code(2));
+    for (name, first_row) in
+        [("a-2.csv", "\n0,"), ("b-1.csv", "\n0,"), ("s-1.csv", "\n0,0,4,"), ("t-1.csv", "\n0,0,0,45,45,")]
+    {
+        assert_mentions(&errors, &[&format!("kept as {name}")]);
+        assert_mentions(fs::read_to_string(at(name)).unwrap(), &[first_row]);
+    }
+    assert_eq!((files_in(folder.path()).len(), fs::read_to_string(at("a-1.csv")).unwrap()), (7, "mine".into()));
+}
+
+#[test]
+fn a_file_that_is_rewritten_in_vain_has_one_stand_in() {
+    let folder = tempdir().unwrap();
+    let destination = Destination::check(&folder.path().join("soak.v2.json")).unwrap();
+    fs::create_dir(destination.path()).unwrap();
+    for text in ["early", "late"] {
+        let mut draft = destination.draft().unwrap();
+        draft.write(|out| out.write_all(text.as_bytes())).unwrap();
+        assert_mentions(draft.commit().unwrap_err(), &["soak.v2.json: cannot write it", "soak.v2-1.json"]);
+    }
+    assert_eq!(files_in(folder.path()), ["soak.v2-1.json", "soak.v2.json"]);
+    assert_eq!(fs::read_to_string(folder.path().join("soak.v2-1.json")).unwrap(), "late");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_that_another_program_has_open_is_refused_before_the_run() {
+    let folder = tempdir().unwrap();
+    let _open = fs::File::create(folder.path().join("a.csv")).unwrap();
+    assert_mentions(stderr(command(folder.path(), ENDLESS).assert().code(2)), &["a.csv", "has it open"]);
+}
+
+#[test]
+fn input_that_may_not_be_what_was_meant_gets_a_note() {
+    let folder = tempdir().unwrap();
+    let cases: &[(&str, &str, &[&str])] = &[
+        ("a.toml", "", &["note: a.toml: the scene is empty"]),
+        ("a.csv", "x,y\n# none\n", &["note: a.csv: it has no rows"]),
+        ("b.toml", "import = [{ file = 'a.csv' }]", &["a.csv: it has no rows"]),
+        ("b.csv", "x,y\n-0.3,-0.1\n0.3,0.2", &["shifted by 3.3 in x and 3.1 in y", "within one radius"]),
+        ("c.csv", "id,x,y\n0,50,50\n#1,90,50", &["c.csv, row 3", "read as a ball"]),
+        ("d.csv", "x,y,r,g,b\n50,50,255,0,0", &["ignoring these columns: \"r\""]),
+    ];
+    for (name, text, parts) in cases {
+        fs::write(folder.path().join(name), text).unwrap();
+        assert_mentions(stderr(command(folder.path(), &format!("run {name} --ticks 0")).assert().success()), parts);
+    }
+}
+
+#[test]
+fn a_gif_shows_colours_that_its_first_frame_lacks() {
+    let folder = tempdir().unwrap();
+    let picture = |color: fn(u8, u8) -> [u8; 3]| Picture {
+        size: [64, 64].into(),
+        pixels: (0..64).flat_map(|y| (0..64).map(move |x| color(x, y))).collect(),
+    };
+    let ground = picture(|_, _| [13, 16, 28]);
+    let ball = picture(|x, y| if x < 9 && y < 9 { [210, 125, 45] } else { [13, 16, 28] });
+    let ramps = picture(|x, y| if (x, y) == (5, 5) { [250, 40, 130] } else { [40, 4 * x, 4 * y] });
+    let frames = [(&ground, 0), (&ball, 0), (&ball, 0), (&ramps, 16), (&ground, 0)];
+
+    let path = folder.path().join("a.gif");
+    let mut animation =
+        Animation::start(Destination::check(&path).unwrap().draft().unwrap(), &ground, [13, 16, 28]).unwrap();
+    frames.iter().for_each(|(picture, _)| animation.add(picture, 3).unwrap());
+    animation.finish().unwrap();
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let (mut decoder, mut shown) = (options.read_info(fs::File::open(path).unwrap()).unwrap(), vec![0_u8; 64 * 64 * 3]);
+    for (picture, tolerance) in frames {
+        let frame = decoder.read_next_frame().unwrap().unwrap();
+        for (old, new) in shown.chunks_mut(3).zip(frame.buffer.chunks(4)).filter(|(_, new)| new[3] > 0) {
+            old.copy_from_slice(&new[..3]);
+        }
+        let worst = shown.iter().zip(picture.pixels.as_flattened()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+        assert!(worst <= tolerance, "a channel is off by {worst}");
+    }
+}
+
+#[test]
+fn a_setting_changes_one_component_of_a_snapshots_gravity() {
+    let folder = tempdir().unwrap();
+    command(folder.path(), "run classic --ticks 0 --set gravity=[7,8] --out a.snap").assert().success();
+    let settings = vec!["gravity.1=900".parse().unwrap()];
+    let start = SceneRequest { settings, ..SceneRequest::named(folder.path().join("a.snap")) }.start().unwrap();
+    assert_eq!(start.world().gravity.to_array(), [7.0, 900.0]);
 }
 
 #[cfg(unix)]
@@ -188,7 +351,7 @@ fn a_replaced_file_keeps_its_permissions_and_its_links() {
 #[cfg(target_os = "linux")]
 #[test]
 fn finding_what_fits_does_not_fill_the_memory() {
-    let mut child = command(Path::new("."), "adapters").stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut child = command(Path::new("."), "adapters").stdout(Stdio::null()).spawn().unwrap();
     let mut peak_in_kb = 0;
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
