@@ -152,17 +152,16 @@ fn every_shader_compiles_in_chromium() {
 
     let texts: Vec<String> = shaders::all().map(|source| source.text(wgpu::Features::empty())).collect();
     let page = format!(
-        r#"<meta charset="utf-8"><script type="module">
-        setTimeout(() => console.log("shaders: done, out of time"), 300000);
+        r#"<meta charset="utf-8">
+        <script>setTimeout(() => console.log("shaders: done, out of time"), 300000)</script>
+        <script type="module">
         let compiled = 0;
         try {{
             const device = await (await navigator.gpu.requestAdapter()).requestDevice();
             for (const code of {}) {{
                 const {{ messages }} = await device.createShaderModule({{ code }}).getCompilationInfo();
                 for (const {{ message, lineNum }} of messages) {{
-                    console.log(`shaders: ${{message.split("
-")[0]}}, in ${{code.split("
-")[lineNum - 1]}}`);
+                    console.log(`shaders: ${{message.split("\n")[0]}}, in ${{code.split("\n")[lineNum - 1]}}`);
                 }}
                 compiled += messages.length == 0;
             }}

@@ -14,7 +14,7 @@ use crate::support::*;
 
 /// The arguments are split at spaces.
 pub fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ballstorm"));
+    let mut command = Command::new(std::env::var("BALLSTORM").unwrap_or(env!("CARGO_BIN_EXE_ballstorm").into()));
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
