@@ -46,8 +46,9 @@ pub struct Entry {
     pub ratio: Option<Ratio>,
     #[serde(skip)]
     spread: f64,
+    /// Its workload, if it counts towards the score.
     #[serde(skip)]
-    is_core: bool,
+    core_of: Option<String>,
 }
 
 /// A device's figure over the baseline's.
@@ -121,9 +122,7 @@ impl Comparison {
                 }
                 _ => None,
             });
-            let wanted = base.clone().filter(|base| base.score.is_some() && base.quick == device.quick);
-            let lacking =
-                wanted.flat_map(|base| &base.results).filter(|entry| entry.is_core && device.entry(entry).is_none());
+            let lacking = base.clone().flat_map(|base| base.results.iter().filter(|entry| device.lacks(base, entry)));
             let all = found.chain(lacking.map(|entry| format!("{} was not measured", entry.name)));
             let unshared = device.overall.is_none().then(|| "nothing is shared with the baseline".into());
             all.chain(unshared).map(|problem| format!("{}: {problem}", device.name)).collect::<Vec<_>>()
@@ -137,6 +136,12 @@ impl Ranked {
         self.results.iter().find(|entry| entry.name == like.name)
     }
 
+    /// Whether `entry` is a core result of `base` that it has none for. Quick and full runs score different counts.
+    fn lacks(&self, base: &Self, entry: &Entry) -> bool {
+        let has_own = self.quick != base.quick && self.results.iter().any(|own| own.core_of == entry.core_of);
+        entry.core_of.is_some() && self.entry(entry).is_none() && !has_own
+    }
+
     fn value_of(&self, like: &Entry) -> Option<f64> {
         self.entry(like)?.value.filter(|&value| value > 0.0)
     }
@@ -148,7 +153,8 @@ impl Ranked {
                 entry.value.zip(base.value_of(entry)).map(|(own, theirs)| Ratio::new(own / theirs, uncertainty));
         }
         let ratios = |only_core: bool| -> Vec<Ratio> {
-            self.results.iter().filter(|entry| entry.is_core || !only_core).filter_map(|entry| entry.ratio).collect()
+            let counted = self.results.iter().filter(|entry| entry.core_of.is_some() || !only_core);
+            counted.filter_map(|entry| entry.ratio).collect()
         };
         let shared = Some(ratios(true)).filter(|core| !core.is_empty()).unwrap_or_else(|| ratios(false));
         let (ratios, uncertainties): (Vec<_>, Vec<_>) =
@@ -160,12 +166,12 @@ impl Ranked {
 }
 
 fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
-    let entry = |name, value, spread: Option<f64>, is_core| Entry {
+    let entry = |name, value, spread: Option<f64>, core_of| Entry {
         name,
         value,
         ratio: None,
         spread: spread.unwrap_or(ASSUMED_SPREAD).max(LEAST_SPREAD),
-        is_core,
+        core_of,
     };
     let device = |adapter: &Adapter, results| {
         let name = report.label.clone().unwrap_or_else(|| adapter.id.name.clone());
@@ -174,14 +180,15 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
     match &report.body {
         Body::Bench(bench) => Vec::from_iter(bench.adapters.iter().map(|scored| {
             let results = bench.on(&scored.adapter).filter(|result| result.status != Status::Skipped).map(|result| {
-                entry(result.title(), result.rate(), result.samples_ms.as_deref().and_then(stats::spread), result.core)
+                let spread = result.samples_ms.as_deref().and_then(stats::spread);
+                entry(result.title(), result.rate(), spread, result.core.then(|| result.workload.clone()))
             });
             Ranked { score: scored.score, quick: scored.quick, ..device(&scored.adapter, results.collect()) }
         })),
         Body::Stress(found) => {
             let (given, [width, height]) = (&found.conditions, found.conditions.size);
             let name = format!("{} at {} fps, {width}x{height}, grown {}", given.scene, given.fps, given.grow);
-            let most = found.limited_by.and(found.max_balls).map(|most| entry(name, Some(most as f64), None, false));
+            let most = found.limited_by.and(found.max_balls).map(|most| entry(name, Some(most as f64), None, None));
             vec![device(&found.adapter, Vec::from_iter(most))]
         }
         Body::Soak(found) => {
@@ -189,7 +196,7 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
             let rate = found.ball_ticks_per_second.filter(|_| found.verdict != Verdict::Fail);
             let is_measured = rate.is_some() || found.verdict == Verdict::Fail;
             let soak =
-                is_measured.then(|| entry(format!("soak of {}", found.scene), rate, stats::spread(&rates), false));
+                is_measured.then(|| entry(format!("soak of {}", found.scene), rate, stats::spread(&rates), None));
             vec![device(&found.adapter, Vec::from_iter(soak))]
         }
     }

@@ -82,6 +82,27 @@ fn the_gate_fails_what_is_slower_than_both_noise_and_allowance_or_wrong_or_missi
 }
 
 #[test]
+fn the_gate_misses_no_core_result_of_a_baseline_without_a_score_or_of_another_size() {
+    let of = |workloads: &[&str], label: &str, is_full: bool| {
+        let mut report = taking(10.0, label);
+        (report["adapters"][0]["score"], report["adapters"][0]["quick"]) = (Value::Null, (!is_full).into());
+        let results = report["results"].as_array_mut().unwrap();
+        results.retain(|result| workloads.iter().any(|name| result["workload"] == *name));
+        for core in results.iter_mut().filter(|result| is_full && result["core"] == true) {
+            core["balls"] = 16_000_000.into();
+        }
+        report
+    };
+    for is_full in [false, true] {
+        let old = of(&["copy", "flight"], "old", is_full);
+        let folder = saved(&[old, of(&["copy"], "new", false), of(&["copy", "flight"], "new", false)]);
+        let gate = |new: &str| command(folder.path(), &format!("compare 0.json {new} --fail-slower 5%")).assert();
+        assert_mentions(stderr(gate("1.json").code(1)), &["flight", "was not measured"]);
+        gate("2.json").success();
+    }
+}
+
+#[test]
 fn other_suites_and_versions_are_pointed_out_and_equal_names_told_apart() {
     let mut other = taking(10.0, "twin");
     (other["suite"], other["version"]) = (2.into(), "9.9.9".into());
