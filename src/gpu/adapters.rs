@@ -6,6 +6,7 @@ use crate::{Error, Result};
 
 /// The share of a GPU's memory budget past which an allocation fails, where the driver would otherwise page.
 const BUDGET_PERCENT: u8 = 95;
+const AMD: u32 = 0x1002;
 
 /// Which adapter to open, and how. The default is the fastest kind present, with its own limits.
 #[derive(Clone, Debug, Default)]
@@ -22,9 +23,23 @@ pub struct Choice {
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     // Indirect arguments come from our own kernels, and checking them would add a pass to each use.
     let flags = wgpu::InstanceFlags::empty().with_env();
-    let memory_budget_thresholds =
-        wgpu::MemoryBudgetThresholds { for_resource_creation: Some(BUDGET_PERCENT), for_device_loss: None };
+    // The threshold is fixed before an instance lists its adapters, so another looks first.
+    let backends = descriptor.backends & Backends::VULKAN;
+    let headless = wgpu::InstanceDescriptor::new_without_display_handle();
+    let scout = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..headless });
+    let found: Vec<_> = pollster::block_on(scout.enumerate_adapters(backends)).iter().map(Adapter::get_info).collect();
+    let for_resource_creation = trusts_budgets(&found).then_some(BUDGET_PERCENT);
+    let memory_budget_thresholds = wgpu::MemoryBudgetThresholds { for_resource_creation, for_device_loss: None };
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor })
+}
+
+/// AMD's own Vulkan driver may budget an integrated GPU only 256 MB, and yet give it gigabytes of the host's memory.
+/// A discrete card beside it needs its budget all the same.
+fn trusts_budgets(adapters: &[AdapterInfo]) -> bool {
+    let understates = |info: &AdapterInfo| {
+        info.vendor == AMD && info.device_type == DeviceType::IntegratedGpu && !info.driver.contains("radv")
+    };
+    !adapters.iter().any(understates) || adapters.iter().any(|info| info.device_type == DeviceType::DiscreteGpu)
 }
 
 /// As [`instance`], for work without a window.
@@ -146,6 +161,19 @@ mod tests {
     #[test]
     fn an_index_or_part_of_a_name_chooses_a_card() {
         assert_eq!(["2", "3060", "rtx 4090"].map(|wanted| choose(wanted).unwrap()), [2, 1, 0]);
+    }
+
+    #[test]
+    fn only_an_integrated_gpu_on_amds_own_driver_goes_without_a_budget() {
+        let amd = |driver: &str, kind| AdapterInfo {
+            vendor: AMD,
+            driver: driver.into(),
+            ..AdapterInfo::new(kind, Backend::Vulkan)
+        };
+        let own = |kind| amd("AMD proprietary driver", kind);
+        assert!(!trusts_budgets(&[own(DeviceType::IntegratedGpu)]));
+        assert!(trusts_budgets(&[own(DeviceType::IntegratedGpu), own(DeviceType::DiscreteGpu)]));
+        assert!(trusts_budgets(&[amd("radv", DeviceType::IntegratedGpu)]) && trusts_budgets(&[]));
     }
 
     #[test]

@@ -8,6 +8,7 @@ use super::Gpu;
 /// The share of the host's free memory that may be taken, so that the machine does not swap.
 const HOST_SHARE: f64 = 0.8;
 const PROBE_BYTES: u64 = 128 << 20;
+const LEAST_PROBE_BYTES: u64 = 4 << 20;
 /// More than the most balls take.
 const MOST_BYTES: u64 = 256 << 30;
 
@@ -39,16 +40,26 @@ impl Gpu {
             return wanted;
         }
         // Buffers are cleared at first use, so these cost no time and touch no pages.
-        let mut probes = Vec::new();
-        let mut held = 0;
-        while held < wanted {
-            let size = (wanted - held).min(PROBE_BYTES).min(self.device.limits().max_buffer_size);
-            let Ok(probe) = self.buffer("a probe", size, BufferUsages::STORAGE) else { break };
-            probes.push(probe);
-            held += size;
-        }
-        held
+        let largest = PROBE_BYTES.min(self.device.limits().max_buffer_size);
+        gather(wanted, largest, |size| self.buffer("a probe", size, BufferUsages::STORAGE).ok())
     }
+}
+
+/// How many of the `wanted` bytes can be held at once. Probes shrink when refused, since one may outweigh a small heap.
+fn gather<T>(wanted: u64, mut largest: u64, mut allocate: impl FnMut(u64) -> Option<T>) -> u64 {
+    let (mut probes, mut held) = (Vec::new(), 0);
+    while held < wanted {
+        let size = (wanted - held).min(largest);
+        match allocate(size) {
+            Some(probe) => {
+                probes.push(probe);
+                held += size;
+            }
+            None if size > LEAST_PROBE_BYTES => largest = (size / 2).max(LEAST_PROBE_BYTES),
+            None => break,
+        }
+    }
+    held
 }
 
 /// Unlimited where the system does not say.
@@ -59,7 +70,24 @@ fn free_host_memory() -> u64 {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
         system.process(pid)?.cgroup_limits()
     });
+    // On macOS, the available memory includes what other programs are using.
+    let available = system.available_memory().min(system.total_memory().saturating_sub(system.used_memory()));
     // A container's own figure for free memory leaves out the file cache, which would give way.
     let groups = own_group.into_iter().chain(system.cgroup_limits());
-    groups.map(|group| group.total_memory.saturating_sub(group.rss)).fold(system.available_memory(), u64::min)
+    groups.map(|group| group.total_memory.saturating_sub(group.rss)).fold(available, u64::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probes_find_nearly_all_of_a_heap_however_small() {
+        let found =
+            |wanted, mut free: u64| gather(wanted, PROBE_BYTES, |size| free.checked_sub(size).map(|left| free = left));
+        for heap in [0, 115 << 20, 243 << 20, 7777 << 20] {
+            assert!(heap - found(MOST_BYTES, heap) < LEAST_PROBE_BYTES, "of {heap} bytes");
+            assert_eq!(found(heap / 3, heap), heap / 3);
+        }
+    }
 }

@@ -60,7 +60,13 @@ fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
     } else {
         (MOST_IDS, BYTES_PER_FREE_BALL)
     };
-    gpu.room(FIXED_BYTES + count.min(most) * bytes_each).saturating_sub(FIXED_BYTES) / bytes_each
+    let count = count.min(most);
+    (left_for_balls(gpu.room(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)
+}
+
+/// A device with little room keeps half of it, and so still runs small scenes.
+fn left_for_balls(room: u64) -> u64 {
+    room - FIXED_BYTES.min(room / 2)
 }
 
 /// A round count 1 to 2% below, which still fits after free memory has wavered.
@@ -68,4 +74,14 @@ fn safely_below(count: u64) -> u64 {
     let count = count - count / 100;
     let step = 10_u64.pow(count.checked_ilog10().unwrap_or(0).saturating_sub(2));
     count / step * step
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reserve_never_takes_all_of_a_small_heap() {
+        assert_eq!([0, 100, 240, 512, 8000].map(|mib| left_for_balls(mib << 20) >> 20), [0, 50, 120, 256, 7744]);
+    }
 }
