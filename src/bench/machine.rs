@@ -3,9 +3,10 @@
 use std::time::SystemTime;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
+use wgpu::{AdapterInfo, Backend};
 
 use super::report::{Adapter, AdapterId, Body, Limits, Machine, Report, SCHEMA};
-use crate::gpu::{Gpu, driver_name, kind_name};
+use crate::gpu::{Gpu, driver_name, headless_instance, kind_name, list_adapters};
 
 impl Report {
     /// A report of this machine, now.
@@ -43,7 +44,7 @@ impl Adapter {
             driver: driver_name(&info),
             vendor_id: info.vendor,
             device_id: info.device,
-            pci_bus_id: Some(info.device_pci_bus_id).filter(|id| !id.is_empty()),
+            pci_bus_id: pci_bus_id(&info, dx12_adapters),
             limits: Limits {
                 portable,
                 max_buffer_bytes: limits.max_buffer_size,
@@ -55,5 +56,35 @@ impl Adapter {
 
     pub(super) fn warning(&self) -> Option<String> {
         (self.kind == "software").then(|| format!("{} is a software adapter, so this measures the CPU.", self.id))
+    }
+}
+
+/// For DX12, wgpu gives the address of the first card of the same model. So identical cards get none.
+fn pci_bus_id(info: &AdapterInfo, dx12_adapters: impl FnOnce() -> Vec<AdapterInfo>) -> Option<String> {
+    let id = &info.device_pci_bus_id;
+    let is_shared = || dx12_adapters().iter().filter(|other| other.device_pci_bus_id == *id).count() > 1;
+    let is_unknown = id.is_empty() || (info.backend == Backend::Dx12 && is_shared());
+    (!is_unknown).then(|| id.clone())
+}
+
+fn dx12_adapters() -> Vec<AdapterInfo> {
+    let found = list_adapters(&headless_instance(), Some(Backend::Dx12)).unwrap_or_default();
+    found.iter().map(|(_, adapter)| adapter.get_info()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_that_dx12_gives_to_two_cards_is_left_out() {
+        let card = |backend, id: &str| AdapterInfo {
+            device_pci_bus_id: id.into(),
+            ..AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, backend)
+        };
+        let all = || ["0000:01:00.0", "0000:01:00.0", "0000:05:00.0"].map(|id| card(Backend::Dx12, id)).to_vec();
+        let has_id = |backend, id| pci_bus_id(&card(backend, id), all).is_some_and(|found| found == id);
+        assert!(!has_id(Backend::Dx12, "0000:01:00.0") && !has_id(Backend::Metal, ""));
+        assert!(has_id(Backend::Dx12, "0000:05:00.0") && has_id(Backend::Vulkan, "0000:01:00.0"));
     }
 }

@@ -9,9 +9,8 @@ use nvml_wrapper::enum_wrappers::device::{Clock, TemperatureSensor};
 use super::report::{Adapter, Readings};
 
 const NVIDIA: u32 = 0x10de;
-/// The power cap is not among these: under a full load it is how a healthy card runs.
-const SLOWDOWNS: ThrottleReasons = ThrottleReasons::HW_SLOWDOWN
-    .union(ThrottleReasons::SW_THERMAL_SLOWDOWN)
+/// Under a full load, the power cap is how a healthy card runs. `HW_SLOWDOWN` also comes with a mere change of clock.
+const SLOWDOWNS: ThrottleReasons = ThrottleReasons::SW_THERMAL_SLOWDOWN
     .union(ThrottleReasons::HW_THERMAL_SLOWDOWN)
     .union(ThrottleReasons::HW_POWER_BRAKE_SLOWDOWN);
 
