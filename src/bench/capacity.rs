@@ -2,7 +2,9 @@
 
 use glam::UVec2;
 
+use super::proof::{Pulse, frame_is_drawn};
 use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
+use super::witnesses::Witnesses;
 use super::{Observer, go_on, short_count, stats};
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
@@ -108,6 +110,7 @@ impl Search {
         let budget_ms = 1e3 / self.fps;
         let mut sim = Simulation::new(gpu, scene)?;
         let mut screen = Offscreen::new(&sim, self.size)?;
+        let (mut pulse, witnesses) = (Pulse::new(sim.measure()?), Witnesses::of(&sim)?);
         let (mut hopeless, mut late) = (0, 0);
         for frame in 0..WARM_UP_FRAMES + FRAMES {
             go_on(observer)?;
@@ -116,14 +119,19 @@ impl Search {
             }
             let took = gpu.time(|| screen.frame(&mut sim, &mut Timer::off()))?.as_secs_f64() * 1e3;
             ms.push(took);
+            pulse.hear(sim.measure()?)?;
             hopeless = if took > HOPELESS.1 * budget_ms { hopeless + 1 } else { 0 };
             late += usize::from(frame >= WARM_UP_FRAMES && took > budget_ms);
             if hopeless >= HOPELESS.0 || late > FORGIVEN {
                 break;
             }
         }
-        sim.measure()?.check()?;
-        Ok(hopeless < HOPELESS.0 && late <= FORGIVEN)
+        witnesses.check(&sim)?;
+        let holds = hopeless < HOPELESS.0 && late <= FORGIVEN;
+        if holds {
+            frame_is_drawn(&mut screen, &mut sim)?;
+        }
+        Ok(holds)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::sim::Measurement;
 use crate::{Error, Result};
 
 /// In px/s rms. One tick of falling is 30.
-const RESTING_SPEED: f64 = 5.0;
+pub const RESTING_SPEED: f64 = 5.0;
 /// Shading takes up to a tenth of a large ball's light.
 const LIGHT_RANGE: (f64, f64) = (0.8, 1.1);
 /// Pixels along the picture's edge that the walls light.
@@ -15,6 +15,11 @@ const BORDER: u32 = 4;
 
 pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Wrong(otherwise())) }
+}
+
+/// In px/s, weighted by mass.
+pub fn rms_speed(state: &Measurement) -> f64 {
+    (2.0 * state.kinetic / state.mass).sqrt()
 }
 
 pub fn energy_kept(before: &Measurement, after: &Measurement, tolerance: f64) -> Result<()> {
@@ -28,7 +33,7 @@ pub fn energy_kept(before: &Measurement, after: &Measurement, tolerance: f64) ->
 
 pub fn pile_rests(world: &World, end: &Measurement, overlap: f64) -> Result<()> {
     end.check()?;
-    let speed = (2.0 * end.kinetic / end.mass).sqrt();
+    let speed = rms_speed(end);
     require(speed <= RESTING_SPEED, || format!("the pile still moves at {} px/s", three_digits(speed)))?;
     let most = f64::from(world.overlap);
     require((most / 2.0..=most).contains(&overlap), || {

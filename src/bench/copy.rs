@@ -7,28 +7,37 @@ use super::{Effort, Observer, Samples};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 
-/// Words, spread from the first to the last, that are written before and looked for afterwards.
+/// Words, spread from the first to the last, that are written before each sample and looked for after it.
 const MARKS: u32 = 64;
 
 pub fn time_copy(gpu: &Gpu, effort: &Effort, observer: &dyn Observer, size_in_bytes: u64) -> Result<Samples> {
-    let buffer = || gpu.buffer("a copy", size_in_bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-    let (from, to) = (buffer()?, buffer()?);
+    let buffer = |size| gpu.buffer("a copy", size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+    // The seal takes the first mark after a sample's last copy, which shows that none was cut off.
+    let (from, to, seal) = (buffer(size_in_bytes)?, buffer(size_in_bytes)?, buffer(4)?);
     let marks = || (0..MARKS).map(|mark| ((size_in_bytes / 4 - 1) * u64::from(mark) / u64::from(MARKS - 1)) as u32);
-    marks().for_each(|index| gpu.write_at(&from, index, &[!index]));
-
-    let samples = effort.sample(observer, |repeats| {
-        gpu.time(|| {
-            gpu.submit(|encoder| (0..repeats).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, None)));
+    let places = || marks().map(|index| (&to, index)).chain([(&seal, 0)]);
+    let mut readback = Readback::new(gpu, places().count() as u64 * 4)?;
+    let mut sample = 0;
+    effort.sample(observer, |repeats| {
+        sample += 1;
+        let mark_at = |index: u32| !index ^ sample;
+        marks().for_each(|index| gpu.write_at(&from, index, &[mark_at(index)]));
+        gpu.submit(|_| ());
+        let took = gpu.time(|| {
+            gpu.submit(|encoder| {
+                (0..repeats).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, None));
+                encoder.copy_buffer_to_buffer(&to, 0, &seal, 0, 4);
+            });
             Ok(())
-        })
-    })?;
+        })?;
 
-    let mut readback = Readback::new(gpu, u64::from(MARKS) * 4)?;
-    readback.request(|encoder, staging| {
-        for (index, slot) in marks().zip(0..) {
-            encoder.copy_buffer_to_buffer(&to, u64::from(index) * 4, staging, slot * 4, 4);
-        }
-    });
-    let arrived = readback.take(|words: &[u32]| words.iter().copied().eq(marks().map(|index| !index)))?;
-    require(arrived, || "the copy differs from its source".into()).map(|()| samples)
+        readback.request(|encoder, staging| {
+            for ((buffer, index), slot) in places().zip(0..) {
+                encoder.copy_buffer_to_buffer(buffer, u64::from(index) * 4, staging, slot * 4, 4);
+            }
+        });
+        let expected = places().map(|(_, index)| mark_at(index));
+        let arrived = readback.take(|words: &[u32]| words.iter().copied().eq(expected))?;
+        require(arrived, || "the copy differs from its source".into()).map(|()| took)
+    })
 }

@@ -6,6 +6,7 @@ mod compare;
 mod copy;
 mod export;
 mod machine;
+mod proof;
 pub mod report;
 mod sampling;
 mod sensors;
@@ -14,6 +15,7 @@ pub mod stats;
 mod suite;
 mod timing;
 mod units;
+mod witnesses;
 mod workloads;
 
 pub use capacity::Search;

@@ -1,11 +1,13 @@
 //! Holding a full load, and proving that the device still computes correctly.
 //!
-//! Each round makes the balls afresh and runs the same ticks, so each must end with the same checksum.
+//! Each round makes the balls afresh and runs the same ticks, so each must begin and end with the same checksums.
 
 use std::time::{Duration, Instant};
 
+use super::proof::{Pulse, Replays};
 use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
 use super::sensors::Sensors;
+use super::witnesses::Witnesses;
 use super::{Observer, ReportFiles, go_on, stats, units, workloads};
 use crate::gpu::Gpu;
 use crate::runner::{Batcher, Start};
@@ -23,12 +25,16 @@ const ROUND_TIME: Duration = Duration::from_secs(1);
 const TICKING_PER_OVERHEAD: u32 = 9;
 /// A short soak has shorter rounds, so that it still has about this many.
 const LEAST_ROUNDS: u32 = 8;
+/// Before the rounds, this many ticks are checked one by one.
+const WATCHED_TICKS: u64 = 8;
 const REWRITE_INTERVAL: Duration = Duration::from_secs(60);
 /// These bound the report, however long the soak.
 const MOST_MOMENTS: u32 = 600;
 const MOST_FAULTS: usize = 100;
 /// Throughput that ends below this share of where it began is throttling.
 const THROTTLED: f64 = 0.9;
+/// So is a slowdown that the driver reports in this many of this many moments on end. One may be a passing spike.
+const SLOWED: (usize, usize) = (3, 10);
 
 /// A soak to run.
 #[derive(Debug)]
@@ -95,8 +101,11 @@ impl Soak {
         let mut log = Log { sensors: Sensors::of(&found.adapter), report, found, start: Instant::now(), files };
 
         let ended = self.hold(&mut sim, &mut log, observer);
-        if let Err(error @ Error::Device(_)) = &ended {
-            log.add_fault(error);
+        match &ended {
+            Err(error @ Error::Device(_)) => log.add_fault(error),
+            // A wrong round has been counted already.
+            Err(error @ Error::Wrong(_)) if log.found.errors == 0 => log.add_fault(error),
+            _ => {}
         }
         log.found.reason = ended.as_ref().err().map(Error::to_string);
         if ended.is_ok() && log.found.errors == 0 {
@@ -109,12 +118,15 @@ impl Soak {
     }
 
     fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
-        let mut batcher = Batcher::default();
-        log.found.ticks_per_round = self.ticks_for_a_round(sim, &mut batcher, observer)?;
+        let (mut batcher, mut replays, witnesses) = (Batcher::default(), Replays::default(), Witnesses::of(sim)?);
+        let (ticks_per_round, rehearsed) = self.rehearse(sim, &mut batcher, &mut replays, observer)?;
+        log.found.ticks_per_round = ticks_per_round;
         let (mut judge, mut written) = (Judge::default(), Instant::now());
+        judge.hear(&rehearsed).iter().for_each(|error| log.add_fault(error));
         let (mut ticks, mut ticking) = (0, Duration::ZERO);
         while log.found.rounds < 2 || log.start.elapsed() < self.duration {
             self.start.restart(sim)?;
+            let start = sim.measure()?;
             let last_tick = sim.tick() + log.found.ticks_per_round;
             observer.round_started(log.found.rounds, sim);
             let mut readings = None;
@@ -127,7 +139,12 @@ impl Soak {
                     (2 * (last_tick - sim.tick()) <= log.found.ticks_per_round).then(|| log.sensors.read())
                 });
             }
-            let verdict = judge.hear(&sim.measure()?);
+            let end = sim.measure()?;
+            let verdict = match replays.begin(start).and_then(|_| witnesses.check(sim)) {
+                Ok(()) => judge.hear(&end),
+                Err(error @ Error::Wrong(_)) => Some(error),
+                Err(error) => return Err(error),
+            };
             verdict.iter().for_each(|error| log.add_fault(error));
             log.found.rounds += 1;
 
@@ -149,17 +166,39 @@ impl Soak {
         Ok(())
     }
 
-    /// Also warms up.
-    fn ticks_for_a_round(&self, sim: &mut Simulation, batcher: &mut Batcher, observer: &dyn Observer) -> Result<u64> {
+    /// Warms up, and runs as many ticks as suit a round. It splits them as no round does, and sees the first ones run,
+    /// so rounds that all lose the same work do not end as it does. Returns the ticks and that end.
+    fn rehearse(
+        &self,
+        sim: &mut Simulation,
+        batcher: &mut Batcher,
+        replays: &mut Replays,
+        observer: &dyn Observer,
+    ) -> Result<(u64, Measurement)> {
         batcher.run(sim, 1)?;
-        let overhead = sim.gpu().clone().time(|| sim.measure().and_then(|_| self.start.restart(sim)))?;
+        let overhead = sim.gpu().clone().time(|| {
+            sim.measure()?;
+            self.start.restart(sim)?;
+            sim.measure().map(drop)
+        })?;
+        let start = replays.begin(sim.measure()?)?;
         let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / LEAST_ROUNDS);
-        let (first_tick, mut took) = (sim.tick(), Duration::ZERO);
+
+        let (first_tick, mut pulse, mut took) = (sim.tick(), Pulse::new(start), Duration::ZERO);
         while sim.tick() == first_tick || took < wanted {
             go_on(observer)?;
-            took += batcher.run(sim, u64::MAX)?;
+            if sim.tick() - first_tick < WATCHED_TICKS {
+                took += batcher.run(sim, 1)?;
+                pulse.hear(sim.measure()?)?;
+            } else {
+                took += batcher.run(sim, u64::MAX)?;
+            }
         }
-        Ok(sim.tick() - first_tick)
+        let end = sim.measure()?;
+        if !pulse.has_moved() && end.checksum == start.checksum {
+            return Err(Error::at(&self.name, "no ball moved, so nothing shows that ticks ran; soak one that moves"));
+        }
+        Ok((sim.tick() - first_tick, end))
     }
 }
 
@@ -233,10 +272,11 @@ fn rates(moments: &[Moment]) -> Vec<f64> {
     moments.iter().map(|moment| moment.ball_ticks_per_second).collect()
 }
 
-/// Whether the driver says so, or the last third is slower than the start by more than its own noise.
+/// Whether the driver keeps saying so, or the last third is slower than the start by more than its own noise.
 fn is_throttled(timeline: &[Moment]) -> Option<bool> {
     const START: usize = 3;
-    if timeline.iter().any(|moment| moment.readings.slowed == Some(true)) {
+    let slowed: Vec<usize> = (0..timeline.len()).filter(|&at| timeline[at].readings.slowed == Some(true)).collect();
+    if slowed.windows(SLOWED.0).any(|run| run[SLOWED.0 - 1] - run[0] < SLOWED.1) {
         return Some(true);
     }
     let end = rates(timeline.get(START.max(timeline.len() * 2 / 3)..)?);
@@ -270,5 +310,16 @@ mod tests {
         assert_eq!(judged(&[100.0, 101.0, 99.0, 95.0, 88.0, 82.0, 80.0, 81.0, 80.0]), Some(true));
         assert_eq!(judged(&[100.0, 101.0, 99.0, 40.0, 99.0, 98.0, 97.0, 60.0, 98.0]), Some(false));
         assert_eq!(judged(&[100.0, 50.0]), None);
+    }
+
+    #[test]
+    fn a_slowdown_that_the_driver_reports_counts_only_if_it_lasts() {
+        let judged = |slowed_at: &[usize]| {
+            let readings = |at| Readings { slowed: Some(slowed_at.contains(&at)), ..Readings::default() };
+            let moment = |at| Moment { ball_ticks_per_second: 1.0, readings: readings(at), ..Moment::default() };
+            is_throttled(&(0..60).map(moment).collect::<Vec<_>>()).unwrap()
+        };
+        assert_eq!([judged(&[0]), judged(&[5, 6, 30, 59])], [false, false]);
+        assert_eq!([judged(&[57, 58, 59]), judged(&[3, 20, 24, 29])], [true, true]);
     }
 }

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 
 use super::checks::{energy_kept, picture_shows, pile_rests, require};
+use super::proof::{Pulse, Replays, draw_aside};
 use super::report::{Quality, Stage};
+use super::witnesses::Witnesses;
 use super::workloads::{self, Task, Workload, tiled};
 use super::{Effort, Observer, Samples, copy, go_on};
 use crate::Result;
@@ -76,29 +78,30 @@ impl<'a> Trials<'a> {
         let mut sim = start.build(self.gpu)?;
         let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
-        let mut batcher = Batcher::default();
-        let mut run = |sim: &mut Simulation, limit: Duration| {
-            start.restart(sim)?;
-            let mut took = Duration::ZERO;
+        let (mut batcher, mut replays) = (Batcher::default(), Replays::default());
+        let mut run_on = |sim: &mut Simulation, limit: Duration| {
+            let (witnesses, mut took) = (Witnesses::of(sim)?, Duration::ZERO);
             while sim.tick() < last_tick && took < limit {
                 go_on(observer)?;
                 took += batcher.run(sim, last_tick - sim.tick())?;
             }
-            Result::<Duration>::Ok(took)
+            witnesses.check(sim).map(|()| took)
         };
-        run(&mut sim, self.effort.warm_up)?;
-        let mut ends = Ends::default();
+        run_on(&mut sim, self.effort.warm_up)?;
         let samples = self.effort.record(observer, ticks, || {
-            let took = run(&mut sim, Duration::MAX)?;
-            ends.add(sim.measure()?).map(|()| took)
+            start.restart(&mut sim)?;
+            replays.begin(sim.measure()?)?;
+            let took = run_on(&mut sim, Duration::MAX)?;
+            replays.end(sim.measure()?).map(|()| took)
         })?;
         let substeps = start.has_contacts().then(|| (sim.substeps() - substeps_before) as f64 / f64::from(ticks));
         let quality = Quality { overlap: sim.overlap()?.map(|overlap| overlap.mean), energy_ratio: None };
+
         start.restart(&mut sim)?;
-        let profiled = ticks.min(MOST_PROFILED_TICKS);
-        let stages = self.stages(profiled, |timer| {
-            (0..profiled).try_for_each(|_| go_on(observer).and_then(|()| sim.advance_timed(1, timer)))
-        })?;
+        let pulse = Pulse::new(replays.begin(sim.measure()?)?);
+        let stages = self.tick_by_tick(&mut sim, ticks.min(MOST_PROFILED_TICKS), None, pulse)?;
+        run_on(&mut sim, Duration::MAX)?;
+        replays.end(sim.measure()?)?;
         Ok(Timing { samples, substeps, stages, quality })
     }
 
@@ -106,7 +109,11 @@ impl<'a> Trials<'a> {
         const PROFILED_TICKS: u32 = 4;
         let mut sim = Simulation::new(self.gpu, scene)?;
         let start = sim.measure()?;
-        let samples = self.effort.sample(self.observer, |ticks| self.gpu.time(|| sim.advance(ticks)))?;
+        let samples = self.effort.sample(self.observer, |ticks| {
+            let witnesses = Witnesses::of(&sim)?;
+            let took = self.gpu.time(|| sim.advance(ticks))?;
+            witnesses.check(&sim).map(|()| took)
+        })?;
         let stages = self.stages(PROFILED_TICKS, |timer| sim.advance_timed(PROFILED_TICKS, timer))?;
         let end = sim.measure()?;
         energy_kept(&start, &end, 0.001)?;
@@ -150,6 +157,26 @@ impl<'a> Trials<'a> {
         (0..ticks).try_for_each(|_| go_on(self.observer).and_then(|()| sim.advance(1)))
     }
 
+    /// Times the stages of ticks that are each seen to run. Samples that end in the same state have run them all.
+    fn tick_by_tick(
+        &self,
+        sim: &mut Simulation,
+        ticks: u32,
+        mut screen: Option<&mut Offscreen>,
+        mut pulse: Pulse,
+    ) -> Result<Vec<Stage>> {
+        self.stages(ticks, |timer| {
+            (0..ticks).try_for_each(|_| {
+                go_on(self.observer)?;
+                match &mut screen {
+                    None => sim.advance_timed(1, timer)?,
+                    Some(screen) => screen.frame(sim, timer)?,
+                }
+                pulse.hear(sim.measure()?)
+            })
+        })
+    }
+
     /// The work of a colliding tick follows the state. So every sample runs the same ticks from the same state, and
     /// must end in the same one, which is returned.
     fn same_ticks(
@@ -161,22 +188,25 @@ impl<'a> Trials<'a> {
         let ticks = (SAMPLE_BALL_TICKS / sim.count().max(1)).clamp(SAMPLE_TICKS.0, SAMPLE_TICKS.1);
         self.advance(sim, first_tick)?;
         let (checkpoint, substeps_before) = (sim.checkpoint()?, sim.substeps());
-        let mut ends = Ends::default();
-        let mut run = |timer: &mut Timer| {
-            sim.restore(&checkpoint)?;
-            let took = self.gpu.time(|| match &mut screen {
-                None => sim.advance_timed(ticks, timer),
-                Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, timer)),
-            })?;
-            ends.add(sim.measure()?).map(|()| took)
-        };
-        let start = Instant::now();
+        let (start, mut replays) = (Instant::now(), Replays::default());
         // The timed stages come first, and are part of the warm-up.
-        let stages = self.stages(ticks, |timer| run(timer).map(drop))?;
+        let pulse = Pulse::restless(replays.begin(sim.measure()?)?);
+        let stages = self.tick_by_tick(sim, ticks, screen.as_deref_mut(), pulse)?;
+        replays.end(sim.measure()?)?;
+        let mut run = || {
+            sim.restore(&checkpoint)?;
+            replays.begin(sim.measure()?)?;
+            screen.iter_mut().try_for_each(|screen| draw_aside(screen, sim))?;
+            let took = self.gpu.time(|| match &mut screen {
+                None => sim.advance(ticks),
+                Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, &mut Timer::off())),
+            })?;
+            replays.end(sim.measure()?).map(|()| took)
+        };
         while start.elapsed() < self.effort.warm_up {
-            run(&mut Timer::off())?;
+            run()?;
         }
-        let samples = self.effort.record(self.observer, ticks, || run(&mut Timer::off()))?;
+        let samples = self.effort.record(self.observer, ticks, run)?;
         let substeps = Some((sim.substeps() - substeps_before) as f64 / f64::from(ticks));
         Ok((Timing { samples, substeps, stages, quality: Quality::default() }, sim.measure()?))
     }
@@ -188,6 +218,9 @@ impl<'a> Trials<'a> {
             self.gpu.time(|| (0..frames).try_for_each(|_| screen.draw(&sim, &mut Timer::off())))
         })?;
         let stages = self.stages(1, |timer| screen.draw(&sim, timer))?;
+        // Samples draw over their own picture, so one more is run whose last frame alone is the right one.
+        (0..samples.repeats).try_for_each(|_| draw_aside(&mut screen, &sim))?;
+        screen.draw(&sim, &mut Timer::off())?;
         picture_shows(scene, &screen.read()?)?;
         Ok(Timing { stages, ..samples.into() })
     }
@@ -195,12 +228,16 @@ impl<'a> Trials<'a> {
     fn pick(&mut self, scene: &Scene) -> Result<Timing> {
         let mut sim = Simulation::new(self.gpu, scene)?;
         let topmost = sim.next_id().saturating_sub(1);
-        let probe = Probe { point: sim.read(topmost..topmost + 1)?[0].position, reach: 8.0, solid_radius: 0.0 };
+        // Two balls take turns, so that the last answer is never the right one.
+        let targets = [topmost, topmost.saturating_sub(1)].map(|id| Ok((id, sim.read(id..id + 1)?[0].position)));
+        let mut targets = targets.into_iter().collect::<Result<Vec<_>>>()?;
         let mut pick = |_| {
-            sim.pick(probe);
+            targets.reverse();
+            let (id, point) = targets[0];
+            sim.pick(Probe { point, reach: 8.0, solid_radius: 0.0 });
             self.gpu.wait()?;
             let found = sim.picked()?.flatten().map(|ball| ball.id);
-            require(found == Some(topmost), || format!("a pick missed ball {topmost}"))
+            require(found == Some(id), || format!("a pick missed ball {id}"))
         };
         self.effort
             .sample(self.observer, |picks| self.gpu.time(|| (0..picks).try_for_each(&mut pick)))
@@ -211,8 +248,10 @@ impl<'a> Trials<'a> {
         let mut sim = Simulation::new(self.gpu, scene)?;
         let on_gpu = sim.measure()?.kinetic;
         let read = |_| {
-            let mut on_host = 0.0;
+            let (mut on_host, mut first) = (0.0, None);
             sim.read_all(|_, balls| {
+                let is_new = first.replace(balls[0]) != Some(balls[0]);
+                require(is_new, || "the same balls came back twice".into())?;
                 let energies = balls.iter().map(|ball| f64::from(ball.mass * ball.velocity.length_squared() / 2.0));
                 on_host += energies.sum::<f64>();
                 Ok(())
@@ -238,17 +277,5 @@ impl<'a> Trials<'a> {
 impl From<Samples> for Timing {
     fn from(samples: Samples) -> Self {
         Self { samples, ..Self::default() }
-    }
-}
-
-/// The checksum that runs of the same ticks end with.
-#[derive(Default)]
-struct Ends(Option<u64>);
-
-impl Ends {
-    fn add(&mut self, end: Measurement) -> Result<()> {
-        end.check()?;
-        let first = *self.0.get_or_insert(end.checksum);
-        require(end.checksum == first, || "the same ticks from the same state gave two results".into())
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use ballstorm::Exit;
-use ballstorm::bench::report::Adapter;
+use ballstorm::bench::report::{Adapter, Body};
 use ballstorm::bench::{Observer, ReportFiles, Soak};
 use ballstorm::gpu::{Gpu, Readback};
 use ballstorm::scene::Grow;
@@ -71,6 +71,36 @@ fn a_flipped_bit_fails_the_soak_with_exit_1_and_is_on_disk_at_once() {
     assert_eq!((exit as u8, &report["errors"], &report["verdict"]), (1, &1.into(), &"fail".into()));
     assert_eq!(report["faults"][0]["round"], 2);
     assert_eq!(earlier.unwrap()["verdict"], "fail");
+}
+
+#[test]
+fn rounds_that_agree_but_are_not_where_their_ticks_lead_fail() {
+    /// Stops every ball, which is how they would end if no tick ran.
+    struct Brake;
+
+    impl Observer for Brake {
+        fn round_started(&mut self, _: u64, sim: &Simulation) {
+            let (ids, motions) = sim.buffers(Field::Motion).next().unwrap();
+            ids.for_each(|id| sim.gpu().write_at(motions, 2 * id + 1, &[[0.0_f32; 2]]));
+        }
+    }
+
+    let mut scene = Soak::flight(&[]).unwrap();
+    scene.set_count(100, Grow::None);
+    let (name, duration) = ("flight".into(), Duration::from_millis(100));
+    let soak = Soak { name, start: scene.into(), duration, stop_on_error: false, label: None, memory_share: None };
+    let (report, exit) = soak.run(&GPU, Adapter::default(), &ReportFiles::default(), &mut Brake).unwrap();
+    let Body::Soak(found) = report.body else { panic!("{report:?}") };
+    assert_eq!((exit, found.errors), (Exit::CheckFailed, found.rounds));
+    assert_mentions(&found.faults[0].what, &["not every tick ran"]);
+}
+
+#[test]
+fn a_soak_in_which_nothing_moves_does_not_pass() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("still.toml"), "world.gravity = [0, 0]\nswarm = [{ count = 1 }]").unwrap();
+    let soak = command(folder.path(), "stress still.toml --collisions off --balls 9 --soak 1s").assert().code(2);
+    assert_mentions(String::from_utf8_lossy(&soak.get_output().stdout), &["Incomplete", "no ball moved"]);
 }
 
 #[test]
