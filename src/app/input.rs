@@ -89,8 +89,8 @@ impl Keyboard {
         if !event.state.is_pressed() {
             return None;
         }
-        if self.modifiers.control_key() || self.modifiers.super_key() {
-            return (key.as_ref() == Key::Character("s") && !event.repeat).then_some(Action::Save);
+        if self.has_command_key() {
+            return self.shortcut(event);
         }
         if moves.and_then(|moves| direction_of(&key, moves)).is_some() {
             if !event.repeat && !self.tapped.contains(&key) {
@@ -114,6 +114,20 @@ impl Keyboard {
             _ => return None,
         };
         (!event.repeat || action == Action::Step).then_some(action)
+    }
+
+    fn has_command_key(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
+    }
+
+    /// What the key does with Ctrl or Cmd, if either is down. That holds even while a number is being typed.
+    pub fn shortcut(&self, event: &KeyEvent) -> Option<Action> {
+        let letter = event.logical_key.to_text().filter(|_| self.has_command_key() && !event.repeat)?;
+        match letter {
+            "s" | "S" => Some(Action::Save),
+            "q" | "Q" => Some(Action::Quit),
+            _ => None,
+        }
     }
 
     pub fn release_all(&mut self) {

@@ -7,8 +7,10 @@ mod action;
 mod clock;
 mod grab;
 mod gui;
+mod hiding;
 mod input;
 mod meters;
+mod pacing;
 mod panel;
 mod pointer;
 mod saving;
@@ -17,12 +19,16 @@ mod session;
 mod show;
 mod tools;
 mod view;
+mod waiting;
 mod window;
+
+use std::sync::mpsc::Sender;
 
 use glam::UVec2;
 
 pub use window::run;
 
+use crate::Result;
 use crate::gpu::Choice;
 use crate::runner::{Outputs, SceneRequest, Start};
 
@@ -49,5 +55,8 @@ pub struct Launch {
 enum Request {
     Title(String),
     ToggleFullScreen,
+    Resize(UVec2),
+    /// For one that was lost.
+    Surface(wgpu::Instance, Sender<Result<wgpu::Surface<'static>>>),
     Close,
 }

@@ -55,6 +55,11 @@ impl Saver {
         Ok(())
     }
 
+    /// Whether no other thread is using the GPU.
+    pub fn is_idle(&self) -> bool {
+        self.jobs.is_empty()
+    }
+
     pub fn holds_the_simulation(&self) -> bool {
         self.jobs.iter().any(|(_, holds)| *holds)
     }

@@ -9,14 +9,15 @@ use glam::UVec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::screen::Screen;
+use super::hiding::Hiding;
+use super::screen::{Screen, create_surface};
 use super::session::Session;
 use super::{Launch, Request};
 use crate::gpu::Gpu;
-use crate::render::natural_size;
+use crate::render::{Renderer, natural_size};
 use crate::sim::Measurement;
 use crate::{Error, Result};
 
@@ -25,11 +26,15 @@ const MONITOR_SHARE: f64 = 0.85;
 
 /// Shows the window until it is closed, and returns the state then, once the outputs are written.
 pub fn run(launch: Launch) -> Result<Measurement> {
-    let event_loop = EventLoop::with_user_event().build().map_err(no_window)?;
+    let mut builder = EventLoop::with_user_event();
+    // The menu's Quit would take Cmd+Q, and end the process before anything is written.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(no_window)?;
     let mut shell =
         Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: Err(no_window("it never started")) };
     let ended = event_loop.run_app(&mut shell);
-    let Open { inputs, drawing, gpu, window: _window } = shell.open?;
+    let Open { inputs, drawing, gpu, window: _window, .. } = shell.open?;
     drop(inputs);
     // egui panics if the device is lost in the middle of a frame.
     let end = drawing.join().unwrap_or_else(|panic| gpu.check().map(|()| std::panic::resume_unwind(panic)))?;
@@ -50,9 +55,16 @@ fn no_window(cause: impl ToString) -> Error {
 
 struct Open {
     window: Arc<Window>,
+    hiding: Hiding,
     gpu: Gpu,
     inputs: Sender<(Instant, WindowEvent)>,
     drawing: JoinHandle<Result<Measurement>>,
+}
+
+impl Open {
+    fn pass_on(&self, event: WindowEvent) {
+        _ = self.inputs.send((Instant::now(), event));
+    }
 }
 
 struct Shell {
@@ -82,7 +94,9 @@ impl Shell {
         let attributes =
             Window::default_attributes().with_title("ballstorm").with_inner_size(PhysicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
-        let screen = Screen::open(window.clone(), event_loop.owned_display_handle(), &launch.choice)?;
+        let screen =
+            Screen::open(window.clone(), event_loop.owned_display_handle(), &launch.choice, self.proxy.clone())?;
+        launch.size.map_or(Ok(()), |size| Renderer::check_size(screen.gpu(), size))?;
 
         let gpu = screen.gpu().clone();
         let (inputs, received) = channel();
@@ -91,7 +105,7 @@ impl Shell {
             let closer = closer;
             Session::start(launch, shared, screen, closer.0.clone())?.run(&received)
         });
-        Ok(Open { window, gpu, inputs, drawing })
+        Ok(Open { window, hiding: Hiding::new(), gpu, inputs, drawing })
     }
 }
 
@@ -103,18 +117,36 @@ impl ApplicationHandler<Request> for Shell {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Ok(open) = &self.open {
-            _ = open.inputs.send((Instant::now(), event));
+        let Ok(open) = &mut self.open else { return };
+        let event = match event {
+            WindowEvent::Occluded(is_covered) => WindowEvent::Occluded(open.hiding.set_covered(is_covered)),
+            other => other,
+        };
+        open.pass_on(event);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Ok(open) = &mut self.open else { return };
+        if let Some(is_hidden) = open.hiding.look(&open.window) {
+            open.pass_on(WindowEvent::Occluded(is_hidden));
         }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(open.hiding.next_look()));
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
-        let Ok(Open { window, .. }) = &self.open else { return };
+        let Ok(open @ Open { window, .. }) = &self.open else { return };
         match request {
             Request::Title(title) => window.set_title(&title),
             Request::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }
+            Request::Resize(size) => {
+                // A size that is granted at once may come with no event.
+                let granted = window.request_inner_size(PhysicalSize::new(size.x, size.y));
+                let fitting = granted.filter(|granted| granted.width <= size.x && granted.height <= size.y);
+                fitting.into_iter().for_each(|granted| open.pass_on(WindowEvent::Resized(granted)));
+            }
+            Request::Surface(instance, reply) => _ = reply.send(create_surface(&instance, window.clone())),
             Request::Close => event_loop.exit(),
         }
     }

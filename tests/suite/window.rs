@@ -73,13 +73,11 @@ impl Desktop {
     fn until<T>(&mut self, mut done: impl FnMut(&mut Self) -> Option<T>) -> T {
         let deadline = Instant::now() + Duration::from_secs(120);
         loop {
+            let was_running = self.app.0.try_wait().unwrap().is_none();
             if let Some(result) = done(self) {
                 return result;
             }
-            assert!(
-                Instant::now() < deadline && self.app.0.try_wait().unwrap().is_none(),
-                "the window never got there"
-            );
+            assert!(Instant::now() < deadline && was_running, "the window never got there");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
@@ -98,8 +96,21 @@ impl Desktop {
     }
 
     fn close(&mut self) {
-        self.xdotool(&format!("windowfocus --sync {} key q", self.window));
-        assert!(self.app.0.wait().unwrap().success());
+        self.close_with(&format!("windowfocus --sync {} key q", self.window));
+    }
+
+    fn close_with(&mut self, input: &str) {
+        self.xdotool(input);
+        assert!(self.until(|desktop| desktop.app.0.try_wait().unwrap()).success());
+    }
+
+    /// Steps once, which pauses the world, and returns the tick then.
+    fn stepped_tick(&mut self) -> u64 {
+        self.xdotool(&format!("windowfocus --sync {} key period", self.window));
+        self.until(|desktop| {
+            let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
+            title.split_once("paused at tick ")?.1.parse().ok()
+        })
     }
 
     fn load(&self, name: &str) -> Simulation {
@@ -257,4 +268,57 @@ fn a_saved_scene_reloads_a_bad_one_does_not_and_saving_overwrites_nothing() {
         ["ballstorm-1.snap", "ballstorm-2.snap"].map(|name| desktop.load(name)).map(|sim| (sim.tick(), sim.count()));
     saved.sort();
     assert_eq!(saved, [(0, 77), (1, 77)]);
+}
+
+#[test]
+fn cmd_q_ctrl_q_and_destroying_the_window_all_write_the_outputs() {
+    for input in ["key super+q", "key ctrl+q", "windowclose WINDOW"] {
+        let mut desktop = Desktop::open("--size 400x300", "1");
+        desktop.close_with(&input.replace("WINDOW", &desktop.window));
+        assert_eq!(desktop.load("end.snap").count(), 2, "{input}");
+    }
+}
+
+#[test]
+fn a_window_too_wide_to_draw_shrinks_and_goes_on() {
+    let mut desktop = Desktop::open("--size 400x100 --limits portable --paused", "1");
+    let window = desktop.window.clone();
+    desktop.xdotool(&format!("windowsize {window} 8300 100"));
+    desktop.until(|desktop| desktop.xdotool(&format!("getwindowgeometry {window}")).contains("8192x100").then_some(()));
+    desktop.xdotool("key period");
+    desktop.until_title("paused at tick 1", true);
+    assert_eq!(desktop.final_state().tick(), 1);
+}
+
+#[test]
+fn resizing_while_snapshots_are_written_loses_nothing() {
+    let scene = "world.collisions = false\nswarm = [{ count = '1M', radius = 0.01 }]";
+    let mut desktop = Desktop::with_panel(scene, "--size 200x150 --paused", "1");
+    let names = [1, 2, 3].map(|number| format!("ballstorm-{number}.snap"));
+    desktop.xdotool("key ctrl+s ctrl+s ctrl+s");
+    let mut width = 200;
+    desktop.until(|desktop| {
+        width = 200 + (width + 1) % 50;
+        desktop.xdotool(&format!("windowsize {} {width} 150", desktop.window));
+        names.iter().all(|name| desktop.folder.path().join(name).exists()).then_some(())
+    });
+    desktop.close();
+    assert_eq!(names.map(|name| desktop.load(&name).count()), [1_000_000; 3]);
+}
+
+#[test]
+fn a_minimised_window_stands_still() {
+    let mut desktop = Desktop::open("--size 200x150 --paused", "1");
+    // There is no window manager to say so.
+    let mut xprop = Command::new("xprop");
+    xprop.args(["-display", &desktop.display, "-id", &desktop.window, "-f", "_NET_WM_STATE", "32a"]);
+    let hidden = xprop.args(["-set", "_NET_WM_STATE", "_NET_WM_STATE_HIDDEN"]).status();
+    assert!(hidden.expect("xprop is needed; scripts/test installs it").success());
+    desktop.until(|desktop| {
+        desktop.xdotool("key r space");
+        desktop.until_title("paused", false);
+        desktop.xdotool("sleep 0.5");
+        (desktop.stepped_tick() == 1).then_some(())
+    });
+    assert_eq!(desktop.final_state().tick(), 1);
 }

@@ -18,6 +18,14 @@ use crate::sim::Edit;
 
 impl Session {
     pub(super) fn hear(&mut self, time: Instant, event: &WindowEvent) -> Result<()> {
+        let was_hidden = self.pacing.is_hidden();
+        let is_only_pace = self.pacing.hear(time, event);
+        if was_hidden {
+            self.meters.pause();
+        }
+        if is_only_pace {
+            return Ok(());
+        }
         let mut is_for_gui = true;
         let input = match event {
             WindowEvent::ModifiersChanged(modifiers) => {
@@ -31,7 +39,7 @@ impl Session {
                 is_for_gui =
                     event.logical_key != NamedKey::Tab && self.gui.as_ref().is_some_and(|gui| gui.wants_keys());
                 let moves = self.show.sim.player().map(|player| player.moves);
-                let is_ours = !(is_for_gui && event.state.is_pressed());
+                let is_ours = !(is_for_gui && event.state.is_pressed()) || self.keyboard.shortcut(event).is_some();
                 self.panel.has_been_used = true;
                 is_ours.then(|| self.keyboard.hear(event, moves)).flatten().map(Input::Do)
             }
@@ -78,7 +86,7 @@ impl Session {
                 let middle = view.camera.size().as_dvec2() / 2.0;
                 view.camera.zoom_about(pointer.pixel().filter(|_| !view.follows).unwrap_or(middle), factor);
             }
-            Input::Resized(size) => view.camera.resize(size),
+            Input::Resized(size) => view.camera.resize(self.screen.resize(size)),
             Input::Hidden(hidden) => {
                 self.hidden = hidden;
                 self.meters.pause();

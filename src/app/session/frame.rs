@@ -25,7 +25,7 @@ impl Session {
         let now = Instant::now();
         if !self.is_running() {
             self.owed.0 = 0;
-        } else if self.owed.0 == 0 {
+        } else if self.owed.0 == 0 && !self.is_ahead() {
             self.owed = (self.clock.take_ticks(now), now);
         }
         loop {
@@ -56,6 +56,7 @@ impl Session {
 
     pub(super) fn advance(&mut self) -> Result<()> {
         (self.owed.0, self.tool_has_acted, self.needs_drawing) = (self.owed.0.saturating_sub(1), false, true);
+        self.has_ticked = true;
         let sim = &mut self.show.sim;
         if let Some(player) = sim.player() {
             sim.steer(self.keyboard.take_steering(player.moves));
@@ -93,7 +94,7 @@ impl Session {
     }
 
     pub(super) fn draw(&mut self) -> Result<()> {
-        if !self.is_visible() {
+        if !self.can_draw() {
             return Ok(());
         }
         self.look()?;
@@ -103,9 +104,12 @@ impl Session {
         }
         self.needs_drawing = false;
         let gpu = self.show.sim.gpu().clone();
-        let Some(frame) = self.screen.acquire(self.view.camera.size())? else {
-            self.needs_drawing = true;
-            return gpu.wait();
+        let frame = match self.screen.acquire(self.saver.is_idle()) {
+            Ok(Some(frame)) => frame,
+            skipped => {
+                self.needs_drawing = true;
+                return gpu.wait().and(skipped.map(drop));
+            }
         };
         let target = frame.texture.create_view(&Default::default());
         self.renderer.style = self.style();
@@ -142,7 +146,8 @@ impl Session {
             gui.draw(&gpu, &target, self.view.camera.size(), |ui| actions.extend(self.panel.show(ui, &status)));
         }
         self.in_flight.push_back(gpu.submit(|_| ()));
-        gpu.queue.present(frame);
+        self.has_ticked = false;
+        self.pacing.present(&self.window, || self.screen.present(frame))?;
         if self.is_running() {
             let stages = || self.timer.as_mut().map(Timer::take_totals).unwrap_or_default();
             self.needs_measuring |= self.meters.count_frame(Instant::now(), stages);

@@ -16,13 +16,14 @@ use super::clock::Clock;
 use super::gui::Gui;
 use super::input::Keyboard;
 use super::meters::Meters;
+use super::pacing::Pacing;
 use super::panel::{Message, Panel};
 use super::pointer::Pointer;
 use super::saving::Saver;
 use super::screen::Screen;
 use super::show::Show;
 use super::view::View;
-use super::{Launch, Request};
+use super::{Launch, Request, waiting};
 use crate::gpu::Timer;
 use crate::render::Renderer;
 use crate::runner::{Outputs, Recording};
@@ -51,6 +52,7 @@ pub struct Session {
     title: String,
 
     screen: Screen,
+    pacing: Pacing,
     renderer: Renderer,
     /// `None` without an overlay.
     gui: Option<Gui>,
@@ -72,27 +74,30 @@ pub struct Session {
     tool_has_acted: bool,
     /// The last edit or tick has not come back.
     is_waiting: bool,
+    /// A tick has run since the last frame was presented.
+    has_ticked: bool,
 }
 
 impl Session {
     pub fn start(
         launch: Launch,
         window: Arc<Window>,
-        screen: Screen,
+        mut screen: Screen,
         requests: EventLoopProxy<Request>,
     ) -> Result<Self> {
         let Launch { request, start, paused, has_overlay, outputs, should_stop, .. } = launch;
         let show = Show::new(screen.gpu(), request, start)?;
-        let now = Instant::now();
+        let (now, size) = (Instant::now(), screen.resize(<[u32; 2]>::from(window.inner_size()).into()));
         Ok(Self {
             recording: outputs.record(&show.sim)?,
             saver: Saver::default(),
-            view: View::new(show.sim.world(), <[u32; 2]>::from(window.inner_size()).into(), window.scale_factor()),
+            view: View::new(show.sim.world(), size, window.scale_factor()),
             pointer: Pointer::new(),
             keyboard: Keyboard::default(),
             panel: Panel::default(),
             message: None,
             title: String::new(),
+            pacing: Pacing::default(),
             renderer: Renderer::new(&show.sim, screen.format())?,
             gui: has_overlay.then(|| Gui::new(screen.gpu(), window.clone(), screen.format())),
             in_flight: VecDeque::new(),
@@ -107,6 +112,7 @@ impl Session {
             owed: (0, now),
             tool_has_acted: false,
             is_waiting: false,
+            has_ticked: false,
             window,
             requests,
             should_stop,
@@ -120,11 +126,12 @@ impl Session {
     /// Returns the final state, once the outputs are written.
     pub fn run(mut self, events: &Receiver<(Instant, WindowEvent)>) -> Result<Measurement> {
         // A driver may compile the solver during the first tick, and the first picture need not wait for that.
-        self.draw()?;
+        let outcome = self.draw();
+        self.report(outcome)?;
         while !(self.quits || (self.should_stop)()) {
             let outcome = self.turn();
             self.report(outcome)?;
-            let first = match events.recv_timeout(self.patience()) {
+            let first = match waiting::receive(events, self.patience()) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
@@ -205,11 +212,20 @@ impl Session {
     }
 
     fn is_visible(&self) -> bool {
-        !self.hidden && self.view.camera.size().min_element() > 0
+        !self.hidden && !self.pacing.is_hidden() && self.view.camera.size().min_element() > 0
     }
 
     fn is_running(&self) -> bool {
         !self.paused && self.is_visible()
+    }
+
+    fn can_draw(&self) -> bool {
+        self.is_visible() && self.pacing.wants_frame()
+    }
+
+    /// The next frame's ticks have run, and no more may until it is shown.
+    fn is_ahead(&self) -> bool {
+        self.has_ticked && !self.pacing.wants_frame()
     }
 
     /// How long to wait for input before there is something else to do.
@@ -217,11 +233,11 @@ impl Session {
         let has_work = self.owed.0 > 0 || self.is_waiting || self.show.has_edits();
         if self.saver.holds_the_simulation() {
             return IDLE_POLL;
-        } else if has_work || self.pointer.is_busy() || (self.needs_drawing && self.is_visible()) {
+        } else if has_work || self.pointer.is_busy() || (self.needs_drawing && self.can_draw()) {
             return BUSY_POLL;
         }
-        let tick = self.is_running().then(|| self.clock.next_due());
-        let gui = self.gui.as_ref().and_then(|gui| gui.due).filter(|_| self.is_visible() && !self.is_running());
+        let tick = (self.is_running() && !self.is_ahead()).then(|| self.clock.next_due());
+        let gui = self.gui.as_ref().and_then(|gui| gui.due).filter(|_| self.can_draw() && !self.is_running());
         tick.or(gui).map_or(IDLE_POLL, |due| due.saturating_duration_since(Instant::now()).min(IDLE_POLL))
     }
 

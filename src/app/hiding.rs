@@ -1,0 +1,43 @@
+//! Whether the window can be seen. winit tells when it is covered, but X11 sends no such event when it is put away.
+
+use std::time::{Duration, Instant};
+
+use winit::window::Window;
+
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Hiding {
+    is_covered: bool,
+    is_put_away: bool,
+    next_look: Instant,
+}
+
+impl Hiding {
+    pub fn new() -> Self {
+        Self { is_covered: false, is_put_away: false, next_look: Instant::now() }
+    }
+
+    /// Takes what winit said, and returns whether the window is hidden.
+    pub fn set_covered(&mut self, is_covered: bool) -> bool {
+        self.is_covered = is_covered;
+        self.is_hidden()
+    }
+
+    /// Looks, if it is time to. Returns whether the window is hidden, if that has changed.
+    pub fn look(&mut self, window: &Window) -> Option<bool> {
+        let was_hidden = self.is_hidden();
+        if Instant::now() >= self.next_look {
+            self.is_put_away = window.is_minimized() == Some(true);
+            self.next_look = Instant::now() + LOOK_INTERVAL;
+        }
+        Some(self.is_hidden()).filter(|&is_hidden| is_hidden != was_hidden)
+    }
+
+    pub fn next_look(&self) -> Instant {
+        self.next_look
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.is_covered || self.is_put_away
+    }
+}
