@@ -120,7 +120,8 @@ impl Show {
     /// Applies the edits that need not wait. Returns whether all are done, and a tick could start at once.
     pub fn catch_up(&mut self) -> Result<bool> {
         while self.sim.is_ready()? {
-            let Some(edit) = self.edits.pop_front() else { return Ok(true) };
+            // A paused world has no tick to finish the last edit.
+            let Some(edit) = self.edits.pop_front() else { return self.sim.settle().map(|()| true) };
             self.sim.apply(edit)?;
         }
         Ok(false)

@@ -105,7 +105,7 @@ impl Shell {
             let closer = closer;
             Session::start(launch, shared, screen, closer.0.clone())?.run(&received)
         });
-        Ok(Open { window, hiding: Hiding::new(), gpu, inputs, drawing })
+        Ok(Open { hiding: Hiding::new(&window), window, gpu, inputs, drawing })
     }
 }
 

@@ -91,11 +91,15 @@ impl Gpu {
         self.info().device_type == wgpu::DeviceType::Cpu
     }
 
+    /// The major version, if the driver is Mesa's software one.
+    pub(crate) fn software_mesa(&self) -> Option<u32> {
+        let info = self.info().driver_info;
+        info.split_once("Mesa ")?.1.split('.').next()?.parse().ok().filter(|_| self.is_software())
+    }
+
     /// Whether the driver cuts long loops short, so that an invocation must not take several costly balls.
     pub(crate) fn bounds_loops(&self) -> bool {
-        let info = self.info().driver_info;
-        let version = info.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse::<u32>().ok());
-        self.is_software() && version.is_some_and(|version| version < FIRST_UNBOUNDED_MESA)
+        self.software_mesa().is_some_and(|version| version < FIRST_UNBOUNDED_MESA)
     }
 
     /// Submits the commands that `record` encodes.

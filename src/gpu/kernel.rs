@@ -148,7 +148,7 @@ impl Program {
         });
         // A caller's own device may have 64-bit integers, which a GPU gains nothing from.
         let text = source.text(if gpu.is_software() { device.features() } else { wgpu::Features::empty() });
-        let text = if source.is_trusted && gpu.is_software() { rotate_loops(&text) } else { text };
+        let text = if source.is_trusted && gpu.software_mesa().is_some() { rotate_loops(&text) } else { text };
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
         let checks = wgpu::ShaderRuntimeChecks {
             force_loop_bounding: !source.is_trusted,

@@ -1,6 +1,6 @@
-//! Loop rotation for software drivers.
+//! Loop rotation for Mesa's software driver.
 //!
-//! Mesa's runs a loop's body once more after the last invocation has left, with every lane masked off. Our loops are
+//! It runs a loop's body once more after the last invocation has left, with every lane masked off. Our loops are
 //! short and nested, so that costs a quarter of a tick. It does skip an `if` that no lane takes, so a loop that is
 //! entered through one and tests its condition at the bottom wastes nothing.
 

@@ -12,9 +12,13 @@ use tempfile::tempdir;
 
 use crate::support::*;
 
+fn program() -> String {
+    std::env::var("BALLSTORM").unwrap_or(env!("CARGO_BIN_EXE_ballstorm").into())
+}
+
 /// The arguments are split at spaces.
 pub fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(std::env::var("BALLSTORM").unwrap_or(env!("CARGO_BIN_EXE_ballstorm").into()));
+    let mut command = Command::new(program());
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -208,7 +212,7 @@ fn each_signal_to_stop_ends_at_a_tick_and_still_writes() {
 fn a_run_under_nohup_outlives_a_hangup() {
     let folder = tempdir().unwrap();
     let mut run = Command::new("nohup");
-    run.current_dir(folder.path()).arg(env!("CARGO_BIN_EXE_ballstorm")).args(ENDLESS.split(' '));
+    run.current_dir(folder.path()).arg(program()).args(ENDLESS.split(' '));
     let (mut child, _) = under_way(run, folder.path());
     send("HUP", &child);
     std::thread::sleep(std::time::Duration::from_secs(2));

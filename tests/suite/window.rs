@@ -322,3 +322,14 @@ fn a_minimised_window_stands_still() {
     });
     assert_eq!(desktop.final_state().tick(), 1);
 }
+
+#[test]
+fn an_unmapped_window_stands_still() {
+    let mut desktop = Desktop::open("--size 200x150", "1");
+    let window = desktop.window.clone();
+    desktop.until_title("ticks/s", true);
+    desktop.xdotool(&format!("windowunmap --sync {window}"));
+    desktop.until_title("ticks/s", false);
+    desktop.xdotool(&format!("windowmap --sync {window}"));
+    desktop.until_title("ticks/s", true);
+}

@@ -107,7 +107,7 @@ impl Session {
             Action::Open(source) => self.open(SceneRequest::named(source))?,
             Action::Count(count) => self.swap(|session| session.show.set_count(count))?,
             Action::Restart => self.swap(|session| session.show.restart())?,
-            Action::World(world) => self.show.queue([Edit::World(world)]),
+            Action::World(world) => self.show.queue([Edit::World(self.show.sim.world().with_live_keys(&world))]),
             Action::ChangeAll(to) => self.show.change_all(to),
             Action::ChangeOne(id, to) => self.show.queue([Edit::Change(id..id + 1, to)]),
             Action::TogglePause => self.set_time(!self.paused, self.pace),

@@ -98,8 +98,7 @@ impl ReportFiles {
             })?;
             draft.commit()
         };
-        let results: Vec<_> = self.0.iter().map(write).collect();
-        results.into_iter().collect()
+        crate::Error::first_of(self.0.iter().map(write))
     }
 
     /// Saves what there is so far. A failure does not stop the work, and the last write will report it.
