@@ -1,4 +1,5 @@
-// One tick, or one step of it, for balls that pass through each other. Away from the walls it reads 20 bytes a ball and writes 16.
+// One tick, or one step of it, for balls that pass through each other. Away from the walls it reads 20 bytes a ball and
+// writes 16.
 //
 // A workgroup takes a tile of balls, and buffers are padded to whole tiles. Each invocation loads all of its balls
 // before it stores any, so their latencies overlap. Those near a wall are put off to a loop of their own, where the

@@ -14,6 +14,9 @@ const MOST_TRIES = 200u;
 fn draw_free_position(radius: f32) -> vec2i {
     var position = draw_position(batch.region_low, batch.region_high, radius);
     for (var tries = 1u; tries < MOST_TRIES && is_blocked(position, vec2(0.0), radius); tries++) {
+        if tour_work > MOST_TOUR_WORK {
+            break;
+        }
         position = draw_position(batch.region_low, batch.region_high, radius);
     }
     return position;

@@ -31,5 +31,6 @@ struct Counters {
     full_cells: atomic<u32>,
     // The key of the earliest event that the last round left undone.
     earliest_undone: atomic<u32>,
-    _padding: u32,
+    // The most loop iterations that one prediction of this step has taken, on a driver that bounds them.
+    longest_search: atomic<u32>,
 }

@@ -81,6 +81,11 @@ fn tour_of(position: vec2i, low: vec2f, high: vec2f, wants_player: bool) -> Tour
     return Tour(vec2(first.x, last.x), vec2(first.y, last.y), 0u, 0u, 0u, wants_player && atlas.map.has_player != 0u);
 }
 
+// The loop iterations of the tours since a caller cleared it. One that repeats tours stops once they come to the most,
+// which keeps it short of a watchdog and of Mesa 22's limit where thousands of obstacles lie on each other.
+var<private> tour_work: u32;
+const MOST_TOUR_WORK = 12000u;
+
 // Returns false at the end.
 fn go_on(tour: ptr<function, Tour>) -> bool {
     if (*tour).wants_player {
@@ -88,6 +93,7 @@ fn go_on(tour: ptr<function, Tour>) -> bool {
         return true;
     }
     while (*tour).at < (*tour).end || (*tour).rows.x <= (*tour).rows.y {
+        tour_work++;
         if (*tour).at >= (*tour).end {
             let row = atlas.map.first_start + u32((*tour).rows.x * (atlas.map.last.x / COARSENESS + 1));
             (*tour).at = atlas.words[row + u32((*tour).columns.x)];

@@ -165,7 +165,7 @@ fn move_player() {
     let longest = 0.5 * min(player_extent().x, player_extent().y);
     let steps = clamp(ceil(length(way) / longest), 1.0, MOST_STEPS);
     way *= min(1.0 / steps, longest / max(length(way), 1e-20));
-    for (var step = 0.0; step < steps; step += 1.0) {
+    for (var step = 0.0; step < steps && tour_work < MOST_TOUR_WORK; step += 1.0) {
         play.end += nearest(way * world.units_per_px);
         push_out(up, &way);
     }

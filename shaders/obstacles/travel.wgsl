@@ -118,7 +118,8 @@ fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: 
     var is_wedged = false;
     var crushed = false;
     var was_supported = false;
-    for (var look = 0u; look < MOST_LOOKS && time_left > pause.time_left; look++) {
+    tour_work = 0u;
+    for (var look = 0u; look < MOST_LOOKS && tour_work < MOST_TOUR_WORK && time_left > pause.time_left; look++) {
         var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;

@@ -53,6 +53,7 @@ fn end(@builtin(global_invocation_id) at: vec3u, @builtin(num_workgroups) groups
         atomicMax(&queues.counters.activity.rounds, atomicExchange(&queues.counters.resolve_round, 0u));
         atomicStore(&queues.counters.predict_round, 0u);
         atomicStore(&queues.counters.nodes, 0u);
+        atomicStore(&queues.counters.longest_search, 0u);
         atomicStore(&queues.counters.last_substep,
             bitcast<u32>(select(step.substep, step.duration, step.substep == 0.0)));
     }

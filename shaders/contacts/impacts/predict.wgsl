@@ -7,6 +7,9 @@ const URGENT_OVERLAP = 0.3;
 // by pair.
 const CROWD = 12u;
 
+// The driver ends an invocation's loops after 65,535 iterations.
+override BOUNDS_LOOPS = false;
+
 var<private> seeker: Ball;
 var<private> soonest: Event;
 var<private> soonest_left: f32;
@@ -33,6 +36,7 @@ fn meet(level: Level, other: u32) {
 fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
     seeker = ball;
     searcher = ball.index;
+    search_work = 0u;
     merged = 0u;
     soonest = Event(0u, NOBODY, true);
     soonest_left = left_at(horizon(ball.body));
@@ -61,6 +65,9 @@ fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
             }
             search_grid(search);
         }
+    }
+    if BOUNDS_LOOPS && search_work > atomicLoad(&queues.counters.longest_search) {
+        atomicMax(&queues.counters.longest_search, search_work);
     }
     if merged >= CROWD {
         soonest = Event(0u, ball.index, false);

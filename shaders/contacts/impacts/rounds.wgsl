@@ -7,6 +7,7 @@ override FINISHERS = 256u;
 
 // Its loop iterations for each invocation, were there 32: short of any watchdog, and of Mesa 22's limit of 65,535.
 const MOST_WORK = 48000u;
+const MOST_ITERATIONS = 60000.0;
 // What an event costs in those, apart from its searches.
 const EVENT_WORK = 24u;
 
@@ -31,7 +32,6 @@ fn predict_queued(round: u32, share: Share, is_first: bool) -> vec2u {
     }
     var work = vec2(0u);
     for (var at = share.first; at < share.end; at += share.stride) {
-        search_work = 0u;
         let index = queued_ball(round, at);
         atomicStore(&tags[stamp_word(index)], atomicLoad(&tags[stamp_word(index)]) & ~QUEUED);
         predict(ball_at(index), round, false, 0u);
@@ -86,10 +86,14 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         if local == 0u {
             let round = atomicLoad(&queues.counters.resolve_round);
             let count = length_of(events_of(round));
-            // A wave loops for as long as its slowest invocation, which is taken as twice the mean.
-            work += (count + 31u) / 32u * EVENT_WORK + atomicExchange(&all_searches, 0u) / 16u;
+            // A wave loops for as long as its slowest invocation, which is taken as twice the mean. Where the bound is
+            // strict, it is taken as all of the wave's eight together.
+            work += (count + 31u) / 32u * EVENT_WORK;
+            work += atomicExchange(&all_searches, 0u) / select(16u, 4u, BOUNDS_LOOPS);
             work += atomicExchange(&longest_search, 0u);
-            next_round = vec2(round, select(count, 0u, work > MOST_WORK));
+            // In a crowd, one round may be too long by itself. An event has two balls predict.
+            let coming = f32((count + 15u) / 16u) * f32(atomicLoad(&queues.counters.longest_search));
+            next_round = vec2(round, select(count, 0u, (work > MOST_WORK) | (f32(work) + coming > MOST_ITERATIONS)));
         }
         let next = workgroupUniformLoad(&next_round);
         if next.y == 0u {

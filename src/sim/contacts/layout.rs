@@ -36,7 +36,7 @@ twins! {
     }
     Counters {
         earliest: [u32; 2], nodes: u32, activity: Activity, predict_round: u32, resolve_round: u32,
-        last_substep: u32, full_cells: u32, earliest_undone: u32, _padding: u32
+        last_substep: u32, full_cells: u32, earliest_undone: u32, longest_search: u32
     }
     Sample {
         top_speed: f32, top_heavy_speed: f32, held_speed: f32, least_inverse_mass: f32, most_inverse_mass: f32,

@@ -70,7 +70,8 @@ impl Contacts {
     }
 
     fn wire(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
-        let constants = [&store.fixtures.constants()[..], &[("HAS_LEVELS", (levels.count() > 1).into())]].concat();
+        let own = [("HAS_LEVELS", (levels.count() > 1).into()), ("BOUNDS_LOOPS", gpu.bounds_loops().into())];
+        let constants = [&store.fixtures.constants()[..], &own].concat();
         let wiring = Wiring { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {
             gpu: gpu.clone(),

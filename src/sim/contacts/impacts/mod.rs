@@ -13,8 +13,8 @@ use crate::sim::Store;
 
 const NAME: &str = "impacts";
 /// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if
-/// a burst takes the plan by surprise.
-const MOST_BALLS_EACH: u32 = 128;
+/// a burst takes the plan by surprise. The second is for a driver that cuts long loops short.
+const MOST_BALLS_EACH: (u32, u32) = (128, 8);
 /// On a software driver.
 const EVENTS_EACH: u32 = 4;
 /// The last workgroup's longest run takes about as long as a plain stage does over this many balls.
@@ -29,7 +29,8 @@ pub struct Impacts {
     finish: Stage,
     respawn: Vec<Stage>,
     end: Stage,
-    events_each: u32,
+    /// However few events are expected, a round is dispatched for one in this many balls.
+    balls_per_event: u32,
 }
 
 impl Impacts {
@@ -38,6 +39,7 @@ impl Impacts {
         let with = |constants| Extras { constants, ..Extras::buffers(&map) };
         // A software driver runs a workgroup's waves one after another, so idle ones cost time.
         let finishers = [("FINISHERS", if wiring.gpu.is_software() { 32.0 } else { 256.0 })];
+        let bounds_loops = wiring.gpu.bounds_loops();
         let shape = Shape::on(wiring.gpu, EVENTS_EACH);
         let round = |entry| wiring.shaped(NAME, shaders::ROUNDS, entry, shape, with(&finishers));
         let passes = [[("ENTERS", 0.0)], [("ENTERS", 1.0)]];
@@ -50,7 +52,7 @@ impl Impacts {
             finish: round("finish"),
             respawn: respawn.map(|pass| wiring.each_ball("respawn", shaders::RESPAWN, with(pass))).collect(),
             end: wiring.entry(NAME, shaders::END, "end", with(&[])),
-            events_each: shape.turns,
+            balls_per_event: if bounds_loops { MOST_BALLS_EACH.1 } else { MOST_BALLS_EACH.0 } / shape.turns,
         }
     }
 
@@ -62,7 +64,7 @@ impl Impacts {
     /// The rest of the step, after any springs.
     pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &'a Plan) -> impl Iterator<Item = Dispatch<'a>> {
         let phase = |stage: &'a Stage, events: u32| {
-            stage.once(events.max(buffers.count.div_ceil(MOST_BALLS_EACH) * self.events_each), 8 * events)
+            stage.once(events.max(buffers.count.div_ceil(self.balls_per_event)), 8 * events)
         };
         let rounds = plan
             .round_sizes

@@ -223,6 +223,7 @@ impl Planner {
         let has_heavy = motions.top_heavy_speed * TICK > HEAVY_TRAVEL * small_radius;
         let has_blow = has_springs && (for_blow > self.stiffness.firmness || has_bullet || has_heavy);
         let is_ploughing = motions.may_plough(small_radius) || (has_blow && statistics.rounds.ploughing_speed > 0.0);
+        let is_jammed = statistics.rounds.left_over > 0;
         Ok(Plan {
             steps,
             substeps: if has_springs { substeps } else { 0 },
@@ -238,7 +239,7 @@ impl Planner {
             yielding_share,
             relaxation: self.stiffness.relaxation(setting, steps),
             loosens: self.stiffness.loosens(),
-            patience: if is_ploughing || has_heavy { PATIENCE.1 } else { PATIENCE.0 },
+            patience: if (is_ploughing || has_heavy) && !is_jammed { PATIENCE.1 } else { PATIENCE.0 },
             heavy_below: if is_mixed { (0.99 * PEER_MASS_RATIO * motions.lightest).recip() } else { 0.0 },
         })
     }
