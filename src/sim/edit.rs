@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use super::editor::Answer;
 use super::fixtures::check_patrols;
 use super::space::Space;
-use super::{Simulation, Store, budget, check_fit, spawn};
+use super::{Mover, Simulation, Store, budget, check_fit, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::{self, Flaw, Limit};
 use crate::scene::{Ball, Color, Obstacle, Shape, World, check_fixtures};
@@ -221,13 +221,13 @@ impl Simulation {
     }
 
     /// Whether adding these would start contacts, or start them afresh for another size class.
-    pub(super) fn needs_new_solver(&mut self, balls: &[Ball]) -> bool {
+    pub(super) fn needs_new_solver(&self, balls: &[Ball]) -> bool {
         let Store { world, count, sizes, .. } = &self.store;
         let mut sizes = sizes.clone();
         balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
         world.collisions
             && *count as usize + balls.len() > 1
-            && !self.mover.contacts().is_some_and(|contacts| contacts.suits(&sizes))
+            && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(&sizes))
     }
 
     /// Before an edit that starts the solver afresh with `more` balls, since that comes after the store has changed.

@@ -223,7 +223,7 @@ impl Simulation {
         if !(self.stages.editor.is_ready()? && self.mover.contacts().map_or(Ok(true), Contacts::is_ready)?) {
             return Ok(false);
         }
-        if self.is_settled() || self.needs_new_solver(&self.stages.editor.poured().to_vec()) {
+        if self.is_settled() || self.needs_new_solver(self.stages.editor.poured()) {
             return Ok(true);
         }
         self.settle()?;
