@@ -12,7 +12,7 @@ use winit::window::Window;
 
 use super::Request;
 use crate::gpu::{self, Choice, Gpu};
-use crate::render::LONGEST_SIDE;
+use crate::render::Renderer;
 use crate::{Error, Result};
 
 /// A surface that keeps failing is made again no more often than this.
@@ -91,7 +91,7 @@ impl Screen {
     }
 
     fn frame_size(&self) -> UVec2 {
-        self.window_size.min(UVec2::splat(LONGEST_SIDE.min(self.gpu.device.limits().max_texture_dimension_2d)))
+        self.window_size.min(UVec2::splat(Renderer::longest_side(&self.gpu)))
     }
 
     /// Returns the size of the frames. A window that is too large for them is asked to shrink, and may refuse.

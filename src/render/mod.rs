@@ -123,9 +123,14 @@ impl Renderer {
         })
     }
 
+    /// Of a target on this device, in pixels.
+    pub(crate) fn longest_side(gpu: &Gpu) -> u32 {
+        LONGEST_SIDE.min(gpu.device.limits().max_texture_dimension_2d)
+    }
+
     /// Refuses a size of target that the device cannot draw.
     pub fn check_size(gpu: &Gpu, size: UVec2) -> Result<()> {
-        let longest = LONGEST_SIDE.min(gpu.device.limits().max_texture_dimension_2d);
+        let longest = Self::longest_side(gpu);
         if size.min_element() == 0 || size.max_element() > longest {
             return Err(Error::Input(format!(
                 "cannot draw {}x{} pixels; each side must be 1 to {longest}",

@@ -77,7 +77,7 @@ impl Scene {
 
     /// Whether any ball can hit another.
     pub fn has_contacts(&self) -> bool {
-        self.world.collisions && self.count() > 1
+        self.world.has_contacts(self.count())
     }
 
     /// The smallest and the largest radius that a ball may have, or `None` with no balls.

@@ -14,9 +14,14 @@ const IGNORED_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
 pub struct Sizes(Vec<(Span, f64)>);
 
 impl Sizes {
+    /// Radii that share it are within an eighth of each other.
+    pub(crate) fn bin_of(radius: f32) -> u32 {
+        radius.to_bits() >> IGNORED_BITS
+    }
+
     /// Counts more balls.
     pub fn add(&mut self, radius: Span, count: f64) {
-        let key = |span: Span| [span.low, span.high].map(|end| end.to_bits() >> IGNORED_BITS);
+        let key = |span: Span| [span.low, span.high].map(Self::bin_of);
         match self.0.binary_search_by_key(&key(radius), |&(span, _)| key(span)) {
             Ok(at) => self.0[at] = (self.0[at].0.joined(radius), self.0[at].1 + count),
             Err(at) => self.0.insert(at, (radius, count)),

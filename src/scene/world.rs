@@ -107,6 +107,11 @@ impl World {
         if self.ceiling == Ceiling::Open { self.reach().y } else { 0.0 }
     }
 
+    /// Whether this many balls in it need the contact solver.
+    pub(crate) fn has_contacts(&self, count: u64) -> bool {
+        self.collisions && count > 1
+    }
+
     /// This world with the keys of `other` that may change while it runs: all but its size, ceiling, floor and seed.
     pub fn with_live_keys(&self, other: &Self) -> Self {
         Self { size: self.size, ceiling: self.ceiling, floor: self.floor, seed: self.seed, ..other.clone() }

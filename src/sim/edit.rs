@@ -225,14 +225,13 @@ impl Simulation {
         let Store { world, count, sizes, .. } = &self.store;
         let mut sizes = sizes.clone();
         balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
-        world.collisions
-            && *count as usize + balls.len() > 1
+        world.has_contacts(u64::from(*count) + balls.len() as u64)
             && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(&sizes))
     }
 
     /// Before an edit that starts the solver afresh with `more` balls, since that comes after the store has changed.
     fn check_solver_fits(&self, more: u64) -> Result<()> {
-        if self.world().collisions && u64::from(self.count()) + more > 1 {
+        if self.world().has_contacts(u64::from(self.count()) + more) {
             check_fit(&self.gpu, u64::from(self.next_id()) + more, true)?;
         }
         Ok(())

@@ -181,16 +181,21 @@ impl Fixtures {
         self.player.is_some() || self.obstacles.iter().any(|obstacle| obstacle.patrol.is_some())
     }
 
+    fn solid_patrols(&self) -> impl Iterator<Item = Patrol> {
+        self.obstacles.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol)
+    }
+
     /// Of anything solid, as it usually goes, in px/s.
     pub fn fastest(&self) -> f32 {
-        let patrols = self.obstacles.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol);
-        patrols.map(|patrol| patrol.speed).chain(self.player.map(|player| player.speed)).fold(0.0, f32::max)
+        self.solid_patrols()
+            .map(|patrol| patrol.speed)
+            .chain(self.player.map(|player| player.speed))
+            .fold(0.0, f32::max)
     }
 
     /// The fewest steps in a tick that follow every solid patrol.
     pub fn steps(&self) -> u32 {
-        let patrols = self.obstacles.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol);
-        let trips = patrols.map(round_trips_a_tick).fold(0.0, f64::max).min(MOST_TRIPS);
+        let trips = self.solid_patrols().map(round_trips_a_tick).fold(0.0, f64::max).min(MOST_TRIPS);
         (2.0 * STEPS_PER_LEG * trips).ceil().max(1.0) as u32
     }
 

@@ -13,7 +13,7 @@ use super::store::Piece;
 use super::{Field, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Kernel, Program, Readback, Scan};
-use crate::scene::Swarm;
+use crate::scene::{Sizes, Swarm};
 use crate::{Error, Result, shaders};
 
 /// Cells for each ball in and around a region. More would only cost memory: in a roomy region the cells grow instead.
@@ -24,7 +24,6 @@ const MOST_ROWS_OF_A_BALL: f64 = 16_384.0;
 
 /// At least this many groups that have one region, and radii within an eighth, are placed as one.
 const LEAST_JOINED: usize = 4;
-const IGNORED_RADIUS_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
 
 /// Balls with consecutive ids that share a region.
 pub struct Group<'a> {
@@ -55,7 +54,7 @@ pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> 
     for group in groups {
         let Swarm { region, radius, .. } = group.swarm;
         let bounds = [region.corner, region.size].map(|it| it.to_array().map(f64::to_bits));
-        let index = *indices.entry((bounds, radius.high.to_bits() >> IGNORED_RADIUS_BITS)).or_insert(kinds.len());
+        let index = *indices.entry((bounds, Sizes::bin_of(radius.high))).or_insert(kinds.len());
         kinds.resize_with(kinds.len().max(index + 1), Vec::new);
         kinds[index].push(group);
     }

@@ -88,7 +88,7 @@ pub struct Simulation {
     mover: Mover,
     stages: Stages,
     watcher: watch::Watcher,
-    /// Of the scene whose balls were first put in this store.
+    /// Of the scene whose balls were first put in this store, if they collide.
     placement: Option<spawn::Placement>,
 }
 
@@ -106,8 +106,9 @@ impl Simulation {
         spawn::spawn(gpu, &store, scene)?;
         budget::check_area(&scene.world, scene.area(), scene.count())?;
         let mover = Mover::flight(gpu, &store);
-        let mut sim = Self { placement: Some(spawn::Placement::of(scene)), ..Self::assemble(gpu, store, mover)? };
+        let mut sim = Self::assemble(gpu, store, mover)?;
         if scene.has_contacts() {
+            sim.placement = Some(spawn::Placement::of(scene));
             sim.start_contacts()?;
         }
         Ok(sim)
@@ -150,7 +151,7 @@ impl Simulation {
     /// Starts or ends contacts as the world and the count now need. A solver that is started `afresh`, or whose grid
     /// no longer suits the sizes, forgets its forces.
     fn choose_mover(&mut self, afresh: bool) -> Result<()> {
-        let is_wanted = self.store.world.collisions && self.store.count > 1;
+        let is_wanted = self.store.world.has_contacts(self.store.count.into());
         match (self.mover.contacts(), is_wanted) {
             (Some(contacts), true) if !afresh && contacts.suits(&self.store.sizes) => {
                 contacts.follow(&self.store, self.held)

@@ -65,7 +65,7 @@ impl Springs {
 
     pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &Plan) -> impl Iterator<Item = Dispatch<'a>> {
         let count = plan.substeps as usize;
-        let cost = buffers.count * plan.substeps;
+        let cost = buffers.count.saturating_mul(plan.substeps);
         let fused = self.all_substeps.as_ref().filter(|_| cost <= MOST_FUSED);
         let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
         ([&self.list, &self.update].into_iter().chain(substeps).flat_map(|stage| stage.all(buffers)))
