@@ -13,6 +13,7 @@ pub struct Gui {
     window: Arc<Window>,
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
+    started: Instant,
     /// When it wants to be drawn again, for an animation or a tooltip.
     pub due: Option<Instant>,
 }
@@ -28,7 +29,8 @@ impl Gui {
         context.options_mut(|options| options.zoom_with_keyboard = false);
         let (scale, longest) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(longest));
-        Self { window, state, renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()), due: None }
+        let renderer = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
+        Self { window, state, renderer, started: Instant::now(), due: None }
     }
 
     pub fn hear(&mut self, event: &WindowEvent) {
@@ -48,10 +50,21 @@ impl Gui {
         layer.is_some_and(|layer| layer.order != egui::Order::Background) || egui::Popup::is_any_open(context)
     }
 
+    /// egui's own version asks the window for its size, and under X11 winit panics if the window has just been destroyed.
+    fn take_input(&mut self, size: UVec2) -> egui::RawInput {
+        let scale = self.window.scale_factor() as f32;
+        let points = size.as_vec2() / (scale * self.state.egui_ctx().zoom_factor());
+        let input = self.state.egui_input_mut();
+        input.time = Some(self.started.elapsed().as_secs_f64());
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        input.take()
+    }
+
     /// Lays out what `show` adds, and submits it over what `target` holds.
     pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: UVec2, show: impl FnMut(&mut egui::Ui)) {
         let context = self.state.egui_ctx().clone();
-        let mut output = context.run_ui(self.state.take_egui_input(&self.window), show);
+        let mut output = context.run_ui(self.take_input(size), show);
         self.state.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         self.due = delay.and_then(|delay| Instant::now().checked_add(delay));

@@ -94,6 +94,11 @@ impl Shell {
         let attributes =
             Window::default_attributes().with_title("ballstorm").with_inner_size(PhysicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+        let size = <[u32; 2]>::from(window.inner_size()).into();
+        // Another program may destroy the window at any time. winit would keep the error of a request that then fails,
+        // and panic at the next one, before anything is written.
+        #[cfg(all(unix, not(target_os = "macos")))]
+        winit::platform::x11::register_xlib_error_hook(Box::new(|_, _| true));
         let screen =
             Screen::open(window.clone(), event_loop.owned_display_handle(), &launch.choice, self.proxy.clone())?;
         launch.size.map_or(Ok(()), |size| Renderer::check_size(screen.gpu(), size))?;
@@ -103,7 +108,7 @@ impl Shell {
         let (closer, shared) = (Closer(self.proxy.clone()), window.clone());
         let drawing = thread::spawn(move || {
             let closer = closer;
-            Session::start(launch, shared, screen, closer.0.clone())?.run(&received)
+            Session::start(launch, shared, size, screen, closer.0.clone())?.run(&received)
         });
         Ok(Open { hiding: Hiding::new(&window), window, gpu, inputs, drawing })
     }

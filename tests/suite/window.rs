@@ -279,6 +279,17 @@ fn cmd_q_ctrl_q_and_destroying_the_window_all_write_the_outputs() {
     }
 }
 
+/// Drawing takes nearly all the time here, so the window goes in the middle of a frame, with the pointer on the panel.
+#[test]
+fn a_window_that_is_destroyed_while_it_is_drawn_loses_nothing() {
+    let scene = "world.collisions = false\nswarm = [{ count = 3000, radius = 60 }]";
+    for delay in [0.0, 0.03, 0.1, 0.17, 0.3, 0.5] {
+        let mut desktop = Desktop::with_panel(scene, "--size 600x400", "1");
+        desktop.close_with(&format!("sleep {delay} mousemove 60 120 windowclose {}", desktop.window));
+        assert_eq!(desktop.load("end.snap").count(), 3000);
+    }
+}
+
 #[test]
 fn a_window_too_wide_to_draw_shrinks_and_goes_on() {
     let mut desktop = Desktop::open("--size 400x100 --limits portable --paused", "1");

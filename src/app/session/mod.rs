@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use glam::UVec2;
 use winit::event::WindowEvent;
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
@@ -82,12 +83,13 @@ impl Session {
     pub fn start(
         launch: Launch,
         window: Arc<Window>,
+        window_size: UVec2,
         mut screen: Screen,
         requests: EventLoopProxy<Request>,
     ) -> Result<Self> {
         let Launch { request, start, paused, has_overlay, outputs, should_stop, .. } = launch;
         let show = Show::new(screen.gpu(), request, start)?;
-        let (now, size) = (Instant::now(), screen.resize(<[u32; 2]>::from(window.inner_size()).into()));
+        let (now, size) = (Instant::now(), screen.resize(window_size));
         Ok(Self {
             recording: outputs.record(&show.sim)?,
             saver: Saver::default(),
