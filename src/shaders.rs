@@ -57,11 +57,10 @@ modules! {
 }
 
 contact_modules! {
-    ANCHOR = "tags" "notes" "broad_phase/grid" "broad_phase/count" "broad_phase/anchor" "each_ball";
-    FILL = "tags" "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/place"
-        "springs/shown" "broad_phase/fill" "each_ball";
-    RANK = "tags" "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "broad_phase/place"
-        "springs/limits" "springs/shown" "springs/outline" "broad_phase/rank" "each_ball";
+    ANCHOR = "tags" "counters" "queues" "broad_phase/grid" "broad_phase/count" "broad_phase/anchor" "each_ball";
+    FILL = "tags" "notes" "counters" "scratch" "broad_phase/grid" "broad_phase/table" "springs/limits"
+        "springs/outline" "broad_phase/fill" "each_ball";
+    RANK = "notes" "counters" "scratch" "broad_phase/table" "broad_phase/rank" "each_ball";
     CLEAR = "counters" "queues" "broad_phase/table" "broad_phase/clear";
     OVERLAP = "broad_phase/grid" "broad_phase/table" "broad_phase/search" "broad_phase/circles" "broad_phase/overlap";
     ROUTE = "counters" "scratch" "broad_phase/table" "broad_phase/route";

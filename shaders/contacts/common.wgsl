@@ -60,6 +60,8 @@ struct Step {
     held_speed: f32,
     slow_speed: f32,
     ringing_speed: f32,
+    // px²/s²: the balls' potential energy over their mass.
+    potential: f32,
     // s, of a step and of a spring substep. The second is 0 in a tick without springs.
     duration: f32,
     substep: f32,

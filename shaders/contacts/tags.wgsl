@@ -10,7 +10,7 @@ fn claim_word(index: u32) -> u32 {
 
 const QUEUED = 0x80000000u;
 
-// Holds QUEUED while the ball waits to predict. Below that is one more than the slot of its entry in the grid, or 0 if
+// Holds QUEUED while the ball waits to predict. Below that is what `stamp_for` makes of its entry in the grid, or 0 if
 // that entry is as wide as it gets.
 fn stamp_word(index: u32) -> u32 {
     return 2u * index + 1u;
@@ -26,7 +26,7 @@ fn friction_word(index: u32) -> u32 {
     return 2u * (step.capacity + index);
 }
 
-// Holds the packed place at which the grid has the ball.
+// Holds the packed place at which the grid has the ball, unless its entry has moved within its cell.
 fn anchor_word(index: u32) -> u32 {
     return 2u * (step.capacity + index) + 1u;
 }

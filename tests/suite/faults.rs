@@ -56,6 +56,30 @@ fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     }
 }
 
+/// Such a gas starts with the slow impacts of a pile, and its fall then heats it.
+#[test]
+fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
+    for (height, gravity, speed) in [(145, 1800, 0), (145, 200, 10), (200, 1800, 0), (450, 900, 3)] {
+        let world = format!("size = [75, {height}]; gravity = [0, {gravity}]");
+        let gas = "[[swarm]]; count = 250; region = [0, 0, 75, 145]; radius = 3; retention = 1; friction = 0";
+        assert_near(energy_ratio(&colliding_scene(&world, &format!("{gas}; speed = {speed}")), 600), 1, 0.01);
+    }
+}
+
+/// With gaps between its balls, or a drop below it, an elastic lattice has energy to keep. It must gain none from the
+/// floor either.
+#[test]
+fn an_elastic_lattice_that_falls_keeps_its_energy() {
+    for (rows, spacing, drop) in [(8, 10.3, 0.0), (8, 10.6, 0.0), (25, 11.2, 0.0), (12, 10.0, 150.0)] {
+        let places = (0..rows).flat_map(|row| (0..8 - row % 2).map(move |column| [column, row].map(f64::from))).map(
+            |[column, row]| ((column + 0.5 + row % 2.0 / 2.0) * spacing, 495.0 - drop - row * spacing * 0.866_025_4),
+        );
+        let mut scene = listed(&format!("size = [{}, 500]", 8.0 * spacing), places, 5.0, 1.0);
+        scene.balls.iter_mut().for_each(|ball| ball.friction = 0.0);
+        assert_near(energy_ratio(&scene, 600), 1, 0.01);
+    }
+}
+
 /// At retention 0.99, each impact takes a known share of the energy, so the cooling counts the impacts.
 #[test]
 fn impacts_come_at_enskogs_rate() {
@@ -78,7 +102,7 @@ fn impacts_come_at_enskogs_rate() {
 
 #[test]
 fn a_resting_column_or_square_lattice_stays_down() {
-    for (across, rows, retention) in [(1, 50, 0.0), (1, 30, 0.8), (10, 50, 0.0), (1, 20, 1.0)] {
+    for (across, rows, retention) in [(1, 50, 0.0), (1, 30, 0.8), (10, 50, 0.0), (1, 20, 1.0), (10, 10, 1.0)] {
         let places =
             (0..across * rows).map(|at| (10.0 + f64::from(at % across) * 20.0, 1190.0 - f64::from(at / across) * 20.0));
         let mut sim = start(&listed("size = [400, 1200]", places, 10.0, retention));
@@ -122,7 +146,8 @@ fn grains_in_metres_pile_up_beside_an_obstacle() {
 #[test]
 fn tiny_balls_under_the_usual_gravity_pile_up() {
     let end = after(&mut start(&colliding_scene("size = [2, 5]", "[[swarm]]; count = 400; radius = 0.05")), 90);
-    assert_near(height_of(&end, 5.0), 400.0 * PI * 0.05 * 0.05 / 0.85 / 2.0, 0.1);
+    // Equal discs settle into crystals, which cover a little less than a perfect one's 90.7%.
+    assert_near(height_of(&end, 5.0), 400.0 * PI * 0.05 * 0.05 / 0.885 / 2.0, 0.07);
     assert!(mean(&overlaps(&end)) <= 0.05, "{}", mean(&overlaps(&end)));
 }
 

@@ -78,9 +78,9 @@ fn note(faults: &mut String, holds: bool, otherwise: std::fmt::Arguments) {
 fn gas(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
     let heavy = rng.choice([1.0, 1.0, 10.0, 1000.0]).unwrap();
     // Light balls end up faster by the square root of the ratio of masses.
-    let speed = spread(rng, 5.0, 300.0 / f64::powf(heavy, 0.25)) * radius;
+    let speed = spread(rng, 1.0, 300.0 / f64::powf(heavy, 0.25)) * radius;
     let gravity = if rng.f64() < 0.4 { spread(rng, 10.0, 600.0) * radius } else { 0.0 };
-    let (cover, has_giants) = (between(rng, 0.05, if gravity > 0.0 { 0.45 } else { 0.65 }), rng.bool());
+    let (cover, has_giants) = (between(rng, 0.05, 0.65), rng.bool());
     let cells = (f64::from(COUNT) * PI / cover).sqrt() / 2.01;
     let (width, top) = (2.01 * radius * cells.ceil(), 18.0 * radius);
     let ball = format!("speed = {speed}; retention = 1; friction = 0");

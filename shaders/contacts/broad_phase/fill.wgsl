@@ -1,27 +1,37 @@
 // The second step of the counting sort: puts each ball's entry in its cell, in any order.
 
-// In a step, the balls of a full cell are flagged. Between ticks no ball may change.
-override IS_STEP = true;
-// rank.wgsl follows, so the entries go to the first column of `shown` for now.
+// For a grid between ticks, in which no ball may change. rank.wgsl follows, so the entries are only handed over.
 override RANKS = false;
+// For a step with springs. Their lists are made from the outline of each slot, and the slot of each ball.
+override OUTLINES = false;
 
 fn visit(index: u32) {
-    let counted = handover_of(index);
+    let counted = scratch_of(index);
     let start = cells[counted.x];
     let count = cells[counted.x + 1u] - start;
     let is_full = count > FULL_CELL;
     let arrival = counted.y & NOBODY;
+    let slot = start + arrival;
     let entry = vec2(select(index | (counted.y & WIDEST), NOBODY, is_full), atomicLoad(&tags[anchor_word(index)]));
     if RANKS {
-        shown[start + arrival] = pair_of(entry);
+        hand_over(slot, entry);
         // A full cell has no order, so each of its entries counts as a cell of its own.
-        set_scratch(index, select(vec2(start, (count << 16u) | arrival), vec2(start + arrival, 1u << 16u), is_full));
-    } else {
-        place_entry(start + arrival, entry);
+        set_scratch(index, select(vec2(start, (count << 16u) | arrival), vec2(slot, 1u << 16u), is_full));
+        return;
     }
-    if IS_STEP && is_full {
+    if OUTLINES {
+        let body = body_of(index);
+        let level = level_for(body.radius);
+        let shape = pack_outline(outline_on(level, body.radius, listed_velocity(velocity_of(index), level)), level);
+        hand_over(slot, vec2(select(NOT_SPRUNG, shape, has(body, SPRUNG) & !is_full), entry.y));
+        set_scratch(index, vec2(slot, 0u));
+    }
+    entries[slot] = pair_of(entry);
+    if is_full {
         let body = body_of(index);
         set_body(index, Body(body.radius, (body.status | CROWDED) & ~SPRUNG));
         forget(index);
+    } else if entry.x < WIDEST {
+        atomicStore(&tags[stamp_word(index)], stamp_for(slot, entry.y));
     }
 }

@@ -51,6 +51,9 @@ fn key_of(level: Level, cell: vec2i) -> u32 {
     return level.first_key + bitcast<u32>(cell.x) + bitcast<u32>(cell.y) * level.row_stride;
 }
 
+// Over a head of the second table: its cell or one beside it has a ball. So one load tells most searches to skip it.
+const STRAY_NEAR = 0x80000000u;
+
 fn head_key_of(level: Level, coarse_cell: vec2i) -> u32 {
     return level.first_key + bitcast<u32>(coarse_cell.x) + bitcast<u32>(coarse_cell.y) * 0x9e3779b1u;
 }
@@ -70,6 +73,18 @@ fn places_to(packed: u32, place: vec2i) -> vec2i {
 // An entry of the grid is two words: the ball's index under the code of its extent, then its packed anchor. The extent
 // is the radius of a circle about the anchor that holds the ball along its path. The widest holds it within the skin.
 const WIDEST = 63u << INDEX_BITS;
+
+// What a ball remembers of its entry: one more than the slot, under the two low bits of each coordinate of the cell.
+fn stamp_for(slot: u32, anchor: u32) -> u32 {
+    let cell = (vec2(anchor, anchor >> 16u) >> vec2(PLACE_BITS)) & vec2(3u);
+    return (slot + 1u) | ((cell.x | (cell.y << 2u)) << INDEX_BITS);
+}
+
+// The cell of a stamp, given one that is at most one away.
+fn cell_near(stamp: u32, near: vec2i) -> vec2i {
+    let bits = bitcast<vec2i>(vec2(stamp) >> vec2(INDEX_BITS, INDEX_BITS + 2u));
+    return near + ((bits - near + 1) & vec2(3)) - 1;
+}
 
 // In px, for a path whose ends are within `half_length` of the anchor. The rest covers its bend.
 fn extent_for(radius: f32, half_length: f32) -> f32 {

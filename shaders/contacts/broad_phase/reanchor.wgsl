@@ -1,15 +1,26 @@
 // Keeps the grid true for a ball whose path has changed during the step.
 
-// Whether both ends of a path are within the skin of the ball's anchor. If so, its entry is made to hold them.
-fn keeps_anchor(index: u32, radius: f32, level: Level, end: vec2i, back: vec2f) -> bool {
-    let anchor = atomicLoad(&tags[anchor_word(index)]);
+// Whether the grid can hold a ball's new path, from `start` to `end`. If so, its entry is made to. One whose slot is
+// known may move its anchor anywhere within its cell, so few balls have to leave the first table.
+fn keeps_anchor(index: u32, radius: f32, level: Level, start: vec2i, end: vec2i) -> bool {
     let stamp = atomicLoad(&tags[stamp_word(index)]) & ~QUEUED;
-    let to_anchor = vec2f(places_to(anchor, place_in(level, end))) * level.px_per_place;
-    let longest = sqrt(max(dot(to_anchor, to_anchor), dot(to_anchor - back, to_anchor - back)));
-    if (longest <= level.skin) & (stamp != 0u) {
-        entries[stamp - 1u] = pair_of(vec2(index | extent_bits(level, extent_for(radius, longest)), anchor));
+    let place = place_in(level, start);
+    let way = offset_between(start, end);
+    // In places from the start, which is on the old path and so at most a cell from the entry's.
+    let corner = cell_near(stamp, place >> vec2(PLACE_BITS)) * (PLACE_MASK + 1) - place;
+    let middle = clamp(0.5 * way / level.px_per_place, vec2f(corner), vec2f(corner + PLACE_MASK));
+    var anchor = vec2(nearest_small(middle.x), nearest_small(middle.y));
+    if stamp == 0u {
+        anchor = places_to(atomicLoad(&tags[anchor_word(index)]), place);
     }
-    return longest <= level.skin;
+    let to_anchor = vec2f(anchor) * level.px_per_place;
+    let longest = sqrt(max(dot(to_anchor, to_anchor), dot(to_anchor - way, to_anchor - way)));
+    let fits = longest <= level.skin + select(level.radii.y - radius, 0.0, stamp == 0u);
+    if fits & (stamp != 0u) {
+        let extent = extent_bits(level, extent_for(radius, longest));
+        entries[(stamp & NOBODY) - 1u] = pair_of(vec2(index | extent, pack_place(place + anchor)));
+    }
+    return fits;
 }
 
 // Adds the ball to the second table.
@@ -19,7 +30,14 @@ fn reanchor(index: u32, level: Level, anchor: vec2i) {
     atomicAnd(&tags[stamp_word(index)], QUEUED);
     let node = atomicAdd(&queues.counters.nodes, 1u);
     if node < step.node_capacity {
-        let head = head_word(head_key_of(level, place >> vec2(PLACE_BITS + 1u)));
-        entries[step.capacity + node] = pair_of(vec2(index, atomicExchange(&queues.words[head], node + 1u)));
+        let cell = place >> vec2(PLACE_BITS + 1u);
+        let next = atomicExchange(&queues.words[head_word(head_key_of(level, cell))], STRAY_NEAR | (node + 1u));
+        entries[step.capacity + node] = pair_of(vec2(index, next & ~STRAY_NEAR));
+        for (var row = -1; row <= 1; row++) {
+            let key = head_key_of(level, cell + vec2(0, row));
+            atomicOr(&queues.words[head_word(key - 1u)], STRAY_NEAR);
+            atomicOr(&queues.words[head_word(key)], STRAY_NEAR);
+            atomicOr(&queues.words[head_word(key + 1u)], STRAY_NEAR);
+        }
     }
 }

@@ -3,6 +3,11 @@
 // Past this many cells, going through all the nodes is quicker.
 const MOST_COARSE_CELLS = 256.0;
 
+fn may_meet_strays(search: Search) -> bool {
+    let own_head = head_word(head_key_of(search.level, search.place >> vec2(PLACE_BITS + 1u)));
+    return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS);
+}
+
 // A ball may be met more than once, and in any order.
 fn search_strays(search: Search) {
     // Which nodes did not fit in a full pool is chance, so then none counts.
@@ -18,7 +23,7 @@ fn search_strays(search: Search) {
     while (node != 0u) | (cell.y <= high.y) {
         search_work++;
         if node == 0u {
-            node = atomicLoad(&queues.words[head_word(head_key_of(search.level, cell))]);
+            node = atomicLoad(&queues.words[head_word(head_key_of(search.level, cell))]) & ~STRAY_NEAR;
             cell = select(cell + vec2(1, 0), vec2(low.x, cell.y + 1), cell.x == high.x);
         }
         if node != 0u {

@@ -27,8 +27,9 @@ fn visit(index: u32) {
     let level = level_for(radius);
     var start = motion_of(index);
     var body = with_times(Body(radius, before.status & PRESSED), 0u, END);
-    // Elastic balls need many slow impacts in a row to count as resting, which may take several steps.
-    if has(before, SLOW_COUNT) & !has(before, PRESSED) {
+    // Elastic balls need many slow impacts in a row to count as resting. That may take several steps, but each must have
+    // one, so a thin gas never rests.
+    if has(before, SLOW_COUNT) & !has(before, PRESSED) & (since(before) > 0u) {
         body.status |= select(0u, before.status & SLOW_COUNT, inertia_of(index, before).retention == 1.0);
     }
     // One that starts at rest under gravity is resting if its first impact is slow.
@@ -53,10 +54,19 @@ fn visit(index: u32) {
     var ball = Ball(index, start, body);
     var anchor = moved(start.position, listed_velocity(start.velocity, level) * (0.5 * step.duration));
     var extent = NEVER;
-    if has(body, PRESSED) & (step.substep > 0.0) & is_slow {
+    var is_sprung = has(body, PRESSED) & (step.substep > 0.0) & is_slow;
+    var is_near_surface = false;
+    if is_sprung & !has(body, HELD) {
         let reach = radius + surface_margin(level, radius);
-        let is_clear = is_clear_of_walls(vec2f(start.position), reach) & is_clear_of_obstacles(start.position, reach);
-        ball.body.status |= SPRUNG | SUPPORTED | select(NEAR_SURFACE, 0u, is_clear | has(body, HELD));
+        is_near_surface =
+            !(is_clear_of_walls(vec2f(start.position), reach) & is_clear_of_obstacles(start.position, reach));
+        // A sprung ball does not rebound from a surface, and an elastic one that is on its way must.
+        if is_near_surface & is_on_its_way(start.velocity) {
+            is_sprung = inertia_of(index, before).retention < 1.0;
+        }
+    }
+    if is_sprung {
+        ball.body.status |= SPRUNG | SUPPORTED | select(0u, NEAR_SURFACE, is_near_surface);
         if has(body, HELD) | has(before, CROWDED) {
             set_motion(index, start);
         }

@@ -86,8 +86,12 @@ fn collide(a: Ball, b: Ball, inertias: array<Inertia, 2>, encounter: Encounter, 
     let spreads = is_slow & ((retention < 1.0) | lingers) & (has(a.body, PRESSED) | has(b.body, PRESSED));
     let in_vain = ((speed <= 0.0) | (encounter.kind == SEPARATE))
         & ((hash(bitcast<u32>(distance) + round) & step.patience) == 0u);
+    // Springs would damp what elastic balls must keep, so a blow between two sets both free.
+    let frees = (retention == 1.0) & !is_slow & !lingers;
+    let statuses = vec2(a.body.status, b.body.status);
+    let pressed = counted(statuses, retention, is_slow, sticks | needs_springs | spreads, in_vain);
     return Outcome(
         array(Kick(normal * changes.x, normal * shifts.x), Kick(normal * changes.y, normal * shifts.y)),
-        counted(vec2(a.body.status, b.body.status), retention, is_slow, sticks | needs_springs | spreads, in_vain),
+        select(pressed, statuses & vec2(~(PRESSED | SLOW_COUNT)), frees),
     );
 }

@@ -11,11 +11,8 @@ const ELASTIC_OVERLAP = 0.9;
 
 // The share of the deepest overlap at which a ball's hard core starts.
 const CORE_SHARE = 0.7;
-// Pressed balls leave a soft blow to their springs. That is one below this share of the square root of gravity x
-// radius, which the balls of a gas are far above.
-const SOFT_BLOW = 0.25;
-// Springs know no retention, but impacts in a packed crowd are many. So for inelastic balls a blow is also soft if it
-// is slow for the scene, within these bounds in smaller radii a step.
+// Pressed balls leave a soft blow to their springs. Those know no retention, but impacts in a packed crowd are many. So
+// for inelastic balls a blow is also soft if it is slow for the scene, within these bounds in smaller radii a step.
 const SOFT_TRAVEL = vec2(0.03, 0.2);
 // In smaller radii a step: the fastest approach of two sprung balls that may count as their springs' ringing.
 const MOST_RINGING = 0.5;
@@ -42,12 +39,11 @@ struct Encounter {
 
 // px/s. An impact no faster than this counts as slow.
 fn soft_speed(smaller_radius: f32, retention: f32) -> f32 {
-    let gravity = length(world.gravity);
-    let elastic = SOFT_BLOW * sqrt(gravity * smaller_radius);
     let bounds = SOFT_TRAVEL * (smaller_radius / step.duration);
-    let inelastic = clamp(max(elastic, step.slow_speed), bounds.x, bounds.y);
+    let inelastic = clamp(max(soft_blow(smaller_radius), step.slow_speed), bounds.x, bounds.y);
+    let soft = select(inelastic, resting_speed(smaller_radius), retention == 1.0);
     // A free ball gains about half of gravity x a step on a supported one, so that much must always count.
-    return max(select(inelastic, elastic, retention == 1.0), 0.55 * gravity * step.duration);
+    return max(soft, 0.55 * length(world.gravity) * step.duration);
 }
 
 // Whether springs can take a blow at this `speed` between two sprung balls. They have already had what was there before

@@ -60,10 +60,12 @@ fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
             place += select(vec2(0), places_to(anchor, place), is_half);
             var search = search_at(level, place, (1.0 + TOUCH_GAP) * radius + half_length);
             search.is_half = is_half;
-            if !is_sweep {
+            // This load comes first, so that it is on its way together with those of the cells.
+            let has_strays = !is_sweep && may_meet_strays(search);
+            search_grid(search);
+            if has_strays {
                 search_strays(search);
             }
-            search_grid(search);
         }
     }
     if BOUNDS_LOOPS && search_work > atomicLoad(&queues.counters.longest_search) {

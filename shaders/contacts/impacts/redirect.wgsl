@@ -17,6 +17,16 @@ fn way_out(position: vec2i, radius: f32) -> vec2f {
     return way;
 }
 
+// A path beside a surface is only rough, so a ball's `start` on it may be behind a wall, or `back` px from where its
+// energy is known. Its speed pays for any height that it gains by that, or an elastic pile would slowly warm up.
+fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
+    let room = room_for(radius);
+    let inside = clamp(start.position, room.low, room.high);
+    let gain = dot(world.gravity, back + offset_between(inside, start.position));
+    let squared_speed = max(dot(start.velocity, start.velocity), 1e-20);
+    return Motion(inside, start.velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed - 2.0 * gain, 0.0)));
+}
+
 // From `when` s before the end. The event is with another ball if `is_pair`, and else its horizon, with a kick of zero.
 fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     var ball = before;
@@ -66,13 +76,16 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         // Flight must start with the energy that the end of the path has, and a straight line does not keep it.
         if is_on_springs(ball.body) & (length(start.velocity) > 2.0 * length(world.gravity) * left) {
             start.velocity -= world.gravity * left;
+        } else if is_pair & !has(ball.body, SPRUNG) && inertia_of(ball.index, ball.body).retention == 1.0 {
+            let straight = select(0.0, left - left_at(horizon(before.body)), is_lifted);
+            start = paid_for(start, radius, before.motion.velocity * straight);
         }
         ball = launched(ball, level, start, left);
         start = motion_at(ball, left);
     }
 
     let end = motion_at(ball, left_at(horizon(ball.body))).position;
-    if !keeps_anchor(ball.index, radius, level, end, offset_between(end, start.position)) & !has(ball.body, CROWDED) {
+    if !keeps_anchor(ball.index, radius, level, start.position, end) & !has(ball.body, CROWDED) {
         let stretch = stretch_from(ball, level, start.position, left);
         ball.body = with_times(ball.body, since(ball.body), stretch.horizon);
         ball.body.status |= THOROUGH;

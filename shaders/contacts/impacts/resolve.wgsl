@@ -42,6 +42,10 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
     if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MOST_LEAD * step.levels[0].skin {
         return false;
     }
+    // An atomic waits for the stores before it, so it comes before those of the new paths.
+    if is_pair {
+        enqueue_once(other, round + 1u);
+    }
     var left = left_at(horizon(a.body));
     var outcome = Outcome(array<Kick, 2>(), vec2(a.body.status));
     if is_pair {
@@ -87,7 +91,7 @@ fn resolve(event: Event, round: u32) {
         happens = carry_out(event, other, round);
     }
     // If the rounds run out, a ball can only be held back by an event of its own.
-    if is_pair & (happens | event.is_urgent) {
+    if is_pair & !happens & event.is_urgent {
         enqueue_once(other, round + 1u);
     }
 }

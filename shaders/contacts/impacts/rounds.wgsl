@@ -18,10 +18,13 @@ struct Share {
     stride: u32,
 }
 
-// A workgroup takes one run of the list, so the next list is still roughly in order of place.
+// A workgroup takes one run of the list, so the next list is still roughly in order of place. The longer runs are spread
+// evenly, because a software driver gives each of its threads a fixed range of workgroups.
 fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
-    let run = (count + groups * LANES - 1u) / (groups * LANES) * LANES;
-    return Share(group * run + local, min((group + 1u) * run, count), LANES);
+    let turns = (count + LANES - 1u) / LANES;
+    let ends = vec2(group, group + 1u);
+    let run = (ends * (turns / groups) + ends * (turns % groups) / groups) * LANES;
+    return Share(run.x + local, min(run.y, count), LANES);
 }
 
 // Returns the loop iterations of its searches: in all, and of the longest.

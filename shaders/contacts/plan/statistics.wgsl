@@ -10,6 +10,8 @@ struct Sample {
     most_inverse_mass: f32,
     least_retention: f32,
     kinetic_energy: f32,
+    mass: f32,
+    potential_energy: f32,
     // Of its pressed balls: their number, their mass, their potential energy, and the most kinetic energy that one has.
     pressed: f32,
     pressed_mass: f32,
@@ -45,9 +47,12 @@ fn take_activity() {
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
+// As in each_ball.wgsl.
+override LANES = 256u;
+
+@compute @workgroup_size(LANES)
 fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let at = group.x * WORKGROUP + local.x;
+    let at = group.x * LANES + local.x;
     if slab.first_sample + at == 0u {
         take_activity();
     }
@@ -56,8 +61,8 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
     }
     // A workgroup's balls are consecutive, and its invocations take them in turn.
     let turns = (slab.count + slab.samples - 1u) / slab.samples;
-    let stride = min(WORKGROUP, slab.samples - group.x * WORKGROUP);
-    let first = slab.first + group.x * WORKGROUP * turns + local.x;
+    let stride = min(LANES, slab.samples - group.x * LANES);
+    let first = slab.first + group.x * LANES * turns + local.x;
     let end = min(first + stride * turns, slab.first + slab.count);
     let lowest = select(vec2(0), world.size, world.gravity > vec2(0.0));
 
@@ -70,7 +75,10 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
         sample.weight += 1.0;
         let speed = length(velocity_of(index));
         let energy = select(0.5 * speed * speed / inertia.inverse_mass, 0.0, has(body, HELD));
+        let potential = abs(dot(world.gravity, offset_between(position_of(index), lowest))) / inertia.inverse_mass;
         sample.kinetic_energy += energy;
+        sample.mass += 1.0 / inertia.inverse_mass;
+        sample.potential_energy += potential;
         sample.top_speed = max(sample.top_speed, speed);
         sample.top_heavy_speed = max(sample.top_heavy_speed, speed * f32(inertia.inverse_mass < step.heavy_below));
         sample.least_inverse_mass = min(sample.least_inverse_mass, inertia.inverse_mass);
@@ -80,8 +88,7 @@ fn statistics(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
             sample.pressed += 1.0;
             sample.pressed_energy = max(sample.pressed_energy, energy);
             sample.pressed_mass += 1.0 / inertia.inverse_mass;
-            sample.pressed_potential += abs(dot(world.gravity, offset_between(position_of(index), lowest)))
-                / inertia.inverse_mass;
+            sample.pressed_potential += potential;
         }
         if step.held_id != 0xffffffffu && id_of(index) == step.held_id {
             sample.held_speed = length(offset_between(position_of(index),

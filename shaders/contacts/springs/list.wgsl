@@ -4,6 +4,8 @@
 // that is past either ball's cutoff, so forces stay equal and opposite.
 
 const MOST_TRIES = 9u;
+// About the largest cutoff that can be handed on.
+const FARTHEST = 12.0;
 
 struct Lister {
     index: u32,
@@ -20,8 +22,8 @@ struct Found {
     compact: u32,
     wide: u32,
     touching: u32,
-    // Of their closeness.
-    sum: f32,
+    // Of their closeness. The sum counts in CUTOFF_UNIT, so that it does not depend on their order.
+    sum: i32,
     furthest: f32,
 }
 
@@ -74,14 +76,15 @@ fn meet(level: Level, other: u32) {
     if is_wanted {
         found.compact += u32(!is_wide);
         found.wide += u32(is_wide);
-        found.sum += closeness;
+        found.sum += nearest_small(clamp(closeness, LEAST_CUTOFF, FARTHEST) / CUTOFF_UNIT);
         found.furthest = max(found.furthest, closeness);
         choose(other | select(0u, WIDE, is_wide));
     }
 }
 
 fn find_neighbours() {
-    found = Found(0u, 0u, 0u, 0.0, -NEVER);
+    found = Found(0u, 0u, 0u, 0, -NEVER);
+    chosen = array<vec4u, 3>();
     let velocity = own_velocity();
     let half_way = velocity * (0.5 * step.duration);
     let centre = moved(position_of(own.index), half_way);
@@ -118,7 +121,8 @@ fn visit(index: u32) {
             break;
         }
         // The furthest goes, or in a crowd about half.
-        let cutoff = select(found.furthest, found.sum / f32(found.compact + found.wide), slots > free_slots + 3u);
+        let mean = f32(found.sum) * CUTOFF_UNIT / f32(found.compact + found.wide);
+        let cutoff = select(found.furthest, mean, slots > free_slots + 3u);
         own.cutoff = select(NEVER, cutoff - CUTOFF_UNIT, own.chooses);
         own.chooses = true;
         if tries == MOST_TRIES {
@@ -129,5 +133,7 @@ fn visit(index: u32) {
     write_list(index, found.compact + found.wide);
     // A ball with more than seven contacts counts as lighter, which softens them enough to stay stable.
     let touching = min(found.touching, found.compact + found.wide);
-    set_listed(index, Listed(body.radius, inverse_mass_of(index) * max(1.0, (f32(touching) - 4.0) / 3.0), own.cutoff));
+    let inertia = inertia_of(index, body_of(index));
+    let inverse_mass = inertia.inverse_mass * max(1.0, (f32(touching) - 4.0) / 3.0);
+    set_listed(index, Listed(body.radius, inverse_mass, own.cutoff, inertia.retention == 1.0));
 }

@@ -12,20 +12,22 @@ struct Listed {
     inverse_mass: f32,
     // It lists no ball of this closeness or more.
     cutoff: f32,
+    is_elastic: bool,
 }
 
 fn set_listed(index: u32, listed: Listed) {
     let count = nearest_small(clamp((listed.cutoff - LEAST_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
     let inverse_mass = (bitcast<u32>(listed.inverse_mass) + 0x8000u) & 0xffff0000u;
     let cutoff = select(u32(count), NO_CUTOFF, listed.cutoff == NEVER);
-    set_scratch(index, vec2(bitcast<u32>(listed.radius), inverse_mass | cutoff));
+    set_scratch(index, vec2(bitcast<u32>(select(listed.radius, -listed.radius, listed.is_elastic)), inverse_mass | cutoff));
 }
 
 fn listed_of(index: u32) -> Listed {
     let words = scratch_of(index);
     let count = words.y & 0xffffu;
     let cutoff = select(LEAST_CUTOFF + f32(i32(count)) * CUTOFF_UNIT, NEVER, count == NO_CUTOFF);
-    return Listed(bitcast<f32>(words.x), bitcast<f32>(words.y - count), cutoff);
+    let radius = bitcast<f32>(words.x);
+    return Listed(abs(radius), bitcast<f32>(words.y - count), cutoff, radius < 0.0);
 }
 
 // What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a

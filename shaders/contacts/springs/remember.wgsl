@@ -3,11 +3,16 @@
 // Over the index of a neighbour that gets a wide entry.
 const WIDE = 1u << INDEX_BITS;
 
-// The neighbours to list, as a stack. No loop goes through it, so that it stays in registers.
+// The neighbours to list, from the highest down. A search finds them in a chance order, in which the sum of their forces
+// would not repeat. No loop goes through it, so that it stays in registers.
 var<private> chosen: array<vec4u, 3>;
 
 fn choose(neighbour: u32) {
-    chosen = array(vec4(neighbour, chosen[0].xyz), vec4(chosen[0].w, chosen[1].xyz), vec4(chosen[1].w, chosen[2].xyz));
+    chosen = array(
+        max(chosen[0], min(vec4(neighbour, chosen[0].xyz), vec4(neighbour))),
+        max(chosen[1], min(vec4(chosen[0].w, chosen[1].xyz), vec4(neighbour))),
+        max(chosen[2], min(vec4(chosen[1].w, chosen[2].xyz), vec4(neighbour))),
+    );
 }
 
 fn next_chosen() -> u32 {
@@ -57,7 +62,7 @@ fn remembered_wide(other: u32) -> vec4u {
     return vec4(other, 0u, 0u, 0u) | wide_among(0u, other) | wide_among(1u, other) | wide_among(2u, other);
 }
 
-// With the last `count` neighbours that were chosen.
+// With the first `count` neighbours that were chosen.
 fn write_list(index: u32, count: u32) {
     var memory = memory_of(index);
     const_assert SLOTS == 12u;

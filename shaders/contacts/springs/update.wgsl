@@ -34,6 +34,7 @@ struct Totals {
     overlaps: f32,
     contacts: f32,
     worst: f32,
+    has_inelastic: bool,
 }
 
 var<private> totals: Totals;
@@ -83,6 +84,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     }
     let is_deep = depth - compression > DEEP_SHARE * step.deepest_overlap * smaller;
     totals.flags |= select(0u, TOUCHING, depth > -TOUCHING_GAP * smaller) | select(0u, DEEP, is_deep);
+    totals.has_inelastic |= !listed.is_elastic;
     totals.overlaps += max(depth, 0.0) / smaller;
     totals.contacts += f32(depth > 0.0);
     totals.worst = max(totals.worst, min(compression / step.lasting_share,
@@ -118,6 +120,12 @@ fn visit(index: u32) {
     if has(body, NEAR_SURFACE) {
         memory.wide = list_planes(index, body.radius, memory, totals.overlaps > CRUSHED_OVERLAP * totals.contacts);
         set_memory(index, memory);
+    }
+
+    // Springs would damp the landing of an elastic clump, so one that has got going is free from the next step on.
+    let may_go_free = own.listed.is_elastic & !totals.has_inelastic & ((totals.flags & DEEP) == 0u) & !has(body, HELD);
+    if may_go_free && is_on_its_way(velocity_of(index)) {
+        set_body(index, Body(body.radius, body.status & ~PRESSED));
     }
 
     let worst = bitcast<u32>(totals.worst);

@@ -25,7 +25,7 @@ const LEAST_NODES: u32 = 1 << 16;
 const LEAST_HEADS: u32 = 1 << 12;
 /// A slab's statistics look closely at one ball in this many, but at no fewer than the second number in all.
 const BALLS_PER_SAMPLE: u32 = 256;
-const LEAST_SAMPLES: u32 = 1920;
+const LEAST_SAMPLES: u32 = 1536;
 
 /// All of [`Buffers`]: five buffers of two columns, the list, the entries and nodes, the queues, and the two tables.
 pub const BYTES_PER_BALL: u64 = 5 * 2 * PAIR_BYTES + LIST_BYTES + 10 + 12 + 8;

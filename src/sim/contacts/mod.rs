@@ -53,7 +53,7 @@ pub struct Contacts {
     stirrer: Option<Stirrer>,
     sort: Sort,
     impacts: Impacts,
-    /// Compiled when they are first needed.
+    /// Compiled at the start under gravity, and otherwise when they are first needed.
     springs: Option<Springs>,
     gauge: Gauge,
     publishers: Vec<Stage>,
@@ -79,7 +79,7 @@ impl Contacts {
             plan: Plan::idle(levels.small),
             was_recorded: false,
             stirrer: store.fixtures.stirrer(gpu, &buffers.world),
-            sort: Sort::new(wiring, true, false),
+            sort: Sort::for_step(wiring, false),
             impacts: Impacts::new(wiring, store),
             springs: None,
             gauge: Gauge::new(wiring)?,
@@ -115,6 +115,7 @@ impl Contacts {
             held_target: store.space.to_units(target),
             held_speed: plan.held_speed,
             ringing_speed: plan.ringing_speed,
+            potential: plan.potential,
             slow_speed: plan.slow_speed,
             duration: TICK / plan.steps as f32,
             substep: if plan.substeps > 0 { TICK / plan.passes() as f32 } else { 0.0 },
@@ -139,6 +140,16 @@ impl Contacts {
         self.gpu.write(&buffers.step, &step);
         let world = world_uniform(&store.world, store.space, plan.steps);
         self.gpu.write(&buffers.world, &super::layout::World { has_contacts: 1, ..world });
+    }
+
+    fn compile_springs(&mut self, store: &Store) {
+        let variant = Variant {
+            has_friction: store.world.contact_friction > 0.0,
+            has_inboxes: self.levels.count() > 1 || self.plan.heavy_below > 0.0,
+        };
+        if self.springs.as_ref().is_none_or(|springs| springs.variant != variant) {
+            self.springs = Some(Springs::new(self.wiring(), store, variant));
+        }
     }
 
     /// Whether the last tick is done, so that the next can start without waiting.
@@ -166,14 +177,9 @@ impl Contacts {
         self.was_recorded = !recorder.submits();
         self.set_step(store, held, Step::default());
 
-        let variant = Variant {
-            has_friction: store.world.contact_friction > 0.0,
-            has_inboxes: self.levels.count() > 1 || self.plan.heavy_below > 0.0,
-        };
-        if self.plan.substeps > 0 && self.springs.as_ref().is_none_or(|springs| springs.variant != variant) {
-            self.springs = Some(Springs::new(self.wiring(), store, variant));
+        if self.plan.substeps > 0 {
+            self.compile_springs(store);
         }
-
         let springs = self.springs.as_ref().filter(|_| self.plan.substeps > 0);
         let step: Vec<_> = (self.stirrer.iter().map(Stirrer::dispatch))
             .chain(self.impacts.begin(&self.buffers))

@@ -32,9 +32,14 @@ pub struct Sort {
 }
 
 impl Sort {
+    /// A step with springs needs the balls' `outlines` too.
+    pub fn for_step(wiring: Wiring, outlines: bool) -> Self {
+        Self::new(wiring, outlines, false)
+    }
+
     /// One that `ranks` puts each cell's entries in a repeatable order.
-    pub fn new(wiring: Wiring, is_step: bool, ranks: bool) -> Self {
-        let constants = &[("IS_STEP", is_step.into()), ("RANKS", ranks.into())];
+    fn new(wiring: Wiring, outlines: bool, ranks: bool) -> Self {
+        let constants = &[("OUTLINES", outlines.into()), ("RANKS", ranks.into())];
         let stage = |source| wiring.each_ball("broad phase", source, Extras::constants(constants));
         Self { fill: stage(shaders::FILL), rank: ranks.then(|| stage(shaders::RANK)) }
     }

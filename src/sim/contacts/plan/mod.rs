@@ -107,6 +107,7 @@ pub struct Plan {
     pub held_speed: f32,
     pub slow_speed: f32,
     pub ringing_speed: f32,
+    pub potential: f32,
     /// What the springs have, which with `substeps` fixed may be less than they need.
     pub firmness: f32,
     pub lasting_share: f32,
@@ -130,6 +131,7 @@ impl Plan {
             held_speed: 0.0,
             slow_speed: 0.0,
             ringing_speed: 0.0,
+            potential: 0.0,
             firmness: 0.0,
             lasting_share: MOST_LASTING_SHARE,
             yielding_share: MOST_LASTING_SHARE,
@@ -234,6 +236,7 @@ impl Planner {
             held_speed,
             slow_speed: SLOW_SHARE * usual_speed,
             ringing_speed: 1.5 * motions.pressed_speed,
+            potential: motions.potential,
             firmness: (steps * substeps) as f32 * (lasting_share / MOST_LASTING_SHARE).sqrt(),
             lasting_share,
             yielding_share,

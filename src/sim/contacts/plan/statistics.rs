@@ -7,7 +7,7 @@ use crate::gpu::{Readback, Recorder};
 use crate::sim::contacts::TICK;
 use crate::sim::contacts::buffers::Buffers;
 use crate::sim::contacts::layout::{Activity, MOST_LEVELS, Sample};
-use crate::sim::contacts::stage::{Extras, Stage, Wiring};
+use crate::sim::contacts::stage::{Extras, Shape, Stage, Wiring};
 use crate::{Result, shaders};
 
 /// The usual speed leaves out this share of the balls, and at least this many. Those get longer paths of their own.
@@ -40,6 +40,8 @@ pub struct Motions {
     pub least_retention: f32,
     /// From 0 to 1.
     pub pressed_share: f32,
+    /// The potential energy over the mass, in px²/s².
+    pub potential: f32,
 }
 
 impl Motions {
@@ -143,8 +145,8 @@ impl Gauge {
                 samples: 0,
             })
         };
-        let measure =
-            wiring.entry("statistics", shaders::STATISTICS, "statistics", Extras::buffers(&[("report", &report)]));
+        let (shape, own) = (Shape::on(wiring.gpu, 1), [("report", &report)]);
+        let measure = wiring.shaped("statistics", shaders::STATISTICS, "statistics", shape, Extras::buffers(&own));
         Ok(Self { measure, ticks: [slot()?, slot()?], edit: slot()?, report, is_edited: false })
     }
 
@@ -271,6 +273,7 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
             heaviest: least(|it| it.least_inverse_mass).recip(),
             least_retention: least(|it| it.least_retention),
             pressed_share: (sum(|it| it.pressed) / balls) as f32,
+            potential: (sum(|it| it.potential_energy) / sum(|it| it.mass).max(f64::MIN_POSITIVE)).min(1e20) as f32,
         },
         loads: Loads {
             firmness: planned.loads.firmness,

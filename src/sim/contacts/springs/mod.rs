@@ -25,7 +25,7 @@ pub struct Variant {
 #[derive(Debug)]
 pub struct Springs {
     pub variant: Variant,
-    /// The lists need a sort that is repeatable.
+    /// It also leaves what the lists are made from.
     pub sort: Sort,
     list: Stage,
     update: Stage,
@@ -53,7 +53,7 @@ impl Springs {
             |parity| wiring.each_ball("contact lists", shaders::HAND_BACK, Extras { parity, ..Extras::default() });
         Self {
             variant,
-            sort: Sort::new(wiring, true, true),
+            sort: Sort::for_step(wiring, true),
             list: wiring.each_ball("contact lists", shaders::LIST, Extras::default()),
             update: wiring.each_ball("contact lists", shaders::UPDATE, Extras::buffers(buffers)),
             substeps: [0, 1].map(passes),

@@ -7,7 +7,7 @@ mod saved;
 
 use std::ops::Range;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use wgpu::Buffer;
 
 pub use format_1::Format1;
@@ -81,6 +81,9 @@ impl Contacts {
         if let Some(firmness) = firmness {
             self.planner.stiffness = Stiffness::known(firmness);
             self.submit(self.wiring().each_ball("edit", shaders::PRESS, Extras::default()).all(&self.buffers));
+        }
+        if store.world.gravity != Vec2::ZERO {
+            self.compile_springs(store);
         }
         self.gauge.resume(Readings::default())?;
         self.aim(store, held);

@@ -13,9 +13,9 @@ use crate::sim::contacts::{Contacts, MOST_SUBSTEPS};
 
 /// Declares a stored struct, and its conversions to and from a struct of the solver that has the same fields today.
 macro_rules! stored {
-    ($($name:ident for $own:ident { $($field:ident: $type:ty),* })*) => {$(
+    ($($name:ident for $own:ident { $($(#[$rule:meta])? $field:ident: $type:ty),* })*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        struct $name { $($field: $type),* }
+        struct $name { $($(#[$rule])? $field: $type),* }
 
         impl From<$own> for $name {
             fn from(own: $own) -> Self {
@@ -41,7 +41,7 @@ stored! {
     SavedMotions for Motions {
         top_speed: f32, top_heavy_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32,
         blow_speed: f32, thermal_speed: f32, held_speed: f32, lightest: f32, heaviest: f32, least_retention: f32,
-        pressed_share: f32
+        pressed_share: f32, #[serde(default)] potential: f32
     }
     SavedLoads for Loads {
         firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32,
