@@ -80,6 +80,16 @@ fn an_elastic_lattice_that_falls_keeps_its_energy() {
     }
 }
 
+#[test]
+fn a_ball_that_reaches_a_wall_in_the_last_instant_of_a_tick_stays_inside() {
+    let places = (0..20).map(f64::from).map(|at| (160.0 + at * 1e-5, 25.0 + at * 50.0));
+    let mut scene = listed("size = [200, 1000]; gravity = [0, 0]", places, 20.0, 1.0);
+    scene.balls.iter_mut().for_each(|ball| ball.velocity = Vec2::new(1200.0, 0.0));
+    let mut sim = start(&scene);
+    assert!(after(&mut sim, 1).iter().all(|ball| ball.position.x <= 180.0));
+    assert!(after(&mut sim, 1).iter().all(|ball| ball.velocity.x == -1200.0));
+}
+
 /// At retention 0.99, each impact takes a known share of the energy, so the cooling counts the impacts.
 #[test]
 fn impacts_come_at_enskogs_rate() {

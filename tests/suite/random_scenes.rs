@@ -55,7 +55,7 @@ fn run(world: &str, rest: &str, ticks: u32, faults: &mut String) -> Run {
     for _ in 0..ticks {
         let now = after(&mut sim, 1);
         let totals = sim.measure().unwrap();
-        assert_eq!(totals.invalid, 0);
+        note(faults, totals.invalid == 0, format_args!("invalid balls at tick {}", sim.tick()));
         energies.push(totals.energy() / first);
         deepest = deepest.max(largest(&overlaps(&now)));
         for (ball, obstacle) in now.iter().flat_map(|ball| sim.obstacles().iter().map(move |it| (ball, it))) {
@@ -80,6 +80,8 @@ fn gas(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
     // Light balls end up faster by the square root of the ratio of masses.
     let speed = spread(rng, 1.0, 300.0 / f64::powf(heavy, 0.25)) * radius;
     let gravity = if rng.f64() < 0.4 { spread(rng, 10.0, 600.0) * radius } else { 0.0 };
+    // A slow gas collides only if gravity heats it.
+    let speed = if gravity > 0.0 { speed } else { speed.max(5.0 * radius) };
     let (cover, has_giants) = (between(rng, 0.05, 0.65), rng.bool());
     let cells = (f64::from(COUNT) * PI / cover).sqrt() / 2.01;
     let (width, top) = (2.01 * radius * cells.ceil(), 18.0 * radius);

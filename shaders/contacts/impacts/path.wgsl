@@ -94,7 +94,8 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
         pause);
     var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
     body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);
-    return Ball(ball.index, coasted(flight.ball, body, flight.time_left), body);
+    // A pause in the last instant leaves no event to bring the ball back from behind the surface, so it stays there.
+    return Ball(ball.index, coasted(flight.ball, body, select(flight.time_left, 0.0, horizon(body) == END)), body);
 }
 
 // The part of a path that one anchor covers.
