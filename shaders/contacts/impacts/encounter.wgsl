@@ -85,7 +85,7 @@ fn encounter_of(a: Ball, b: Ball) -> Encounter {
     // Free balls that touch in passing are no concern of the springs.
     let are_parting = (((a.body.status | b.body.status) & PRESSED) == 0u) & !is_within(crossing.start, reach - smaller)
         & (closing_after(crossing, 0.0) <= -PARTING_RATE * smaller * reach);
-    if !((are_pressed & crossing.hits) | (start_touching & !are_parting) | end_deep) {
+    if !((are_pressed & crossing.hits) | (start_touching & !are_parting) | (end_deep & !crossing.hits)) {
         return encounter;
     }
 
