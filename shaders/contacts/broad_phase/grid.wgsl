@@ -1,8 +1,9 @@
 // The grid: one level for each size class, all hashed into one table whose size follows the number of balls.
 // Cells of a row have consecutive keys, so any run of them is one run of the sorted entries.
 //
-// The grid has each ball at an anchor, which the ball stays within a skin of. One that would stray further is anchored
-// again in a second table, of linked lists, which can take balls in the middle of a step.
+// The grid has each ball at an anchor, with a circle about it that holds its path. No circle reaches more than a skin
+// past the level's largest radius. A ball that would stray further from its cell is anchored again in a second table,
+// of linked lists, which can take balls in the middle of a step.
 
 // A cell is 2 to this power places wide, and one of the second table is twice as wide.
 const PLACE_BITS = 6u;

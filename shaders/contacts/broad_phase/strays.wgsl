@@ -3,6 +3,7 @@
 // Past this many cells, going through all the nodes is quicker.
 const MOST_COARSE_CELLS = 256.0;
 
+// A search that goes no further than the cells beside its own can go by STRAY_NEAR.
 fn may_meet_strays(search: Search) -> bool {
     let own_head = head_word(head_key_of(search.level, search.place >> vec2(PLACE_BITS + 1u)));
     return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS);

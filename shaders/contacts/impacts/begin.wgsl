@@ -27,8 +27,8 @@ fn visit(index: u32) {
     let level = level_for(radius);
     var start = motion_of(index);
     var body = with_times(Body(radius, before.status & PRESSED), 0u, END);
-    // Elastic balls need many slow impacts in a row to count as resting. That may take several steps, but each must have
-    // one, so a thin gas never rests.
+    // Elastic balls need many slow impacts in a row to count as resting. That may take several steps, but each must
+    // have one, so a thin gas never rests.
     if has(before, SLOW_COUNT) & !has(before, PRESSED) & (since(before) > 0u) {
         body.status |= select(0u, before.status & SLOW_COUNT, inertia_of(index, before).retention == 1.0);
     }

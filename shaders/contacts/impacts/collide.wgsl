@@ -53,7 +53,8 @@ fn counted(statuses: vec2u, retention: f32, is_slow: bool, presses: bool, in_vai
         | select(vec2(0u), vec2(PRESSED), are_pressed);
 }
 
-fn collide(a: Ball, b: Ball, inertias: array<Inertia, 2>, encounter: Encounter, round: u32) -> Outcome {
+fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
+    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
     let shares = vec2(-inertias[0].inverse_mass, inertias[1].inverse_mass)
         / (inertias[0].inverse_mass + inertias[1].inverse_mass);
     // Between the hand and a wall, a ball that rebounded would gain speed without bound.

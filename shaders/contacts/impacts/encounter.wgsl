@@ -8,6 +8,8 @@ const TOUCH_GAP = 0.01;
 const LATE_OVERLAP = 0.2;
 // Springs would change the energy of elastic balls, so up to this overlap those are only moved apart.
 const ELASTIC_OVERLAP = 0.9;
+// An encounter is urgent if leaving it undone would add more overlap than this.
+const URGENT_OVERLAP = 0.3;
 
 // The share of the deepest overlap at which a ball's hard core starts.
 const CORE_SHARE = 0.7;
@@ -35,6 +37,7 @@ struct Encounter {
     lateness: f32,
     // They start the step with one's centre inside the other.
     are_merged: bool,
+    is_urgent: bool,
 }
 
 // px/s. An impact no faster than this counts as slow.
@@ -69,13 +72,18 @@ fn is_within(offset: vec2f, distance: f32) -> bool {
     return dot(offset, offset) < distance * distance;
 }
 
+// For an encounter `time` s after the later path began.
+fn is_urgent(crossing: Crossing, time: f32) -> bool {
+    return closing_after(crossing, time) * (crossing.later - time) > URGENT_OVERLAP * crossing.smaller * crossing.reach;
+}
+
 fn encounter_of(a: Ball, b: Ball) -> Encounter {
     let crossing = crossing_of(a, b);
     let reach = crossing.reach;
     let smaller = crossing.smaller;
     let left = crossing.later - crossing.wait;
     var encounter = Encounter(select(NOTHING, IMPACT, crossing.hits), left, offset_after(crossing, crossing.wait),
-        crossing.relative, crossing.earlier - left, false);
+        crossing.relative, crossing.earlier - left, false, is_urgent(crossing, crossing.wait));
 
     let both = a.body.status & b.body.status;
     let are_pressed = (both & PRESSED) != 0u;
@@ -89,32 +97,37 @@ fn encounter_of(a: Ball, b: Ball) -> Encounter {
         return encounter;
     }
 
+    // All that geometry decides comes before the loads, so that fewer registers are held while they are waited for.
     encounter.are_merged = start_touching & is_within(crossing.start, reach - smaller);
-    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
-    let retention = min(inertias[0].retention, inertias[1].retention);
-    let soft = soft_speed(smaller, retention);
     let speed = closing_after(crossing, crossing.wait) / reach;
-    let inverse_masses = vec2(inertias[0].inverse_mass, inertias[1].inverse_mass);
-    let is_for_springs = (are_pressed & (speed <= soft))
-        | (((both & SPRUNG) != 0u) & springs_can_take(speed, crossing, inverse_masses));
+    let start_speed = closing_after(crossing, 0.0) / reach;
+    let depth = reach - length(crossing.start);
+    let lingers_urgently = is_urgent(crossing, 0.0);
     // In a jam that has no room to give, balls give up for this step on parting and on the slightest approaches.
     let have_given_up = are_pressed & ((both & SLOW_COUNT) == SLOW_COUNT);
     let least_travel = select(TOUCH_GAP, SOFT_TRAVEL.x, have_given_up);
-    if is_for_springs & !enters_core(speed, crossing, bend_between(a.body, b.body), least_travel) {
+    let is_hard = enters_core(speed, crossing, bend_between(a.body, b.body), least_travel);
+
+    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
+    let retention = min(inertias[0].retention, inertias[1].retention);
+    let soft = soft_speed(smaller, retention);
+    let inverse_masses = vec2(inertias[0].inverse_mass, inertias[1].inverse_mass);
+    let is_for_springs = (are_pressed & (speed <= soft))
+        | (((both & SPRUNG) != 0u) & springs_can_take(speed, crossing, inverse_masses));
+    if is_for_springs & !is_hard {
         encounter.kind = NOTHING;
     }
 
     // A load crosses touching balls at once, so all that touch a pressed one are pressed too.
-    let start_speed = closing_after(crossing, 0.0) / reach;
     let spreads = (has(a.body, PRESSED) | has(b.body, PRESSED)) & (abs(start_speed) < soft);
-    let depth = reach - length(crossing.start);
     let stay_inside = (crossing.later >= left_at(0u)) & (-start_speed < depth * PARTING_RATE)
         & (depth > select(TOUCH_GAP, 1.25 * LATE_OVERLAP, retention == 1.0) * smaller);
     if start_touching & !are_pressed & (spreads | stay_inside) {
-        return Encounter(LINGER, crossing.later, crossing.start, crossing.relative, 0.0, encounter.are_merged);
+        return Encounter(LINGER, crossing.later, crossing.start, crossing.relative, 0.0, encounter.are_merged,
+            lingers_urgently);
     }
     if end_deep & (encounter.kind == NOTHING) & !have_given_up {
-        return Encounter(SEPARATE, 0.0, crossing.end, crossing.relative, 0.0, encounter.are_merged);
+        return Encounter(SEPARATE, 0.0, crossing.end, crossing.relative, 0.0, encounter.are_merged, false);
     }
     return encounter;
 }

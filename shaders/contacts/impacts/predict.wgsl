@@ -1,8 +1,5 @@
 // The first phase of a round: a ball finds its next event, and claims the balls that it needs.
 
-// As a share of the smaller radius: an impact that would leave more overlap than this is urgent.
-const URGENT_OVERLAP = 0.3;
-
 // A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair
 // by pair.
 const CROWD = 12u;
@@ -21,11 +18,9 @@ fn meet(level: Level, other: u32) {
     let encounter = encounter_of(seeker, ball);
     merged += u32(encounter.are_merged & (2.0 * ball.body.radius >= seeker.body.radius));
     if (encounter.kind != NOTHING) & (encounter.left >= soonest_left) & !has(ball.body, CROWDED) {
-        let order = vec2(hash(other ^ (seeker.index * SHUFFLE)), hash(soonest.partner ^ (seeker.index * SHUFFLE)));
+        let order = vec2(hash(other ^ seeker.index), hash(soonest.partner ^ seeker.index));
         if (encounter.left > soonest_left) | (soonest.partner == NOBODY) | (order.x < order.y) {
-            let depth = -dot(encounter.offset, encounter.relative) * encounter.left
-                / (seeker.body.radius + ball.body.radius);
-            soonest = Event(0u, other, depth > URGENT_OVERLAP * min(seeker.body.radius, ball.body.radius));
+            soonest = Event(0u, other, encounter.is_urgent);
             soonest_left = encounter.left;
         }
     }

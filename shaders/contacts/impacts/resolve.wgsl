@@ -37,7 +37,6 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
     var a = ball_at(owner_of(event.key));
     var b = ball_at(other);
     let is_pair = other != a.index;
-    let inertias = array(inertia_of(a.index, a.body), inertia_of(b.index, b.body));
     let lead = left_in(atomicLoad(&queues.counters.earliest[round & 1u])) - left_in(event.key);
     if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MOST_LEAD * step.levels[0].skin {
         return false;
@@ -51,14 +50,17 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
     if is_pair {
         let encounter = encounter_of(a, b);
         left = clamp(encounter.left, left_at(min(horizon(a.body), horizon(b.body))), step.duration);
-        outcome = collide(a, b, inertias, encounter, round);
+        outcome = collide(a, b, encounter, round);
     }
 
     // The two take turns in one loop, which keeps the kernel small. The second waits in memory, and not in registers.
     a.body.status = outcome.statuses.x;
     set_body(other, Body(b.body.radius, outcome.statuses.y));
-    let inverse_masses = vec2(inertias[0].inverse_mass, inertias[1].inverse_mass);
-    let ploughs = (inverse_masses.yx > PLOUGH_RATIO * inverse_masses) & vec2(round >= PLOUGH_ROUNDS.x);
+    var ploughs = vec2(false);
+    if round >= PLOUGH_ROUNDS.x {
+        let inverse_masses = vec2(inertia_of(a.index, a.body).inverse_mass, inertia_of(other, b.body).inverse_mass);
+        ploughs = inverse_masses.yx > PLOUGH_RATIO * inverse_masses;
+    }
     var kick = outcome.kicks[0];
     loop {
         let is_last = a.index == other;

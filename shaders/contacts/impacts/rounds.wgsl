@@ -18,8 +18,8 @@ struct Share {
     stride: u32,
 }
 
-// A workgroup takes one run of the list, so the next list is still roughly in order of place. The longer runs are spread
-// evenly, because a software driver gives each of its threads a fixed range of workgroups.
+// A workgroup takes one run of the list, so the next list is still roughly in order of place. The longer runs are
+// spread evenly, because a software driver gives each of its threads a fixed range of workgroups.
 fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
     let turns = (count + LANES - 1u) / LANES;
     let ends = vec2(group, group + 1u);

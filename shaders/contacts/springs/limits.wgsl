@@ -10,8 +10,8 @@ fn soft_blow(radius: f32) -> f32 {
     return SOFT_BLOW * sqrt(length(world.gravity) * radius);
 }
 
-// Springs damp, so elastic balls may be left to them only at rest. An impact counts as that if it has less than this share
-// of their potential energy, and is so gentle that bearing the pile would take more than this many in a tick.
+// Springs damp, so elastic balls may be left to them only at rest. An impact counts as that if it has less than this
+// share of their potential energy, and is so gentle that bearing the pile would take more than this many in a tick.
 const RESTING_ENERGY = 0.015;
 const RESTING_IMPACTS = 12.0;
 // A pile's balls stay below this share of that energy while it sinks into its springs.

@@ -130,10 +130,10 @@ fn visit(index: u32) {
             found = Found();
         }
     }
-    write_list(index, found.compact + found.wide);
     // A ball with more than seven contacts counts as lighter, which softens them enough to stay stable.
     let touching = min(found.touching, found.compact + found.wide);
     let inertia = inertia_of(index, body_of(index));
     let inverse_mass = inertia.inverse_mass * max(1.0, (f32(touching) - 4.0) / 3.0);
     set_listed(index, Listed(body.radius, inverse_mass, own.cutoff, inertia.retention == 1.0));
+    write_list(index, found.compact + found.wide);
 }

@@ -19,7 +19,8 @@ fn set_listed(index: u32, listed: Listed) {
     let count = nearest_small(clamp((listed.cutoff - LEAST_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
     let inverse_mass = (bitcast<u32>(listed.inverse_mass) + 0x8000u) & 0xffff0000u;
     let cutoff = select(u32(count), NO_CUTOFF, listed.cutoff == NEVER);
-    set_scratch(index, vec2(bitcast<u32>(select(listed.radius, -listed.radius, listed.is_elastic)), inverse_mass | cutoff));
+    let signed_radius = select(listed.radius, -listed.radius, listed.is_elastic);
+    set_scratch(index, vec2(bitcast<u32>(signed_radius), inverse_mass | cutoff));
 }
 
 fn listed_of(index: u32) -> Listed {

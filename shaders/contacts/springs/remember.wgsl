@@ -3,8 +3,8 @@
 // Over the index of a neighbour that gets a wide entry.
 const WIDE = 1u << INDEX_BITS;
 
-// The neighbours to list, from the highest down. A search finds them in a chance order, in which the sum of their forces
-// would not repeat. No loop goes through it, so that it stays in registers.
+// The neighbours to list, from the highest down. A search finds them in a chance order, in which the sum of their
+// forces would not repeat. No loop goes through it, so that it stays in registers.
 var<private> chosen: array<vec4u, 3>;
 
 fn choose(neighbour: u32) {
@@ -30,6 +30,8 @@ fn load_old(index: u32, memory: Memory, quarter: u32) {
     let slots = 4u * quarter + vec4(0u, 1u, 2u, 3u);
     let is_used = (slots < vec4(memory.compact)) | (slots + 2u * memory.wide >= vec4(SLOTS));
     old_firsts[quarter] = vec4(NOBODY);
+    // Otherwise registers would carry the last ball's words through this one's search.
+    old_seconds[quarter] = vec4(0u);
     if any(is_used) {
         let low = vec4(words_of(lists[compact_slot(index, slots.x)]), words_of(lists[compact_slot(index, slots.y)]));
         let high = vec4(words_of(lists[compact_slot(index, slots.z)]), words_of(lists[compact_slot(index, slots.w)]));
