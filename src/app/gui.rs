@@ -50,7 +50,7 @@ impl Gui {
         layer.is_some_and(|layer| layer.order != egui::Order::Background) || egui::Popup::is_any_open(context)
     }
 
-    /// egui's own version asks the window for its size, and under X11 winit panics if the window has just been destroyed.
+    /// egui's own asks the window for its size, and under X11 winit panics if the window has just been destroyed.
     fn take_input(&mut self, size: UVec2) -> egui::RawInput {
         let scale = self.window.scale_factor() as f32;
         let points = size.as_vec2() / (scale * self.state.egui_ctx().zoom_factor());

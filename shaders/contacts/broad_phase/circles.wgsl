@@ -10,12 +10,13 @@ fn overlaps(search: Search, places: vec2i, extent: f32) -> bool {
     return dot(vec2f(places), vec2f(places)) < limit * limit;
 }
 
-fn is_near(search: Search, slot: u32) -> bool {
+fn is_near(search: Search, slot: u32, counts: bool) -> bool {
     let entry = words_of(entries[slot]);
     let other = entry.x & NOBODY;
     let places = places_to(entry.y, search.place);
     // Of two balls in one row of cells, half a search leaves the pair to the one on the left.
     let is_in_row = u32(places.y + (search.place.y & PLACE_MASK)) <= u32(PLACE_MASK);
     let is_theirs = search.is_half & is_in_row & (places.x < i32(other < searcher));
-    return (other != searcher) & (other != NOBODY) & !is_theirs & overlaps(search, places, extent_in(entry.x));
+    let is_other = counts & (other != searcher) & (other != NOBODY);
+    return is_other & !is_theirs & overlaps(search, places, extent_in(entry.x));
 }

@@ -1,5 +1,6 @@
 // Goes through the balls of one level whose cells may bring them near a circle. The stage supplies `is_near`, a cheap
-// test of a slot of the grid, and `meet`, which is called with the ball of each slot that passes it.
+// test of a slot of the grid, and `meet`, which is called with the ball of each slot that passes it. Slots are tested
+// in fours, so some lie past the end of the search. What those hold is chance, and they must not count.
 
 // A longer run of entries has a full cell in it, or lies under a ball thousands of times as wide.
 const LONGEST_RUN = 2048u;
@@ -72,7 +73,7 @@ fn slot_in(rows: Rows, number: i32) -> u32 {
 }
 
 fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {
-    return select(0u, bit, is_near(search, slot_in(rows, number)));
+    return select(0u, bit, is_near(search, slot_in(rows, number), number < rows.ends.z));
 }
 
 // A search that is a few cells wide meets each ball once. A wider one may meet it again, in a row with the same keys.
@@ -82,7 +83,7 @@ fn search_grid(search: Search) {
         let rows = rows_from(search, row);
         search_work += 1u + u32(rows.ends.z) / 4u;
         // The cheap test comes first for all, so that the invocations of a wave then do the costly one together.
-        // It takes four numbers at a time, from the last down, so up to three are past the end.
+        // It takes four numbers at a time, from the last down.
         var number = (rows.ends.z + 3) & ~3;
         while number > 0 {
             var near = 0u;
@@ -91,7 +92,6 @@ fn search_grid(search: Search) {
                     | bit_if_near(search, rows, number - 3, 2u) | bit_if_near(search, rows, number - 2, 4u)
                     | bit_if_near(search, rows, number - 1, 8u);
             }
-            near &= 0xffffffffu >> u32(max(number + 32 - rows.ends.z, 0));
             search_work += countOneBits(near);
             for (; near != 0u; near &= near - 1u) {
                 meet(search.level, words_of(entries[slot_in(rows, number + i32(firstTrailingBit(near)))]).x & NOBODY);

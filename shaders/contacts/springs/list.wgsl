@@ -38,7 +38,7 @@ fn own_velocity() -> vec2f {
     return listed_velocity(velocity_of(own.index), level_for(own.radius));
 }
 
-fn is_near(search: Search, slot: u32) -> bool {
+fn is_near(search: Search, slot: u32, counts: bool) -> bool {
     let words = handover_of(slot);
     let other = unpack_outline(words.x);
     let offset = vec2f(places_to(words.y, search.place));
@@ -49,7 +49,7 @@ fn is_near(search: Search, slot: u32) -> bool {
     let least = squared - 2.0 * along + min(along, dot(travel, travel));
     let reach = own.outline.reach + other.reach;
     let limit = reach * reach / (REACH_COUNTS * REACH_COUNTS);
-    let is_other = is_outline_on(search.level, words.x) & (slot != own.slot);
+    let is_other = counts & is_outline_on(search.level, words.x) & (slot != own.slot);
     found.touching += u32(is_other & (squared < limit * (1.0 / ((1.0 + LIST_SKIN) * (1.0 + LIST_SKIN)))));
     return is_other & (least < limit);
 }
