@@ -8,7 +8,7 @@
 // In logical pixels.
 const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
-const LEAST_HIGHLIGHTED_RADIUS = 2.5;
+const MIN_HIGHLIGHTED_RADIUS = 2.5;
 // A one-pixel ramp across an edge covers this much more, in radius², than the sharp outline does.
 const RAMP_EXCESS = 1.0 / 12.0;
 
@@ -65,7 +65,7 @@ fn ring_radius(shape: u32, radius: f32) -> f32 {
 
 @vertex
 fn highlight_quad(@builtin(vertex_index) vertex: u32) -> Quad {
-    let radius = max(radii[view.highlighted] * view.zoom, LEAST_HIGHLIGHTED_RADIUS * view.line_scale);
+    let radius = max(radii[view.highlighted] * view.zoom, MIN_HIGHLIGHTED_RADIUS * view.line_scale);
     let outer = ring_radius(shape_of(looks[view.highlighted]), radius) + (RING_WIDTH + 1.0) * view.line_scale;
     return quad_for(view.highlighted, vertex, radius, outer - radius + 0.5);
 }

@@ -9,12 +9,12 @@
 
 const TAU = 6.283185307179586;
 // A ball that finds no place clear of the obstacles in this many starts inside one, and works its way out.
-const MOST_TRIES = 200u;
+const MAX_TRIES = 200u;
 
 fn draw_free_position(radius: f32) -> vec2i {
     var position = draw_position(batch.region_low, batch.region_high, radius);
-    for (var tries = 1u; tries < MOST_TRIES && is_blocked(position, vec2(0.0), radius); tries++) {
-        if tour_work > MOST_TOUR_WORK {
+    for (var tries = 1u; tries < MAX_TRIES && is_blocked(position, vec2(0.0), radius); tries++) {
+        if tour_work > MAX_TOUR_WORK {
             break;
         }
         position = draw_position(batch.region_low, batch.region_high, radius);

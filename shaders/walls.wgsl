@@ -3,7 +3,7 @@
 @group(0) @binding(0) var<uniform> world: World;
 
 // After this many events in a tick, a ball that hits a wall waits on it until the next. It keeps its velocity.
-const MOST_EVENTS = 32u;
+const MAX_EVENTS = 32u;
 const NEVER = 1e30;
 
 // The positions that a ball's centre may take.
@@ -132,7 +132,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
     var was_supported = false;
     var time_left = duration;
     var waiting = vec2(false);
-    for (var event = 0u; event < MOST_EVENTS + 4u && time_left > pause.time_left; event++) {
+    for (var event = 0u; event < MAX_EVENTS + 4u && time_left > pause.time_left; event++) {
         let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
         let rolling = supported.yx;
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
@@ -160,7 +160,7 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
-        waiting |= hits & vec2(event >= MOST_EVENTS);
+        waiting |= hits & vec2(event >= MAX_EVENTS);
         time_left = select(time_left - time, pause.time_left, time == time_left - pause.time_left);
 
         if fell_out(ball, room) {

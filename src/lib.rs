@@ -30,6 +30,8 @@ pub mod scene;
 mod shader_tests;
 mod shaders;
 pub mod sim;
+#[cfg(feature = "bench")]
+mod units;
 
 pub use error::{Error, Exit, Result};
 pub use {glam, wgpu};

@@ -13,7 +13,7 @@
 
 const INDEX_BITS = 26u;
 const NOBODY = (1u << INDEX_BITS) - 1u;
-const MOST_LEVELS = 32u;
+const MAX_LEVELS = 32u;
 
 // The grid for one size class.
 struct Level {
@@ -38,7 +38,7 @@ struct Step {
     // As in World.
     _unread: vec4u,
     // From the smallest balls up.
-    levels: array<Level, MOST_LEVELS>,
+    levels: array<Level, MAX_LEVELS>,
     // In units.
     held_target: vec2i,
     // A position unit is 2 to this power fine units, in which springs measure lengths.
@@ -111,9 +111,9 @@ struct Slab {
 const END = 2047u;
 const HORIZON_SHIFT = 11u;
 const SLOW_SHIFT = 22u;
-const MOST_SLOW = 7u;
+const MAX_SLOW = 7u;
 const TIMES = (1u << SLOW_SHIFT) - 1u;
-const SLOW_COUNT = MOST_SLOW << SLOW_SHIFT;
+const SLOW_COUNT = MAX_SLOW << SLOW_SHIFT;
 // It is in lasting contact with another ball, so it asks for springs.
 const PRESSED = 1u << 25u;
 // Springs move it in this step.

@@ -6,7 +6,7 @@
 // Of what is not solid.
 const GHOST_OPACITY = 0.14;
 // In pixels: the thinnest still show, and the lit edge is this wide.
-const LEAST_HALF_WIDTH = 0.5;
+const MIN_HALF_WIDTH = 0.5;
 const EDGE = 2.0;
 // As shares of the player's half height.
 const LEG = 0.3;
@@ -51,7 +51,7 @@ fn cover_at(gap: Gap) -> f32 {
 fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     var obstacle = obstacles[at.index];
     let half_width = min(obstacle.half_size.x, obstacle.half_size.y) + obstacle.rounding;
-    obstacle.rounding += max(LEAST_HALF_WIDTH / view.zoom - half_width, 0.0);
+    obstacle.rounding += max(MIN_HALF_WIDTH / view.zoom - half_width, 0.0);
     let gap = gap_to(obstacle, (at.position.xy - on_screen(obstacle.position)) / view.zoom);
     let edge = saturate(EDGE * view.line_scale + 0.5 + gap.width * view.zoom);
     let lit = at.color * (1.0 + edge * (0.2 - 0.55 * gap.normal.y));

@@ -84,7 +84,7 @@ fn tour_of(position: vec2i, low: vec2f, high: vec2f, wants_player: bool) -> Tour
 // The loop iterations of the tours since a caller cleared it. One that repeats tours stops once they come to the most,
 // which keeps it short of a watchdog and of Mesa 22's limit where thousands of obstacles lie on each other.
 var<private> tour_work: u32;
-const MOST_TOUR_WORK = 12000u;
+const MAX_TOUR_WORK = 12000u;
 
 // Returns false at the end.
 fn go_on(tour: ptr<function, Tour>) -> bool {

@@ -23,7 +23,7 @@ struct Controls {
 
 // The cosine of the steepest slope that the player stands on.
 const GROUND = 0.64;
-const MOST_STEPS = 64.0;
+const MAX_STEPS = 64.0;
 // px: a touch starts within the first, and lasts until the second.
 const TOUCH = vec2(0.5, 3.0);
 const HURT_TICKS = 24u;
@@ -163,9 +163,9 @@ fn move_player() {
 
     // Steps are short enough that it cannot pass the middle of anything.
     let longest = 0.5 * min(player_extent().x, player_extent().y);
-    let steps = clamp(ceil(length(way) / longest), 1.0, MOST_STEPS);
+    let steps = clamp(ceil(length(way) / longest), 1.0, MAX_STEPS);
     way *= min(1.0 / steps, longest / max(length(way), 1e-20));
-    for (var step = 0.0; step < steps && tour_work < MOST_TOUR_WORK; step += 1.0) {
+    for (var step = 0.0; step < steps && tour_work < MAX_TOUR_WORK; step += 1.0) {
         play.end += nearest(way * world.units_per_px);
         push_out(up, &way);
     }

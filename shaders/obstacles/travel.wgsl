@@ -5,7 +5,7 @@
 // quickly, and at no speed can it pass through.
 
 // A ball that has looked this often in a tick or step waits for the next. It keeps its velocity.
-const MOST_LOOKS = 48u;
+const MAX_LOOKS = 48u;
 // In fine cells: the longest way between two looks, which bounds the obstacles in each.
 const LONGEST_LEG = 32.0;
 // A ball that moves this nearly along a surface, in radians, is not approaching it.
@@ -16,7 +16,7 @@ const FASTEST_EXIT = 60000.0;
 // px: the skin in all but the smallest and the largest worlds.
 const USUAL_SKIN = 0.002;
 // Two surfaces that face each other more squarely than this sine crush a ball; otherwise they squeeze it out.
-const LEAST_WEDGE = 0.15;
+const MIN_WEDGE = 0.15;
 
 struct Surface {
     // Out of it, or zero for none.
@@ -119,7 +119,7 @@ fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: 
     var crushed = false;
     var was_supported = false;
     tour_work = 0u;
-    for (var look = 0u; look < MOST_LOOKS && tour_work < MOST_TOUR_WORK && time_left > pause.time_left; look++) {
+    for (var look = 0u; look < MAX_LOOKS && tour_work < MAX_TOUR_WORK && time_left > pause.time_left; look++) {
         var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
         let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
@@ -158,7 +158,7 @@ fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: 
         let across = perpendicular(hit.normal);
         let sliding = dot(relative, across);
         // Between two that close on it, a ball would otherwise gain speed without bound.
-        let is_rattling = look > MOST_LOOKS / 4u && any(hit.velocity != vec2(0.0));
+        let is_rattling = look > MAX_LOOKS / 4u && any(hit.velocity != vec2(0.0));
         let kept = select(kept_speed(impact, material.retention), 0.0, is_rattling);
         if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
             ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
@@ -172,7 +172,7 @@ fn travel(start: Motion, radius: f32, material: Material, duration: f32, pause: 
         let leaving = dot(ball.velocity - support.velocity, support.normal);
         let sine = dot(across, support.normal);
         let is_pinched = leaving < -PARALLEL * abs(sliding);
-        if abs(sine) < LEAST_WEDGE && dot(hit.normal, support.normal) < 0.0 && is_pinched {
+        if abs(sine) < MIN_WEDGE && dot(hit.normal, support.normal) < 0.0 && is_pinched {
             crushed = true;
             is_wedged = true;
             ball.velocity = vec2(0.0);

@@ -6,7 +6,7 @@ use crate::scene::TICKS_PER_SECOND;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// Down to 15 frames a second, time keeps its pace. Below that it slows, so that ticks do not slow the frames further.
-const MOST_TICKS_PER_FRAME: u32 = 4;
+const MAX_TICKS_PER_FRAME: u32 = 4;
 
 #[derive(Debug)]
 pub struct Clock {
@@ -29,7 +29,7 @@ impl Clock {
     pub fn take_ticks(&mut self, now: Instant) -> u32 {
         let Some(late) = now.checked_duration_since(self.due) else { return 0 };
         let ticks = (late.div_duration_f64(self.interval) as u32).saturating_add(1);
-        if ticks > MOST_TICKS_PER_FRAME {
+        if ticks > MAX_TICKS_PER_FRAME {
             self.due = now + self.interval;
             return 1;
         }

@@ -11,7 +11,7 @@ use crate::sim::Simulation;
 use crate::{Error, Result};
 
 /// Each holds memory on the GPU.
-const MOST_AT_ONCE: usize = 4;
+const MAX_AT_ONCE: usize = 4;
 
 #[derive(Debug, Default)]
 pub struct Saver {
@@ -22,7 +22,7 @@ pub struct Saver {
 impl Saver {
     fn admit(&self) -> Result<()> {
         let busy = || Error::Unavailable("earlier files are still being written; try again in a moment".into());
-        (self.jobs.len() < MOST_AT_ONCE).then_some(()).ok_or_else(busy)
+        (self.jobs.len() < MAX_AT_ONCE).then_some(()).ok_or_else(busy)
     }
 
     pub fn screenshot(&mut self, sim: &Simulation, camera: Camera, style: Style) -> Result<()> {

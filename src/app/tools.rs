@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use glam::{DVec2, Vec2};
 
 use crate::scene::{Ball, Color, Named, Obstacle, Outline, Span, World};
-use crate::sim::{Edit, MOST_POURED};
+use crate::sim::{Edit, MAX_POURED};
 
 /// The share of the brush that one tick's pour fills.
 const POUR_DENSITY: f64 = 0.25;
 /// In px/s at a scale of 1: downhill, which makes room for the next, and in a random direction.
 const POUR_SPEEDS: [f32; 2] = [220.0, 40.0];
 /// Each colliding ball in the brush is tested against each new one.
-const MOST_POURED_COLLIDING: usize = 256;
+const MAX_POURED_COLLIDING: usize = 256;
 /// In px/s at a scale of 1: the first kick of a blast, the push while it is held, and an attraction's pull.
 const BLAST_SPEEDS: [f32; 3] = [700.0, 60.0, -110.0];
 /// A blast reaches this many brushes out.
@@ -168,7 +168,7 @@ fn pour(setting: &Setting, centre: DVec2, reach: f64, random: &mut fastrand::Rng
     let Setting { world, radii, like, .. } = *setting;
     let spacing = 2.05 * f64::from(radii.high);
     let across = (reach / spacing).min(1e6) as i32;
-    let most = if world.collisions { MOST_POURED_COLLIDING } else { MOST_POURED };
+    let most = if world.collisions { MAX_POURED_COLLIDING } else { MAX_POURED };
     let tries = ((POUR_DENSITY * f64::from(2 * across + 1).powi(2)) as usize).clamp(1, most);
     let corner = centre + spacing * (DVec2::new(random.f64(), random.f64()) - 0.5);
     let [speed, spread] = POUR_SPEEDS.map(|speed| speed * setting.scale.sqrt() as f32);

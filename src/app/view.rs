@@ -14,7 +14,7 @@ const TRAIL_POINTS: usize = 240;
 /// The top of a colour scale, over the mean speed and the mean pressure.
 const TOP_OVER_MEAN: (f64, f64) = (2.0, 3.0);
 /// In px/s. It keeps a pile at rest from showing its rounding.
-const LEAST_TOP_SPEED: f64 = 30.0;
+const MIN_TOP_SPEED: f64 = 30.0;
 
 #[derive(Debug)]
 pub struct View {
@@ -78,7 +78,7 @@ impl View {
     pub fn style(&self) -> Style {
         let coloring = match self.paint {
             Paint::Own => Coloring::Own,
-            Paint::Speed => Coloring::Speed(self.tops.0.max(LEAST_TOP_SPEED) as f32),
+            Paint::Speed => Coloring::Speed(self.tops.0.max(MIN_TOP_SPEED) as f32),
             Paint::Pressure => Coloring::Pressure(self.tops.1 as f32),
         };
         Style { line_scale: self.display_scale as f32, coloring, selected: self.selected, ..Style::default() }

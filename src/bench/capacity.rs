@@ -5,11 +5,12 @@ use glam::UVec2;
 use super::proof::{Pulse, frame_is_drawn};
 use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
 use super::witnesses::Witnesses;
-use super::{Observer, go_on, short_count, stats};
+use super::{Observer, go_on, stats};
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
 use crate::scene::{Grow, Named, Scene};
 use crate::sim::{Simulation, check_fit};
+use crate::units::short_count;
 use crate::{Error, Exit, Result};
 
 const WARM_UP_FRAMES: u32 = 60;
@@ -22,13 +23,13 @@ const HOPELESS: (u32, f64) = (4, 3.0);
 
 const FIRST_COUNT: u64 = 1000;
 /// A count grows by at most this factor, so that no frame takes long enough to trip a watchdog.
-const MOST_GROWTH: f64 = 8.0;
+const MAX_GROWTH: f64 = 8.0;
 /// The search ends when a count that holds is this close to one that does not.
 const PRECISION: f64 = 1.07;
 /// The answer must hold a second time, and this many times as many balls must fail.
 const MARGIN: f64 = 1.5;
 /// On a machine so unsteady that the answer keeps moving, the search gives up after this many trials.
-const MOST_TRIALS: usize = 60;
+const MAX_TRIALS: usize = 60;
 
 /// A search for the most balls that are simulated and drawn in time.
 #[derive(Clone, Debug)]
@@ -145,7 +146,7 @@ fn bracket(trials: &[Trial]) -> (u64, Option<&Trial>) {
 
 fn search(trials: &mut Vec<Trial>, budget_ms: f64, mut try_count: impl FnMut(u64, u64) -> Result<Trial>) -> Result<()> {
     while let Some(count) = next_count(trials, budget_ms) {
-        if trials.len() == MOST_TRIALS {
+        if trials.len() == MAX_TRIALS {
             return Err(Error::Unavailable("frame times are too unsteady to settle on a count".into()));
         }
         trials.push(try_count(count, bracket(trials).0)?);
@@ -158,10 +159,10 @@ fn next_count(trials: &[Trial], budget_ms: f64) -> Option<u64> {
     let times = |factor: f64| rounded(held as f64 * factor);
     let Some(failed) = failed else {
         let slowest = trials.iter().rfind(|trial| trial.balls == held).and_then(|trial| trial.percentile_ms);
-        return Some(slowest.map_or(FIRST_COUNT, |ms| times((MARGIN * budget_ms / ms).clamp(2.0, MOST_GROWTH))));
+        return Some(slowest.map_or(FIRST_COUNT, |ms| times((MARGIN * budget_ms / ms).clamp(2.0, MAX_GROWTH))));
     };
     if held == 0 {
-        return (failed.balls > 1).then(|| failed.balls.div_ceil(MOST_GROWTH as u64));
+        return (failed.balls > 1).then(|| failed.balls.div_ceil(MAX_GROWTH as u64));
     }
     let between = times((failed.balls as f64 / held as f64).sqrt());
     if failed.balls as f64 > PRECISION * held as f64 && (held + 1..failed.balls).contains(&between) {

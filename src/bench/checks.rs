@@ -1,9 +1,9 @@
 //! What a result must be, to count. Each check fails with [`Error::Wrong`].
 
-use super::units::{percent, three_digits};
 use crate::files::Picture;
 use crate::scene::{Color, Scene, World};
 use crate::sim::Measurement;
+use crate::units::{percent, three_digits};
 use crate::{Error, Result};
 
 /// In px/s rms. One tick of falling is 30.

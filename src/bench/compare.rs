@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::report::{Adapter, Body, Report, SCHEMA, Status, Verdict};
-use super::{short_count, stats, units};
+use super::stats;
+use crate::units;
+use crate::units::short_count;
 use crate::{Error, Result};
 
 /// The samples of one run are more alike than two runs are, so a spread counts as at least this.
-const LEAST_SPREAD: f64 = 0.01;
+const MIN_SPREAD: f64 = 0.01;
 /// For a figure that has no samples to tell by, such as the end of a search.
 const ASSUMED_SPREAD: f64 = 0.04;
 /// An uncertainty is this many standard deviations.
@@ -170,7 +172,7 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
         name,
         value,
         ratio: None,
-        spread: spread.unwrap_or(ASSUMED_SPREAD).max(LEAST_SPREAD),
+        spread: spread.unwrap_or(ASSUMED_SPREAD).max(MIN_SPREAD),
         core_of,
     };
     let device = |adapter: &Adapter, results| {

@@ -14,7 +14,6 @@ mod soak;
 pub mod stats;
 mod suite;
 mod timing;
-mod units;
 mod witnesses;
 mod workloads;
 
@@ -25,7 +24,6 @@ pub use sampling::{Effort, Samples};
 pub use soak::{DEFAULT_CARD_SHARE, DEFAULT_HOST_SHARE, Soak};
 pub use suite::{Bench, Plan};
 pub use timing::{Timing, Trials};
-pub use units::{short_count, si};
 pub use workloads::{SUITE, WORKLOADS, Workload};
 
 use crate::sim::Simulation;

@@ -12,7 +12,7 @@ use crate::render::Offscreen;
 use crate::sim::{Measurement, Simulation};
 
 /// In pixels. A smaller picture may look the same from anywhere.
-const LEAST_TELLING_SIDE: u32 = 16;
+const MIN_TELLING_SIDE: u32 = 16;
 
 /// Follows ticks that run one at a time, and requires each to change the balls.
 pub struct Pulse {
@@ -84,7 +84,7 @@ pub fn frame_is_drawn(screen: &mut Offscreen, sim: &mut Simulation) -> Result<()
     draw_aside(screen, sim)?;
     let aside = screen.read()?;
     screen.frame(sim, &mut Timer::off())?;
-    let is_new = aside.size.min_element() < LEAST_TELLING_SIDE || screen.read()? != aside;
+    let is_new = aside.size.min_element() < MIN_TELLING_SIDE || screen.read()? != aside;
     require(is_new, || "a frame was not drawn: it left the picture as it was".into())
 }
 

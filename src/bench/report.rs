@@ -7,8 +7,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{short_count, stats};
+use super::stats;
 use crate::files::read_text;
+use crate::units::short_count;
 use crate::{Error, Result};
 
 /// The version of this format. A new optional field does not change it.

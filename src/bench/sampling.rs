@@ -7,12 +7,12 @@ use crate::Result;
 
 /// A sample repeats its operation for about this long, so that one submission and one wait are lost in it.
 const SAMPLE_TIME: Duration = Duration::from_millis(30);
-const MOST_REPEATS: u32 = 4096;
+const MAX_REPEATS: u32 = 4096;
 /// Sampling may stop once the median is known this well, from at least so many samples.
 const SMALL_NOISE: f64 = 0.005;
 const ENOUGH_SAMPLES: usize = 10;
-const LEAST_SAMPLES: usize = 3;
-const MOST_SAMPLES: usize = 200;
+const MIN_SAMPLES: usize = 3;
+const MAX_SAMPLES: usize = 200;
 
 /// How long one measurement may take. It takes longer where three samples do.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,7 @@ impl Effort {
             go_on(observer)?;
             let fitting = (f64::from(repeats) * SAMPLE_TIME.div_duration_f64(run(repeats)?)).ceil() as u32;
             let before = repeats;
-            repeats = fitting.clamp(1, MOST_REPEATS.min(8 * before));
+            repeats = fitting.clamp(1, MAX_REPEATS.min(8 * before));
             if start.elapsed() >= self.warm_up && repeats <= 2 * before {
                 return self.record(observer, repeats, || run(repeats));
             }
@@ -69,7 +69,7 @@ impl Effort {
 
     fn suffices(&self, ms: &[f64], spent: Duration) -> bool {
         let is_steady = ms.len() >= ENOUGH_SAMPLES && stats::noise(ms).is_some_and(|noise| noise <= SMALL_NOISE);
-        is_steady || ms.len() >= MOST_SAMPLES || (ms.len() >= LEAST_SAMPLES && spent >= self.budget)
+        is_steady || ms.len() >= MAX_SAMPLES || (ms.len() >= MIN_SAMPLES && spent >= self.budget)
     }
 }
 
@@ -93,6 +93,6 @@ mod tests {
             effort.record(&(), 1, || Ok(times.next().unwrap())).unwrap().ms.len()
         };
         assert!(count(PATIENT) > 2 * ENOUGH_SAMPLES);
-        assert_eq!(count(Effort { budget: Duration::ZERO, ..PATIENT }), LEAST_SAMPLES);
+        assert_eq!(count(Effort { budget: Duration::ZERO, ..PATIENT }), MIN_SAMPLES);
     }
 }

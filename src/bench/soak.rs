@@ -8,11 +8,12 @@ use super::proof::{Pulse, Replays};
 use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
 use super::sensors::Sensors;
 use super::witnesses::Witnesses;
-use super::{Observer, ReportFiles, go_on, stats, units, workloads};
+use super::{Observer, ReportFiles, go_on, stats, workloads};
 use crate::gpu::Gpu;
 use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, SceneFile, Setting};
 use crate::sim::{Measurement, Simulation, bytes_per_ball, most_balls};
+use crate::units;
 use crate::{Error, Exit, Result};
 
 /// The share of a card's free memory that a soak fills.
@@ -24,13 +25,13 @@ pub const DEFAULT_HOST_SHARE: f64 = 0.02;
 const ROUND_TIME: Duration = Duration::from_secs(1);
 const TICKING_PER_OVERHEAD: u32 = 9;
 /// A short soak has shorter rounds, so that it still has about this many.
-const LEAST_ROUNDS: u32 = 8;
+const MIN_ROUNDS: u32 = 8;
 /// Before the rounds, this many ticks are checked one by one.
 const WATCHED_TICKS: u64 = 8;
 const REWRITE_INTERVAL: Duration = Duration::from_secs(60);
 /// These bound the report, however long the soak.
-const MOST_MOMENTS: u32 = 600;
-const MOST_FAULTS: usize = 100;
+const MAX_MOMENTS: u32 = 600;
+const MAX_FAULTS: usize = 100;
 /// Throughput that ends below this share of where it began is throttling.
 const THROTTLED: f64 = 0.9;
 /// So is a slowdown that the driver reports in this many of this many moments on end. One may be a passing spike.
@@ -150,7 +151,7 @@ impl Soak {
 
             ticks += log.found.ticks_per_round;
             let since = log.found.timeline.last().map_or(0.0, |moment| moment.seconds);
-            if log.start.elapsed().as_secs_f64() - since >= (self.duration / MOST_MOMENTS).as_secs_f64() {
+            if log.start.elapsed().as_secs_f64() - since >= (self.duration / MAX_MOMENTS).as_secs_f64() {
                 let rate = f64::from(sim.count()) * ticks as f64 / ticking.as_secs_f64();
                 log.add_moment(rate, readings.unwrap_or_default());
                 (ticks, ticking) = (0, Duration::ZERO);
@@ -182,7 +183,7 @@ impl Soak {
             sim.measure().map(drop)
         })?;
         let start = replays.begin(sim.measure()?)?;
-        let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / LEAST_ROUNDS);
+        let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / MIN_ROUNDS);
 
         let (first_tick, mut pulse, mut took) = (sim.tick(), Pulse::new(start), Duration::ZERO);
         while sim.tick() == first_tick || took < wanted {
@@ -238,7 +239,7 @@ impl Log<'_> {
     fn add_fault(&mut self, error: &Error) {
         let Endurance { errors, verdict, faults, rounds, .. } = &mut self.found;
         (*errors, *verdict) = (*errors + 1, Verdict::Fail);
-        if faults.len() < MOST_FAULTS {
+        if faults.len() < MAX_FAULTS {
             log::error!("round {rounds}: {error}");
             faults.push(Fault { seconds: self.start.elapsed().as_secs_f64(), round: *rounds, what: error.to_string() });
         }

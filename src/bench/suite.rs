@@ -4,18 +4,18 @@ use std::time::{Duration, Instant};
 
 use super::report::{Adapter, BenchResults, Body, Outcome, Report, Scored, Status};
 use super::workloads::{FLIGHT_BYTES_PER_BALL, Task};
-use super::{
-    Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, go_on, short_count, stats, units,
-};
+use super::{Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, go_on, stats};
 use crate::gpu::Gpu;
 use crate::runner::Start;
 use crate::sim::check_fit;
+use crate::units;
+use crate::units::short_count;
 use crate::{Error, Exit, Result};
 
 /// A count beyond the standard ones is skipped if, going by the one before, it would take longer.
 const LONGEST_OPTIONAL: Duration = Duration::from_secs(20);
 /// About how many operations the warm-up, the fewest samples and the checks come to.
-const LEAST_OPERATIONS: f64 = 8.0;
+const MIN_OPERATIONS: f64 = 8.0;
 /// A spread above this gets a warning.
 const NOISY: f64 = 0.1;
 
@@ -220,7 +220,7 @@ fn admit(gpu: &Gpu, workload: &Workload, count: u64, least_seconds_per_ball: f64
 fn least_seconds(timing: &Timing, took: Duration) -> f64 {
     let Timing { samples, .. } = timing;
     let sampling = samples.ms.iter().sum::<f64>() * f64::from(samples.repeats) / 1e3;
-    (took.as_secs_f64() - sampling).max(0.0) + LEAST_OPERATIONS * stats::median(&samples.ms) / 1e3
+    (took.as_secs_f64() - sampling).max(0.0) + MIN_OPERATIONS * stats::median(&samples.ms) / 1e3
 }
 
 fn compare_with_copy(results: &mut [Outcome]) {

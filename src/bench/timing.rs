@@ -28,7 +28,7 @@ const RESETTLING_TICKS: u32 = 6;
 const SAMPLE_BALL_TICKS: u32 = 400_000;
 const SAMPLE_TICKS: (u32, u32) = (2, 24);
 /// Of a user's scene: the most ticks whose stages are timed.
-const MOST_PROFILED_TICKS: u32 = 600;
+const MAX_PROFILED_TICKS: u32 = 600;
 
 /// What was measured of a workload whose result was right.
 #[derive(Clone, Debug, Default)]
@@ -99,7 +99,7 @@ impl<'a> Trials<'a> {
 
         start.restart(&mut sim)?;
         let pulse = Pulse::new(replays.begin(sim.measure()?)?);
-        let stages = self.tick_by_tick(&mut sim, ticks.min(MOST_PROFILED_TICKS), None, pulse)?;
+        let stages = self.tick_by_tick(&mut sim, ticks.min(MAX_PROFILED_TICKS), None, pulse)?;
         run_on(&mut sim, Duration::MAX)?;
         replays.end(sim.measure()?)?;
         Ok(Timing { samples, substeps, stages, quality })

@@ -6,7 +6,7 @@ use crate::scene::{Ball, Floor, TICKS_PER_SECOND};
 use crate::sim::Simulation;
 
 /// They are spread from the first id to the last, so that every chunk has some.
-const LEAST_WITNESSES: u32 = 64;
+const MIN_WITNESSES: u32 = 64;
 const IDS_PER_WITNESS: u32 = 1 << 22;
 /// More than a bounce changes a speed by, as a share of it, where the square root is a few bits out.
 const SPEED_ERROR: f64 = 4.0 * f32::EPSILON as f64;
@@ -25,7 +25,7 @@ impl Witnesses {
         let world = sim.world();
         let is_empty = !world.collisions && sim.obstacles().is_empty() && sim.player().is_none();
         let is_plain = is_empty && world.drag == 0.0 && world.gravity.x == 0.0 && world.floor == Floor::Wall;
-        let wanted = (sim.next_id() / IDS_PER_WITNESS).max(LEAST_WITNESSES);
+        let wanted = (sim.next_id() / IDS_PER_WITNESS).max(MIN_WITNESSES);
         let count = if is_plain { wanted.min(sim.next_id()) } else { 0 };
         let id = |index| (u64::from(sim.next_id() - 1) * u64::from(index) / u64::from((count - 1).max(1))) as u32;
         let mut balls = read(sim, (0..count).map(id))?;

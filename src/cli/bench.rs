@@ -8,8 +8,9 @@ use super::options::{GpuOptions, Overrides, ReportOptions, parse_positive};
 use super::progress::Progress;
 use super::{catch_interrupts, print};
 use crate::bench::report::{Body, Status};
-use crate::bench::{Bench, Plan, SUITE, WORKLOADS, Workload, short_count, table, terminal_text};
+use crate::bench::{Bench, Plan, SUITE, WORKLOADS, Workload, table, terminal_text};
 use crate::gpu;
+use crate::units::short_count;
 use crate::{Error, Exit, Result};
 
 const SCENE_TICKS: u32 = 600;

@@ -57,10 +57,10 @@ pub struct Arguments {
 }
 
 /// Over 500 years of simulated time.
-const MOST_TICKS: u64 = 1_000_000_000_000;
+const MAX_TICKS: u64 = 1_000_000_000_000;
 
 fn parse_ticks(text: &str) -> Result<u64, String> {
-    parse_count(text).and_then(|ticks| if ticks <= MOST_TICKS { Ok(ticks) } else { Err("use at most 1e12".into()) })
+    parse_count(text).and_then(|ticks| if ticks <= MAX_TICKS { Ok(ticks) } else { Err("use at most 1e12".into()) })
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {

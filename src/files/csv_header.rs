@@ -7,8 +7,8 @@ use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
 use crate::{Error, Result};
 
 /// Rows searched for the header, which may be under a title.
-const MOST_TITLE_ROWS: usize = 100;
-const MOST_TITLE_BYTES: usize = 1 << 20;
+const MAX_TITLE_ROWS: usize = 100;
+const MAX_TITLE_BYTES: usize = 1 << 20;
 
 /// The columns, in the order of an export.
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ pub(super) struct Header {
 impl Header {
     pub fn find(source: Source) -> Result<Self> {
         let Source { name, text } = source;
-        let top = &text[..text.floor_char_boundary(MOST_TITLE_BYTES)];
+        let top = &text[..text.floor_char_boundary(MAX_TITLE_BYTES)];
         // Prose may look like a header with spaces, or like one in a comment.
         let likeliest = DELIMITERS
             .into_iter()
@@ -116,7 +116,7 @@ impl Header {
     fn search(text: &str, delimiter: u8) -> Option<Self> {
         let (mut rows, mut row) = (Rows::new(text, delimiter, 0).ok()?, StringRecord::new());
         let (mut commented, mut titles) = (None, 0);
-        while titles < MOST_TITLE_ROWS {
+        while titles < MAX_TITLE_ROWS {
             let start = rows.offset();
             if let Some(comment) = rows.comment() {
                 rows.skip_line().ok()?;

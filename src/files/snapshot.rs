@@ -13,7 +13,7 @@ const VERSION: u32 = 2;
 const PREFACE_BYTES: u64 = 32;
 const CHECKSUM_BYTES: u64 = 4;
 /// Room for the most obstacles.
-const MOST_HEADER_BYTES: u64 = 64 << 20;
+const MAX_HEADER_BYTES: u64 = 64 << 20;
 
 /// Writes a snapshot whose `body`, of `body_bytes` in all, gives its pieces to the function that it is called with.
 pub fn write_snapshot(
@@ -91,7 +91,7 @@ fn check(mut file: &File) -> io::Result<(u32, Vec<u8>, u64)> {
         ));
     } else if size < wanted {
         return truncated(wanted);
-    } else if size > wanted || version == 0 || header_bytes > MOST_HEADER_BYTES {
+    } else if size > wanted || version == 0 || header_bytes > MAX_HEADER_BYTES {
         return refuse("the snapshot is damaged: its preface does not match its size".into());
     }
 

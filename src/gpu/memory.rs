@@ -8,9 +8,9 @@ use super::Gpu;
 /// The share of the host's free memory that may be taken, so that the machine does not swap.
 const HOST_SHARE: f64 = 0.8;
 const PROBE_BYTES: u64 = 128 << 20;
-const LEAST_PROBE_BYTES: u64 = 4 << 20;
+const MIN_PROBE_BYTES: u64 = 4 << 20;
 /// More than the most balls take.
-const MOST_BYTES: u64 = 256 << 30;
+const MAX_BYTES: u64 = 256 << 30;
 
 impl Gpu {
     /// The size in bytes of the largest storage buffer that a shader can see whole.
@@ -27,12 +27,12 @@ impl Gpu {
 
     /// The bytes that are free now, of the card's own memory or else the host's.
     pub fn free_memory(&self) -> u64 {
-        if self.has_own_memory() { self.room(MOST_BYTES) } else { free_host_memory() }
+        if self.has_own_memory() { self.room(MAX_BYTES) } else { free_host_memory() }
     }
 
     /// How many bytes of buffers could be allocated now, up to `wanted`.
     pub fn room(&self, wanted: u64) -> u64 {
-        let most = if self.has_own_memory() { MOST_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
+        let most = if self.has_own_memory() { MAX_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
         let wanted = wanted.min(most);
 
         // GL never refuses, and fills what it is asked for.
@@ -55,7 +55,7 @@ fn gather<T>(wanted: u64, mut largest: u64, mut allocate: impl FnMut(u64) -> Opt
                 probes.push(probe);
                 held += size;
             }
-            None if size > LEAST_PROBE_BYTES => largest = (size / 2).max(LEAST_PROBE_BYTES),
+            None if size > MIN_PROBE_BYTES => largest = (size / 2).max(MIN_PROBE_BYTES),
             None => break,
         }
     }
@@ -64,7 +64,7 @@ fn gather<T>(wanted: u64, mut largest: u64, mut allocate: impl FnMut(u64) -> Opt
 
 /// Unlimited where the system does not say.
 fn free_host_memory() -> u64 {
-    let Ok(mut system) = sysinfo::System::new() else { return MOST_BYTES };
+    let Ok(mut system) = sysinfo::System::new() else { return MAX_BYTES };
     system.refresh_memory();
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, ProcessRefreshKind::nothing());
@@ -86,7 +86,7 @@ mod tests {
         let found =
             |wanted, mut free: u64| gather(wanted, PROBE_BYTES, |size| free.checked_sub(size).map(|left| free = left));
         for heap in [0, 115 << 20, 243 << 20, 7777 << 20] {
-            assert!(heap - found(MOST_BYTES, heap) < LEAST_PROBE_BYTES, "of {heap} bytes");
+            assert!(heap - found(MAX_BYTES, heap) < MIN_PROBE_BYTES, "of {heap} bytes");
             assert_eq!(found(heap / 3, heap), heap / 3);
         }
     }

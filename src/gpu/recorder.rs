@@ -6,8 +6,8 @@ use super::{Gpu, Kernel, Timer};
 
 /// Bounds on one submission. The first is far below what trips a driver's watchdog on the slowest GPUs. The second
 /// keeps even timed stages, with two native command buffers for each pass, well within Metal's 4,096.
-const MOST_COST: u64 = 1 << 25;
-const MOST_DISPATCHES: usize = 512;
+const MAX_COST: u64 = 1 << 25;
+const MAX_DISPATCHES: usize = 512;
 
 /// One run of a kernel, still to be recorded.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,7 @@ impl<'a> Recorder<'a> {
     pub fn dispatch_all_but_last<'d>(&mut self, work: impl IntoIterator<Item = Dispatch<'d>>) -> Vec<Dispatch<'d>> {
         let (mut batch, mut cost) = (Vec::new(), 0);
         for dispatch in work {
-            if self.submits() && (batch.len() >= MOST_DISPATCHES || cost >= MOST_COST) {
+            if self.submits() && (batch.len() >= MAX_DISPATCHES || cost >= MAX_COST) {
                 self.record(|encoder, timer| timer.dispatch(encoder, &batch));
                 batch.clear();
                 cost = 0;

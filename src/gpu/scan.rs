@@ -12,7 +12,7 @@ pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
 /// One workgroup takes this many sooner than two more dispatches would.
-const MOST_TOP_RUNS: u32 = 5 * WORKGROUP;
+const MAX_TOP_RUNS: u32 = 5 * WORKGROUP;
 
 /// Replaces each `u32` of a buffer with the sum of those before it.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ impl Scan {
             let above = level(runs)?;
             levels.push((program.bind(&[&below, &above]), runs));
             below = above;
-            if runs <= MOST_TOP_RUNS {
+            if runs <= MAX_TOP_RUNS {
                 let [reduce, spread, top] = ["reduce", "spread", "top"].map(|entry| program.kernel(entry));
                 return Ok(Self { reduce, spread, top, levels, values });
             }

@@ -5,17 +5,17 @@ use glam::{DVec2, UVec2};
 use crate::scene::World;
 
 /// Screen pixels for each px of the world: enough to see the smallest ball whole.
-const MOST_ZOOM: f64 = 16_384.0;
+const MAX_ZOOM: f64 = 16_384.0;
 /// As a share of the zoom that fits the world.
-const LEAST_MAGNIFICATION: f64 = 1.0 / 8.0;
+const MIN_MAGNIFICATION: f64 = 1.0 / 8.0;
 
 /// A size that suits a picture of `world`: its own, unless that is tiny or larger than `most`.
 pub fn natural_size(world: &World, most: UVec2) -> UVec2 {
-    const LEAST_LONG_SIDE: f64 = 320.0;
-    const LEAST_SHORT_SIDE: u32 = 64;
-    let enlarged = (LEAST_LONG_SIDE / world.size.max_element()).max(1.0);
+    const MIN_LONG_SIDE: f64 = 320.0;
+    const MIN_SHORT_SIDE: u32 = 64;
+    let enlarged = (MIN_LONG_SIDE / world.size.max_element()).max(1.0);
     let scale = enlarged.min((most.as_dvec2() / world.size).min_element());
-    (world.size * scale).round().as_uvec2().max(UVec2::splat(LEAST_SHORT_SIDE))
+    (world.size * scale).round().as_uvec2().max(UVec2::splat(MIN_SHORT_SIDE))
 }
 
 /// A view of a world that keeps its proportions.
@@ -72,8 +72,7 @@ impl Camera {
     /// Zooms by `factor`, keeping what is at `pixel` in its place.
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
         let point = self.world_from_screen(pixel);
-        self.magnification =
-            (self.magnification * factor).min(MOST_ZOOM / self.fitting_zoom()).max(LEAST_MAGNIFICATION);
+        self.magnification = (self.magnification * factor).min(MAX_ZOOM / self.fitting_zoom()).max(MIN_MAGNIFICATION);
         self.pan(pixel - self.screen_from_world(point));
     }
 

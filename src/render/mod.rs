@@ -28,7 +28,7 @@ pub const QUAD_RADIUS: f32 = 0.5;
 pub const LONGEST_SIDE: u32 = 8192;
 
 /// About the most pixels of balls in one submission, far below what trips a driver's watchdog on the slowest GPUs.
-const MOST_FRAGMENTS: f64 = (1 << 29) as f64;
+const MAX_FRAGMENTS: f64 = (1 << 29) as f64;
 
 /// How to draw, apart from the camera.
 #[derive(Clone, Copy, Debug)]
@@ -198,7 +198,7 @@ impl Renderer {
 
         let UVec2 { x: width, y: height } = camera.size();
         let layers = if has_quads { store.sizes.area() / sim.world().size.element_product() } else { 0.0 };
-        let rows = ((MOST_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
+        let rows = ((MAX_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
         for top in (0..height).step_by(rows as usize) {
             let load = if top == 0 { LoadOp::Clear(self.clear_color(sim.world().background)) } else { LoadOp::Load };
             recorder.record(|encoder, timer| {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::{Named, Scene, limits};
 
 /// A world or a region shrinks no further than this many of the largest radius across, so that a few balls have room.
-const LEAST_ROOM_IN_RADII: f64 = 32.0;
+const MIN_ROOM_IN_RADII: f64 = 32.0;
 
 /// How the world follows a change of count. Balls keep their size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Scene {
             return;
         }
         let ratio = count as f64 / before as f64;
-        let room = LEAST_ROOM_IN_RADII * self.radii().map_or(0.0, |radii| f64::from(radii.high));
+        let room = MIN_ROOM_IN_RADII * self.radii().map_or(0.0, |radii| f64::from(radii.high));
         let areas = self.swarms.iter().map(|swarm| swarm.region.size).filter(|size| size.min_element() > 0.0);
         let smallest = areas.fold(self.world.size, DVec2::min);
         let least = (room / smallest).max(limits::SIZE.low / self.world.size).min(DVec2::ONE);

@@ -48,7 +48,7 @@ pub const FIXTURE_SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e6 };
 /// In the player's health.
 pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
 /// In one scene.
-pub const MOST_OBSTACLES: usize = 100_000;
+pub const MAX_OBSTACLES: usize = 100_000;
 
 /// A value that is not allowed. Whoever read the value adds where it came from.
 #[derive(Clone, Debug, PartialEq)]

@@ -104,8 +104,8 @@ impl Scene {
 
 /// Checks the obstacles and the player against their limits.
 pub(crate) fn check_fixtures(world: &World, obstacles: &[Obstacle], player: Option<&Player>) -> Result<()> {
-    if obstacles.len() > limits::MOST_OBSTACLES {
-        let (count, most) = (obstacles.len(), limits::MOST_OBSTACLES);
+    if obstacles.len() > limits::MAX_OBSTACLES {
+        let (count, most) = (obstacles.len(), limits::MAX_OBSTACLES);
         return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));
     }
     for (index, obstacle) in obstacles.iter().enumerate() {

@@ -8,7 +8,7 @@ use super::unknown;
 use crate::{Error, Result};
 
 /// As in a scene file.
-const MOST_DEPTH: usize = 80;
+const MAX_DEPTH: usize = 80;
 
 /// One override: `gravity=[0,900]`, `swarm.retention=0.5` for every swarm, or `obstacle.0.patrol.speed=200`.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl Setting {
     /// The path from the top of a scene file.
     fn steps(&self) -> Result<Vec<&str>> {
         let mut steps: Vec<&str> = self.path.split('.').collect();
-        if steps.len() > MOST_DEPTH || steps.contains(&"") {
+        if steps.len() > MAX_DEPTH || steps.contains(&"") {
             return Err(self.refuse("write keys and indices with dots between, such as obstacle.0.patrol.speed"));
         } else if WORLD_KEYS.contains(&steps[0]) {
             steps.insert(0, "world");

@@ -8,13 +8,13 @@ use crate::scene::{Obstacle, RoundedBox, World};
 
 /// About how many fine cells there are: few enough to stay in a cache, and to be made afresh while a wall is drawn.
 const CELLS: f64 = 1.5e5;
-const MOST_ACROSS: f64 = 4096.0;
+const MAX_ACROSS: f64 = 4096.0;
 /// The coarse cells get coarser until their lists hold no more than this in all.
-const MOST_ENTRIES: usize = 1 << 21;
+const MAX_ENTRIES: usize = 1 << 21;
 /// The room is measured exactly within this many fine cells of an obstacle.
 const EXACT_CELLS: f64 = 3.0;
 /// In px. The skin also stays above the rounding of positions, and of the largest obstacle's size.
-const LEAST_SKIN: f64 = 0.002;
+const MIN_SKIN: f64 = 0.002;
 /// In px: that of all but the smallest and the largest worlds.
 const USUAL_REACH: f64 = 16_384.0;
 
@@ -116,12 +116,12 @@ pub fn atlas_of(world: &World, space: Space, obstacles: &[Obstacle], has_player:
     let corner = space.to_px(space.to_units(low));
     let size = (points().fold(low, DVec2::max).min(last) - corner).max(DVec2::splat(px));
 
-    let mut cell = (size.element_product() / CELLS).sqrt().max(size.max_element() / MOST_ACROSS).max(0.25 * px);
+    let mut cell = (size.element_product() / CELLS).sqrt().max(size.max_element() / MAX_ACROSS).max(0.25 * px);
     let fine = loop {
         cell = f64::from(cell as f32);
         let fine = Grid { corner, cell, size: (size / cell).as_ivec2() + 1 };
         let coarse = fine.coarse();
-        if hulls.iter().flat_map(|(_, hull)| coarse.runs(hull)).map(|run| run.len()).sum::<usize>() <= MOST_ENTRIES {
+        if hulls.iter().flat_map(|(_, hull)| coarse.runs(hull)).map(|run| run.len()).sum::<usize>() <= MAX_ENTRIES {
             break fine;
         }
         cell *= 2.0;
@@ -146,7 +146,7 @@ pub fn atlas_of(world: &World, space: Space, obstacles: &[Obstacle], has_player:
         corner: space.to_units(corner),
         last: fine.size - 1,
         cell: cell as f32,
-        skin: (LEAST_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
+        skin: (MIN_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
         first_start: fine.len() as u32,
         has_player: has_player.into(),
     };

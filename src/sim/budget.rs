@@ -17,7 +17,7 @@ const DENSEST_PACKING: f64 = 0.9069;
 /// Pipelines, staging buffers and the pixels of a large window.
 const FIXED_BYTES: u64 = 256 << 20;
 /// Ids are 32 bits.
-const MOST_IDS: u64 = 4_000_000_000;
+const MAX_IDS: u64 = 4_000_000_000;
 
 /// The most balls that fit on the device now, with or without contacts.
 pub fn most_balls(gpu: &Gpu, with_contacts: bool) -> u64 {
@@ -51,14 +51,14 @@ pub(super) fn check_area(world: &World, area: f64, count: u64) -> Result<()> {
 
 pub(super) fn check_ids_last(next_id: u64) -> Result<()> {
     let place = "among the ids, which are never used twice".into();
-    if next_id <= MOST_IDS { Ok(()) } else { Err(Error::DoesNotFit { wanted: next_id, largest: MOST_IDS, place }) }
+    if next_id <= MAX_IDS { Ok(()) } else { Err(Error::DoesNotFit { wanted: next_id, largest: MAX_IDS, place }) }
 }
 
 fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
     let (most, bytes_each) = if with_contacts {
         (contacts::most_balls(gpu), BYTES_PER_COLLIDING_BALL)
     } else {
-        (MOST_IDS, BYTES_PER_FREE_BALL)
+        (MAX_IDS, BYTES_PER_FREE_BALL)
     };
     let count = count.min(most);
     (left_for_balls(gpu.room(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)

@@ -14,7 +14,7 @@ use crate::scene::{Ball, Color, Obstacle, Shape, World, check_fixtures};
 use crate::{Error, Result};
 
 /// The most balls in one [`Edit::Pour`].
-pub const MOST_POURED: usize = 4096;
+pub const MAX_POURED: usize = 4096;
 
 /// New values for some of the fields of a [`Ball`], which explains them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -105,8 +105,8 @@ impl Simulation {
                 self.set_obstacles(obstacles)?;
             }
             Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
-            Edit::Pour(balls) if balls.len() > MOST_POURED => {
-                return Err(Error::Input(format!("pour at most {MOST_POURED} balls at once")));
+            Edit::Pour(balls) if balls.len() > MAX_POURED => {
+                return Err(Error::Input(format!("pour at most {MAX_POURED} balls at once")));
             }
             Edit::Pour(balls) if balls.is_empty() => {}
             Edit::Pour(balls) => check_balls(&balls).and_then(|()| self.stages.editor.pour(&self.store, balls))?,

@@ -7,7 +7,7 @@ use wgpu::{BindGroup, Buffer};
 
 use super::fixtures::MAP_ACCESS;
 use super::layout::{self, Brush, Look, Motion, Site, Sites};
-use super::{Change, Field, MOST_POURED, Store};
+use super::{Change, Field, MAX_POURED, Store};
 use crate::gpu::Access::{Read, Uniform, Write};
 use crate::gpu::{Gpu, Program, Readback, Recorder, Timer};
 use crate::scene::{Ball, Color, Shape};
@@ -41,8 +41,7 @@ impl Editor {
     pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         let program = Program::compute(gpu, shaders::EDIT, &[[Uniform; 3].as_slice(), &[Write; 6]].concat());
         let (brush, change) = (gpu.uniform(&Brush::default())?, gpu.uniform(&layout::Change::default())?);
-        let (erased, sites) =
-            (gpu.storage::<u32>("a count", 1)?, gpu.storage::<Site>("new balls", MOST_POURED as u32)?);
+        let (erased, sites) = (gpu.storage::<u32>("a count", 1)?, gpu.storage::<Site>("new balls", MAX_POURED as u32)?);
         let bindings = store.chunks.iter().map(|chunk| {
             program.bind(
                 &[&store.world_uniform, &brush, &change, &erased].into_iter().chain(chunk.fields()).collect::<Vec<_>>(),

@@ -18,7 +18,7 @@ pub const MAP_ACCESS: [Access; 2] =
 /// A patrol goes straight within a step, so its way from turn to turn takes at least this many.
 const STEPS_PER_LEG: f64 = 8.0;
 /// The most round trips that a patrol makes in a tick.
-const MOST_TRIPS: f64 = 32.0;
+const MAX_TRIPS: f64 = 32.0;
 
 /// What the player is asked to do, until it is asked something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -195,7 +195,7 @@ impl Fixtures {
 
     /// The fewest steps in a tick that follow every solid patrol.
     pub fn steps(&self) -> u32 {
-        let trips = self.solid_patrols().map(round_trips_a_tick).fold(0.0, f64::max).min(MOST_TRIPS);
+        let trips = self.solid_patrols().map(round_trips_a_tick).fold(0.0, f64::max).min(MAX_TRIPS);
         (2.0 * STEPS_PER_LEG * trips).ceil().max(1.0) as u32
     }
 
@@ -266,9 +266,9 @@ fn round_trips_a_tick(Patrol { by, speed }: Patrol) -> f64 {
 
 /// Refuses a patrol that turns too often to be followed.
 pub fn check_patrols(obstacles: &[Obstacle]) -> Result<()> {
-    let is_too_quick = |obstacle: &Obstacle| obstacle.patrol.map_or(0.0, round_trips_a_tick) > MOST_TRIPS;
+    let is_too_quick = |obstacle: &Obstacle| obstacle.patrol.map_or(0.0, round_trips_a_tick) > MAX_TRIPS;
     obstacles.iter().position(is_too_quick).map_or(Ok(()), |index| {
-        let most = MOST_TRIPS * f64::from(TICKS_PER_SECOND);
+        let most = MAX_TRIPS * f64::from(TICKS_PER_SECOND);
         Err(Error::Input(format!(
             "obstacle {index}: its `patrol` goes there and back more than {most} times a second; use a lower `speed` \
              or a longer `by`"
@@ -279,7 +279,7 @@ pub fn check_patrols(obstacles: &[Obstacle]) -> Result<()> {
 fn shape_of(obstacle: &Obstacle, space: Space) -> layout::Obstacle {
     let shape = obstacle.outline.rounded_box();
     let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
-    let trips = obstacle.patrol.map_or(0.0, round_trips_a_tick).min(MOST_TRIPS);
+    let trips = obstacle.patrol.map_or(0.0, round_trips_a_tick).min(MAX_TRIPS);
     let pace = (trips * 2_f64.powi(32)).round() as u64;
     let flags = ((pace >> 32) as u32) << TRIPS_SHIFT | if obstacle.solid { SOLID } else { 0 };
     layout::Obstacle {

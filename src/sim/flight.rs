@@ -10,13 +10,13 @@ use crate::gpu::{Gpu, Kernel, Program, Recorder};
 use crate::{Result, shaders};
 
 /// Bounds on one submission, far below what trips a driver's watchdog on the slowest GPUs.
-const MOST_BALL_TICKS: u32 = 1 << 26;
-const MOST_DISPATCHES: u32 = 256;
+const MAX_BALL_TICKS: u32 = 1 << 26;
+const MAX_DISPATCHES: u32 = 256;
 /// About how many times as long a ball takes near an obstacle.
 const OBSTACLE_COST: u32 = 16;
 
 /// The fewest balls that fill a device with tiles: a large GPU, and a software driver.
-const LEAST_TILED: (u32, u32) = (1 << 22, 1 << 15);
+const MIN_TILED: (u32, u32) = (1 << 22, 1 << 15);
 
 enum Dispatch<'a> {
     Stir(&'a Stirrer),
@@ -39,7 +39,7 @@ impl Flight {
             let own = [&store.world_uniform, &chunk[Field::Motion], &chunk[Field::Radius], &chunk[Field::Material]];
             program.bind(&[&own[..], &store.fixtures.map()].concat())
         });
-        let least = if gpu.is_software() { LEAST_TILED.1 } else { LEAST_TILED.0 };
+        let least = if gpu.is_software() { MIN_TILED.1 } else { MIN_TILED.0 };
         let loops_are_short = store.fixtures.obstacles.is_empty() || !gpu.bounds_loops();
         let (entry, balls_each) =
             if store.capacity() >= least && loops_are_short { ("fly", TURNS) } else { ("fly_one", 1) };
@@ -54,8 +54,8 @@ impl Flight {
     /// Each tick is one pass over all the balls, unless a patrol needs more.
     pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, recorder: &mut Recorder) -> Result<()> {
         let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
-        let most = if store.fixtures.obstacles.is_empty() { MOST_BALL_TICKS } else { MOST_BALL_TICKS / OBSTACLE_COST };
-        let per_submission = (most / largest).clamp(1, MOST_DISPATCHES) as usize;
+        let most = if store.fixtures.obstacles.is_empty() { MAX_BALL_TICKS } else { MAX_BALL_TICKS / OBSTACLE_COST };
+        let per_submission = (most / largest).clamp(1, MAX_DISPATCHES) as usize;
         let stir = self.stirrer.iter().map(Dispatch::Stir);
         let fly = store.chunks.iter().zip(&self.bindings).map(|(chunk, bindings)| Dispatch::Fly(chunk.count, bindings));
         let step: Vec<Dispatch> = stir.chain(fly).collect();
@@ -73,7 +73,7 @@ impl Flight {
                 }
             }));
             // A very long call must not queue without bound. A frame's ticks never come to this many submissions.
-            if queued.len() > MOST_DISPATCHES as usize {
+            if queued.len() > MAX_DISPATCHES as usize {
                 queued.pop_front().map_or(Ok(()), |oldest| gpu.wait_for(oldest))?;
             }
         }

@@ -18,12 +18,12 @@ use crate::{Error, Result, shaders};
 
 /// Cells for each ball in and around a region. More would only cost memory: in a roomy region the cells grow instead.
 const CELLS_PER_BALL: f64 = 8.0;
-const LEAST_CELLS: f64 = 1e5;
+const MIN_CELLS: f64 = 1e5;
 /// One invocation strikes out all rows of a ball, and some drivers cut a longer loop short.
-const MOST_ROWS_OF_A_BALL: f64 = 16_384.0;
+const MAX_ROWS_OF_A_BALL: f64 = 16_384.0;
 
 /// At least this many groups that have one region, and radii within an eighth, are placed as one.
-const LEAST_JOINED: usize = 4;
+const MIN_JOINED: usize = 4;
 
 /// Balls with consecutive ids that share a region.
 pub struct Group<'a> {
@@ -71,7 +71,7 @@ pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> 
     spreader.for_balls(&spreader.kernels[0], &kinds[0][0], listed..store.next_id, buffers)?;
     for kind in &kinds {
         // Together they all take the cell of the largest, so they may fit only one by one.
-        match (kind.len() >= LEAST_JOINED).then(|| spreader.place(kind)) {
+        match (kind.len() >= MIN_JOINED).then(|| spreader.place(kind)) {
             None | Some(Err(Error::DoesNotFit { .. })) => kind.chunks(1).try_for_each(|one| spreader.place(one))?,
             Some(outcome) => outcome?,
         }
@@ -94,7 +94,7 @@ impl<'a> Spreader<'a> {
     /// For a region that has this many `balls` in and around it.
     fn lattice_for(&self, group: &Group, balls: usize) -> Lattice {
         let bindable = (self.gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27) as f64;
-        let most_cells = (balls as f64 * CELLS_PER_BALL).max(LEAST_CELLS).min(bindable);
+        let most_cells = (balls as f64 * CELLS_PER_BALL).max(MIN_CELLS).min(bindable);
         let (world, space) = (&self.store.world, self.store.space);
         let diameter = 2.0 * f64::from(group.swarm.radius.high);
         let region = group.swarm.region_inside(world);
@@ -103,7 +103,7 @@ impl<'a> Spreader<'a> {
             (region.corner + (region.size - size) / 2.0).min(world.size - size).max(DVec2::new(0.0, -world.sky()));
 
         let widest = 2.0 * f64::from(self.store.sizes.range().unwrap_or_default().high);
-        let finest = (size / DVec2::new(diameter, diameter.max(widest / MOST_ROWS_OF_A_BALL))).floor().max(DVec2::ONE);
+        let finest = (size / DVec2::new(diameter, diameter.max(widest / MAX_ROWS_OF_A_BALL))).floor().max(DVec2::ONE);
         let thinning = (finest.element_product() / most_cells).max(1.0).sqrt();
         let fewer = (finest.min_element() / thinning).floor().max(1.0);
         let more = (most_cells / fewer).floor().min(finest.max_element());

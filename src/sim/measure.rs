@@ -10,11 +10,11 @@ use crate::gpu::{Gpu, Kernel, Program, Readback};
 use crate::{Error, Result, shaders};
 
 /// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
-const MOST_TALLIES: u32 = 1 << 16;
+const MAX_TALLIES: u32 = 1 << 16;
 
 /// A whole number of workgroups, since the capacity is one of tiles.
 fn tallies_for(store: &Store) -> u32 {
-    (store.capacity() / TURNS).min(MOST_TALLIES)
+    (store.capacity() / TURNS).min(MAX_TALLIES)
 }
 
 /// The state of a simulation, summed up.

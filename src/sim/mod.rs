@@ -24,8 +24,8 @@ mod watch;
 pub(crate) use budget::DRAWING_BYTES_PER_BALL;
 pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
 pub use checkpoint::Checkpoint;
-pub use contacts::MOST_SUBSTEPS;
-pub use edit::{Change, Edit, MOST_POURED};
+pub use contacts::MAX_SUBSTEPS;
+pub use edit::{Change, Edit, MAX_POURED};
 pub use fixtures::{PlayerState, Steering};
 pub use header::Header;
 pub use measure::{Measurement, Overlap};
@@ -213,7 +213,7 @@ impl Simulation {
 
     /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls. With contacts, each
     /// tick is planned from the last but one, and waits for it; after [`Self::is_ready`] it does not have to. A scene
-    /// that needs more than [`MOST_SUBSTEPS`] stops with [`crate::Error::PastLimit`], in the state that it had reached.
+    /// that needs more than [`MAX_SUBSTEPS`] stops with [`crate::Error::PastLimit`], in the state that it had reached.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
         self.advance_timed(ticks, &mut Timer::off())
     }

@@ -12,7 +12,7 @@ use crate::gpu::{Gpu, Readback};
 use crate::scene::Ball;
 
 /// Balls in one trip to the GPU.
-const MOST_SLOTS: u32 = 1 << 17;
+const MAX_SLOTS: u32 = 1 << 17;
 
 pub fn read_in_pieces(
     gpu: &Gpu,
@@ -20,7 +20,7 @@ pub fn read_in_pieces(
     ranges: &[Range<u32>],
     mut each: impl FnMut(u32, &[Ball]) -> Result<()>,
 ) -> Result<()> {
-    let slots = ranges.iter().map(|ids| ids.len() as u32).fold(0, u32::saturating_add).min(MOST_SLOTS);
+    let slots = ranges.iter().map(|ids| ids.len() as u32).fold(0, u32::saturating_add).min(MAX_SLOTS);
     let mut readback = Readback::new(gpu, u64::from(slots) * STATE_BYTES_PER_BALL)?;
     let mut pieces = ranges.iter().flat_map(|ids| store.pieces(ids.clone(), slots)).peekable();
     while pieces.peek().is_some() {

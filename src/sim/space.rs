@@ -10,7 +10,7 @@ const REACH_IN_UNITS: f64 = (1 << 30) as f64;
 /// A small world's reach is this many times its longer side. A fast ball's path is followed on past the walls.
 const SPARE_REACH: f64 = 256.0;
 /// A bounce lower than this many units would be mostly rounding, and could go on for ever.
-const LEAST_BOUNCE_IN_UNITS: f64 = 4.0;
+const MIN_BOUNCE_IN_UNITS: f64 = 4.0;
 
 /// More than a few `f32` operations on a position can be out by.
 const FLOAT_ERROR_IN_UNITS: f64 = 1024.0;
@@ -103,7 +103,7 @@ pub fn world_uniform(world: &World, space: Space, steps: u32) -> layout::World {
         fall: (fall * fall_easing).as_vec2(),
         clear_centre: clear_low.midpoint(clear_high).as_vec2(),
         clear_reach: ((clear_high - clear_low) / 2.0 - FLOAT_ERROR_IN_UNITS).as_vec2(),
-        least_rebound: (2.0 * gravity.abs() * LEAST_BOUNCE_IN_UNITS / scale).map(f64::sqrt).as_vec2(),
+        least_rebound: (2.0 * gravity.abs() * MIN_BOUNCE_IN_UNITS / scale).map(f64::sqrt).as_vec2(),
         keep: (-decay).exp() as f32,
         drag_easing: easing as f32,
         drag: world.drag,

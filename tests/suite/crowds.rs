@@ -4,7 +4,7 @@ use ballstorm::Error;
 use ballstorm::glam::DVec2;
 use ballstorm::runner::SceneRequest;
 use ballstorm::scene::{Ball, Scene};
-use ballstorm::sim::{BYTES_PER_COLLIDING_BALL, MOST_SUBSTEPS, Simulation, most_balls};
+use ballstorm::sim::{BYTES_PER_COLLIDING_BALL, MAX_SUBSTEPS, Simulation, most_balls};
 use proptest::prelude::*;
 
 use crate::scale::small_device;
@@ -156,7 +156,7 @@ fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
             let now = sim.measure().unwrap();
             assert!(now.invalid == 0 && now.energy() <= before * 1.01, "{world}: {}", now.energy() / before);
         }
-        assert!(sim.substeps() <= 6 * u64::from(MOST_SUBSTEPS));
+        assert!(sim.substeps() <= 6 * u64::from(MAX_SUBSTEPS));
     }
 }
 

@@ -24,14 +24,14 @@ TIMED_TICKS = (4, 40)
 # These are timed for a set number. A `fall` is the pile before it has settled, until its crash is over.
 SET_TICKS = {"flight": 20, "fall": 90}
 # A pile is settled by Box2D, and a larger one than this is that one repeated.
-MOST_SETTLED = 100_000
+MAX_SETTLED = 100_000
 SETTLING_TICKS = 300
 
 
 def starting_state(folder: Path, workload: str, count: int) -> Start:
     if workload not in workloads.PILE_DEPTHS or workload == "fall":
         return workloads.make(workload, count)
-    times = -(-count // MOST_SETTLED)
+    times = -(-count // MAX_SETTLED)
     start = workloads.make(workload, count // times)
     settled = HOME / f"settled-{workload}-{len(start.balls)}.csv"
     if not settled.exists():

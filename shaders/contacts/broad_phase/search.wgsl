@@ -4,7 +4,7 @@
 
 // A longer run of entries has a full cell in it, or lies under a ball thousands of times as wide.
 const LONGEST_RUN = 2048u;
-const MOST_ROWS = 2048;
+const MAX_ROWS = 2048;
 
 struct Search {
     level: Level,
@@ -23,7 +23,7 @@ var<private> search_work: u32;
 // For the balls whose edges may come within `radius` px of `place`.
 fn search_at(level: Level, place: vec2i, radius: f32) -> Search {
     let reach = radius + level.rounding;
-    let extent = min((reach + level.skin + level.radii.y) * places_per_px(level), f32(MOST_ROWS << PLACE_BITS) / 2.0);
+    let extent = min((reach + level.skin + level.radii.y) * places_per_px(level), f32(MAX_ROWS << PLACE_BITS) / 2.0);
     return Search(level, place, reach, nearest_small(extent), false);
 }
 

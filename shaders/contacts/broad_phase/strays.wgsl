@@ -1,7 +1,7 @@
 // Finds the balls that have been anchored again during this step. The stage supplies `meet`, as for search.wgsl.
 
 // Past this many cells, going through all the nodes is quicker.
-const MOST_COARSE_CELLS = 256.0;
+const MAX_COARSE_CELLS = 256.0;
 
 // A search that goes no further than the cells beside its own can go by STRAY_NEAR.
 fn may_meet_strays(search: Search) -> bool {
@@ -18,7 +18,7 @@ fn search_strays(search: Search) {
     }
     let low = first_cell(search) >> vec2(1u);
     let high = last_cell(search) >> vec2(1u);
-    let is_wide = f32(high.x - low.x + 1) * f32(high.y - low.y + 1) > MOST_COARSE_CELLS;
+    let is_wide = f32(high.x - low.x + 1) * f32(high.y - low.y + 1) > MAX_COARSE_CELLS;
     var cell = select(low, high + 1, is_wide);
     var node = select(0u, nodes, is_wide & (nodes <= LONGEST_RUN));
     while (node != 0u) | (cell.y <= high.y) {

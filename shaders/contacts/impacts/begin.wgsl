@@ -2,7 +2,7 @@
 // grid.
 
 // In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
-const MOST_SUBSTEP_TRAVEL = 0.4;
+const MAX_SUBSTEP_TRAVEL = 0.4;
 // In radii: the longest jump of a crowded ball, on each axis.
 const SCATTER = 5.0;
 
@@ -34,7 +34,7 @@ fn visit(index: u32) {
     }
     // One that starts at rest under gravity is resting if its first impact is slow.
     if all(start.velocity == vec2(0.0)) & any(world.gravity != vec2(0.0)) & !has(before, PRESSED) {
-        body.status |= (MOST_SLOW - 1u) << SLOW_SHIFT;
+        body.status |= (MAX_SLOW - 1u) << SLOW_SHIFT;
     }
     if has(before, CROWDED) {
         start.position = scattered(index, start.position, radius);
@@ -50,7 +50,7 @@ fn visit(index: u32) {
     let stays = has(before, SPRUNG) & (since(before) == 0u);
     let most_travel = 2.0 * select(LEG_SHARE * level.skin, surface_margin(level, radius), stays);
     let is_slow = (speed * step.duration <= most_travel)
-        & (speed * step.substep <= MOST_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));
+        & (speed * step.substep <= MAX_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));
     var ball = Ball(index, start, body);
     var anchor = moved(start.position, listed_velocity(start.velocity, level) * (0.5 * step.duration));
     var extent = NEVER;

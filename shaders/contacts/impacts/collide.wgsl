@@ -1,7 +1,7 @@
 // The impulse of an encounter, and what it does to the balls' status.
 
 // Slow impacts in a row after which a ball is pressed: below retention 1, and at it.
-const SLOW_ENOUGH = vec2(3u, MOST_SLOW);
+const SLOW_ENOUGH = vec2(3u, MAX_SLOW);
 // Until it has counted this many tries, a ball is moved out of others in proportion to their masses, which changes no
 // energy.
 const TRIES_BY_MASS = 1u;
@@ -49,7 +49,7 @@ fn counted(statuses: vec2u, retention: f32, is_slow: bool, presses: bool, in_vai
     let lasts = any(!were_pressed & (in_a_row >= vec2(select(SLOW_ENOUGH.x, SLOW_ENOUGH.y, retention == 1.0))));
     let are_pressed = were_pressed | vec2(presses | lasts);
     let counts = select(in_a_row, select(vec2(0u), before, were_pressed) + u32(in_vain), are_pressed);
-    return (statuses & vec2(~SLOW_COUNT)) | (min(counts, vec2(MOST_SLOW)) << vec2(SLOW_SHIFT))
+    return (statuses & vec2(~SLOW_COUNT)) | (min(counts, vec2(MAX_SLOW)) << vec2(SLOW_SHIFT))
         | select(vec2(0u), vec2(PRESSED), are_pressed);
 }
 

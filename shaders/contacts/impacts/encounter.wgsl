@@ -17,7 +17,7 @@ const CORE_SHARE = 0.7;
 // for inelastic balls a blow is also soft if it is slow for the scene, within these bounds in smaller radii a step.
 const SOFT_TRAVEL = vec2(0.03, 0.2);
 // In smaller radii a step: the fastest approach of two sprung balls that may count as their springs' ringing.
-const MOST_RINGING = 0.5;
+const MAX_RINGING = 0.5;
 
 const NOTHING = 0u;
 const IMPACT = 1u;
@@ -55,7 +55,7 @@ fn soft_speed(smaller_radius: f32, retention: f32) -> f32 {
 fn springs_can_take(speed: f32, crossing: Crossing, inverse_masses: vec2f) -> bool {
     // A heavy ball drives a light one in by the square root of their ratio more than a peer would.
     let give = sqrt(min(inverse_masses.x, inverse_masses.y) / max(inverse_masses.x, inverse_masses.y));
-    let is_ringing = speed < min(step.ringing_speed, MOST_RINGING * crossing.smaller / step.duration);
+    let is_ringing = speed < min(step.ringing_speed, MAX_RINGING * crossing.smaller / step.duration);
     return (is_ringing | (crossing.later >= left_at(0u)))
         & (speed * step.substep < LATE_OVERLAP * crossing.smaller * give);
 }

@@ -1,7 +1,7 @@
 // The time of impact of two balls, from their paths alone.
 
 // In smaller radii: how far a ball's path is followed back past its start.
-const MOST_REWIND = 0.5;
+const MAX_REWIND = 0.5;
 
 // How two paths meet. Offsets and velocities are of the second ball from the first, and times are s before the end of
 // the step.
@@ -58,7 +58,7 @@ fn crossing_of(a: Ball, b: Ball) -> Crossing {
         / select(squared_speed, closing + root, closing > 0.0);
 
     let newer = select(a.motion.velocity, b.motion.velocity, since(b.body) > since(a.body));
-    let rewind = min(earlier - later, MOST_REWIND * smaller * inverseSqrt(max(dot(newer, newer), 1e-30)));
+    let rewind = min(earlier - later, MAX_REWIND * smaller * inverseSqrt(max(dot(newer, newer), 1e-30)));
     let wait = max(max(touch, min(touch + smaller * inverseSqrt(squared_speed), 0.0)), -rewind);
     let is_in_time = later - wait >= left_at(min(horizon(a.body), horizon(b.body)));
     let hits = (discriminant > 0.0) & (closing > squared_speed * wait) & is_in_time;

@@ -2,7 +2,7 @@
 
 // In skins: how far ahead of the round's earliest event a ball may get before its path changes. Others may still have
 // to follow its new path backwards, and this bounds their error.
-const MOST_LEAD = 2.5;
+const MAX_LEAD = 2.5;
 
 // A ball that hits one this many times as light may drive a whole crowd before it. It counts as doing so from the first
 // of these rounds. From the second it waits, unless the steps are already short enough for that crowd.
@@ -13,7 +13,7 @@ const PLOUGH_ROUNDS = vec2(8u, 16u);
 fn must_wait(ball: Ball, round: u32) -> bool {
     let speed = length(ball.motion.velocity);
     atomicMax(&queues.counters.activity.ploughing_speed, bitcast<u32>(speed));
-    let outruns = speed * step.duration > MOST_LEAD * step.levels[0].skin;
+    let outruns = speed * step.duration > MAX_LEAD * step.levels[0].skin;
     return (round >= PLOUGH_ROUNDS.y) & outruns & !has(ball.body, HELD);
 }
 
@@ -38,7 +38,7 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
     var b = ball_at(other);
     let is_pair = other != a.index;
     let lead = left_in(atomicLoad(&queues.counters.earliest[round & 1u])) - left_in(event.key);
-    if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MOST_LEAD * step.levels[0].skin {
+    if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MAX_LEAD * step.levels[0].skin {
         return false;
     }
     // An atomic waits for the stores before it, so it comes before those of the new paths.

@@ -6,8 +6,8 @@ override LANES = 256u;
 override FINISHERS = 256u;
 
 // Its loop iterations for each invocation, were there 32: short of any watchdog, and of Mesa 22's limit of 65,535.
-const MOST_WORK = 48000u;
-const MOST_ITERATIONS = 60000.0;
+const MAX_WORK = 48000u;
+const MAX_ITERATIONS = 60000.0;
 // What an event costs in those, apart from its searches.
 const EVENT_WORK = 24u;
 
@@ -96,7 +96,7 @@ fn finish(@builtin(local_invocation_index) local: u32) {
             work += atomicExchange(&longest_search, 0u);
             // In a crowd, one round may be too long by itself. An event has two balls predict.
             let coming = f32((count + 15u) / 16u) * f32(atomicLoad(&queues.counters.longest_search));
-            next_round = vec2(round, select(count, 0u, (work > MOST_WORK) | (f32(work) + coming > MOST_ITERATIONS)));
+            next_round = vec2(round, select(count, 0u, (work > MAX_WORK) | (f32(work) + coming > MAX_ITERATIONS)));
         }
         let next = workgroupUniformLoad(&next_round);
         if next.y == 0u {

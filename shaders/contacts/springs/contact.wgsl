@@ -161,16 +161,16 @@ const DEEP = 8u;
 const DEEP_SHARE = 0.42;
 
 // That of 2⁻⁶³, so that the code of any length unit fits in ten bits above it.
-const LEAST_UNIT_CODE = 512u;
+const MIN_UNIT_CODE = 512u;
 
 fn sprung_of(index: u32) -> Sprung {
     let words = handover_of(index);
-    let scales = Scales((words.y >> 11u) & 0x7ffu, value_of((words.y >> 22u) + LEAST_UNIT_CODE));
+    let scales = Scales((words.y >> 11u) & 0x7ffu, value_of((words.y >> 22u) + MIN_UNIT_CODE));
     return Sprung(bitcast<f32>(words.x), scales, (words.y >> 7u) & 15u, (words.y >> 4u) & 7u, words.y & 15u);
 }
 
 fn set_sprung(index: u32, ball: Sprung) {
-    let scales = ((code_of(ball.scales.length_unit) - LEAST_UNIT_CODE) << 22u) | (ball.scales.mass_code << 11u);
+    let scales = ((code_of(ball.scales.length_unit) - MIN_UNIT_CODE) << 22u) | (ball.scales.mass_code << 11u);
     hand_over(index, vec2(bitcast<u32>(ball.inverse_mass),
         scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
 }

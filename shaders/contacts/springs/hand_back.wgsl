@@ -6,7 +6,7 @@
 override HAS_OBSTACLES = false;
 
 // In small radii: how far it may stray. Two that both do so overlap by this much twice over, less the lists' skin.
-const MOST_STRAY = 0.3;
+const MAX_STRAY = 0.3;
 
 fn compression_of(own: vec2i, contact: Contact) -> f32 {
     return contact.rest_length - length(vec2f(shown_of(slab.parity, contact.other) - own));
@@ -67,7 +67,7 @@ fn visit(index: u32) {
     let compression = most_compression(index, sprung, last_shown);
     // Of two balls that are too deep in each other, the smaller is sure to notice.
     let may_be_deep = ((sprung.flags & DEEP) != 0u) | (compression > DEEP_SHARE * step.deepest_overlap * body.radius);
-    if is_adrift | may_be_deep | (stray > MOST_STRAY * min(body.radius, 2.0 * step.small_radius)) {
+    if is_adrift | may_be_deep | (stray > MAX_STRAY * min(body.radius, 2.0 * step.small_radius)) {
         body.status |= THOROUGH;
         enqueue(index, 0u);
     }

@@ -3,7 +3,7 @@
 // A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact
 // that is past either ball's cutoff, so forces stay equal and opposite.
 
-const MOST_TRIES = 9u;
+const MAX_TRIES = 9u;
 // About the largest cutoff that can be handed on.
 const FARTHEST = 12.0;
 
@@ -76,7 +76,7 @@ fn meet(level: Level, other: u32) {
     if is_wanted {
         found.compact += u32(!is_wide);
         found.wide += u32(is_wide);
-        found.sum += nearest_small(clamp(closeness, LEAST_CUTOFF, FARTHEST) / CUTOFF_UNIT);
+        found.sum += nearest_small(clamp(closeness, MIN_CUTOFF, FARTHEST) / CUTOFF_UNIT);
         found.furthest = max(found.furthest, closeness);
         choose(other | select(0u, WIDE, is_wide));
     }
@@ -114,7 +114,7 @@ fn visit(index: u32) {
     own = Lister(index, body.radius, scratch_of(index).x, Outline(), false, NEVER);
     set_shown(0u, index, fine_position(position_of(index), memory_of(index)) + look_ahead_of(velocity_of(index)));
 
-    for (var tries = 1u; tries <= MOST_TRIES; tries++) {
+    for (var tries = 1u; tries <= MAX_TRIES; tries++) {
         find_neighbours();
         let slots = found.compact + 2u * found.wide;
         if slots <= free_slots {
@@ -125,7 +125,7 @@ fn visit(index: u32) {
         let cutoff = select(found.furthest, mean, slots > free_slots + 3u);
         own.cutoff = select(NEVER, cutoff - CUTOFF_UNIT, own.chooses);
         own.chooses = true;
-        if tries == MOST_TRIES {
+        if tries == MAX_TRIES {
             own.cutoff = -NEVER;
             found = Found();
         }

@@ -3,7 +3,7 @@
 // A cutoff is handed on in 16 bits, which count in these from the least. It is rounded down by more than the stages'
 // closenesses can differ.
 const CUTOFF_UNIT = 1.0 / 4096.0;
-const LEAST_CUTOFF = -4.0;
+const MIN_CUTOFF = -4.0;
 const NO_CUTOFF = 0xffffu;
 
 struct Listed {
@@ -16,7 +16,7 @@ struct Listed {
 }
 
 fn set_listed(index: u32, listed: Listed) {
-    let count = nearest_small(clamp((listed.cutoff - LEAST_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
+    let count = nearest_small(clamp((listed.cutoff - MIN_CUTOFF) / CUTOFF_UNIT - 1.0, 0.0, f32(NO_CUTOFF - 1u)));
     let inverse_mass = (bitcast<u32>(listed.inverse_mass) + 0x8000u) & 0xffff0000u;
     let cutoff = select(u32(count), NO_CUTOFF, listed.cutoff == NEVER);
     let signed_radius = select(listed.radius, -listed.radius, listed.is_elastic);
@@ -26,7 +26,7 @@ fn set_listed(index: u32, listed: Listed) {
 fn listed_of(index: u32) -> Listed {
     let words = scratch_of(index);
     let count = words.y & 0xffffu;
-    let cutoff = select(LEAST_CUTOFF + f32(i32(count)) * CUTOFF_UNIT, NEVER, count == NO_CUTOFF);
+    let cutoff = select(MIN_CUTOFF + f32(i32(count)) * CUTOFF_UNIT, NEVER, count == NO_CUTOFF);
     let radius = bitcast<f32>(words.x);
     return Listed(abs(radius), bitcast<f32>(words.y - count), cutoff, radius < 0.0);
 }

@@ -5,7 +5,7 @@
 // Two balls list each other if the gap between them may fall below this share of the sum of their radii. However
 // anchors were rounded, the second share is left.
 const LIST_SKIN = 0.13;
-const LEAST_LIST_SKIN = 0.07;
+const MIN_LIST_SKIN = 0.07;
 
 // No level has this word.
 const NOT_SPRUNG = 0xffffffffu;
@@ -23,7 +23,7 @@ struct Outline {
 
 // In px.
 fn list_reach(level: Level, radius: f32) -> f32 {
-    return radius + max(LIST_SKIN * radius, LEAST_LIST_SKIN * radius + 0.5 * level.rounding);
+    return radius + max(LIST_SKIN * radius, MIN_LIST_SKIN * radius + 0.5 * level.rounding);
 }
 
 fn outline_on(level: Level, radius: f32, velocity: vec2f) -> Outline {

@@ -1,17 +1,17 @@
 // Finds the walls and obstacles that a sprung ball may touch in this step.
 
-const MOST_PLANES = 3u;
+const MAX_PLANES = 3u;
 // A plane hides one behind it whose normal agrees to this cosine, unless it recedes from that one.
 const SAME_NORMAL = 0.99999;
 // As a share of the radius: the most that a crushed ball is lifted off a surface in a step.
 const NUDGE = 0.05;
 
 // The nearest first.
-var<private> nearest_planes: array<Plane, MOST_PLANES>;
+var<private> nearest_planes: array<Plane, MAX_PLANES>;
 
 fn consider_plane(candidate: Plane) {
     var plane = candidate;
-    for (var at = 0u; at < MOST_PLANES; at++) {
+    for (var at = 0u; at < MAX_PLANES; at++) {
         let other = nearest_planes[at];
         if plane.gap < other.gap {
             nearest_planes[at] = plane;
@@ -54,7 +54,7 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
     }
 
     var wide = memory.wide;
-    for (var at = 0u; at < MOST_PLANES; at++) {
+    for (var at = 0u; at < MAX_PLANES; at++) {
         var plane = nearest_planes[at];
         if (plane.gap < margin) & (memory.compact + 2u * wide + 2u <= SLOTS) {
             plane.gap += max(plane.velocity.x, 0.0) * step.duration;

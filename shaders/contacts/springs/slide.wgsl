@@ -39,7 +39,7 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
             let limit = select(friction_limit(index, stop.normal, stopped), 0.0, rises & (step.loosens != 0u));
             var slide = velocity + stop.normal * stopped - across * clamp(sliding, -limit, limit);
             if dot(slide, last.normal) < last.speed {
-                let is_crushed = (abs(dot(across, last.normal)) < LEAST_WEDGE) & (dot(stop.normal, last.normal) < 0.0);
+                let is_crushed = (abs(dot(across, last.normal)) < MIN_WEDGE) & (dot(stop.normal, last.normal) < 0.0);
                 if !is_crushed & (abs(dot(across, last.normal)) > 1e-3) {
                     slide = wedged_between(Surface(stop.normal, stop.normal * stop.speed),
                         Surface(last.normal, last.normal * last.speed));

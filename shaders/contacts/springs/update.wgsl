@@ -15,7 +15,7 @@ const NOTABLE_OVERLAP = 0.2;
 // The share by which a force may rise in a step, on top of what parts the balls at PARTING_RATE.
 const FASTEST_RISE = 0.06;
 // As a share of the smaller radius: the most overlap that relaxing takes the force from.
-const MOST_RELAXED = 0.3;
+const MAX_RELAXED = 0.3;
 // As a share of the deepest overlap: past this, the force rises to all that the springs can give.
 const DEEPEST_AT_EASE = 0.8;
 
@@ -61,7 +61,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     // The force rises only to what weight calls for. A crash may ask for stiffer springs, but a pile that grew to suit
     // them would jump, so there the force just falls less.
     let lasting = max(step.lasting_share * max(depth, 0.0), depth - DEEPEST_AT_EASE * step.deepest_overlap * smaller);
-    let yielding = max(max(step.yielding_share * depth, depth - MOST_RELAXED * smaller), lasting);
+    let yielding = max(max(step.yielding_share * depth, depth - MAX_RELAXED * smaller), lasting);
     var compression = select(max(before, 0.0) * softening, min(lasting, 0.5 * smaller), own.last_substep == 0.0);
     let shortfall = clamp(compression, lasting, yielding) - compression;
     // A rise in force sets the balls moving at about that compression in each substep, so those that parted fast enough

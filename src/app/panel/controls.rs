@@ -7,13 +7,13 @@ use glam::Vec2;
 
 use super::super::action::{Action, Paint};
 use super::{Status, color32};
-use crate::bench::short_count;
 use crate::render::{Coloring, ramp_color};
 use crate::scene::{BUILT_IN, Named, parse_count};
 use crate::sim::Change;
+use crate::units::short_count;
 
 /// Any count can be typed.
-const MOST_BY_SLIDER: f64 = 1e8;
+const MAX_BY_SLIDER: f64 = 1e8;
 const PACES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
 
 /// A slider that leaves alone a value outside its range, and takes one that is typed.
@@ -48,7 +48,7 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
     });
     let Some(wanted) = status.wanted_count else { return };
     let mut count = pending.unwrap_or(wanted as f64);
-    let slider = Slider::new(&mut count, 1.0..=MOST_BY_SLIDER)
+    let slider = Slider::new(&mut count, 1.0..=MAX_BY_SLIDER)
         .logarithmic(true)
         .clamping(SliderClamping::Never)
         .update_while_editing(false)

@@ -6,8 +6,8 @@ use indicatif::{HumanBytes, HumanCount};
 
 use super::super::meters::{History, Meters};
 use super::{Status, color32};
-use crate::bench::si;
 use crate::scene::PALETTE;
+use crate::units::si;
 
 pub fn figures(ui: &mut Ui, status: &Status) {
     let rates = status.meters.rates.map(|(frames, ticks)| format!("{frames:.0} frames/s, {ticks:.0} ticks/s"));

@@ -2,8 +2,8 @@
 
 use super::page::{ABSENT, Bar, Bars, Block, Lines, Page, Table, or_absent};
 use crate::bench::report::{BenchResults, Outcome, Report, Scored, Status};
-use crate::bench::units::{percent, short_count, si, three_digits};
 use crate::bench::{WORKLOADS, Workload};
+use crate::units::{percent, short_count, si, three_digits};
 
 pub fn page(report: &Report, found: &BenchResults) -> Page {
     let mut body = vec![Block::Explanation(format!(

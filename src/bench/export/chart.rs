@@ -3,7 +3,7 @@
 use plotters::prelude::*;
 
 use super::page::Lines;
-use crate::bench::units::{short_count, three_digits};
+use crate::units::{short_count, three_digits};
 
 const SIZE: (u32, u32) = (360, 210);
 /// It shows on both a light and a dark page.

@@ -3,7 +3,7 @@
 use super::page::{Bars, Block, Page, Table, or_absent};
 use crate::bench::Comparison;
 use crate::bench::compare::{Difference, Entry, Ranked, Ratio};
-use crate::bench::units::{percent, si, three_digits};
+use crate::units::{percent, si, three_digits};
 
 fn times(ratio: Ratio) -> String {
     let verdict = match ratio.verdict {

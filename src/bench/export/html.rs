@@ -7,7 +7,7 @@ use askama::Template;
 use super::chart;
 use super::page::{Bar, Bars, Block, Lines, Page};
 use crate::bench::report::EMBEDDED_START;
-use crate::bench::units::percent;
+use crate::units::percent;
 
 #[derive(Template)]
 #[template(path = "report.html")]

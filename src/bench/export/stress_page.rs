@@ -6,7 +6,7 @@ use indicatif::{HumanBytes, HumanCount};
 
 use super::page::{Block, Lines, Page, Table, or_absent};
 use crate::bench::report::{Bound, Capacity, Endurance, Moment, Report, Trial, Verdict};
-use crate::bench::units::{percent, si, three_digits};
+use crate::units::{percent, si, three_digits};
 
 fn bound_name(bound: Bound) -> &'static str {
     match bound {

@@ -13,19 +13,19 @@ use crate::sim::layout::World;
 const PAIR_BYTES: u64 = 8;
 /// The lists of the balls in one dispatch, which bounds its time. wgpu takes memory in blocks of 128 or 256 MiB, which
 /// buffers of this size fill without gaps.
-const MOST_SLAB_BYTES: u64 = 128 << 20;
+const MAX_SLAB_BYTES: u64 = 128 << 20;
 const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
 /// With one level, and with several. A large ball searches long rows, and in a small table those share their keys.
-const LEAST_KEYS: (u32, u32) = (64, 1 << 14);
+const MIN_KEYS: (u32, u32) = (64, 1 << 14);
 /// The second table has a node for each this many balls, and a head for each few keys of the first.
 const BALLS_PER_NODE: u32 = 4;
 const KEYS_PER_HEAD: u32 = 8;
 /// Small scenes let all their balls stray, which takes several nodes each.
-const LEAST_NODES: u32 = 1 << 16;
-const LEAST_HEADS: u32 = 1 << 12;
+const MIN_NODES: u32 = 1 << 16;
+const MIN_HEADS: u32 = 1 << 12;
 /// A slab's statistics look closely at one ball in this many, but at no fewer than the second number in all.
 const BALLS_PER_SAMPLE: u32 = 256;
-const LEAST_SAMPLES: u32 = 1536;
+const MIN_SAMPLES: u32 = 1536;
 
 /// All of [`Buffers`]: five buffers of two columns, the list, the entries and nodes, the queues, and the two tables.
 pub const BYTES_PER_BALL: u64 = 5 * 2 * PAIR_BYTES + LIST_BYTES + 10 + 12 + 8;
@@ -96,7 +96,7 @@ impl Buffers {
     pub fn new(gpu: &Gpu, capacity: u32, levels: u32) -> Result<Self> {
         let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
         let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
-        let slab_len = (gpu.largest_binding().min(MOST_SLAB_BYTES) / LIST_BYTES) as u32 / WORKGROUP * WORKGROUP;
+        let slab_len = (gpu.largest_binding().min(MAX_SLAB_BYTES) / LIST_BYTES) as u32 / WORKGROUP * WORKGROUP;
         let slab = |index: u32| {
             let capacity = slab_len.min(capacity - index * slab_len);
             let uniform = || gpu.uniform(&layout::Slab::default());
@@ -109,10 +109,9 @@ impl Buffers {
             })
         };
         // A gas that covers a third of its world has about as many cells as balls.
-        let keys =
-            (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { LEAST_KEYS.1 } else { LEAST_KEYS.0 });
-        let heads = (keys / KEYS_PER_HEAD).max(LEAST_HEADS);
-        let nodes = (capacity / BALLS_PER_NODE).max(LEAST_NODES).min(most_pairs - capacity);
+        let keys = (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { MIN_KEYS.1 } else { MIN_KEYS.0 });
+        let heads = (keys / KEYS_PER_HEAD).max(MIN_HEADS);
+        let nodes = (capacity / BALLS_PER_NODE).max(MIN_NODES).min(most_pairs - capacity);
         let queue_words =
             (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads + SEGMENTS * SEGMENT_WORDS;
         let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
@@ -150,7 +149,7 @@ impl Buffers {
 
     /// For a slab of `count` balls. It never falls as the count rises.
     pub fn samples_for(&self, count: u32) -> u32 {
-        (count / BALLS_PER_SAMPLE).max(LEAST_SAMPLES / self.slabs.len() as u32).max(1).min(count)
+        (count / BALLS_PER_SAMPLE).max(MIN_SAMPLES / self.slabs.len() as u32).max(1).min(count)
     }
 
     pub fn set_count(&mut self, gpu: &Gpu, count: u32) {

@@ -6,14 +6,14 @@ use crate::gpu::twins;
 
 pub const INDEX_BITS: u32 = 26;
 pub const SLOTS: u32 = 12;
-pub const MOST_LEVELS: usize = 32;
+pub const MAX_LEVELS: usize = 32;
 pub const PLACE_BITS: u32 = 6;
 pub const COUNTED_ROUNDS: usize = 24;
 pub const SEGMENTS: u32 = 8;
 pub const SEGMENT_WORDS: u32 = 32;
 pub const OVERLAP_TURNS: u32 = 8;
 pub const PEER_MASS_RATIO: f32 = 32.0;
-pub const MOST_SUBSTEP_TRAVEL: f32 = 0.4;
+pub const MAX_SUBSTEP_TRAVEL: f32 = 0.4;
 pub const LEG_SHARE: f32 = 0.85;
 
 twins! {

@@ -33,7 +33,7 @@ use crate::gpu::{Gpu, Recorder};
 use crate::scene::TICKS_PER_SECOND;
 
 /// The limit of work. A scene that needs more substeps in a tick stops with [`crate::Error::PastLimit`].
-pub const MOST_SUBSTEPS: u32 = 8192;
+pub const MAX_SUBSTEPS: u32 = 8192;
 const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The held ball's id, and where it is wanted.

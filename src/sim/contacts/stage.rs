@@ -8,7 +8,7 @@ use crate::gpu::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
 /// On a software driver.
 const BALLS_EACH: u32 = 8;
 /// The most workgroups in a row.
-const MOST_WORKGROUPS: u32 = 65_535;
+const MAX_WORKGROUPS: u32 = 65_535;
 
 /// How a workgroup goes through a run of balls or events.
 #[derive(Clone, Copy, Debug)]
@@ -131,6 +131,6 @@ impl Stage {
 
     /// Only kernels that share their items out among however many there are can reach the limit.
     fn workgroups_for(&self, items: u32) -> u32 {
-        items.div_ceil(self.shape.lanes * self.shape.turns).min(MOST_WORKGROUPS)
+        items.div_ceil(self.shape.lanes * self.shape.turns).min(MAX_WORKGROUPS)
     }
 }

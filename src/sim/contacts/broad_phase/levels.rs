@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use crate::scene::{Sizes, World};
-use crate::sim::contacts::layout::{Level, MOST_LEVELS, PLACE_BITS};
+use crate::sim::contacts::layout::{Level, MAX_LEVELS, PLACE_BITS};
 use crate::sim::space::Space;
 
 /// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that
@@ -12,12 +12,12 @@ const LEVEL_RATIO: f32 = 2.5;
 /// A cell is as wide as the largest ball and this many skins, so that a usual search spans three rows.
 const SKINS_IN_CELL: f64 = 1.5;
 /// As a share of a level's largest radius. Anchors are only as fine as a cell's places, and this stays well above that.
-const LEAST_SKIN: f32 = 0.2;
+const MIN_SKIN: f32 = 0.2;
 const PLACES: f64 = (1 << PLACE_BITS) as f64;
 /// The smallest radius is about 2 to the first power fine units, unless the largest would then pass the second.
 const FINE_BITS: (i32, i32) = (18, 29);
 /// At most 2 to this power fine units make a position unit.
-const MOST_FINE_SHIFT: f64 = 22.0;
+const MAX_FINE_SHIFT: f64 = 22.0;
 
 /// What the solver needs to know of the sizes of the balls.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,15 +70,15 @@ impl Levels {
         let wanted = (f64::from(FINE_BITS.0) + 1.0 - bits_for(self.tops.first()))
             .min(f64::from(FINE_BITS.1) - bits_for(self.tops.last()));
         let own = space.units_per_px.map(f64::log2);
-        let bits = wanted.min(own.min_element() + MOST_FINE_SHIFT).max(own.max_element());
+        let bits = wanted.min(own.min_element() + MAX_FINE_SHIFT).max(own.max_element());
         (bits.exp2(), (bits - own).as_uvec2())
     }
 
     /// The grid in which small balls have this `skin`, for a table of `keys` cells, which is a power of two.
-    pub fn grid(&self, world: &World, space: Space, keys: u32, skin: f32) -> [Level; MOST_LEVELS] {
-        let mut levels = [Level::default(); MOST_LEVELS];
+    pub fn grid(&self, world: &World, space: Space, keys: u32, skin: f32) -> [Level; MAX_LEVELS] {
+        let mut levels = [Level::default(); MAX_LEVELS];
         for (index, (level, &top)) in levels.iter_mut().zip(&self.tops).enumerate() {
-            let skin = skin.max(LEAST_SKIN * top).max(4.0 / space.units_per_px.min_element() as f32);
+            let skin = skin.max(MIN_SKIN * top).max(4.0 / space.units_per_px.min_element() as f32);
             // Places are square, and at least four position units wide.
             let wanted = (2.0 * f64::from(top) + SKINS_IN_CELL * f64::from(skin)) / PLACES;
             let units_per_place = wanted.max(4.0 / space.units_per_px.min_element()) * space.units_per_px;

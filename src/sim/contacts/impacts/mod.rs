@@ -14,7 +14,7 @@ use crate::sim::Store;
 const NAME: &str = "impacts";
 /// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if
 /// a burst takes the plan by surprise. The second is for a driver that cuts long loops short.
-const MOST_BALLS_EACH: (u32, u32) = (128, 8);
+const MAX_BALLS_EACH: (u32, u32) = (128, 8);
 /// On a software driver.
 const EVENTS_EACH: u32 = 4;
 /// The last workgroup's longest run takes about as long as a plain stage does over this many balls.
@@ -52,7 +52,7 @@ impl Impacts {
             finish: round("finish"),
             respawn: respawn.map(|pass| wiring.each_ball("respawn", shaders::RESPAWN, with(pass))).collect(),
             end: wiring.entry(NAME, shaders::END, "end", with(&[])),
-            balls_per_event: if bounds_loops { MOST_BALLS_EACH.1 } else { MOST_BALLS_EACH.0 } / shape.turns,
+            balls_per_event: if bounds_loops { MAX_BALLS_EACH.1 } else { MAX_BALLS_EACH.0 } / shape.turns,
         }
     }
 

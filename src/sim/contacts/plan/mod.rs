@@ -11,35 +11,35 @@ mod tests;
 pub use statistics::{Gauge, Loads, Motions, Readings, Rounds, Statistics};
 pub use stiffness::{Stiffness, deepest_overlap, firmness_for, stiffness_for};
 
-use self::stiffness::{MOST_LASTING_SHARE, share_for};
-use super::layout::{LEG_SHARE, MOST_SUBSTEP_TRAVEL, PEER_MASS_RATIO};
-use super::{MOST_SUBSTEPS, TICK};
+use self::stiffness::{MAX_LASTING_SHARE, share_for};
+use super::layout::{LEG_SHARE, MAX_SUBSTEP_TRAVEL, PEER_MASS_RATIO};
+use super::{MAX_SUBSTEPS, TICK};
 use crate::scene::World;
 use crate::{Error, Result};
 
 /// In small radii. A thicker skin means longer searches, and a thinner one more steps.
-const LEAST_SKIN: f32 = 0.4;
-const MOST_SKIN: f32 = 1.5;
+const MIN_SKIN: f32 = 0.4;
+const MAX_SKIN: f32 = 1.5;
 /// In skins: how far the usual ball goes in a step. It could go a little further, but impacts turn it.
 const USUAL_TRAVEL: f32 = 1.5;
 /// The share of the usual speed that counts as slow.
 const SLOW_SHARE: f32 = 0.25;
 /// The fastest ball's path through a step is cut into at most this many legs, each of which takes a round.
-const MOST_LEGS: f32 = 64.0;
+const MAX_LEGS: f32 = 64.0;
 /// In small radii: gravity x a step², which bounds how far a path bends.
-const MOST_FALL: f32 = 0.3;
+const MAX_FALL: f32 = 0.3;
 /// Drag x a step, within which the shaders' series for it hold.
-const MOST_DECAY: f32 = 0.25;
+const MAX_DECAY: f32 = 0.25;
 /// For each ball in a step. With more, impacts come out of order often enough to change their rate.
-const MOST_EVENTS: f32 = 4.0;
+const MAX_EVENTS: f32 = 4.0;
 /// The steps that events may ask for, over those that speed does. Events also come from jams, which steps do not clear.
-const MOST_FOR_EVENTS: f32 = 8.0;
+const MAX_FOR_EVENTS: f32 = 8.0;
 /// The most that the steps fall by in a tick, as a factor.
 const STEP_FALL: f32 = 0.85;
 /// In small radii a second: the fastest that the hand moves a ball.
 const FASTEST_HAND: f32 = 9600.0;
 /// A round with fewer events is left to the one workgroup that finishes the step.
-const LEAST_WIDE_ROUND: u32 = 256;
+const MIN_WIDE_ROUND: u32 = 256;
 /// The least and the most such rounds where their number must be guessed.
 const GUESSED_ROUNDS: (usize, usize) = (8, 64);
 /// That workgroup has a bounded run. So it is run the first number of times where a step may take many rounds, and the
@@ -57,7 +57,7 @@ const CRASH_TRAVEL: f32 = 0.33;
 /// The same for one heavy ball, whose energy several light ones share.
 const BLOW_TRAVEL: f32 = 1.2;
 /// The most that such a ball multiplies the firmness by. One that is far heavier is also wide, and spreads its blow.
-const MOST_FOR_BLOW: f32 = 2.5;
+const MAX_FOR_BLOW: f32 = 2.5;
 /// The least substeps in a step, and the most that a difference in mass asks for.
 const SUBSTEPS_FOR_BLOWS: (f32, f32) = (2.0, 16.0);
 /// Springs stay on for this many ticks after the last pressed ball.
@@ -65,7 +65,7 @@ const SPRING_TICKS: u32 = 8;
 /// The balls are sorted again once they have gone this many small radii on average.
 const TRAVEL_BETWEEN_SORTS: f32 = 64.0;
 /// Fewer balls fit in any cache, in any order.
-const LEAST_SORTED: u32 = 4096;
+const MIN_SORTED: u32 = 4096;
 /// With `substeps` fixed, a pile whose mean overlap stays above this for so many ticks has collapsed.
 const COLLAPSE: (f32, u32) = (0.3, 30);
 
@@ -124,7 +124,7 @@ impl Plan {
         Self {
             steps: 1,
             substeps: 0,
-            skin: MOST_SKIN * small_radius,
+            skin: MAX_SKIN * small_radius,
             round_sizes: Vec::new(),
             finishes: 1,
             sorts_first: false,
@@ -133,8 +133,8 @@ impl Plan {
             ringing_speed: 0.0,
             potential: 0.0,
             firmness: 0.0,
-            lasting_share: MOST_LASTING_SHARE,
-            yielding_share: MOST_LASTING_SHARE,
+            lasting_share: MAX_LASTING_SHARE,
+            yielding_share: MAX_LASTING_SHARE,
             relaxation: 0.0,
             loosens: false,
             patience: PATIENCE.0,
@@ -182,20 +182,20 @@ impl Planner {
             .max(2.0 * setting.obstacle_speed);
         // Light balls among heavy ones speed up within a tick of the start, before any statistics can show it.
         let is_start = statistics.rounds.steps == 0;
-        let warmed_up = (motions.thermal_speed * f32::from(is_start)).min(MOST_FOR_EVENTS * usual_speed);
+        let warmed_up = (motions.thermal_speed * f32::from(is_start)).min(MAX_FOR_EVENTS * usual_speed);
         let travels =
-            [usual_speed.max(warmed_up) / USUAL_TRAVEL, (motions.top_speed + gain) / (2.0 * LEG_SHARE * MOST_LEGS)];
+            [usual_speed.max(warmed_up) / USUAL_TRAVEL, (motions.top_speed + gain) / (2.0 * LEG_SHARE * MAX_LEGS)];
         let skins = travels[0].max(travels[1]) * TICK;
 
-        let mut steps = self.choose_steps(setting, &statistics.rounds, skins / (MOST_SKIN * small_radius))?;
+        let mut steps = self.choose_steps(setting, &statistics.rounds, skins / (MAX_SKIN * small_radius))?;
         self.stiffness.follow(setting, statistics);
         let has_springs = self.wants_springs(setting, motions);
         // A crash loads the balls that have stopped far more than their weight does, and too suddenly to be measured
         // first.
         let [for_crash, for_blow] = [motions.usual_speed / CRASH_TRAVEL, motions.blow_speed / BLOW_TRAVEL]
             .map(|speed| speed * TICK / small_radius * f32::from(motions.least_retention < 1.0));
-        let for_crash = for_blow.min(MOST_FOR_BLOW * for_crash.max(self.stiffness.firmness)).max(for_crash);
-        self.crash_firmness = for_crash.max(self.crash_firmness * STEP_FALL).min(MOST_SUBSTEPS as f32);
+        let for_crash = for_blow.min(MAX_FOR_BLOW * for_crash.max(self.stiffness.firmness)).max(for_crash);
+        self.crash_firmness = for_crash.max(self.crash_firmness * STEP_FALL).min(MAX_SUBSTEPS as f32);
         let firmness = self.stiffness.firmness.max(self.crash_firmness);
         let mut substeps = substeps_for(setting, motions, firmness, steps);
         if let Some(fixed) = world.substeps {
@@ -208,7 +208,7 @@ impl Planner {
             };
             substeps = (fixed / steps).max(1);
             self.stiffness.firmness = self.stiffness.firmness.min((steps * substeps) as f32);
-        } else if has_springs && self.stiffness.firmness > MOST_SUBSTEPS as f32 {
+        } else if has_springs && self.stiffness.firmness > MAX_SUBSTEPS as f32 {
             return Err(past_limit(
                 self.stiffness.firmness,
                 "to bear its weight; use less `gravity`, a larger `overlap`, or larger balls",
@@ -229,15 +229,15 @@ impl Planner {
         Ok(Plan {
             steps,
             substeps: if has_springs { substeps } else { 0 },
-            skin: (skins / steps as f32).clamp(LEAST_SKIN * small_radius, MOST_SKIN * small_radius),
+            skin: (skins / steps as f32).clamp(MIN_SKIN * small_radius, MAX_SKIN * small_radius),
             round_sizes: wide_rounds(setting, &statistics.rounds),
             finishes: finishes_for(statistics, has_blow, is_ploughing),
-            sorts_first: sorts_first && setting.count >= LEAST_SORTED,
+            sorts_first: sorts_first && setting.count >= MIN_SORTED,
             held_speed,
             slow_speed: SLOW_SHARE * usual_speed,
             ringing_speed: 1.5 * motions.pressed_speed,
             potential: motions.potential,
-            firmness: (steps * substeps) as f32 * (lasting_share / MOST_LASTING_SHARE).sqrt(),
+            firmness: (steps * substeps) as f32 * (lasting_share / MAX_LASTING_SHARE).sqrt(),
             lasting_share,
             yielding_share,
             relaxation: self.stiffness.relaxation(setting, steps),
@@ -249,18 +249,18 @@ impl Planner {
 
     fn choose_steps(&mut self, setting: &Setting, rounds: &Rounds, for_speed: f32) -> Result<u32> {
         let world = setting.world;
-        let for_gravity = TICK * (world.gravity.length() / (MOST_FALL * setting.small_radius)).sqrt();
-        if for_speed.max(for_gravity) > MOST_SUBSTEPS as f32 {
+        let for_gravity = TICK * (world.gravity.length() / (MAX_FALL * setting.small_radius)).sqrt();
+        if for_speed.max(for_gravity) > MAX_SUBSTEPS as f32 {
             return Err(past_limit(
                 for_speed.max(for_gravity),
                 "for the speed of its balls; use slower or larger ones",
             ));
         }
-        let for_motion = for_speed.max(for_gravity).max(world.drag * TICK / MOST_DECAY).max(setting.least_steps as f32);
-        let for_events = rounds.events as f32 / (MOST_EVENTS * setting.count.max(LEAST_WIDE_ROUND) as f32);
+        let for_motion = for_speed.max(for_gravity).max(world.drag * TICK / MAX_DECAY).max(setting.least_steps as f32);
+        let for_events = rounds.events as f32 / (MAX_EVENTS * setting.count.max(MIN_WIDE_ROUND) as f32);
         let for_left_over = if rounds.left_over > 0 { 2.0 * rounds.steps as f32 } else { 0.0 };
-        let need = for_events.max(for_left_over).clamp(for_motion, MOST_FOR_EVENTS * for_motion);
-        self.steps = need.max(self.steps * STEP_FALL).min(MOST_SUBSTEPS as f32);
+        let need = for_events.max(for_left_over).clamp(for_motion, MAX_FOR_EVENTS * for_motion);
+        self.steps = need.max(self.steps * STEP_FALL).min(MAX_SUBSTEPS as f32);
         Ok(self.steps.ceil() as u32)
     }
 
@@ -286,11 +286,11 @@ impl Planner {
 }
 
 fn substeps_for(setting: &Setting, motions: &Motions, firmness: f32, steps: u32) -> u32 {
-    let for_speed = motions.pressed_speed * TICK / (MOST_SUBSTEP_TRAVEL * setting.small_radius);
+    let for_speed = motions.pressed_speed * TICK / (MAX_SUBSTEP_TRAVEL * setting.small_radius);
     // A heavy ball drives a light one in by the square root of their ratio more than a peer would.
     let for_mass =
         (0.5 * (motions.heaviest / motions.lightest).sqrt()).max(SUBSTEPS_FOR_BLOWS.0).min(SUBSTEPS_FOR_BLOWS.1);
-    (firmness.max(for_speed).min(MOST_SUBSTEPS as f32) / steps as f32).max(for_mass).ceil() as u32
+    (firmness.max(for_speed).min(MAX_SUBSTEPS as f32) / steps as f32).max(for_mass).ceil() as u32
 }
 
 fn finishes_for(Statistics { rounds, is_after_edit, .. }: &Statistics, has_blow: bool, is_ploughing: bool) -> u32 {
@@ -306,14 +306,14 @@ fn finishes_for(Statistics { rounds, is_after_edit, .. }: &Statistics, has_blow:
 /// The sizes of the rounds that are worth dispatches of their own. Before the first statistics, and after a shortage,
 /// the rounds that were never reached are guessed.
 fn wide_rounds(setting: &Setting, rounds: &Rounds) -> Vec<u32> {
-    let mut sizes: Vec<u32> = rounds.sizes.iter().copied().take_while(|&events| events >= LEAST_WIDE_ROUND).collect();
+    let mut sizes: Vec<u32> = rounds.sizes.iter().copied().take_while(|&events| events >= MIN_WIDE_ROUND).collect();
     let unknown = if rounds.steps == 0 { setting.count / 8 } else { rounds.left_over };
-    if unknown >= LEAST_WIDE_ROUND {
+    if unknown >= MIN_WIDE_ROUND {
         sizes.resize((2 * sizes.len()).clamp(GUESSED_ROUNDS.0, GUESSED_ROUNDS.1), unknown);
     }
     sizes
 }
 
 fn past_limit(need: f32, cause: &str) -> Error {
-    Error::PastLimit(format!("the scene needs {need:.0} substeps a tick, past the limit of {MOST_SUBSTEPS}, {cause}"))
+    Error::PastLimit(format!("the scene needs {need:.0} substeps a tick, past the limit of {MAX_SUBSTEPS}, {cause}"))
 }

@@ -6,7 +6,7 @@ use super::Plan;
 use crate::gpu::{Readback, Recorder};
 use crate::sim::contacts::TICK;
 use crate::sim::contacts::buffers::Buffers;
-use crate::sim::contacts::layout::{Activity, MOST_LEVELS, Sample};
+use crate::sim::contacts::layout::{Activity, MAX_LEVELS, Sample};
 use crate::sim::contacts::stage::{Extras, Shape, Stage, Wiring};
 use crate::{Result, shaders};
 
@@ -16,7 +16,7 @@ const FAST_BALLS: f32 = 4.0;
 /// In usual speeds: about the least at which a heavy ball may have to wait for shorter steps.
 const PLOUGH_SPEED: f32 = 1.5;
 /// A level with fewer sampled contacts has no mean worth holding.
-const LEAST_CONTACTS: f32 = 16.0;
+const MIN_CONTACTS: f32 = 16.0;
 
 /// The balls at one moment. Speeds are in px/s.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -247,13 +247,13 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
     let balls = sum(|it| it.weight).max(1.0);
 
     // The contacts and their overlap for each level, and last for all.
-    let mut levels = [[0.0_f32; 2]; MOST_LEVELS + 1];
+    let mut levels = [[0.0_f32; 2]; MAX_LEVELS + 1];
     for sample in samples {
-        for level in [(sample.level as usize).min(MOST_LEVELS - 1), MOST_LEVELS] {
+        for level in [(sample.level as usize).min(MAX_LEVELS - 1), MAX_LEVELS] {
             levels[level] = [levels[level][0] + sample.contacts, levels[level][1] + sample.overlap];
         }
     }
-    let enough = LEAST_CONTACTS.min(levels[MOST_LEVELS][0]).max(1.0);
+    let enough = MIN_CONTACTS.min(levels[MAX_LEVELS][0]).max(1.0);
     let means = levels.iter().filter(|[contacts, _]| *contacts >= enough).map(|[contacts, overlap]| overlap / contacts);
     let over = |stress: f64| (sum(|it| it.pressed_potential) / stress.max(f64::MIN_POSITIVE)).min(1e20) as f32;
     let speed_of_lightest = |energy: f32| (2.0 * energy * most(|it| it.most_inverse_mass)).sqrt().min(1e20);

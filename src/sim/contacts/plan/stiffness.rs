@@ -15,7 +15,7 @@ const STIFFNESS: f32 = 0.72;
 /// Friction adds tangential springs, which take some of that allowance.
 const STIFFNESS_WITH_FRICTION: f32 = 0.62;
 /// The most of that which a lasting load meets. Less damps a pile sooner, and needs more substeps.
-pub const MOST_LASTING_SHARE: f32 = 0.86;
+pub const MAX_LASTING_SHARE: f32 = 0.86;
 
 /// The share of the scene's overlap that is aimed for.
 const OVERLAP_AIM: f32 = 0.95;
@@ -32,8 +32,8 @@ const OWN_WEIGHT_OVERLAP: f32 = 0.02;
 const LEAST: f32 = 4.0;
 /// At rest, a pile's stress along gravity integrates to at most its potential energy, and all its stress to about twice
 /// that. These leave room for sampling and for friction.
-const MOST_SUPPORT: f32 = 1.1;
-const MOST_STRESS: f32 = 3.5;
+const MAX_SUPPORT: f32 = 1.1;
+const MAX_STRESS: f32 = 3.5;
 
 /// A pile is wedged if it stays overloaded while it is still, for longer than a sway is at its turn. Still balls are
 /// slower than this share of √(gravity x radius).
@@ -70,12 +70,12 @@ pub fn deepest_overlap(world: &World) -> f32 {
 
 /// The share of a spring's instant stiffness that gives this `firmness`, in a tick of `substeps`.
 pub fn share_for(firmness: f32, substeps: u32) -> f32 {
-    (MOST_LASTING_SHARE * (firmness / substeps as f32).powi(2)).min(MOST_LASTING_SHARE)
+    (MAX_LASTING_SHARE * (firmness / substeps as f32).powi(2)).min(MAX_LASTING_SHARE)
 }
 
 /// The firmness that gives this lasting `stiffness`, in 1/s².
 pub fn firmness_for(world: &World, stiffness: f32) -> f32 {
-    TICK * (stiffness / (MOST_LASTING_SHARE * stiffness_for(world))).sqrt()
+    TICK * (stiffness / (MAX_LASTING_SHARE * stiffness_for(world))).sqrt()
 }
 
 /// The firmness at which a contact between two equal balls bears `weights` of one with this much `overlap`, in px.
@@ -104,7 +104,7 @@ impl Stiffness {
 
     pub fn follow(&mut self, setting: &Setting, Statistics { loads, motions, .. }: &Statistics) {
         let world = setting.world;
-        let explained = (MOST_SUPPORT * loads.weight_over_support).min(MOST_STRESS * loads.weight_over_stress).min(1.0);
+        let explained = (MAX_SUPPORT * loads.weight_over_support).min(MAX_STRESS * loads.weight_over_stress).min(1.0);
         let is_still = motions.pressed_speed < STILL_SPEED * (world.gravity.length() * setting.small_radius).sqrt();
         let is_wedged = explained < 1.0 && loads.mean_overlap > OVERLAP_AIM * world.overlap && !setting.is_forced();
         self.wedged_ticks =

@@ -54,7 +54,7 @@ fn a_gas_takes_steps_for_its_usual_speed_and_none_for_one_fast_ball() {
     let world = World::with_gravity(Vec2::ZERO);
     let plans = [gas(200.0, 400.0), gas(200.0, 10_000.0), gas(2000.0, 4000.0)].map(|gas| first_plan(&world, &gas));
     assert_eq!(plans.each_ref().map(|plan| (plan.steps, plan.substeps)), [(1, 0), (1, 0), (8, 0)]);
-    assert!(plans.iter().all(|plan| plan.skin <= MOST_SKIN * RADIUS));
+    assert!(plans.iter().all(|plan| plan.skin <= MAX_SKIN * RADIUS));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn steps_rise_after_a_shortage_of_rounds_but_not_without_bound_and_fall_again() 
         ..gas(100.0, 200.0)
     };
     let plan = after(planner, &setting(&world), 50, short).unwrap();
-    assert!(plan.steps == MOST_FOR_EVENTS as u32 && plan.round_sizes.len() > 3, "{plan:?}");
+    assert!(plan.steps == MAX_FOR_EVENTS as u32 && plan.round_sizes.len() > 3, "{plan:?}");
     let plan = after(planner, &setting(&world), 20, |_| gas(100.0, 200.0)).unwrap();
     assert_eq!((plan.steps, plan.round_sizes.len()), (1, 0));
 }

@@ -13,7 +13,7 @@ use crate::sim::Store;
 /// Up to this many balls take all their substeps in one workgroup: on a GPU, and on a software driver.
 const TINY: (u32, u32) = (512, 2500);
 /// Its balls times its substeps. That keeps it within Mesa 22's limit of loop iterations.
-const MOST_FUSED: u32 = 20_000;
+const MAX_FUSED: u32 = 20_000;
 
 /// What the substep's kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +66,7 @@ impl Springs {
     pub fn run<'a>(&'a self, buffers: &'a Buffers, plan: &Plan) -> impl Iterator<Item = Dispatch<'a>> {
         let count = plan.substeps as usize;
         let cost = buffers.count.saturating_mul(plan.substeps);
-        let fused = self.all_substeps.as_ref().filter(|_| cost <= MOST_FUSED);
+        let fused = self.all_substeps.as_ref().filter(|_| cost <= MAX_FUSED);
         let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
         ([&self.list, &self.update].into_iter().chain(substeps).flat_map(|stage| stage.all(buffers)))
             .chain(fused.map(|stage| stage.once(1, cost)))

@@ -6,7 +6,7 @@ use crate::gpu::Part;
 use crate::sim::Store;
 use crate::sim::contacts::plan::{Plan, Planner, Readings, Stiffness};
 use crate::sim::contacts::stage::Extras;
-use crate::sim::contacts::{Contacts, MOST_SUBSTEPS, TICK};
+use crate::sim::contacts::{Contacts, MAX_SUBSTEPS, TICK};
 use crate::{Result, shaders};
 
 /// What is still of use in its header.
@@ -43,7 +43,7 @@ impl Contacts {
 
     /// Before those parts are filled.
     pub fn expect_format_1(&mut self, store: &Store, former: &Format1) -> Result<()> {
-        let firmness = former.pace.firmness.substeps.clamp(1.0, MOST_SUBSTEPS as f32);
+        let firmness = former.pace.firmness.substeps.clamp(1.0, MAX_SUBSTEPS as f32);
         self.planner = Planner { stiffness: Stiffness::known(firmness), ..Planner::default() };
         self.plan = Plan { substeps: firmness.ceil() as u32, ..Plan::idle(self.levels.small) };
         self.buffers.set_count(&self.gpu, store.count);

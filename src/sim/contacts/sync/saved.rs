@@ -9,7 +9,7 @@ use crate::sim::Store;
 use crate::sim::contacts::buffers::Buffers;
 use crate::sim::contacts::layout::COUNTED_ROUNDS;
 use crate::sim::contacts::plan::{Loads, Motions, Plan, Planner, Readings, Rounds, Statistics, Stiffness};
-use crate::sim::contacts::{Contacts, MOST_SUBSTEPS};
+use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
 
 /// Declares a stored struct, and its conversions to and from a struct of the solver that has the same fields today.
 macro_rules! stored {
@@ -88,8 +88,8 @@ impl Saved {
         };
         count <= self.capacity
             && serde_json::to_value(self).is_ok_and(|all| is_in_range(&all))
-            && (1..=MOST_SUBSTEPS).contains(&steps)
-            && substeps.max(self.planner.collapsed_ticks).max(self.planner.stiffness.wedged_ticks) <= MOST_SUBSTEPS
+            && (1..=MAX_SUBSTEPS).contains(&steps)
+            && substeps.max(self.planner.collapsed_ticks).max(self.planner.stiffness.wedged_ticks) <= MAX_SUBSTEPS
             && self.statistics.iter().all(|statistics| are_rounds_sound(&statistics.rounds))
     }
 
