@@ -2,17 +2,18 @@
 
 mod common;
 
-use ballstorm::Result;
 use ballstorm::bench::stats::median;
-use ballstorm::gpu::{Access, Gpu, Kernel, Program, Source, WORKGROUP};
+use ballstorm::gpu::Gpu;
 use ballstorm::runner::SceneRequest;
 use ballstorm::scene::{Grow, Scene, SceneFile};
 use ballstorm::sim::Simulation;
+use ballstorm::{Result, wgpu};
 use common::start;
 
 const BYTES_PER_BALL_TICK: f64 = 36.0;
-/// `TURNS` in stream.wgsl.
-const STREAM_TURNS: u32 = 16;
+/// The balls in one buffer, and in one workgroup of stream.wgsl.
+const CHUNK: u64 = 1 << 23;
+const TILE: u64 = 256 * 16;
 const SAMPLES: u32 = 5;
 const TICKS_PER_SAMPLE: u32 = 4;
 
@@ -23,26 +24,48 @@ const RAIN: &str = "
 ";
 
 struct Stream {
-    kernel: Kernel,
+    kernel: wgpu::ComputePipeline,
+    /// Each with its workgroups.
     chunks: Vec<(wgpu::BindGroup, u32)>,
 }
 
 impl Stream {
-    fn new(gpu: &Gpu, count: u64) -> Result<Self> {
-        const CHUNK: u64 = 1 << 23;
-        let source = Source::new("stream", include_str!("stream.wgsl"));
-        let program = Program::compute(gpu, source, &[Access::Write, Access::Read]);
-        let chunks = (0..count).step_by(CHUNK as usize).map(|first| {
-            let len = (CHUNK.min(count - first) as u32).next_multiple_of(WORKGROUP * STREAM_TURNS);
-            Ok((program.bind(&[&gpu.storage::<[u32; 4]>("motions", len)?, &gpu.storage::<u32>("radii", len)?]), len))
+    fn new(Gpu { device, .. }: &Gpu, count: u64) -> Self {
+        // As in the simulation, a software driver gets two words in one integer.
+        let pair = if device.features().contains(wgpu::Features::SHADER_INT64) { "u64" } else { "vec2u" };
+        let source = wgpu::ShaderSource::Wgsl(format!("alias Pair = {pair};\n{}", include_str!("stream.wgsl")).into());
+        let kernel = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
         });
-        Ok(Self { chunks: chunks.collect::<Result<_>>()?, kernel: program.kernel("stream") })
+        let chunks = (0..count).step_by(CHUNK as usize).map(|first| {
+            let tiles = CHUNK.min(count - first).div_ceil(TILE);
+            let usage = wgpu::BufferUsages::STORAGE;
+            let buffers = [16, 4].map(|bytes| {
+                let size = tiles * TILE * bytes;
+                device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+            });
+            let entry = |binding: u32| wgpu::BindGroupEntry {
+                binding,
+                resource: buffers[binding as usize].as_entire_binding(),
+            };
+            let (layout, entries) = (&kernel.get_bind_group_layout(0), &[0, 1].map(entry));
+            (device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }), tiles as u32)
+        });
+        Self { chunks: chunks.collect(), kernel }
     }
 
     fn advance(&self, gpu: &Gpu, ticks: u32) -> Result<()> {
-        gpu.compute(|pass| {
-            for (bindings, len) in (0..ticks).flat_map(|_| &self.chunks) {
-                self.kernel.run(pass, bindings, len.div_ceil(STREAM_TURNS));
+        gpu.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&self.kernel);
+            for (bindings, workgroups) in (0..ticks).flat_map(|_| &self.chunks) {
+                pass.set_bind_group(0, bindings, &[]);
+                pass.dispatch_workgroups(*workgroups, 1, 1);
             }
         });
         gpu.check()
@@ -71,7 +94,7 @@ fn compare(gpu: &Gpu, stream: &Stream, name: &str, scene: &Scene, from_ticks: &[
 
 fn main() -> Result<()> {
     let (gpu, count) = start(4_000_000)?;
-    let stream = Stream::new(&gpu, count)?;
+    let stream = Stream::new(&gpu, count);
     stream.advance(&gpu, 2)?;
     let mut rain = SceneFile::parse("rain", RAIN, &[])?.scene;
     rain.set_count(count, Grow::None);

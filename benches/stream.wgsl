@@ -3,6 +3,7 @@
 @group(0) @binding(0) var<storage, read_write> motions: array<array<Pair, 2>>;
 @group(0) @binding(1) var<storage, read> radii: array<u32>;
 
+const WORKGROUP = 256u;
 const TURNS = 16u;
 
 @compute @workgroup_size(WORKGROUP)

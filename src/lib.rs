@@ -26,8 +26,6 @@ pub mod gpu;
 pub mod render;
 pub mod runner;
 pub mod scene;
-#[cfg(test)]
-mod shader_tests;
 mod shaders;
 pub mod sim;
 #[cfg(feature = "bench")]

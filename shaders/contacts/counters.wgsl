@@ -1,6 +1,6 @@
 // The counters of a step, and those that the next plans are made from. They lead the buffer of work lists.
 
-const COUNTED_ROUNDS = 24u;
+const COUNTED_ROUNDS = #host;
 
 // What a tick did. All are sums of integers or maxima, so they do not depend on the order of invocations.
 struct Activity {

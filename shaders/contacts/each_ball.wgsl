@@ -1,5 +1,8 @@
 // The entry point of a stage that calls its `visit` once with the index of each ball of the slab.
 
+#import contacts/step
+#expects visit
+
 // A workgroup's invocations, and how many balls each takes. The host's `Shape` explains them.
 override LANES = 256u;
 override BALLS_EACH = 1u;

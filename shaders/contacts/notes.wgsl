@@ -1,6 +1,9 @@
 // Two columns: each ball's id with what its springs carry over, then a pair that stages hand on within a step.
 
-@group(0) @binding(6) var<storage, read_write> notes: array<Pair>;
+#import common/pair
+#import contacts/step
+
+var<storage, read_write> notes: array<Pair>;
 
 fn id_of(index: u32) -> u32 {
     return words_of(notes[index]).x;

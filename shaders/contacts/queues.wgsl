@@ -3,10 +3,13 @@
 // A ball is in each at most once, in the segment that its index belongs to. Each segment has a counter of its own, so
 // invocations that work far apart do not contend, and the lists stay roughly in order of place.
 
-const SEGMENT_BITS = 3u;
+#import contacts/counters
+#import contacts/step
+
+const SEGMENT_BITS = #host;
 const SEGMENTS = 1u << SEGMENT_BITS;
 // The counters of a segment fill a cache line.
-const SEGMENT_WORDS = 32u;
+const SEGMENT_WORDS = #host;
 
 struct Queues {
     counters: Counters,
@@ -15,7 +18,7 @@ struct Queues {
     words: array<atomic<u32>>,
 }
 
-@group(0) @binding(7) var<storage, read_write> queues: Queues;
+var<storage, read_write> queues: Queues;
 
 // A round has two phases, and each clears what the other will count next. So a list has two sets of counters, and these
 // name the one of a round.

@@ -1,11 +1,14 @@
 // The buffer of work lists, as the stages before the first impact see it: they borrow its events for a spare column.
 
+#import common/pair
+#import contacts/counters
+
 struct Scratch {
     counters: Counters,
     column: array<Pair>,
 }
 
-@group(0) @binding(7) var<storage, read_write> queues: Scratch;
+var<storage, read_write> queues: Scratch;
 
 fn scratch_of(index: u32) -> vec2u {
     return words_of(queues.column[index]);

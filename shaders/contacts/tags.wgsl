@@ -1,7 +1,9 @@
 // The words of a ball that other balls change with atomics, and two that only ride with them.
 
+#import contacts/step
+
 // Two columns: claim and stamp, then friction and anchor.
-@group(0) @binding(5) var<storage, read_write> tags: array<atomic<u32>>;
+var<storage, read_write> tags: array<atomic<u32>>;
 
 // Holds the key of the earliest impact that wants the ball in this round, or 0.
 fn claim_word(index: u32) -> u32 {

@@ -22,11 +22,14 @@ struct Obstacle {
     damage: f32,
 }
 
-const SOLID = 1u << 24u;
+var<storage, read> obstacles: array<Obstacle>;
+
+// Flags in an obstacle's look. Balls and the player pass through one that is not SOLID.
+const SOLID = #host;
 // The player has touched it, and not yet left.
 const TOUCHED = 1u << 25u;
 // From this bit up: the whole round trips that a tick takes, on top of `pace`.
-const TRIPS_SHIFT = 26u;
+const TRIPS_SHIFT = #host;
 
 struct Gap {
     // px; negative inside.
@@ -56,28 +59,3 @@ fn gap_to(obstacle: Obstacle, offset: vec2f) -> Gap {
     let normal = select(face, beyond / max(distance, 1e-30), is_round) * signs_of(local);
     return Gap(distance - obstacle.rounding, normal.x * obstacle.axis + normal.y * across, is_round);
 }
-
-// What the player carries from tick to tick, and the clock that patrols follow.
-struct Play {
-    // Of the player, in units, at the start and the end of this tick.
-    start: vec2i,
-    end: vec2i,
-    // px/s, apart from walking and riding.
-    velocity: vec2f,
-    // The way it last went.
-    facing: vec2f,
-    // Ticks done, and steps of this one.
-    tick: u32,
-    step: u32,
-    // What it stands on: an obstacle's index, 0 for a wall, or AIRBORNE.
-    ground: u32,
-    // The share of its walk cycle, or 0 while it stands still.
-    stride: f32,
-    health: f32,
-    // Ticks for which it still flashes.
-    hurt: u32,
-    restarts: u32,
-    _padding: u32,
-}
-
-const AIRBORNE = 0xffffffffu;

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::Result;
 use crate::scene::{Ball, Grow, Named, Scene, SceneFile};
-use crate::sim::STATE_BYTES_PER_BALL;
+use crate::sim::STORE_BYTES_PER_BALL;
 
 /// The suite's version. Results compare only within one.
 pub const SUITE: u32 = 2;
@@ -113,7 +113,7 @@ impl Workload {
             Task::Flight => Some(FLIGHT_BYTES_PER_BALL),
             Task::DrawSmall => Some(24.0),
             Task::Pick => Some(20.0),
-            Task::Readback => Some(STATE_BYTES_PER_BALL as f64),
+            Task::Readback => Some(STORE_BYTES_PER_BALL as f64),
             Task::Gas | Task::Pile | Task::DrawLarge | Task::Frame => None,
         }
     }

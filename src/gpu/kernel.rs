@@ -1,6 +1,6 @@
-//! Shader modules with one bind group of buffers, and their entry points.
+//! Compiled shader modules, their entry points, and their buffers, which are bound by name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,82 +8,17 @@ use wgpu::{BindGroup, Buffer, ComputePass, ShaderStages};
 
 use super::Gpu;
 use super::loops::rotate_loops;
+use crate::shaders::constants::WORKGROUP;
+use crate::shaders::{Access, Binding, Module};
 
-/// Invocations in a workgroup: the most that WebGPU's default limits allow.
-pub const WORKGROUP: u32 = 256;
-
-/// The text of a shader module.
-#[derive(Clone, Copy, Debug)]
-pub struct Source {
-    label: &'static str,
-    wgsl: &'static str,
-    /// Its loops are known to end.
-    is_trusted: bool,
-}
-
-impl Source {
-    /// `wgsl` may use the constant `WORKGROUP` and the type `Pair`. Error messages and debuggers show the `label`.
-    pub const fn new(label: &'static str, wgsl: &'static str) -> Self {
-        Self { label, wgsl, is_trusted: false }
-    }
-
-    /// One of our own shaders, in which every loop must end: wgpu will not add a counter to each.
-    pub(crate) const fn own(label: &'static str, wgsl: &'static str) -> Self {
-        Self { label, wgsl, is_trusted: true }
-    }
-
-    /// The name and the use of each buffer. Each must be declared on a line of its own, and uniforms must come first,
-    /// from 0.
-    pub(crate) fn bindings(&self) -> impl Iterator<Item = (&'static str, Access)> {
-        let declared = self.wgsl.lines().filter_map(|line| {
-            let (number, rest) = line.strip_prefix("@group(0) @binding(")?.split_once(") var<")?;
-            let (space, rest) = rest.split_once("> ")?;
-            let binding = number.parse().ok()?;
-            let storage = Access::At { binding, writes: space.ends_with("read_write") };
-            Some((binding, (rest.split_once(':')?.0, if space == "uniform" { Access::Uniform } else { storage })))
-        });
-        declared.collect::<BTreeMap<u32, _>>().into_values()
-    }
-
-    /// Whether it declares an `override` constant of this name.
-    pub(crate) fn has_override(&self, name: &str) -> bool {
-        self.wgsl.contains(&format!("\noverride {name} "))
-    }
-
-    /// The whole module, for a device with these features.
-    pub fn text(&self, features: wgpu::Features) -> String {
-        let end = if features.contains(wgpu::Features::SHADER_INT64) {
-            include_str!("../../shaders/for_software.wgsl")
-        } else {
-            include_str!("../../shaders/for_gpu.wgsl")
-        };
-        format!("{}\n{end}\nconst WORKGROUP = {WORKGROUP}u;\n", self.wgsl)
-    }
-}
-
-/// How a shader uses a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Access {
-    /// `var<uniform>`
-    Uniform,
-    /// `var<storage, read>`
-    Read,
-    /// `var<storage, read_write>`
-    Write,
-    /// As `Read` or `Write`, at a fixed binding, for a file that several modules include.
-    At {
-        /// Its number.
-        binding: u32,
-        /// Whether it is written.
-        writes: bool,
-    },
-}
+/// A buffer with the name that the shaders give it.
+pub type NamedBuffer<'a> = (&'static str, &'a Buffer);
 
 /// What was compiled once, so that a second simulation on a device starts at once. Clones share it.
 #[derive(Clone, Debug)]
 pub(super) struct Compiled<K, V>(Arc<Mutex<HashMap<K, V>>>);
 
-pub(super) type Programs = Compiled<(&'static str, ShaderStages, Vec<Access>), Program>;
+pub(super) type Programs = Compiled<&'static str, Program>;
 
 impl<K, V> Default for Compiled<K, V> {
     fn default() -> Self {
@@ -105,62 +40,50 @@ pub struct Program {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     bindings: wgpu::BindGroupLayout,
-    numbers: Vec<u32>,
+    source: Arc<Module>,
     layout: wgpu::PipelineLayout,
 }
 
 impl Program {
-    /// A module of compute kernels, with its bindings in order from 0.
-    pub fn compute(gpu: &Gpu, source: Source, bindings: &[Access]) -> Self {
-        Self::new(gpu, source, ShaderStages::COMPUTE, bindings)
+    /// A module of compute kernels. The `path` is that of its file in `shaders/`, without the extension.
+    pub fn compute(gpu: &Gpu, path: &'static str) -> Self {
+        gpu.programs.get_or(path, || Self::compile(gpu, path, ShaderStages::COMPUTE))
     }
 
-    /// A module of compute kernels, with the bindings that it declares.
-    pub(crate) fn as_declared(gpu: &Gpu, source: Source) -> Self {
-        Self::compute(gpu, source, &source.bindings().map(|(_, access)| access).collect::<Vec<_>>())
+    /// A module of vertex and fragment shaders.
+    pub fn drawing(gpu: &Gpu, path: &'static str) -> Self {
+        gpu.programs.get_or(path, || Self::compile(gpu, path, ShaderStages::VERTEX_FRAGMENT))
     }
 
-    /// A module whose bindings, in order from 0, are visible to `stages`.
-    pub fn new(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
-        gpu.programs.get_or((source.wgsl, stages, bindings.into()), || Self::compile(gpu, source, stages, bindings))
-    }
-
-    fn compile(gpu: &Gpu, source: Source, stages: ShaderStages, bindings: &[Access]) -> Self {
-        let device = gpu.device.clone();
-        let label = Some(source.label);
-        let entry = |(access, place): (&Access, u32)| {
-            let storage = |writes: bool| wgpu::BufferBindingType::Storage { read_only: !writes };
-            let (binding, ty) = match *access {
-                Access::Uniform => (place, wgpu::BufferBindingType::Uniform),
-                Access::Read => (place, storage(false)),
-                Access::Write => (place, storage(true)),
-                Access::At { binding, writes } => (binding, storage(writes)),
+    fn compile(gpu: &Gpu, path: &str, stages: ShaderStages) -> Self {
+        let (device, label) = (gpu.device.clone(), Some(path));
+        // A caller's own device may have 64-bit integers, which a GPU gains nothing from.
+        let source = Module::link(path, gpu.is_software() && device.features().contains(wgpu::Features::SHADER_INT64));
+        let entry = |(Binding { access, .. }, binding): (&Binding, u32)| {
+            let ty = match access {
+                Access::Uniform => wgpu::BufferBindingType::Uniform,
+                Access::Read | Access::Write => wgpu::BufferBindingType::Storage { read_only: *access == Access::Read },
             };
             let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
             wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None }
         };
-        let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
+        let entries: Vec<_> = source.bindings.iter().zip(0..).map(entry).collect();
         let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
             bind_group_layouts: &[Some(&bindings)],
             immediate_size: 0,
         });
-        // A caller's own device may have 64-bit integers, which a GPU gains nothing from.
-        let text = source.text(if gpu.is_software() { device.features() } else { wgpu::Features::empty() });
-        let text = if source.is_trusted && gpu.software_mesa().is_some() { rotate_loops(&text) } else { text };
+        let text = if gpu.software_mesa().is_some() { rotate_loops(&source.wgsl) } else { source.wgsl.clone() };
         let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
-        let checks = wgpu::ShaderRuntimeChecks {
-            force_loop_bounding: !source.is_trusted,
-            ..wgpu::ShaderRuntimeChecks::checked()
-        };
-        // SAFETY: only loop bounding is left out, and only for this crate's shaders, whose loops all count to a bound.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: only loop bounding is left out, and every loop in this crate's shaders counts to a bound.
         #[allow(unsafe_code)]
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         Self {
             kernels: Compiled::default(),
             pipelines: Compiled::default(),
-            numbers: entries.iter().map(|entry| entry.binding).collect(),
+            source: Arc::new(source),
             device,
             module,
             bindings,
@@ -168,10 +91,15 @@ impl Program {
         }
     }
 
-    /// Binds whole buffers, in the order of the bindings.
-    pub fn bind(&self, buffers: &[&Buffer]) -> BindGroup {
-        let entry = |(buffer, binding)| wgpu::BindGroupEntry { binding, resource: Buffer::as_entire_binding(buffer) };
-        let entries: Vec<_> = buffers.iter().copied().zip(self.numbers.iter().copied()).map(entry).collect();
+    /// Binds the buffers that the module uses, each to the first of `offered` that has its name.
+    pub fn bind<'a>(&self, offered: impl IntoIterator<Item = NamedBuffer<'a>>) -> BindGroup {
+        let offered: Vec<_> = offered.into_iter().collect();
+        let entry = |(Binding { name, .. }, binding): (&Binding, u32)| {
+            let found = offered.iter().find(|(offered, _)| offered == name);
+            let (_, buffer) = found.unwrap_or_else(|| panic!("no buffer was offered for `{name}`"));
+            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+        };
+        let entries: Vec<_> = self.source.bindings.iter().zip(0..).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.bindings,
@@ -184,8 +112,9 @@ impl Program {
         self.kernel_with(entry, &[])
     }
 
-    /// Compiles a compute entry point, with values for its `override` constants.
+    /// Compiles a compute entry point, with those of `constants` that the module declares as `override`.
     pub fn kernel_with(&self, entry: &str, constants: &[(&str, f64)]) -> Kernel {
+        let constants = &Vec::from_iter(constants.iter().copied().filter(|(name, _)| self.source.has_override(name)));
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.layout),

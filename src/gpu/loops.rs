@@ -4,13 +4,13 @@
 //! short and nested, so that costs a quarter of a tick. It does skip an `if` that no lane takes, so a loop that is
 //! entered through one and tests its condition at the bottom wastes nothing.
 
-/// The same program, with each `for` and `while` loop in that form. Comments are dropped, and lines keep their numbers.
+/// The same program, with each `for` and `while` loop in that form. It must have no comments. Lines keep
+/// their numbers.
 pub fn rotate_loops(wgsl: &str) -> String {
-    let code: String = wgsl.lines().flat_map(|line| [line.split("//").next().unwrap_or(line), "\n"]).collect();
     let mut rotated = String::new();
     // For each open block, what follows its closing brace.
     let mut tails = Vec::new();
-    for piece in code.split_inclusive(['{', '}']) {
+    for piece in wgsl.split_inclusive(['{', '}']) {
         if let Some((before, [start, condition, step])) = piece.strip_suffix(" {").and_then(loop_head) {
             // The body keeps a block of its own, so that its names cannot hide those in the condition.
             rotated += &format!("{before} {{ {start}; if {condition} {{ loop {{ {{");
@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn nested_loops_test_their_conditions_on_entry_and_at_the_bottom() {
-        let wgsl = "fn f() { // for (a while) {\n for (var i = 0; i < n(); i++) {\n while a {\n if b { c(); } } } }";
+        let wgsl = "fn f() {\n for (var i = 0; i < n(); i++) {\n while a {\n if b { c(); } } } }";
         let rotated = "fn f() { { var i = 0; if i < n() { loop { {
             { ; if a { loop { { if b { c(); } } continuing { ; break if !(a); } } } }
             } continuing { i++; break if !( i < n()); } } } } }";

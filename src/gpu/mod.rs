@@ -14,13 +14,11 @@ mod twin;
 
 pub use adapters::{Choice, driver_name, headless_instance, instance, kind_name, list_adapters};
 pub use device::Gpu;
-pub use kernel::{Access, Kernel, Program, Source, WORKGROUP};
-pub use part::Part;
+pub(crate) use kernel::{Kernel, NamedBuffer, Program};
+pub(crate) use part::Part;
 pub use readback::Readback;
 pub(crate) use recorder::{Dispatch, Recorder};
-#[cfg(test)]
-pub(crate) use scan::SCAN;
-pub use scan::Scan;
+pub(crate) use scan::Scan;
 pub use timer::Timer;
 #[cfg(test)]
 pub(crate) use twin::Twin;

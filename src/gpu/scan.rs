@@ -3,11 +3,9 @@
 use glam::UVec4;
 use wgpu::{BindGroup, Buffer, ComputePass};
 
-use super::Access::Write;
-use super::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
+use super::{Dispatch, Gpu, Kernel, Program};
 use crate::Result;
-
-pub(crate) const SCAN: Source = Source::own("SCAN", include_str!("../../shaders/scan.wgsl"));
+use crate::shaders::constants::WORKGROUP;
 
 /// Values that one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
@@ -28,14 +26,14 @@ pub struct Scan {
 impl Scan {
     /// A scan over a new buffer of at least `len` values. Those past `len` do not affect the rest.
     pub fn new(gpu: &Gpu, len: u32) -> Result<Self> {
-        let program = Program::compute(gpu, SCAN, &[Write, Write]);
+        let program = Program::compute(gpu, "common/scan");
         let level = |len: u32| gpu.storage::<[UVec4; RUN as usize / 4]>("a prefix sum", len.div_ceil(RUN));
         let values = level(len)?;
         let (mut levels, mut below, mut runs) = (Vec::new(), values.clone(), len);
         loop {
             runs = runs.div_ceil(RUN);
             let above = level(runs)?;
-            levels.push((program.bind(&[&below, &above]), runs));
+            levels.push((program.bind([("runs", &below), ("above", &above)]), runs));
             below = above;
             if runs <= MAX_TOP_RUNS {
                 let [reduce, spread, top] = ["reduce", "spread", "top"].map(|entry| program.kernel(entry));

@@ -8,19 +8,18 @@ mod splat;
 mod tint;
 
 use glam::{DVec2, UVec2};
-use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, ShaderStages, TextureFormat};
+use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, TextureFormat};
 
 pub use camera::{Camera, natural_size};
 pub use canvas::Canvas;
 pub use offscreen::Offscreen;
 pub use tint::{Coloring, ramp_color};
 
-use crate::gpu::Access::{Read, Uniform};
 use crate::gpu::{Gpu, Program, Recorder, Timer};
 use crate::scene::{Ceiling, Color, Floor, Shape};
-use crate::sim::layout::Look;
-use crate::sim::{Field, Simulation};
-use crate::{Error, Result, shaders};
+use crate::sim::Simulation;
+use crate::sim::common::layout::Look;
+use crate::{Error, Result};
 
 /// The radius on screen at which a ball is one pixel wide.
 pub const QUAD_RADIUS: f32 = 0.5;
@@ -59,10 +58,9 @@ pub struct Renderer {
     generation: u64,
     view: Buffer,
     tinter: Option<tint::Tinter>,
-    looks: Vec<Buffer>,
     obstacles: RenderPipeline,
     player: RenderPipeline,
-    fixture_bindings: BindGroup,
+    obstacle_bindings: BindGroup,
     splatter: splat::Splatter,
     ground_program: Program,
     ground: RenderPipeline,
@@ -82,19 +80,15 @@ impl Renderer {
     }
 
     fn with_style(sim: &Simulation, format: TextureFormat, style: Style) -> Result<Self> {
-        let (gpu, store) = (sim.gpu(), sim.store());
-        let tinter = (style.coloring != Coloring::Own).then(|| tint::Tinter::new(gpu, store)).transpose()?;
-        let own_looks = || store.chunks.iter().map(|chunk| chunk[Field::Look].clone()).collect();
-        let looks: Vec<Buffer> = tinter.as_ref().map_or_else(own_looks, |tinter| tinter.tints.clone());
-        let fixtures = Program::new(gpu, shaders::FIXTURES, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read]);
+        let (gpu, state) = (sim.gpu(), sim.view());
+        let tinter = (style.coloring != Coloring::Own).then(|| tint::Tinter::new(gpu, state)).transpose()?;
         let view = gpu.uniform(&layout::View::default())?;
-        let splatter = splat::Splatter::new(gpu, store)?;
-        let ground_program = Program::new(gpu, shaders::GROUND, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read]);
-        let quads =
-            Program::new(gpu, shaders::QUADS, ShaderStages::VERTEX_FRAGMENT, &[Uniform, Read, Read, Read, Read]);
-        let quad_bindings = store.chunks.iter().zip(splatter.lists()).zip(&looks).map(|((chunk, list), looks)| {
-            quads.bind(&[&view, &chunk[Field::Motion], &chunk[Field::Radius], looks, &list.indices])
-        });
+        let splatter = splat::Splatter::new(gpu, state)?;
+        let [obstacles, ground_program, quads] =
+            ["render/obstacles", "render/ground", "render/quads"].map(|path| Program::drawing(gpu, path));
+        let quad_bindings = tint::tinted_chunks(state, tinter.as_ref())
+            .zip(splatter.lists())
+            .map(|(buffers, list)| quads.bind(buffers.chain([("view", &view), ("listed", &list.listed)])));
 
         let holds_linear =
             format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat);
@@ -104,13 +98,12 @@ impl Renderer {
         Ok(Self {
             style,
             format,
-            generation: store.generation,
+            generation: state.generation(),
             quad_bindings: quad_bindings.collect(),
-            obstacles: fixtures.strips("obstacle_patch", "obstacle_pixel", blended.clone(), &constants),
-            player: fixtures.strips("player_patch", "player_pixel", blended.clone(), &constants),
-            fixture_bindings: fixtures.bind(&[&view, &store.fixtures.shapes, &store.fixtures.play]),
+            obstacles: obstacles.strips("obstacle_patch", "obstacle_pixel", blended.clone(), &constants),
+            player: obstacles.strips("player_patch", "player_pixel", blended.clone(), &constants),
+            obstacle_bindings: obstacles.bind(state.buffers().chain([("view", &view)])),
             tinter,
-            looks,
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
             border: ground_program.strips("border_strip", "bare_ground", format.into(), &constants),
             holds_linear,
@@ -175,41 +168,45 @@ impl Renderer {
         camera: &Camera,
         target: &wgpu::TextureView,
     ) -> Result<()> {
-        let (gpu, store) = (sim.gpu(), sim.store());
-        if self.generation != store.generation || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
+        let (gpu, state) = (sim.gpu(), sim.view());
+        if self.generation != state.generation() || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
             *self = Self::with_style(sim, self.format, self.style)?;
         }
         let ground_bindings = match self.ground_bindings.take() {
             Some((size, bindings)) if size == camera.size() => bindings,
             _ => {
                 Self::check_size(gpu, camera.size())?;
-                let splats = self.splatter.resize(gpu, store, &self.view, &self.looks, camera.size())?;
-                self.ground_program.bind(&[&self.view, splats])
+                let splats = self.splatter.resize(gpu, state, &self.view, self.tinter.as_ref(), camera.size())?;
+                self.ground_program.bind([("view", &self.view), ("splats", splats)])
             }
         };
-        let held = sim.held().or(self.style.selected).filter(|&id| id < store.next_id).map(|id| store.piece_at(id, 1));
-        gpu.write(&self.view, &self.view_uniform(sim, camera, held.map_or(0, |piece| piece.first_index)));
+        // The index of the highlighted ball's chunk, and the ball's index in it.
+        let highlighted = sim.held().or(self.style.selected).and_then(|id| {
+            let (index, chunk) = state.chunks().enumerate().find(|(_, chunk)| chunk.ids.contains(&id))?;
+            Some((index, id - chunk.ids.start))
+        });
+        gpu.write(&self.view, &self.view_uniform(sim, camera, highlighted.map_or(0, |(_, index)| index)));
 
-        let radii = store.sizes.range().unwrap_or_default();
+        let radii = sim.sizes().range().unwrap_or_default();
         let is_quad = |radius: f32| radius * camera.zoom() as f32 >= self.style.quad_radius;
         let (has_splats, has_quads) = (!is_quad(radii.low), is_quad(radii.high));
         self.tinter.iter().for_each(|tinter| tinter.record(recorder, sim, self.style.coloring));
-        self.splatter.record(recorder, store, has_splats);
+        self.splatter.record(recorder, state, has_splats);
 
         let UVec2 { x: width, y: height } = camera.size();
-        let layers = if has_quads { store.sizes.area() / sim.world().size.element_product() } else { 0.0 };
+        let layers = if has_quads { sim.sizes().area() / sim.world().size.element_product() } else { 0.0 };
         let rows = ((MAX_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
         for top in (0..height).step_by(rows as usize) {
             let load = if top == 0 { LoadOp::Clear(self.clear_color(sim.world().background)) } else { LoadOp::Load };
             recorder.record(|encoder, timer| {
-                let mut pass = timer.render_pass(encoder, "draw", target, load);
+                let mut pass = timer.render_pass(encoder, "drawing", target, load);
                 pass.set_scissor_rect(0, top, width, rows.min(height - top));
                 pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
                 pass.set_bind_group(0, &ground_bindings, &[]);
                 pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
                 if !sim.obstacles().is_empty() {
                     pass.set_pipeline(&self.obstacles);
-                    pass.set_bind_group(0, &self.fixture_bindings, &[]);
+                    pass.set_bind_group(0, &self.obstacle_bindings, &[]);
                     pass.draw(0..4, 0..sim.obstacles().len() as u32);
                 }
                 pass.set_pipeline(&self.balls);
@@ -219,12 +216,12 @@ impl Renderer {
                 }
                 if sim.player().is_some() {
                     pass.set_pipeline(&self.player);
-                    pass.set_bind_group(0, &self.fixture_bindings, &[]);
+                    pass.set_bind_group(0, &self.obstacle_bindings, &[]);
                     pass.draw(0..4, 0..1);
                 }
-                if let Some(piece) = held {
+                if let Some((chunk, _)) = highlighted {
                     pass.set_pipeline(&self.highlight);
-                    pass.set_bind_group(0, &self.quad_bindings[piece.chunk], &[]);
+                    pass.set_bind_group(0, &self.quad_bindings[chunk], &[]);
                     pass.draw(0..4, 0..1);
                 }
             });
@@ -239,7 +236,7 @@ impl Renderer {
     }
 
     fn view_uniform(&self, sim: &Simulation, camera: &Camera, highlighted: u32) -> layout::View {
-        let (world, space) = (sim.world(), sim.store().space);
+        let (world, space) = (sim.world(), sim.view().space());
         let anchor = space.to_units(camera.centre());
         let [top_left, bottom_right] =
             [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner).as_vec2());

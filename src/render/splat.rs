@@ -3,10 +3,10 @@
 use glam::{UVec2, UVec4};
 use wgpu::{BindGroup, Buffer, BufferUsages};
 
-use crate::gpu::Access::{Read, Uniform, Write};
+use super::tint::{Tinter, tinted_chunks};
+use crate::Result;
 use crate::gpu::{Gpu, Kernel, Program, Recorder, Scan};
-use crate::sim::{DRAWING_BYTES_PER_BALL, Field, Store};
-use crate::{Result, shaders};
+use crate::sim::{DRAWING_BYTES_PER_BALL, StateView};
 
 const MARKS_PER_WORD: u32 = u32::BITS;
 // An index for each ball, and less than a byte for its mark and its share of the prefix sum.
@@ -15,7 +15,7 @@ const _: () = assert!((size_of::<u32>() as u64) < DRAWING_BYTES_PER_BALL);
 /// The balls of one chunk that need a quad.
 #[derive(Debug)]
 pub struct List {
-    pub indices: Buffer,
+    pub listed: Buffer,
     pub draw: Buffer,
     marks: Buffer,
 }
@@ -35,15 +35,11 @@ pub struct Splatter {
 }
 
 impl Splatter {
-    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
-        let program = Program::compute(
-            gpu,
-            shaders::SPLAT,
-            &[Uniform, Uniform, Read, Read, Read, Write, Write, Write, Write, Write],
-        );
-        let lists = store.chunks.iter().map(|chunk| {
+    pub fn new(gpu: &Gpu, state: StateView) -> Result<Self> {
+        let program = Program::compute(gpu, "render/splat");
+        let lists = state.chunks().map(|chunk| {
             Ok(List {
-                indices: gpu.storage::<u32>("the list of visible balls", chunk.capacity)?,
+                listed: gpu.storage::<u32>("the list of visible balls", chunk.capacity)?,
                 draw: gpu.buffer(
                     "a draw",
                     size_of::<UVec4>() as u64,
@@ -56,7 +52,7 @@ impl Splatter {
             classify: program.kernel("classify"),
             count: program.kernel("count"),
             list: program.kernel("list"),
-            scan: Scan::new(gpu, store.chunks.first().map_or(0, |chunk| chunk.capacity.div_ceil(MARKS_PER_WORD)))?,
+            scan: Scan::new(gpu, state.chunks().next().map_or(0, |chunk| chunk.capacity.div_ceil(MARKS_PER_WORD)))?,
             lists: lists.collect::<Result<_>>()?,
             splats: gpu.storage::<UVec4>("the splats", 0)?,
             shift: 0,
@@ -77,44 +73,32 @@ impl Splatter {
     pub fn resize(
         &mut self,
         gpu: &Gpu,
-        store: &Store,
+        state: StateView,
         view: &Buffer,
-        looks: &[Buffer],
+        tinter: Option<&Tinter>,
         size: UVec2,
     ) -> Result<&Buffer> {
         let most = gpu.largest_binding() / size_of::<UVec4>() as u64;
         let cells = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
         self.shift = (0..).find(|&shift| u64::from(cells(shift)) <= most).unwrap_or(0);
         self.splats = gpu.storage::<UVec4>("the splats", cells(self.shift))?;
-        let bindings = store.chunks.iter().zip(&self.lists).zip(looks).map(|((chunk, list), looks)| {
-            let (motions, radii) = (&chunk[Field::Motion], &chunk[Field::Radius]);
-            let offsets = self.scan.values();
-            self.program.bind(&[
-                view,
-                &chunk.uniform,
-                motions,
-                radii,
-                looks,
-                &self.splats,
-                &list.marks,
-                offsets,
-                &list.indices,
-                &list.draw,
-            ])
+        let shared = [("view", view), ("splats", &self.splats), ("offsets", self.scan.values())];
+        let bindings = tinted_chunks(state, tinter).zip(&self.lists).map(|(buffers, List { listed, draw, marks })| {
+            self.program.bind(buffers.chain(shared).chain([("listed", listed), ("draw", draw), ("marks", marks)]))
         });
         self.bindings = bindings.collect();
         Ok(&self.splats)
     }
 
     /// Each chunk is a submission of its own, which bounds its time.
-    pub fn record(&self, recorder: &mut Recorder, store: &Store, has_splats: bool) {
+    pub fn record(&self, recorder: &mut Recorder, state: StateView, has_splats: bool) {
         if has_splats {
             recorder.record(|encoder, _| encoder.clear_buffer(&self.splats, 0, None));
         }
-        for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
+        for (chunk, bindings) in state.chunks().zip(&self.bindings) {
             recorder.record(|encoder, timer| {
-                let (pass, words) = (&mut timer.pass(encoder, "splat"), chunk.capacity.div_ceil(MARKS_PER_WORD));
-                self.classify.run(pass, bindings, chunk.count);
+                let (pass, words) = (&mut timer.pass(encoder, "small balls"), chunk.capacity.div_ceil(MARKS_PER_WORD));
+                self.classify.run(pass, bindings, chunk.count());
                 self.count.run(pass, bindings, words);
                 self.scan.run(pass);
                 self.list.run(pass, bindings, words);

@@ -3,12 +3,11 @@
 use wgpu::{BindGroup, Buffer};
 
 use super::layout::Scale;
-use crate::gpu::Access::{Read, Uniform, Write};
-use crate::gpu::{Gpu, Kernel, Program, Recorder};
+use crate::Result;
+use crate::gpu::{Gpu, Kernel, NamedBuffer, Program, Recorder};
 use crate::scene::{Color, Shape};
-use crate::sim::layout::Look;
-use crate::sim::{Field, Simulation, Store};
-use crate::{Result, shaders};
+use crate::sim::common::layout::Look;
+use crate::sim::{Simulation, StateView};
 
 const RAMP_STEPS: u32 = 128;
 
@@ -37,21 +36,19 @@ pub struct Tinter {
     scale: Buffer,
     bindings: Vec<BindGroup>,
     /// For each chunk, in place of its looks.
-    pub tints: Vec<Buffer>,
+    tints: Vec<Buffer>,
 }
 
 impl Tinter {
-    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
-        let program = Program::compute(gpu, shaders::TINT, &[Uniform, Read, Read, Read, Write]);
+    pub fn new(gpu: &Gpu, state: StateView) -> Result<Self> {
+        let program = Program::compute(gpu, "render/tint");
         let (scale, ramp) = (gpu.uniform(&Scale::default())?, gpu.storage::<Look>("a ramp", RAMP_STEPS)?);
         let look = |step| Look::new(ramp_color(f64::from(step) / f64::from(RAMP_STEPS - 1)), Shape::Circle);
         gpu.write_at(&ramp, 0, &(0..RAMP_STEPS).map(look).collect::<Vec<_>>());
-        let tints = store.chunks.iter().map(|chunk| gpu.storage::<Look>("the tints", chunk.capacity));
+        let tints = state.chunks().map(|chunk| gpu.storage::<Look>("the tints", chunk.capacity));
         let tints = tints.collect::<Result<Vec<_>>>()?;
-        let bindings =
-            store.chunks.iter().zip(&tints).map(|(chunk, tints)| {
-                program.bind(&[&scale, &ramp, &chunk[Field::Motion], &chunk[Field::Look], tints])
-            });
+        let own = |tints| [("scale", &scale), ("ramp", &ramp), ("tints", tints)];
+        let bindings = state.chunks().zip(&tints).map(|(chunk, tints)| program.bind(chunk.buffers().chain(own(tints))));
         Ok(Self { bindings: bindings.collect(), tint: program.kernel("tint"), scale, tints })
     }
 
@@ -60,14 +57,23 @@ impl Tinter {
         let (gpu, of_pressure) = (sim.gpu(), matches!(coloring, Coloring::Pressure(_)));
         if of_pressure {
             recorder.record(|encoder, _| self.tints.iter().for_each(|tints| encoder.clear_buffer(tints, 0, None)));
-            sim.write_pressures(recorder, &self.tints);
+            sim.view().write_pressures(recorder, &self.tints);
         }
         gpu.write(&self.scale, &Scale { top: top.max(1e-20), of_pressure: of_pressure.into() });
         recorder.record(|encoder, timer| {
-            let pass = &mut timer.pass(encoder, "tint");
-            for (chunk, bindings) in sim.store().chunks.iter().zip(&self.bindings) {
-                self.tint.run(pass, bindings, chunk.count);
+            let pass = &mut timer.pass(encoder, "colouring");
+            for (chunk, bindings) in sim.view().chunks().zip(&self.bindings) {
+                self.tint.run(pass, bindings, chunk.count());
             }
         });
     }
+}
+
+/// The buffers to draw each chunk from. With a `tinter`, its tints come first, in place of the balls' own looks.
+pub fn tinted_chunks<'a>(
+    state: StateView<'a>,
+    tinter: Option<&'a Tinter>,
+) -> impl Iterator<Item = impl Iterator<Item = NamedBuffer<'a>>> {
+    let tints = move |index: usize| tinter.map(|tinter| ("looks", &tinter.tints[index]));
+    state.chunks().enumerate().map(move |(index, chunk)| tints(index).into_iter().chain(chunk.buffers()))
 }

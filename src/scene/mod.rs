@@ -94,7 +94,7 @@ impl Scene {
         for (index, swarm) in self.swarms.iter().enumerate() {
             swarm.check(&self.world).map_err(|flaw| Error::at(format_args!("swarm {index}"), flaw))?;
         }
-        check_fixtures(&self.world, &self.obstacles, self.player.as_ref())?;
+        check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
         if self.copies > 0 && self.balls.is_empty() {
             return Err(Error::Input("the scene has no ball to copy; add a [[ball]] or a [[swarm]]".into()));
         }
@@ -103,7 +103,7 @@ impl Scene {
 }
 
 /// Checks the obstacles and the player against their limits.
-pub(crate) fn check_fixtures(world: &World, obstacles: &[Obstacle], player: Option<&Player>) -> Result<()> {
+pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Option<&Player>) -> Result<()> {
     if obstacles.len() > limits::MAX_OBSTACLES {
         let (count, most) = (obstacles.len(), limits::MAX_OBSTACLES);
         return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));

@@ -107,6 +107,11 @@ impl World {
         if self.ceiling == Ceiling::Open { self.reach().y } else { 0.0 }
     }
 
+    /// The top left corner of all the space that balls can reach, the sky included.
+    pub fn corner(&self) -> DVec2 {
+        DVec2::new(0.0, -self.sky())
+    }
+
     /// Whether this many balls in it need the contact solver.
     pub(crate) fn has_contacts(&self, count: u64) -> bool {
         self.collisions && count > 1

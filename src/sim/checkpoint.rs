@@ -1,7 +1,7 @@
 //! All that later ticks depend on, taken out of a simulation and put back.
 
+use super::common::Space;
 use super::header::Header;
-use super::space::Space;
 use super::{Mover, Simulation, Store, check_fit, contacts};
 use crate::gpu::{Gpu, Part};
 use crate::{Error, Result};
@@ -42,7 +42,7 @@ impl Simulation {
     /// The state in its own buffers, so it holds only until the next tick or edit. Waits for the last.
     pub fn state(&mut self) -> Result<Checkpoint> {
         self.settle()?;
-        let Store { world, count, next_id, sizes, fixtures, .. } = &self.store;
+        let Store { world, count, next_id, sizes, obstacles, .. } = &self.store;
         let mut header = Header {
             world: world.clone(),
             tick: self.tick,
@@ -50,8 +50,8 @@ impl Simulation {
             next_id: *next_id,
             substeps: self.substeps,
             sizes: sizes.clone(),
-            obstacles: fixtures.obstacles.clone(),
-            player: fixtures.player,
+            obstacles: obstacles.list.clone(),
+            player: obstacles.player,
             reach: self.store.space.reach(),
             contacts: self.mover.contacts().map(|contacts| contacts.saved()).transpose()?,
             sections: Vec::new(),
@@ -75,7 +75,7 @@ impl Simulation {
     /// Goes back to a checkpoint from the same device. The same ticks then give the same result again.
     /// This simulation's own [`Self::state`] is refused, since it is no copy.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        if checkpoint.parts.iter().any(|part| part.is_in(&self.store.fixtures.play)) {
+        if checkpoint.parts.iter().any(|part| part.is_in(&self.store.obstacles.player_data)) {
             return Err(Error::Input("`state` is the simulation's own buffers; restore a `checkpoint` instead".into()));
         }
         self.take_up(&checkpoint.header, |gpu, parts| {

@@ -51,6 +51,6 @@ impl Simulation {
 
     /// Steers the player, if there is one, from the next tick on.
     pub fn steer(&self, steering: Steering) {
-        self.store.fixtures.steer(&self.gpu, self.world(), steering);
+        self.store.obstacles.steer(&self.gpu, self.world(), steering);
     }
 }

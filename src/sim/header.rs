@@ -3,9 +3,9 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::space::Space;
+use super::common::Space;
 use super::{Store, contacts};
-use crate::scene::{Obstacle, Player, Sizes, World, check_fixtures};
+use crate::scene::{Obstacle, Player, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
 /// A named run of bytes in the body.
@@ -63,7 +63,7 @@ impl Header {
     /// For one that came from outside.
     pub fn check(&self) -> Result<()> {
         self.world.check().map_err(|flaw| Error::at("world", flaw))?;
-        check_fixtures(&self.world, &self.obstacles, self.player.as_ref())?;
+        check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
         let wanted = self.wanted_sections();
         if let Some(Section { name, .. }) = self.sections.iter().find(|it| wanted.iter().all(|own| own.name != it.name))
         {
@@ -77,7 +77,7 @@ impl Header {
             && self.sizes.is_sound(&self.world)
             && self.sizes.range().is_some() == (self.count > 0)
             && Space::with_reach(self.reach).suits(&self.world, &self.obstacles)
-            && solvers == usize::from(self.world.collisions && self.count > 1)
+            && solvers == usize::from(self.world.has_contacts(self.count.into()))
             && self.contacts.as_ref().is_none_or(|contacts| contacts.is_sound(self.count))
             && self.sections.len() == wanted.len()
             && wanted.iter().all(|section| self.sections.contains(section));

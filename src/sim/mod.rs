@@ -1,41 +1,38 @@
 //! The simulation: balls in GPU buffers, and the stages that make, move, change, find and measure them.
 
-mod atlas;
-mod budget;
 mod checkpoint;
+pub(crate) mod common;
 pub(crate) mod contacts;
 mod edit;
-mod editor;
-mod fixtures;
+mod editing;
 mod flight;
 mod hand;
 mod header;
-mod lattice;
-pub(crate) mod layout;
-mod measure;
-mod pick;
+mod obstacles;
 mod query;
-mod read;
-mod space;
+mod reading;
 mod spawn;
-mod store;
-mod watch;
+mod state;
+mod view;
 
-pub(crate) use budget::DRAWING_BYTES_PER_BALL;
-pub use budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
 pub use checkpoint::Checkpoint;
-pub use contacts::MAX_SUBSTEPS;
+pub use contacts::{MAX_SUBSTEPS, Overlap};
 pub use edit::{Change, Edit, MAX_POURED};
-pub use fixtures::{PlayerState, Steering};
 pub use header::Header;
-pub use measure::{Measurement, Overlap};
-pub use pick::{Picked, Probe};
-pub(crate) use store::Store;
-pub use store::{Field, STATE_BYTES_PER_BALL};
-pub use watch::Sight;
+pub use obstacles::{PlayerState, Steering};
+pub use query::measure::Measurement;
+pub use query::pick::{Picked, Probe};
+pub use query::watch::Sight;
+pub use state::Field;
+pub(crate) use state::budget::DRAWING_BYTES_PER_BALL;
+pub use state::budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
+pub use state::fields::STORE_BYTES_PER_BALL;
+pub(crate) use view::StateView;
 
+use self::common::Space;
 use self::contacts::Contacts;
-use self::space::Space;
+use self::query::{measure, pick, watch};
+use self::state::{Store, budget};
 use crate::Result;
 use crate::gpu::{Gpu, Recorder, Timer};
 use crate::scene::{Scene, World};
@@ -61,7 +58,7 @@ impl Mover {
 #[derive(Debug)]
 struct Stages {
     generation: u64,
-    editor: editor::Editor,
+    editor: edit::Editor,
     picker: pick::Picker,
     meter: measure::Meter,
 }
@@ -70,7 +67,7 @@ impl Stages {
     fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         Ok(Self {
             generation: store.generation,
-            editor: editor::Editor::new(gpu, store)?,
+            editor: edit::Editor::new(gpu, store)?,
             picker: pick::Picker::new(gpu, store)?,
             meter: measure::Meter::new(gpu, store)?,
         })
@@ -98,7 +95,7 @@ impl Simulation {
         // The count comes first, because one that is far too large also grows the world past its limit.
         let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
         scene.validate()?;
-        fixtures::check_patrols(&scene.obstacles)?;
+        obstacles::check_patrols(&scene.obstacles)?;
         let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
@@ -122,8 +119,8 @@ impl Simulation {
     /// Starts again from `scene`, in the same buffers if they suit it. If it is refused, nothing has changed.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         self.settle()?;
-        let Store { world, fixtures, next_id, count, sizes, .. } = &self.store;
-        let is_alike = (world, &fixtures.obstacles, fixtures.player) == (&scene.world, &scene.obstacles, scene.player)
+        let Store { world, obstacles, next_id, count, sizes, .. } = &self.store;
+        let is_alike = (world, &obstacles.list, obstacles.player) == (&scene.world, &scene.obstacles, scene.player)
             && [*next_id, *count].map(u64::from) == [scene.count(); 2]
             && self.store.space == Space::of(&scene.world, &scene.obstacles)
             && *sizes == scene.sizes().collect()
@@ -134,7 +131,7 @@ impl Simulation {
         }
         scene.validate()?;
         (self.tick, self.substeps, self.held) = (0, 0, None);
-        self.store.fixtures.restart(&self.gpu, &scene.world);
+        self.store.obstacles.restart(&self.gpu, &scene.world);
         self.store.set_obstacles(&self.gpu, scene.obstacles.clone(), 0)?;
         spawn::spawn(&self.gpu, &self.store, scene)?;
         let Some(contacts) = self.mover.contacts() else { return Ok(()) };
@@ -207,8 +204,9 @@ impl Simulation {
         self.substeps
     }
 
-    pub(crate) fn store(&self) -> &Store {
-        &self.store
+    pub(crate) fn view(&self) -> StateView<'_> {
+        let contacts = if let Mover::Contacts(contacts) = &self.mover { Some(&**contacts) } else { None };
+        StateView { store: &self.store, contacts }
     }
 
     /// Runs `ticks` more ticks. The result does not depend on how ticks are shared among calls. With contacts, each
@@ -248,7 +246,7 @@ impl Simulation {
         match &mut self.mover {
             Mover::Flight(flight) => {
                 flight.advance(&self.gpu, &self.store, ticks, recorder)?;
-                self.substeps += u64::from(ticks) * u64::from(self.store.fixtures.steps());
+                self.substeps += u64::from(ticks) * u64::from(self.store.obstacles.steps());
                 self.tick += u64::from(ticks);
                 if let Some((id, target)) = self.held {
                     self.stages.editor.change(recorder, &self.store, id..id + 1, &Change::resting_at(target));

@@ -1,5 +1,10 @@
 // Counts each ball into the grid where it is, for a grid that is wanted between ticks.
 
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/broad_phase/count
+#import contacts/broad_phase/grid
+
 fn visit(index: u32) {
     let radius = body_of(index).radius;
     count_in_grid(index, level_for(radius), position_of(index), radius);

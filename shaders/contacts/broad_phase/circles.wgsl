@@ -1,5 +1,11 @@
 // The cheap test of a search for the balls whose paths may come near a circle.
 
+#import common/pair
+#import contacts/balls
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+#import contacts/broad_phase/table
+
 // The ball that searches.
 var<private> searcher: u32;
 

@@ -1,5 +1,10 @@
 // Empties both tables for the next grid.
 
+#import common/workgroup
+#import contacts/queues
+#import contacts/step
+#import contacts/broad_phase/table
+
 fn clear_grid(invocation: u32, invocations: u32) {
     for (var key = invocation; key <= step.key_mask + 1u; key += invocations) {
         cells[key] = 0u;

@@ -1,7 +1,12 @@
 // The first step of a counting sort into the grid, for the stages that choose each ball's anchor.
 
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/grid
+
 // A prefix sum turns these counts into the cells' starts.
-@group(0) @binding(8) var<storage, read_write> cells: array<atomic<u32>>;
+var<storage, read_write> cells: array<atomic<u32>>;
 
 // Hands the ball's key, extent and rank in its cell on to fill.wgsl, in what that stage calls the scratch column. The
 // rank is by chance.

@@ -1,5 +1,16 @@
 // The second step of the counting sort: puts each ball's entry in its cell, in any order.
 
+#import common/pair
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/scratch
+#import contacts/tags
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/table
+#import contacts/springs/limits
+#import contacts/springs/outline
+
 // For a grid between ticks, in which no ball may change. rank.wgsl follows, so the entries are only handed over.
 override RANKS = false;
 // For a step with springs. Their lists are made from the outline of each slot, and the slot of each ball.

@@ -5,14 +5,19 @@
 // past the level's largest radius. A ball that would stray further from its cell is anchored again in a second table,
 // of linked lists, which can take balls in the middle of a step.
 
+#import common/hash
+#import common/pair
+#import contacts/balls
+#import contacts/step
+
 // A cell is 2 to this power places wide, and one of the second table is twice as wide.
-const PLACE_BITS = 6u;
+const PLACE_BITS = #host;
 const PLACE_MASK = (1 << PLACE_BITS) - 1;
 // Several times what fits without overlap. A fuller cell is left out of all searches, which bounds their work.
 const FULL_CELL = 128u;
 
 // The share of the skin that each half of a leg takes, where a path is too long for one anchor.
-const LEG_SHARE = 0.85;
+const LEG_SHARE = #host;
 
 // With one level, the code for others is compiled out.
 override HAS_LEVELS = true;

@@ -1,5 +1,15 @@
 // Adds up the pairs that overlap, between ticks, and changes nothing.
 
+#import common/workgroup
+#import state/ball
+#import state/walls
+#import state/world
+#import contacts/balls
+#import contacts/step
+#import contacts/broad_phase/circles
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+
 struct OverlapSum {
     pairs: u32,
     // The sum of their overlaps, each as a share of the smaller radius.
@@ -13,14 +23,14 @@ struct OverlapSum {
 }
 
 // One for each invocation; later slabs add to it.
-@group(0) @binding(12) var<storage, read_write> overlap_sums: array<OverlapSum>;
+var<storage, read_write> overlap_sums: array<OverlapSum>;
 
 // Few enough that the loops for crowded balls stay within what drivers allow.
-const OVERLAP_TURNS = 8u;
+const OVERLAP_TURNS = #host;
 
 var<private> sum: OverlapSum;
 
-fn meet(level: Level, other: u32) {
+fn narrow_phase(level: Level, other: u32) {
     let bodies = array(body_of(searcher), body_of(other));
     let offset = offset_between(position_of(searcher), position_of(other));
     let distance = length(offset);

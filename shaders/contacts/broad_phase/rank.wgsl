@@ -1,6 +1,13 @@
 // Sorts each cell's entries by index, so that reordering the balls and adding up their overlaps are repeatable. A step
 // needs no such order.
 
+#import common/pair
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/scratch
+#import contacts/broad_phase/table
+
 fn visit(index: u32) {
     let cell = scratch_of(index);
     let arrival = cell.y & 0xffffu;

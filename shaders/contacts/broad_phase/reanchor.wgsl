@@ -1,5 +1,14 @@
 // Keeps the grid true for a ball whose path has changed during the step.
 
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/table
+
 // Whether the grid can hold a ball's new path, from `start` to `end`. If so, its entry is made to. One whose slot is
 // known may move its anchor anywhere within its cell, so few balls have to leave the first table.
 fn keeps_anchor(index: u32, radius: f32, level: Level, start: vec2i, end: vec2i) -> bool {

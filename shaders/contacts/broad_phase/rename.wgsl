@@ -1,5 +1,12 @@
 // Before reorder.wgsl moves the balls: gives the contact lists the new indices. An erased ball's is NOBODY.
 
+#import common/pair
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/scratch
+#import contacts/springs/contact
+
 fn rename(at: u32) {
     let words = words_of(lists[at]);
     let other = words.x & NOBODY;

@@ -1,5 +1,13 @@
 // Moves the balls to new indices: into the order of the grid, so that neighbours are near in memory too, or together
-// over the gaps that erased ones leave. One column moves at a time, out to a spare one and back.
+// over the gaps that erased ones leave. One column moves at a time, out to the grid's entries and back. The
+// scratch column holds each ball's new index.
+
+#import common/pair
+#import common/workgroup
+#import contacts/balls
+#import contacts/scratch
+#import contacts/step
+#import contacts/broad_phase/table
 
 struct Column {
     // Where it starts in `column_data`, in lengths of a column.
@@ -8,10 +16,8 @@ struct Column {
     is_list: u32,
 }
 
-@group(0) @binding(12) var<storage, read> column: Column;
-@group(0) @binding(13) var<storage, read_write> column_data: array<Pair>;
-// The scratch column holds each ball's new index, and the entries are the spare column.
-@group(0) @binding(9) var<storage, read_write> entries: array<Pair>;
+var<storage, read> column: Column;
+var<storage, read_write> column_data: array<Pair>;
 
 fn place_in_column(at: u32) -> u32 {
     return select(column.number * step.capacity + slab.first, column.number * slab.capacity, column.is_list != 0u) + at;

@@ -1,5 +1,12 @@
 // Chooses each ball's new index for reorder.wgsl.
 
+#import common/pair
+#import common/workgroup
+#import contacts/balls
+#import contacts/scratch
+#import contacts/step
+#import contacts/broad_phase/table
+
 // By the sorted entries. The order within a full cell is chance, so if there is one, no ball moves.
 @compute @workgroup_size(WORKGROUP)
 fn by_grid(@builtin(global_invocation_id) at: vec3u) {

@@ -1,6 +1,14 @@
 // Goes through the balls of one level whose cells may bring them near a circle. The stage supplies `is_near`, a cheap
-// test of a slot of the grid, and `meet`, which is called with the ball of each slot that passes it. Slots are tested
+// test of a slot of the grid, and `narrow_phase`, which is called with the ball of each slot that passes it. Slots are tested
 // in fours, so some lie past the end of the search. What those hold is chance, and they must not count.
+
+#import common/pair
+#import contacts/balls
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/table
+#expects is_near
+#expects narrow_phase
 
 // A longer run of entries has a full cell in it, or lies under a ball thousands of times as wide.
 const LONGEST_RUN = 2048u;
@@ -94,7 +102,7 @@ fn search_grid(search: Search) {
             }
             search_work += countOneBits(near);
             for (; near != 0u; near &= near - 1u) {
-                meet(search.level, words_of(entries[slot_in(rows, number + i32(firstTrailingBit(near)))]).x & NOBODY);
+                narrow_phase(search.level, words_of(entries[slot_in(rows, number + i32(firstTrailingBit(near)))]).x & NOBODY);
             }
         }
     }

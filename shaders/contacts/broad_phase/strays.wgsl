@@ -1,4 +1,14 @@
-// Finds the balls that have been anchored again during this step. The stage supplies `meet`, as for search.wgsl.
+// Finds the balls that have been anchored again during this step. The stage supplies `narrow_phase`, as for search.wgsl.
+
+#import common/pair
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/circles
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+#import contacts/broad_phase/table
+#expects narrow_phase
 
 // Past this many cells, going through all the nodes is quicker.
 const MAX_COARSE_CELLS = 256.0;
@@ -32,7 +42,7 @@ fn search_strays(search: Search) {
             node = select(words.y, node - 1u, is_wide);
             let places = places_to(atomicLoad(&tags[anchor_word(words.x)]), search.place);
             if (words.x != searcher) & overlaps(search, places, extent_in(WIDEST)) {
-                meet(search.level, words.x);
+                narrow_phase(search.level, words.x);
             }
         }
     }

@@ -1,7 +1,9 @@
 // The grid, once its counts are summed.
 
+#import common/pair
+
 // Where each cell's entries start. One more holds the number of balls.
-@group(0) @binding(8) var<storage, read_write> cells: array<u32>;
+var<storage, read_write> cells: array<u32>;
 // An entry for each ball, in slots sorted by cell. Then the nodes of the second table: a ball, and the next node's
 // number or 0.
-@group(0) @binding(9) var<storage, read_write> entries: array<Pair>;
+var<storage, read_write> entries: array<Pair>;

@@ -1,15 +1,32 @@
 // Opens a step: chooses whether springs or free flight move each ball, flies the free ones, and counts all into the
 // grid.
 
+#import common/hash
+#import common/pair
+#import state/ball
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/count
+#import contacts/broad_phase/grid
+#import contacts/impacts/path
+#import contacts/springs/limits
+
 // In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
-const MAX_SUBSTEP_TRAVEL = 0.4;
+const MAX_SUBSTEP_TRAVEL = #host;
 // In radii: the longest jump of a crowded ball, on each axis.
 const SCATTER = 5.0;
 
 fn scattered(index: u32, position: vec2i, radius: f32) -> vec2i {
     var reach = SCATTER * radius;
     if !is_clear_of_obstacles(position, radius + 1.5 * reach) {
-        reach = max(0.5 * radius, (room_around(position) - radius) / 1.5);
+        reach = max(0.5 * radius, (clearance_around(position) - radius) / 1.5);
     }
     let way = random_way(hash(index + hash(bitcast<u32>(position.x ^ position.y)))) * min(reach, SCATTER * radius);
     return placed_inside(moved(position, way), radius);

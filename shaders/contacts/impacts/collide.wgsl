@@ -1,5 +1,13 @@
 // The impulse of an encounter, and what it does to the balls' status.
 
+#import common/hash
+#import state/walls
+#import state/world
+#import contacts/balls
+#import contacts/step
+#import contacts/impacts/encounter
+#import contacts/impacts/path
+
 // Slow impacts in a row after which a ball is pressed: below retention 1, and at it.
 const SLOW_ENOUGH = vec2(3u, MAX_SLOW);
 // Until it has counted this many tries, a ball is moved out of others in proportion to their masses, which changes no
@@ -25,9 +33,9 @@ fn is_on_springs(body: Body) -> bool {
 
 // px: how much of a `way` from the end of its path the walls would keep the ball from going.
 fn blocked_part(ball: Ball, way: vec2f) -> f32 {
-    let room = room_for(ball.body.radius);
+    let bounds = bounds_for(ball.body.radius);
     let wanted = moved(ball.motion.position, way);
-    return dot(offset_between(clamp(wanted, room.low, room.high), wanted), way) / max(length(way), 1e-30);
+    return dot(offset_between(clamp(wanted, bounds.low, bounds.high), wanted), way) / max(length(way), 1e-30);
 }
 
 // px along the `normal`, for each of two balls that are to get further `apart`.

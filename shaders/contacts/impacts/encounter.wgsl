@@ -1,6 +1,13 @@
 // What two balls do when their paths meet. Free balls simply hit. The rest of this file divides the work between
 // impacts and springs for balls in lasting contact.
 
+#import state/world
+#import contacts/balls
+#import contacts/step
+#import contacts/impacts/narrow_phase
+#import contacts/impacts/path
+#import contacts/springs/limits
+
 // These are shares of the smaller radius.
 // Balls that are nearer than this touch.
 const TOUCH_GAP = 0.01;

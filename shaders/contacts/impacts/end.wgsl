@@ -1,6 +1,16 @@
 // Closes a step. Where the rounds ran out, a ball waits at its next urgent event until the next step. It keeps its
 // velocity, so a shortage of rounds delays an impact and never turns into a loss of energy.
 
+#import common/workgroup
+#import state/ball
+#import state/walls
+#import contacts/balls
+#import contacts/queues
+#import contacts/step
+#import contacts/broad_phase/clear
+#import contacts/impacts/event
+#import contacts/impacts/path
+
 fn is_rushing(body: Body) -> bool {
     return has(body, RUSHING) & (since(body) > 0u);
 }
@@ -10,13 +20,13 @@ fn hold_back(ball: Ball, wanted: f32) {
     let until = min(wanted, left_at(since(ball.body)));
     let left = max(until, left_at(horizon(ball.body)));
     if (left > 0.0) & !has(ball.body, HELD) {
-        let room = room_for(ball.body.radius);
+        let bounds = bounds_for(ball.body.radius);
         var motion = motion_at(ball, left);
         // The path of a supported ball is only roughly straight, but is right at its horizon.
         if has(ball.body, SUPPORTED) && is_inside_obstacle(motion.position, ball.body.radius) {
             motion = motion_at(ball, left_at(horizon(ball.body)));
         }
-        set_motion(ball.index, Motion(clamp(motion.position, room.low, room.high), motion.velocity));
+        set_motion(ball.index, Motion(clamp(motion.position, bounds.low, bounds.high), motion.velocity));
     }
 }
 

@@ -5,6 +5,12 @@
 // that claims it, and an event happens if it holds all of its balls. So no ball takes two impulses at once, and the
 // result does not depend on the order of invocations.
 
+#import common/pair
+#import contacts/balls
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+
 // Among events at one time, the order is by the index times this, so that a row of balls does not go one by one.
 const SHUFFLE = 0x9e3779b1u;
 const UNSHUFFLE = 0x0e8b2f51u;

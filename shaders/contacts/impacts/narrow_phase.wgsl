@@ -1,5 +1,9 @@
 // The time of impact of two balls, from their paths alone.
 
+#import state/world
+#import contacts/balls
+#import contacts/impacts/path
+
 // In smaller radii: how far a ball's path is followed back past its start.
 const MAX_REWIND = 0.5;
 

@@ -1,6 +1,19 @@
 // A ball's path through the step. Its motion is stored as at the end of the step, as if nothing more were to happen,
 // and its status says since when and until when that holds. So a ball that meets nothing is never touched again.
 
+#import common/pair
+#import state/ball
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import obstacles/query
+#import flight/integrate
+#import flight/rules
+#import contacts/balls
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/grid
+
 // As shares of a small radius. A flight does not pause for a bounce within the first of its start, or for one so gentle
 // that it would cover less than the second in a step.
 const PAUSE_DISTANCE = 0.02;
@@ -70,7 +83,7 @@ fn is_open_path(start: Motion, end: vec2i, radius: f32, left: f32) -> bool {
 }
 
 fn is_inside_obstacle(position: vec2i, radius: f32) -> bool {
-    return HAS_OBSTACLES && is_blocked(position, vec2(0.0), radius - 2.0 * atlas.map.skin);
+    return HAS_OBSTACLES && is_blocked(position, vec2(0.0), radius - 2.0 * distance_field.grid.skin);
 }
 
 // The time until which one anchor holds a ball that has this `speed` with `left` s to go.
@@ -82,7 +95,7 @@ fn leg_end(level: Level, speed: f32, left: f32) -> u32 {
 // Its horizon is the next bounce, or as far as one anchor goes: a flight can only go on from where it paused.
 fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     let radius = ball.body.radius;
-    let room = room_for(radius);
+    let bounds = bounds_for(radius);
     let material = Material(inertia_of(ball.index, ball.body).retention, friction_of(ball.index));
     let small = min(radius, 2.0 * step.small_radius);
     let near = PAUSE_DISTANCE * small / max(length(start.velocity), 1e-20);
@@ -90,7 +103,7 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     // A horizon is rounded towards the start, so the bounce that it stands for may come a little after.
     let after = clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0);
     let pause = Pause(after, GENTLE_BOUNCE * small / step.duration, min(left_at(until), left));
-    let flight = fly_near(Motion(clamp(start.position, room.low, room.high), start.velocity), radius, material, left,
+    let flight = fly_near(Motion(clamp(start.position, bounds.low, bounds.high), start.velocity), radius, material, left,
         pause);
     var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
     body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);

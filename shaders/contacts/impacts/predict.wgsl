@@ -1,5 +1,18 @@
 // The first phase of a round: a ball finds its next event, and claims the balls that it needs.
 
+#import common/hash
+#import state/world
+#import contacts/balls
+#import contacts/queues
+#import contacts/step
+#import contacts/broad_phase/circles
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+#import contacts/broad_phase/strays
+#import contacts/impacts/encounter
+#import contacts/impacts/event
+#import contacts/impacts/path
+
 // A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair
 // by pair.
 const CROWD = 12u;
@@ -13,7 +26,7 @@ var<private> soonest_left: f32;
 var<private> merged: u32;
 
 // Ties go by a hash and then by the index, so the order of the calls makes no difference.
-fn meet(level: Level, other: u32) {
+fn narrow_phase(level: Level, other: u32) {
     let ball = ball_at(other);
     let encounter = encounter_of(seeker, ball);
     merged += u32(encounter.are_merged & (2.0 * ball.body.radius >= seeker.body.radius));

@@ -1,5 +1,18 @@
 // A ball's new path after an event.
 
+#import state/ball
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import obstacles/query
+#import obstacles/shape
+#import contacts/balls
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/reanchor
+#import contacts/impacts/collide
+#import contacts/impacts/path
+
 // In small radii: smaller balls' predictions still hold after a ball's path has moved by less than this.
 const SLIGHT_CHANGE = 0.02;
 
@@ -7,9 +20,9 @@ const SLIGHT_CHANGE = 0.02;
 fn way_out(position: vec2i, radius: f32) -> vec2f {
     var way = vec2(0.0);
     if !is_clear_of_obstacles(position, radius) {
-        var tour = tour_of(position, vec2(-radius), vec2(radius), true);
-        while go_on(&tour) {
-            let obstacle = obstacles[tour.index];
+        var query = query_box(position, vec2(-radius), vec2(radius), true);
+        while next_obstacle(&query) {
+            let obstacle = obstacles[query.index];
             let gap = gap_to(obstacle, offset_between(obstacle.position, position) + way);
             way += gap.normal * max(radius - gap.width, 0.0);
         }
@@ -20,8 +33,8 @@ fn way_out(position: vec2i, radius: f32) -> vec2f {
 // A path beside a surface is only rough, so a ball's `start` on it may be behind a wall, or `back` px from where its
 // energy is known. Its speed pays for any height that it gains by that, or an elastic pile would slowly warm up.
 fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
-    let room = room_for(radius);
-    let inside = clamp(start.position, room.low, room.high);
+    let bounds = bounds_for(radius);
+    let inside = clamp(start.position, bounds.low, bounds.high);
     let gain = dot(world.gravity, back + offset_between(inside, start.position));
     let squared_speed = max(dot(start.velocity, start.velocity), 1e-20);
     return Motion(inside, start.velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed - 2.0 * gain, 0.0)));

@@ -1,5 +1,15 @@
 // The second phase of a round: each event that holds its balls happens, and its balls are queued to predict again.
 
+#import contacts/balls
+#import contacts/queues
+#import contacts/step
+#import contacts/tags
+#import contacts/impacts/collide
+#import contacts/impacts/encounter
+#import contacts/impacts/event
+#import contacts/impacts/path
+#import contacts/impacts/redirect
+
 // In skins: how far ahead of the round's earliest event a ball may get before its path changes. Others may still have
 // to follow its new path backwards, and this bounds their error.
 const MAX_LEAD = 2.5;

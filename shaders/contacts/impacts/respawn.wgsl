@@ -1,6 +1,19 @@
 // A ball that has fallen out of a respawning floor waits there, out of sight, until its entrance is clear. Those that
 // wait lie side by side as they would at the top, so any number of them can enter at once.
 
+#import state/ball
+#import state/walls
+#import state/world
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/step
+#import contacts/tags
+#import contacts/broad_phase/circles
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+#import contacts/broad_phase/strays
+#import contacts/impacts/path
+
 // As a share of the radius: a ball this near the bottom has fallen out.
 const BOTTOM = 0.05;
 // In its stamp, where it tells the second pass from the first.
@@ -13,18 +26,18 @@ var<private> entrance: vec2i;
 var<private> own_radius: f32;
 var<private> is_taken: bool;
 
-fn meet(level: Level, other: u32) {
+fn narrow_phase(level: Level, other: u32) {
     is_taken |= length(offset_between(entrance, position_of(other))) < own_radius + body_of(other).radius;
 }
 
 fn visit(index: u32) {
     let body = body_of(index);
     let ball = motion_of(index);
-    let room = room_for(body.radius);
-    if (offset_between(ball.position, room.high).y > BOTTOM * body.radius) | (horizon(body) < END) | has(body, HELD) {
+    let bounds = bounds_for(body.radius);
+    if (offset_between(ball.position, bounds.high).y > BOTTOM * body.radius) | (horizon(body) < END) | has(body, HELD) {
         return;
     }
-    entrance = entrance_for(ball, room);
+    entrance = entrance_for(ball, bounds);
     if !ENTERS {
         own_radius = body.radius;
         searcher = index;

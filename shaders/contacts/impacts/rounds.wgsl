@@ -1,6 +1,15 @@
 // Runs the rounds of a step. The first few have a dispatch for each phase. Once few events are left, one workgroup goes
 // on by itself until there are none, so the host need not know how many rounds a step takes.
 
+#import contacts/counters
+#import contacts/queues
+#import contacts/tags
+#import contacts/broad_phase/search
+#import contacts/impacts/event
+#import contacts/impacts/path
+#import contacts/impacts/predict
+#import contacts/impacts/resolve
+
 // The invocations of a phase's workgroups, and of that one. No result depends on them.
 override LANES = 256u;
 override FINISHERS = 256u;

@@ -1,5 +1,12 @@
 // The first prediction of each free ball that begin.wgsl did not queue. It goes by cell, so that searches share memory.
 
+#import common/pair
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/broad_phase/table
+#import contacts/impacts/path
+#import contacts/impacts/predict
+
 fn visit(at: u32) {
     let entry = words_of(entries[at]);
     let index = entry.x & NOBODY;

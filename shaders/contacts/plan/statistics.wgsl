@@ -1,6 +1,17 @@
 // Measures what later ticks are planned from. Each invocation takes a run of balls, and writes totals over them and a
 // closer look at one. The host adds those up in a fixed order, so the result is repeatable.
 
+#import common/hash
+#import state/walls
+#import state/world
+#import contacts/balls
+#import contacts/counters
+#import contacts/notes
+#import contacts/queues
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/springs/load
+
 struct Sample {
     // Over the run. Speeds are in px/s; the third would take the held ball to the pointer in a tick.
     top_speed: f32,
@@ -33,7 +44,7 @@ struct Report {
     samples: array<Sample>,
 }
 
-@group(0) @binding(12) var<storage, read_write> report: Report;
+var<storage, read_write> report: Report;
 
 fn take_activity() {
     atomicStore(&report.activity.events, atomicExchange(&queues.counters.activity.events, 0u));

@@ -1,5 +1,8 @@
 // All the substeps of a step in one workgroup, for so few balls that a dispatch would cost more than its work.
 
+#import contacts/step
+#import contacts/springs/substep
+
 override LANES = 256u;
 override HAS_INBOXES = false;
 

@@ -5,12 +5,17 @@
 // Each is a plane, or a contact with a much larger or heavier ball. That one may have hundreds, so it lists none of
 // them, and gets their forces in its inbox.
 
-// The slab's lists, slot by slot, so that neighbouring invocations read neighbouring words.
-@group(0) @binding(11) var<storage, read_write> lists: array<Pair>;
+#import common/pair
+#import contacts/balls
+#import contacts/notes
+#import contacts/step
 
-const SLOTS = 12u;
+// The slab's lists, slot by slot, so that neighbouring invocations read neighbouring words.
+var<storage, read_write> lists: array<Pair>;
+
+const SLOTS = #host;
 // Peers differ in mass by no more than this.
-const PEER_MASS_RATIO = 32.0;
+const PEER_MASS_RATIO = #host;
 // The tangential spring's stiffness, over the normal one's.
 const TANGENTIAL_STIFFNESS = 0.25;
 // One count of an inbox moves its ball by this share of its radius in a substep.

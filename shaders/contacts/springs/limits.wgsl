@@ -1,5 +1,9 @@
 // What the impact stages must know of the springs.
 
+#import state/world
+#import contacts/step
+#import contacts/broad_phase/grid
+
 // Overlap that no force accounts for is undone at up to this many of the smaller radius a second.
 const PARTING_RATE = 4.0;
 

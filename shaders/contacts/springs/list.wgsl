@@ -3,6 +3,22 @@
 // A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact
 // that is past either ball's cutoff, so forces stay equal and opposite.
 
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/scratch
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/broad_phase/search
+#import contacts/springs/contact
+#import contacts/springs/limits
+#import contacts/springs/listed
+#import contacts/springs/look_ahead
+#import contacts/springs/outline
+#import contacts/springs/remember
+
 const MAX_TRIES = 9u;
 // About the largest cutoff that can be handed on.
 const FARTHEST = 12.0;
@@ -54,7 +70,7 @@ fn is_near(search: Search, slot: u32, counts: bool) -> bool {
     return is_other & (least < limit);
 }
 
-fn meet(level: Level, other: u32) {
+fn narrow_phase(level: Level, other: u32) {
     var is_wide = !is_on(level, own.radius);
     var is_wanted = true;
     var closeness = 0.0;
@@ -112,7 +128,7 @@ fn visit(index: u32) {
     }
     let free_slots = SLOTS - select(0u, 2u * step.reserved_planes, has(body, NEAR_SURFACE));
     own = Lister(index, body.radius, scratch_of(index).x, Outline(), false, NEVER);
-    set_shown(0u, index, fine_position(position_of(index), memory_of(index)) + look_ahead_of(velocity_of(index)));
+    set_look_ahead(0u, index, fine_position(position_of(index), memory_of(index)) + lead_of(velocity_of(index)));
 
     for (var tries = 1u; tries <= MAX_TRIES; tries++) {
         find_neighbours();

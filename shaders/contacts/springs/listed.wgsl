@@ -1,5 +1,11 @@
 // What list.wgsl hands on to update.wgsl, for each sprung ball.
 
+#import common/hash
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/scratch
+
 // A cutoff is handed on in 16 bits, which count in these from the least. It is rounded down by more than the stages'
 // closenesses can differ.
 const CUTOFF_UNIT = 1.0 / 4096.0;

@@ -1,5 +1,14 @@
 // The forces in a ball's list, as the last step left them.
 
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/notes
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/springs/contact
+#import contacts/springs/look_ahead
+
 // Sums over its compressed contacts. Each wide one counts twice, since the other ball does not list it.
 struct Load {
     contacts: f32,
@@ -14,7 +23,7 @@ struct Load {
 
 fn add_load(load: ptr<function, Load>, index: u32, contact: Contact, weight: f32) {
     if contact.other != NOBODY {
-        let offset = shown_offset(1u, index, contact.other) * step.px_per_fine;
+        let offset = look_ahead_offset(1u, index, contact.other) * step.px_per_fine;
         let distance = length(offset);
         let compression = max(contact.rest_length * step.px_per_fine - distance, 0.0);
         let substep = max(step.substep, 1e-9);

@@ -2,6 +2,10 @@
 // search for contacts loads one pair for each candidate. Both balls of a contact work from the same integers, and so
 // agree on it.
 
+#import common/pair
+#import contacts/step
+#import contacts/broad_phase/grid
+
 // Two balls list each other if the gap between them may fall below this share of the sum of their radii. However
 // anchors were rounded, the second share is left.
 const LIST_SKIN = 0.13;

@@ -1,5 +1,20 @@
 // Finds the walls and obstacles that a sprung ball may touch in this step.
 
+#import common/hash
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import obstacles/query
+#import obstacles/shape
+#import obstacles/surface
+#import contacts/balls
+#import contacts/notes
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/springs/contact
+#import contacts/springs/limits
+#import contacts/springs/look_ahead
+
 const MAX_PLANES = 3u;
 // A plane hides one behind it whose normal agrees to this cosine, unless it recedes from that one.
 const SAME_NORMAL = 0.99999;
@@ -31,17 +46,17 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
     nearest_planes = array(none, none, none);
     let position = position_of(index);
     let past = vec2f(in_fine_units(memory.remainder, dropped_bits())) * step.px_per_fine;
-    let room = room_for(radius);
-    let gaps = vec4(offset_between(room.low, position) + past, offset_between(position, room.high) - past);
+    let bounds = bounds_for(radius);
+    let gaps = vec4(offset_between(bounds.low, position) + past, offset_between(position, bounds.high) - past);
     consider_plane(Plane(vec2(1.0, 0.0), gaps.x, vec2(0.0)));
     consider_plane(Plane(vec2(0.0, 1.0), gaps.y, vec2(0.0)));
     consider_plane(Plane(vec2(-1.0, 0.0), gaps.z, vec2(0.0)));
     consider_plane(Plane(vec2(0.0, -1.0), gaps.w, vec2(0.0)));
 
     if !is_clear_of_obstacles(position, radius + margin) {
-        var tour = tour_of(position, vec2(-radius - margin), vec2(radius + margin), true);
-        while go_on(&tour) {
-            let obstacle = obstacles[tour.index];
+        var query = query_box(position, vec2(-radius - margin), vec2(radius + margin), true);
+        while next_obstacle(&query) {
+            let obstacle = obstacles[query.index];
             let gap = gap_to(obstacle, offset_between(obstacle.position, position) + past
                 + obstacle.velocity * step.duration);
             let clearance = clearance_of(gap, radius);

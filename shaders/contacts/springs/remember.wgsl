@@ -1,5 +1,10 @@
 // Writes a sprung ball's new list. A contact that was in the old one keeps what it remembers.
 
+#import common/pair
+#import contacts/balls
+#import contacts/notes
+#import contacts/springs/contact
+
 // Over the index of a neighbour that gets a wide entry.
 const WIDE = 1u << INDEX_BITS;
 

@@ -1,5 +1,13 @@
 // How planes hold a sprung ball. It does not rebound, or the bottom of a pile would never rest.
 
+#import common/pair
+#import state/world
+#import obstacles/shape
+#import obstacles/surface
+#import contacts/step
+#import contacts/tags
+#import contacts/springs/contact
+
 // The sine of the slope above which a plane is a side wall.
 const STEEP = 0.9;
 

@@ -1,6 +1,16 @@
 // One spring substep, by semi-implicit Euler. A ball with six contacts moves 88 bytes: its entries, its own constants,
 // and its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
 
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/step
+#import contacts/tags
+#import contacts/impacts/path
+#import contacts/springs/contact
+#import contacts/springs/look_ahead
+#import contacts/springs/slide
+
 override HAS_FRICTION = true;
 
 struct Pass {
@@ -14,7 +24,7 @@ var<private> now: Pass;
 
 fn compact_force(index: u32, ball: Sprung, own: vec2i, number: u32) -> vec2f {
     let contact = compact_of(index, ball, number);
-    return force_of(contact, vec2f(shown_of(now.parity, contact.other) - own), HAS_FRICTION);
+    return force_of(contact, vec2f(look_ahead_at(now.parity, contact.other) - own), HAS_FRICTION);
 }
 
 // Integers, so that the order of adding makes no difference.
@@ -32,7 +42,7 @@ fn advance(index: u32) {
     if (ball.inverse_mass == 0.0) | (now.collects & !receives) {
         return;
     }
-    let own = shown_of(now.parity, index);
+    let own = look_ahead_at(now.parity, index);
     let before = velocity_of(index);
 
     // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch
@@ -53,7 +63,7 @@ fn advance(index: u32) {
         if is_plane(words) {
             break;
         }
-        let push = force_of(unpack_wide(words), vec2f(shown_of(now.parity, words.x) - own), HAS_FRICTION);
+        let push = force_of(unpack_wide(words), vec2f(look_ahead_at(now.parity, words.x) - own), HAS_FRICTION);
         force += push;
         if !now.collects & any(push != vec2(0.0)) {
             push_on(words.x, -push);
@@ -79,7 +89,7 @@ fn advance(index: u32) {
         velocity = slid(index, first_plane, ball.wide, velocity);
     }
     velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
-    let shown_velocity = velocity + LOOK_AHEAD * (velocity - before);
-    set_shown(1u - now.parity, index, own + nearest(shown_velocity * (step.substep * step.fine_per_px)));
+    let look_ahead_velocity = velocity + LOOK_AHEAD * (velocity - before);
+    set_look_ahead(1u - now.parity, index, own + nearest(look_ahead_velocity * (step.substep * step.fine_per_px)));
     set_velocity(index, velocity);
 }

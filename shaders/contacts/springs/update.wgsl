@@ -6,6 +6,20 @@
 // damps the slow sway of a whole pile, which dashpots barely touch, and it acts between balls only, so momentum is
 // kept.
 
+#import common/pair
+#import state/world
+#import contacts/balls
+#import contacts/each_ball
+#import contacts/notes
+#import contacts/scratch
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/springs/contact
+#import contacts/springs/limits
+#import contacts/springs/listed
+#import contacts/springs/look_ahead
+#import contacts/springs/planes
+
 // As shares of the smaller radius. A ball stays pressed while another is within the first gap. It is crushed if its
 // mean overlap is above the second. A lasting compression above the third is reported.
 const TOUCHING_GAP = 0.2;
@@ -23,8 +37,8 @@ struct Updater {
     index: u32,
     listed: Listed,
     // The look-ahead position now, and where the last step left it.
-    shown: vec2i,
-    shown_before: vec2i,
+    look_ahead: vec2i,
+    last_look_ahead: vec2i,
     // s; 0 for a warm start.
     last_substep: f32,
 }
@@ -44,9 +58,9 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let other = contact.other;
     let listed = listed_of(other);
     let radii = vec2(own.listed.radius, listed.radius);
-    let offset = vec2f(shown_of(0u, other) - own.shown);
+    let offset = vec2f(look_ahead_at(0u, other) - own.look_ahead);
     let distance = length(offset);
-    let last_distance = length(vec2f(shown_of(1u, other) - own.shown_before));
+    let last_distance = length(vec2f(look_ahead_at(1u, other) - own.last_look_ahead));
     let smaller = min(radii.x, radii.y) * step.fine_per_px;
     let depth = (radii.x + radii.y) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
@@ -67,10 +81,10 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     // A rise in force sets the balls moving at about that compression in each substep, so those that parted fast enough
     // in the last step get none.
     let parting = max(PARTING_RATE * step.duration * smaller + min(before, 0.0), 0.0) * (step.substep / step.duration);
-    var creep = min(shortfall * step.relaxation, parting + FASTEST_RISE * compression);
+    var relaxation = min(shortfall * step.relaxation, parting + FASTEST_RISE * compression);
     // Less than one count would be rounded away.
-    creep = select(creep, sign(creep) * max(abs(creep), length_unit), abs(shortfall) > 2.0 * length_unit);
-    compression = min(compression + creep, depth);
+    relaxation = select(relaxation, sign(relaxation) * max(abs(relaxation), length_unit), abs(shortfall) > 2.0 * length_unit);
+    compression = min(compression + relaxation, depth);
 
     let angle = angle_of(offset);
     let limit = step.contact_friction * max(compression, 0.0)
@@ -100,7 +114,7 @@ fn visit(index: u32) {
         return;
     }
     let last_substep = bitcast<f32>(atomicLoad(&queues.counters.last_substep));
-    let own = Updater(index, listed_of(index), shown_of(0u, index), shown_of(1u, index), last_substep);
+    let own = Updater(index, listed_of(index), look_ahead_at(0u, index), look_ahead_at(1u, index), last_substep);
     let level = level_for(body.radius);
     let inverse_mass = inertia_of(index, body).inverse_mass;
     let scales = scales_for(inverse_mass, level);

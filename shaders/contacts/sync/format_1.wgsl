@@ -1,7 +1,17 @@
 // Takes up the solver's state from a snapshot of format 1, so that a pile keeps its forces and its friction.
 //
-// The host has put that format's arrays where they fit: each ball's inverse mass, id and material in `shown`, its
+// The host has put that format's arrays where they fit: each ball's inverse mass, id and material in `look_aheads`, its
 // radius and flags in `bodies`, its count of loaded substeps in the handover, and its twelve contacts in `lists`.
+
+#import common/pair
+#import common/workgroup
+#import state/world
+#import contacts/balls
+#import contacts/notes
+#import contacts/step
+#import contacts/broad_phase/grid
+#import contacts/springs/contact
+#import contacts/springs/look_ahead
 
 // The first pass, after which adopt.wgsl fetches the rest of each ball from the store.
 @compute @workgroup_size(WORKGROUP)
@@ -12,7 +22,7 @@ fn take_balls(@builtin(global_invocation_id) at: vec3u) {
         let radius = body_of(index).radius;
         let has_list = (handover_of(index).y >> 16u) > 0u && radius > 0.0;
         set_body(index, Body(abs(radius), select(0u, PRESSED | SPRUNG, has_list)));
-        set_memory(index, Memory(words_of(shown[2u * index]).y, vec2(0), 0u, 0u));
+        set_memory(index, Memory(words_of(look_aheads[2u * index]).y, vec2(0), 0u, 0u));
     }
 }
 
@@ -21,10 +31,10 @@ fn take_balls(@builtin(global_invocation_id) at: vec3u) {
 fn converted(index: u32, words: vec2u, mass: f32) -> Contact {
     let other = words.x & NOBODY;
     let force = bitcast<f32>(((words.y >> 16u) << 15u) | ((words.x >> INDEX_BITS) << 9u));
-    let grip = f32(bitcast<i32>(words.y << 16u)) / 2147418112.0;
+    let friction_share = f32(bitcast<i32>(words.y << 16u)) / 2147418112.0;
     let offset = offset_between(position_of(index), position_of(other)) * step.fine_per_px;
     let compression = force * step.substep * step.substep / (step.stiffness * mass) * step.fine_per_px;
-    let turned = grip * step.contact_friction * compression
+    let turned = friction_share * step.contact_friction * compression
         / max(stretch_per_angle(offset, 1.0 / max(length(offset), 1e-20)), 1e-30);
     return Contact(other, mass, length(offset) + compression, angle_of(offset) - i32(clamp(turned, -1e9, 1e9)));
 }
@@ -60,5 +70,5 @@ fn take_contacts(@builtin(global_invocation_id) at: vec3u) {
         }
     }
     set_memory(index, memory);
-    set_shown(1u, index, fine_position(position_of(index), memory));
+    set_look_ahead(1u, index, fine_position(position_of(index), memory));
 }

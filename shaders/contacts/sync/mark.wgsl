@@ -1,8 +1,11 @@
 // Marks the balls that have not been erased, for a prefix sum that gives them their new indices.
 
-@group(0) @binding(8) var<storage, read_write> cells: array<u32>;
-@group(0) @binding(13) var<storage, read> stored_radii: array<f32>;
+#import state/ball
+#import state/store
+#import contacts/sync/stored
+
+var<storage, read_write> cells: array<u32>;
 
 fn exchange(index: u32, in_chunk: u32) {
-    cells[index] = u32(is_there(stored_radii[in_chunk]));
+    cells[index] = u32(exists(radii[in_chunk]));
 }

@@ -1,6 +1,9 @@
 // For the stages that visit the solver's balls on behalf of one chunk of the store.
 
-@group(0) @binding(12) var<storage, read> chunk: Chunk;
+#import state/store
+#import contacts/each_ball
+#import contacts/notes
+#expects exchange
 
 fn visit(index: u32) {
     let in_chunk = id_of(index) - chunk.first_id;

@@ -4,17 +4,16 @@ use std::mem::offset_of;
 
 use wgpu::Buffer;
 
-use super::layout::{self, Counters, INDEX_BITS, SEGMENT_WORDS, SEGMENTS, SLOTS, Step};
+use super::layout::{self, Counters, Step};
 use crate::Result;
-use crate::gpu::{Gpu, Part, Scan, WORKGROUP};
-use crate::sim::layout::World;
+use crate::gpu::{Gpu, NamedBuffer, Part, Scan};
+use crate::shaders::constants::{SEGMENT_BITS, SEGMENT_WORDS, SLOTS, WORKGROUP};
+use crate::sim::common::layout::World;
+use crate::sim::state::fields::{LIST_BYTES, PAIR_BYTES, SOLVER_COLUMNS};
 
-/// One element of a column.
-const PAIR_BYTES: u64 = 8;
 /// The lists of the balls in one dispatch, which bounds its time. wgpu takes memory in blocks of 128 or 256 MiB, which
 /// buffers of this size fill without gaps.
 const MAX_SLAB_BYTES: u64 = 128 << 20;
-const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
 /// With one level, and with several. A large ball searches long rows, and in a small table those share their keys.
 const MIN_KEYS: (u32, u32) = (64, 1 << 14);
 /// The second table has a node for each this many balls, and a head for each few keys of the first.
@@ -27,41 +26,6 @@ const MIN_HEADS: u32 = 1 << 12;
 const BALLS_PER_SAMPLE: u32 = 256;
 const MIN_SAMPLES: u32 = 1536;
 
-/// All of [`Buffers`]: five buffers of two columns, the list, the entries and nodes, the queues, and the two tables.
-pub const BYTES_PER_BALL: u64 = 5 * 2 * PAIR_BYTES + LIST_BYTES + 10 + 12 + 8;
-
-/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so a buffer of two
-/// columns must fit in one binding.
-pub fn most_balls(gpu: &Gpu) -> u64 {
-    (gpu.largest_binding() / (2 * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
-}
-
-/// A column that lasts from tick to tick, and so moves with its ball and is saved.
-#[derive(Clone, Copy, Debug)]
-pub struct Lasting {
-    /// Of its section in a snapshot.
-    pub name: &'static str,
-    /// As the shaders call it.
-    pub buffer: &'static str,
-    pub column: u32,
-    /// It means nothing for a ball that springs do not move.
-    pub is_for_springs: bool,
-}
-
-const fn lasting(name: &'static str, buffer: &'static str, column: u32, is_for_springs: bool) -> Lasting {
-    Lasting { name, buffer, column, is_for_springs }
-}
-
-/// All of them but the slots of the lists.
-pub const LASTING: [Lasting; 7] = [
-    lasting("contacts.positions", "motions", 0, false),
-    lasting("contacts.velocities", "motions", 1, false),
-    lasting("contacts.bodies", "bodies", 0, false),
-    lasting("contacts.inertias", "bodies", 1, false),
-    lasting("contacts.frictions", "tags", 1, false),
-    lasting("contacts.ids", "notes", 0, false),
-    lasting("contacts.shown", "shown", 1, true),
-];
 const LISTS: &str = "contacts.lists";
 const LAST_SUBSTEP: &str = "contacts.last_substep";
 const LAST_SUBSTEP_WORD: u32 = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
@@ -113,7 +77,7 @@ impl Buffers {
         let heads = (keys / KEYS_PER_HEAD).max(MIN_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(MIN_NODES).min(most_pairs - capacity);
         let queue_words =
-            (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads + SEGMENTS * SEGMENT_WORDS;
+            (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads + (SEGMENT_WORDS << SEGMENT_BITS);
         let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
 
         let mut named = vec![
@@ -121,8 +85,8 @@ impl Buffers {
             ("entries", pairs(capacity + nodes)?),
             ("queues", gpu.storage::<u32>("the contacts", queue_words)?),
         ];
-        for name in ["motions", "bodies", "tags", "notes", "shown"] {
-            named.push((name, pairs(2 * capacity)?));
+        for columns in SOLVER_COLUMNS.chunk_by(|a, b| a.buffer == b.buffer) {
+            named.push((columns[0].buffer, pairs(columns.len() as u32 * capacity)?));
         }
         Ok(Self {
             world: gpu.uniform(&World::default())?,
@@ -138,13 +102,14 @@ impl Buffers {
         })
     }
 
-    /// One that is not a slab's own, by its name in the shaders.
+    /// All that are not a slab's own.
+    pub fn shared(&self) -> impl Iterator<Item = NamedBuffer<'_>> {
+        self.named.iter().map(|(name, buffer)| (*name, buffer)).chain([("world", &self.world), ("step", &self.step)])
+    }
+
+    /// One of those, by its name in the shaders.
     pub fn named(&self, name: &str) -> &Buffer {
-        match name {
-            "world" => &self.world,
-            "step" => &self.step,
-            _ => self.named.iter().find(|(own, _)| *own == name).map(|(_, buffer)| buffer).expect("a solver's buffer"),
-        }
+        self.shared().find(|(own, _)| *own == name).map(|(_, buffer)| buffer).expect("a solver's buffer")
     }
 
     /// For a slab of `count` balls. It never falls as the count rises.
@@ -177,16 +142,18 @@ impl Buffers {
 
     /// The name and the size in bytes of each of [`Self::sections`], for `count` balls.
     pub fn section_sizes(count: u32) -> impl Iterator<Item = (&'static str, u64)> {
-        let columns = LASTING.iter().map(move |column| (column.name, u64::from(count) * PAIR_BYTES));
+        let columns =
+            SOLVER_COLUMNS.iter().filter_map(move |column| Some((column.section?, u64::from(count) * PAIR_BYTES)));
         columns.chain([(LISTS, u64::from(count) * LIST_BYTES), (LAST_SUBSTEP, size_of::<f32>() as u64)])
     }
 
     /// What is carried from tick to tick, in a form that depends on neither the capacity nor the size of a slab.
     pub fn sections(&self) -> Vec<Vec<Part>> {
-        let columns = LASTING.map(|it| vec![column(self.named(it.buffer), it.column, self.capacity, self.count)]);
+        let lasting = SOLVER_COLUMNS.iter().filter(|it| it.section.is_some());
+        let columns = lasting.map(|it| vec![column(self.named(it.buffer), it.number, self.capacity, self.count)]);
         let last_substep =
             Part::new(self.named("queues"), LAST_SUBSTEP_WORD..LAST_SUBSTEP_WORD + 1, size_of::<f32>() as u64);
-        columns.into_iter().chain([self.list_parts().collect(), vec![last_substep]]).collect()
+        columns.chain([self.list_parts().collect(), vec![last_substep]]).collect()
     }
 
     /// The first slot of all the balls, then the second, and so on.

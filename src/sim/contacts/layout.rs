@@ -4,18 +4,6 @@ use glam::{IVec2, UVec2, Vec2};
 
 use crate::gpu::twins;
 
-pub const INDEX_BITS: u32 = 26;
-pub const SLOTS: u32 = 12;
-pub const MAX_LEVELS: usize = 32;
-pub const PLACE_BITS: u32 = 6;
-pub const COUNTED_ROUNDS: usize = 24;
-pub const SEGMENTS: u32 = 8;
-pub const SEGMENT_WORDS: u32 = 32;
-pub const OVERLAP_TURNS: u32 = 8;
-pub const PEER_MASS_RATIO: f32 = 32.0;
-pub const MAX_SUBSTEP_TRAVEL: f32 = 0.4;
-pub const LEG_SHARE: f32 = 0.85;
-
 twins! {
     Step {
         _unread: [u32; 4], levels: [Level; 32], held_target: IVec2, fine_shift: UVec2, ids: UVec2, first_index: u32,

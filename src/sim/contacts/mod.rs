@@ -15,7 +15,7 @@ mod sync;
 
 use glam::DVec2;
 
-pub use buffers::{BYTES_PER_BALL, most_balls};
+pub use broad_phase::Overlap;
 pub use sync::{Format1, Saved};
 
 use self::broad_phase::{Levels, OverlapMeter, Reorder, Sort, StillGrid, Totals};
@@ -25,16 +25,15 @@ use self::layout::Step;
 use self::plan::{Gauge, Plan, Planner, Setting, deepest_overlap, stiffness_for};
 use self::springs::{Springs, Variant};
 use self::stage::{Stage, Wiring};
-use super::fixtures::Stirrer;
-use super::space::world_uniform;
-use super::{Overlap, Store};
+use super::common::{self, world_uniform};
+use super::obstacles::Kinematics;
+use super::state::Store;
 use crate::Result;
 use crate::gpu::{Gpu, Recorder};
-use crate::scene::TICKS_PER_SECOND;
+use crate::shaders::constants::TICK;
 
 /// The limit of work. A scene that needs more substeps in a tick stops with [`crate::Error::PastLimit`].
 pub const MAX_SUBSTEPS: u32 = 8192;
-const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The held ball's id, and where it is wanted.
 pub type Held = Option<(u32, DVec2)>;
@@ -50,7 +49,7 @@ pub struct Contacts {
     was_recorded: bool,
     buffers: Buffers,
     constants: Vec<(&'static str, f64)>,
-    stirrer: Option<Stirrer>,
+    kinematics: Option<Kinematics>,
     sort: Sort,
     impacts: Impacts,
     /// Compiled at the start under gravity, and otherwise when they are first needed.
@@ -71,14 +70,14 @@ impl Contacts {
 
     fn wire(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
         let own = [("HAS_LEVELS", (levels.count() > 1).into()), ("BOUNDS_LOOPS", gpu.bounds_loops().into())];
-        let constants = [&store.fixtures.constants()[..], &own].concat();
+        let constants = [&store.obstacles.constants()[..], &own].concat();
         let wiring = Wiring { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {
             gpu: gpu.clone(),
             planner: Planner::default(),
             plan: Plan::idle(levels.small),
             was_recorded: false,
-            stirrer: store.fixtures.stirrer(gpu, &buffers.world),
+            kinematics: store.obstacles.kinematics(gpu, &buffers.world),
             sort: Sort::for_step(wiring, false),
             impacts: Impacts::new(wiring, store),
             springs: None,
@@ -130,7 +129,7 @@ impl Contacts {
             contact_friction: store.world.contact_friction,
             deepest_overlap: deepest_overlap(&store.world),
             // A moving obstacle may drive a ball into a corner.
-            reserved_planes: 2 + u32::from(self.stirrer.is_some()),
+            reserved_planes: 2 + u32::from(self.kinematics.is_some()),
             loosens: plan.loosens.into(),
             substeps: plan.substeps,
             patience: plan.patience,
@@ -139,7 +138,7 @@ impl Contacts {
         };
         self.gpu.write(&buffers.step, &step);
         let world = world_uniform(&store.world, store.space, plan.steps);
-        self.gpu.write(&buffers.world, &super::layout::World { has_contacts: 1, ..world });
+        self.gpu.write(&buffers.world, &common::layout::World { has_contacts: 1, ..world });
     }
 
     fn compile_springs(&mut self, store: &Store) {
@@ -167,8 +166,8 @@ impl Contacts {
             count: store.count,
             small_radius: self.levels.small,
             smallest_radius: self.levels.smallest,
-            obstacle_speed: store.fixtures.fastest(),
-            least_steps: store.fixtures.steps(),
+            obstacle_speed: store.obstacles.fastest(),
+            least_steps: store.obstacles.steps(),
             is_holding: held.is_some(),
         };
         let had_springs = self.plan.substeps > 0;
@@ -181,7 +180,7 @@ impl Contacts {
             self.compile_springs(store);
         }
         let springs = self.springs.as_ref().filter(|_| self.plan.substeps > 0);
-        let step: Vec<_> = (self.stirrer.iter().map(Stirrer::dispatch))
+        let step: Vec<_> = (self.kinematics.iter().map(Kinematics::dispatch))
             .chain(self.impacts.begin(&self.buffers))
             .chain(springs.map_or(&self.sort, |springs| &springs.sort).run(&self.buffers))
             .chain(springs.into_iter().flat_map(|springs| springs.run(&self.buffers, &self.plan)))

@@ -1,9 +1,10 @@
 //! A contact kernel, bound to the solver's buffers by the names that its shader gives them.
 
-use wgpu::{BindGroup, Buffer};
+use wgpu::BindGroup;
 
 use super::buffers::Buffers;
-use crate::gpu::{Dispatch, Gpu, Kernel, Program, Source, WORKGROUP};
+use crate::gpu::{Dispatch, Gpu, Kernel, NamedBuffer, Program};
+use crate::shaders::constants::WORKGROUP;
 
 /// On a software driver.
 const BALLS_EACH: u32 = 8;
@@ -46,14 +47,14 @@ pub struct Wiring<'a> {
 /// What one stage has of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extras<'a> {
-    pub buffers: &'a [(&'a str, &'a Buffer)],
+    pub buffers: &'a [NamedBuffer<'a>],
     pub constants: &'a [(&'static str, f64)],
     /// The column of look-ahead positions that it reads.
     pub parity: usize,
 }
 
 impl<'a> Extras<'a> {
-    pub fn buffers(buffers: &'a [(&'a str, &'a Buffer)]) -> Self {
+    pub fn buffers(buffers: &'a [NamedBuffer<'a>]) -> Self {
         Self { buffers, ..Self::default() }
     }
 
@@ -64,31 +65,26 @@ impl<'a> Extras<'a> {
 
 impl Wiring<'_> {
     /// A shader that ends in each_ball.wgsl. Its time counts towards `name`.
-    pub fn each_ball(&self, name: &'static str, source: Source, extras: Extras) -> Stage {
-        self.shaped(name, source, "each_ball", Shape::on(self.gpu, BALLS_EACH), extras)
+    pub fn each_ball(&self, name: &'static str, path: &'static str, extras: Extras) -> Stage {
+        self.shaped(name, path, "each_ball", Shape::on(self.gpu, BALLS_EACH), extras)
     }
 
     /// An entry point whose shader declares `LANES`.
-    pub fn shaped(&self, name: &'static str, source: Source, entry: &str, shape: Shape, extras: Extras) -> Stage {
+    pub fn shaped(&self, name: &'static str, path: &'static str, entry: &str, shape: Shape, extras: Extras) -> Stage {
         let own = [("LANES", shape.lanes.into()), ("BALLS_EACH", shape.turns.into())];
         let constants = &[extras.constants, &own].concat();
-        Stage { shape, ..self.entry(name, source, entry, Extras { constants, ..extras }) }
+        Stage { shape, ..self.entry(name, path, entry, Extras { constants, ..extras }) }
     }
 
     /// Any other entry point.
-    pub fn entry(&self, name: &'static str, source: Source, entry: &str, extras: Extras) -> Stage {
-        let program = Program::as_declared(self.gpu, source);
-        let constants = self.constants.iter().chain(extras.constants).filter(|(name, _)| source.has_override(name));
+    pub fn entry(&self, name: &'static str, path: &'static str, entry: &str, extras: Extras) -> Stage {
+        let program = Program::compute(self.gpu, path);
         let bind = |slab: &super::buffers::Slab| {
-            let find = |name: &str| match extras.buffers.iter().find(|(own, _)| *own == name) {
-                Some((_, buffer)) => *buffer,
-                None if name == "slab" => &slab.uniforms[extras.parity],
-                None if name == "lists" || name == "column_data" => &slab.lists,
-                None => self.buffers.named(name),
-            };
-            program.bind(&source.bindings().map(|(name, _)| find(name)).collect::<Vec<_>>())
+            // Sorting moves a slab's lists unless it is given another buffer to move.
+            let own = [("slab", &slab.uniforms[extras.parity]), ("lists", &slab.lists), ("column_data", &slab.lists)];
+            program.bind(extras.buffers.iter().copied().chain(own).chain(self.buffers.shared()))
         };
-        let kernel = program.kernel_with(entry, &constants.copied().collect::<Vec<_>>());
+        let kernel = program.kernel_with(entry, &[self.constants, extras.constants].concat());
         Stage { name, kernel, shape: Shape::PLAIN, slabs: self.buffers.slabs.iter().map(bind).collect() }
     }
 }

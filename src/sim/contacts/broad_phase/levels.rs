@@ -3,8 +3,9 @@
 use glam::{UVec2, Vec2};
 
 use crate::scene::{Sizes, World};
-use crate::sim::contacts::layout::{Level, MAX_LEVELS, PLACE_BITS};
-use crate::sim::space::Space;
+use crate::shaders::constants::{MAX_LEVELS, PLACE_BITS};
+use crate::sim::common::Space;
+use crate::sim::contacts::layout::Level;
 
 /// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that
 /// touch it.
@@ -75,8 +76,8 @@ impl Levels {
     }
 
     /// The grid in which small balls have this `skin`, for a table of `keys` cells, which is a power of two.
-    pub fn grid(&self, world: &World, space: Space, keys: u32, skin: f32) -> [Level; MAX_LEVELS] {
-        let mut levels = [Level::default(); MAX_LEVELS];
+    pub fn grid(&self, world: &World, space: Space, keys: u32, skin: f32) -> [Level; MAX_LEVELS as usize] {
+        let mut levels = [Level::default(); MAX_LEVELS as usize];
         for (index, (level, &top)) in levels.iter_mut().zip(&self.tops).enumerate() {
             let skin = skin.max(MIN_SKIN * top).max(4.0 / space.units_per_px.min_element() as f32);
             // Places are square, and at least four position units wide.

@@ -8,13 +8,12 @@ mod overlap;
 mod reorder;
 
 pub use levels::Levels;
-pub use overlap::{OverlapMeter, Totals};
+pub use overlap::{Overlap, OverlapMeter, Totals};
 pub use reorder::Reorder;
 
 use super::buffers::Buffers;
 use super::stage::{Extras, Stage, Wiring};
 use crate::gpu::Dispatch;
-use crate::shaders;
 
 /// How many keys one invocation clears.
 const KEYS_EACH: u32 = 32;
@@ -40,13 +39,13 @@ impl Sort {
     /// One that `ranks` puts each cell's entries in a repeatable order.
     fn new(wiring: Wiring, outlines: bool, ranks: bool) -> Self {
         let constants = &[("OUTLINES", outlines.into()), ("RANKS", ranks.into())];
-        let stage = |source| wiring.each_ball("broad phase", source, Extras::constants(constants));
-        Self { fill: stage(shaders::FILL), rank: ranks.then(|| stage(shaders::RANK)) }
+        let stage = |path| wiring.each_ball("neighbour grid", path, Extras::constants(constants));
+        Self { fill: stage("contacts/broad_phase/fill"), rank: ranks.then(|| stage("contacts/broad_phase/rank")) }
     }
 
     pub fn run<'a>(&'a self, buffers: &'a Buffers) -> impl Iterator<Item = Dispatch<'a>> {
         let rank = self.rank.iter().flat_map(|rank| rank.all(buffers));
-        buffers.cells.dispatches("broad phase").chain(self.fill.all(buffers)).chain(rank)
+        buffers.cells.dispatches("neighbour grid").chain(self.fill.all(buffers)).chain(rank)
     }
 }
 
@@ -61,9 +60,9 @@ pub struct StillGrid {
 impl StillGrid {
     pub fn new(wiring: Wiring) -> Self {
         Self {
-            anchor: wiring.each_ball("broad phase", shaders::ANCHOR, Extras::default()),
+            anchor: wiring.each_ball("neighbour grid", "contacts/broad_phase/anchor", Extras::default()),
             sort: Sort::new(wiring, false, true),
-            clear: wiring.entry("broad phase", shaders::CLEAR, "clear", Extras::default()),
+            clear: wiring.entry("neighbour grid", "contacts/broad_phase/clear", "clear", Extras::default()),
         }
     }
 

@@ -3,13 +3,22 @@
 use wgpu::Buffer;
 
 use super::StillGrid;
-use crate::gpu::{Gpu, Readback, Recorder, Timer, WORKGROUP};
+use crate::Result;
+use crate::gpu::{Gpu, Readback, Recorder, Timer};
 use crate::scene::World;
-use crate::sim::Overlap;
+use crate::shaders::constants::{OVERLAP_TURNS, WORKGROUP};
 use crate::sim::contacts::buffers::Buffers;
-use crate::sim::contacts::layout::{OVERLAP_TURNS, OverlapSum};
+use crate::sim::contacts::layout::OverlapSum;
 use crate::sim::contacts::stage::{Extras, Stage, Wiring};
-use crate::{Result, shaders};
+
+/// How much the balls overlap each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Overlap {
+    /// How many pairs do.
+    pub pairs: u64,
+    /// The mean over those pairs, as a share of the smaller radius. With no pairs it is 0.
+    pub mean: f64,
+}
 
 /// The sums of [`OverlapSum`].
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +55,12 @@ impl OverlapMeter {
     pub fn new(wiring: Wiring) -> Result<Self> {
         let invocations = wiring.buffers.slabs[0].capacity.div_ceil(OVERLAP_TURNS).next_multiple_of(WORKGROUP);
         let sums = wiring.gpu.storage::<OverlapSum>("the overlaps", invocations)?;
-        let add_up = wiring.entry("overlap", shaders::OVERLAP, "overlap", Extras::buffers(&[("overlap_sums", &sums)]));
+        let add_up = wiring.entry(
+            "overlap",
+            "contacts/broad_phase/overlap",
+            "overlap",
+            Extras::buffers(&[("overlap_sums", &sums)]),
+        );
         Ok(Self { add_up, readback: Readback::new(wiring.gpu, sums.size())?, sums })
     }
 

@@ -1,13 +1,15 @@
 //! Moving the balls to new indices.
 
 use super::StillGrid;
+use crate::Result;
 use crate::gpu::Dispatch;
-use crate::sim::contacts::buffers::{Buffers, LASTING};
-use crate::sim::contacts::layout::{Column, SLOTS};
+use crate::shaders::constants::SLOTS;
+use crate::sim::contacts::buffers::Buffers;
+use crate::sim::contacts::layout::Column;
 use crate::sim::contacts::stage::{Extras, Stage, Wiring};
-use crate::{Result, shaders};
+use crate::sim::state::fields::SOLVER_COLUMNS;
 
-const NAME: &str = "reorder";
+const NAME: &str = "sorting";
 
 /// Takes one column out to its new order, and back.
 #[derive(Debug)]
@@ -26,20 +28,21 @@ pub struct Reorder {
 
 impl Reorder {
     pub fn new(wiring: Wiring) -> Result<Self> {
-        let route = |entry| wiring.entry(NAME, shaders::ROUTE, entry, Extras::default());
+        let route = |entry| wiring.entry(NAME, "contacts/broad_phase/route", entry, Extras::default());
         // Without a `buffer`, the column is a slot of each slab's lists.
         let mover = |buffer: Option<&str>, number, is_for_springs| {
             let column = wiring.gpu.uniform(&Column { number, is_list: buffer.is_none().into() })?;
             let data = buffer.map(|name| ("column_data", wiring.buffers.named(name)));
             let buffers: Vec<_> = data.into_iter().chain([("column", &column)]).collect();
-            let stage = |entry| wiring.entry(NAME, shaders::REORDER, entry, Extras::buffers(&buffers));
+            let stage = |entry| wiring.entry(NAME, "contacts/broad_phase/reorder", entry, Extras::buffers(&buffers));
             Ok(Mover { stages: ["send", "receive"].map(stage), is_for_springs })
         };
-        let columns = LASTING.iter().map(|it| mover(Some(it.buffer), it.column, it.is_for_springs));
+        let lasting = SOLVER_COLUMNS.iter().filter(|it| it.section.is_some());
+        let columns = lasting.map(|it| mover(Some(it.buffer), it.number, it.is_for_springs));
         Ok(Self {
             by_grid: ["find_full_cells", "by_grid"].map(route),
             by_marks: route("by_marks"),
-            rename: wiring.each_ball(NAME, shaders::RENAME, Extras::default()),
+            rename: wiring.each_ball(NAME, "contacts/broad_phase/rename", Extras::default()),
             movers: columns.chain((0..SLOTS).map(|slot| mover(None, slot, true))).collect::<Result<_>>()?,
         })
     }

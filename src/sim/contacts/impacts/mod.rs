@@ -8,8 +8,7 @@ use super::plan::Plan;
 use super::stage::{Extras, Shape, Stage, Wiring};
 use crate::gpu::Dispatch;
 use crate::scene::Floor;
-use crate::shaders;
-use crate::sim::Store;
+use crate::sim::state::Store;
 
 const NAME: &str = "impacts";
 /// However few events are expected, a round has an invocation for each this many balls. That bounds the loop of each if
@@ -35,23 +34,23 @@ pub struct Impacts {
 
 impl Impacts {
     pub fn new(wiring: Wiring, store: &Store) -> Self {
-        let map = store.fixtures.named_map();
+        let map = store.obstacles.buffers();
         let with = |constants| Extras { constants, ..Extras::buffers(&map) };
         // A software driver runs a workgroup's waves one after another, so idle ones cost time.
         let finishers = [("FINISHERS", if wiring.gpu.is_software() { 32.0 } else { 256.0 })];
         let bounds_loops = wiring.gpu.bounds_loops();
         let shape = Shape::on(wiring.gpu, EVENTS_EACH);
-        let round = |entry| wiring.shaped(NAME, shaders::ROUNDS, entry, shape, with(&finishers));
+        let round = |entry| wiring.shaped(NAME, "contacts/impacts/rounds", entry, shape, with(&finishers));
         let passes = [[("ENTERS", 0.0)], [("ENTERS", 1.0)]];
         let respawn = passes.iter().filter(|_| store.world.floor == Floor::Respawn);
         Self {
-            begin: wiring.each_ball("flight", shaders::BEGIN, with(&[])),
-            sweep: wiring.each_ball("narrow phase", shaders::SWEEP, with(&[])),
+            begin: wiring.each_ball("flight", "contacts/impacts/begin", with(&[])),
+            sweep: wiring.each_ball("finding impacts", "contacts/impacts/sweep", with(&[])),
             predict: round("predict_phase"),
             resolve: round("resolve_phase"),
             finish: round("finish"),
-            respawn: respawn.map(|pass| wiring.each_ball("respawn", shaders::RESPAWN, with(pass))).collect(),
-            end: wiring.entry(NAME, shaders::END, "end", with(&[])),
+            respawn: respawn.map(|pass| wiring.each_ball("respawn", "contacts/impacts/respawn", with(pass))).collect(),
+            end: wiring.entry(NAME, "contacts/impacts/end", "end", with(&[])),
             balls_per_event: if bounds_loops { MAX_BALLS_EACH.1 } else { MAX_BALLS_EACH.0 } / shape.turns,
         }
     }

@@ -12,9 +12,9 @@ pub use statistics::{Gauge, Loads, Motions, Readings, Rounds, Statistics};
 pub use stiffness::{Stiffness, deepest_overlap, firmness_for, stiffness_for};
 
 use self::stiffness::{MAX_LASTING_SHARE, share_for};
-use super::layout::{LEG_SHARE, MAX_SUBSTEP_TRAVEL, PEER_MASS_RATIO};
-use super::{MAX_SUBSTEPS, TICK};
+use super::MAX_SUBSTEPS;
 use crate::scene::World;
+use crate::shaders::constants::{LEG_SHARE, MAX_SUBSTEP_TRAVEL, PEER_MASS_RATIO, TICK};
 use crate::{Error, Result};
 
 /// In small radii. A thicker skin means longer searches, and a thinner one more steps.

@@ -3,12 +3,12 @@
 use wgpu::Buffer;
 
 use super::Plan;
+use crate::Result;
 use crate::gpu::{Readback, Recorder};
-use crate::sim::contacts::TICK;
+use crate::shaders::constants::{MAX_LEVELS, TICK};
 use crate::sim::contacts::buffers::Buffers;
-use crate::sim::contacts::layout::{Activity, MAX_LEVELS, Sample};
+use crate::sim::contacts::layout::{Activity, Sample};
 use crate::sim::contacts::stage::{Extras, Shape, Stage, Wiring};
-use crate::{Result, shaders};
 
 /// The usual speed leaves out this share of the balls, and at least this many. Those get longer paths of their own.
 const FAST_SHARE: f32 = 0.03;
@@ -146,7 +146,8 @@ impl Gauge {
             })
         };
         let (shape, own) = (Shape::on(wiring.gpu, 1), [("report", &report)]);
-        let measure = wiring.shaped("statistics", shaders::STATISTICS, "statistics", shape, Extras::buffers(&own));
+        let measure =
+            wiring.shaped("statistics", "contacts/plan/statistics", "statistics", shape, Extras::buffers(&own));
         Ok(Self { measure, ticks: [slot()?, slot()?], edit: slot()?, report, is_edited: false })
     }
 
@@ -247,13 +248,13 @@ fn added_up(planned: &Statistics, activity: &Activity, samples: &[Sample]) -> St
     let balls = sum(|it| it.weight).max(1.0);
 
     // The contacts and their overlap for each level, and last for all.
-    let mut levels = [[0.0_f32; 2]; MAX_LEVELS + 1];
+    let mut levels = [[0.0_f32; 2]; MAX_LEVELS as usize + 1];
     for sample in samples {
-        for level in [(sample.level as usize).min(MAX_LEVELS - 1), MAX_LEVELS] {
+        for level in [(sample.level as usize).min(MAX_LEVELS as usize - 1), MAX_LEVELS as usize] {
             levels[level] = [levels[level][0] + sample.contacts, levels[level][1] + sample.overlap];
         }
     }
-    let enough = MIN_CONTACTS.min(levels[MAX_LEVELS][0]).max(1.0);
+    let enough = MIN_CONTACTS.min(levels[MAX_LEVELS as usize][0]).max(1.0);
     let means = levels.iter().filter(|[contacts, _]| *contacts >= enough).map(|[contacts, overlap]| overlap / contacts);
     let over = |stress: f64| (sum(|it| it.pressed_potential) / stress.max(f64::MIN_POSITIVE)).min(1e20) as f32;
     let speed_of_lightest = |energy: f32| (2.0 * energy * most(|it| it.most_inverse_mass)).sqrt().min(1e20);

@@ -6,9 +6,10 @@
 
 use std::collections::VecDeque;
 
+use super::Setting;
 use super::statistics::Statistics;
-use super::{Setting, TICK};
 use crate::scene::World;
+use crate::shaders::constants::TICK;
 
 /// A contact's angular frequency times the substep, squared. With the look-ahead's damping, much more is unstable.
 const STIFFNESS: f32 = 0.72;

@@ -7,8 +7,7 @@ use super::buffers::Buffers;
 use super::plan::Plan;
 use super::stage::{Extras, Shape, Stage, Wiring};
 use crate::gpu::Dispatch;
-use crate::shaders;
-use crate::sim::Store;
+use crate::sim::state::Store;
 
 /// Up to this many balls take all their substeps in one workgroup: on a GPU, and on a software driver.
 const TINY: (u32, u32) = (512, 2500);
@@ -33,15 +32,15 @@ pub struct Springs {
     substeps: [Vec<Stage>; 2],
     /// For a scene that one workgroup can take.
     all_substeps: Option<Stage>,
-    hand_back: [Stage; 2],
+    write_back: [Stage; 2],
 }
 
 impl Springs {
     pub fn new(wiring: Wiring, store: &Store, variant: Variant) -> Self {
-        let buffers = &store.fixtures.named_map();
+        let buffers = &store.obstacles.buffers();
         let pass = |parity, collects: bool| {
             let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("COLLECTS", collects.into())];
-            wiring.each_ball("springs", shaders::SUBSTEP, Extras { buffers, constants, parity })
+            wiring.each_ball("springs", "contacts/springs/one_substep", Extras { buffers, constants, parity })
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
         let shape = Shape::on(wiring.gpu, 1);
@@ -49,17 +48,22 @@ impl Springs {
         let is_tiny = wiring.buffers.capacity <= most.min(wiring.buffers.slabs[0].capacity);
         let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("HAS_INBOXES", variant.has_inboxes.into())];
         let extras = Extras { buffers, constants, parity: 0 };
-        let hand_back =
-            |parity| wiring.each_ball("contact lists", shaders::HAND_BACK, Extras { parity, ..Extras::default() });
+        let write_back = |parity| {
+            wiring.each_ball(
+                "contact lists",
+                "contacts/springs/write_back",
+                Extras { parity, ..Extras::buffers(buffers) },
+            )
+        };
         Self {
             variant,
             sort: Sort::for_step(wiring, true),
-            list: wiring.each_ball("contact lists", shaders::LIST, Extras::default()),
-            update: wiring.each_ball("contact lists", shaders::UPDATE, Extras::buffers(buffers)),
+            list: wiring.each_ball("contact lists", "contacts/springs/list", Extras::default()),
+            update: wiring.each_ball("contact lists", "contacts/springs/update", Extras::buffers(buffers)),
             substeps: [0, 1].map(passes),
             all_substeps: is_tiny
-                .then(|| wiring.shaped("springs", shaders::ALL_SUBSTEPS, "all_substeps", shape, extras)),
-            hand_back: [0, 1].map(hand_back),
+                .then(|| wiring.shaped("springs", "contacts/springs/all_substeps", "all_substeps", shape, extras)),
+            write_back: [0, 1].map(write_back),
         }
     }
 
@@ -70,6 +74,6 @@ impl Springs {
         let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
         ([&self.list, &self.update].into_iter().chain(substeps).flat_map(|stage| stage.all(buffers)))
             .chain(fused.map(|stage| stage.once(1, cost)))
-            .chain(self.hand_back[count % 2].all(buffers))
+            .chain(self.write_back[count % 2].all(buffers))
     }
 }

@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 
+use crate::Result;
 use crate::gpu::Part;
-use crate::sim::Store;
+use crate::shaders::constants::TICK;
 use crate::sim::contacts::plan::{Plan, Planner, Readings, Stiffness};
 use crate::sim::contacts::stage::Extras;
-use crate::sim::contacts::{Contacts, MAX_SUBSTEPS, TICK};
-use crate::{Result, shaders};
+use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
+use crate::sim::state::Store;
 
 /// What is still of use in its header.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -36,7 +37,8 @@ impl Contacts {
     /// Where that share goes: motions, traits, bodies, statuses and lists.
     pub fn format_1_parts(&self) -> Vec<Part> {
         let (buffers, count) = (&self.buffers, self.buffers.count);
-        let whole = [("motions", 0, 16), ("shown", 0, 16), ("bodies", 0, 8), ("notes", buffers.capacity, 8)];
+        let whole =
+            [("sorted_motions", 0, 16), ("look_aheads", 0, 16), ("bodies", 0, 8), ("notes", buffers.capacity, 8)];
         let whole = whole.map(|(name, first, size)| Part::new(buffers.named(name), first..first + count, size));
         whole.into_iter().chain(buffers.list_parts()).collect()
     }
@@ -55,11 +57,11 @@ impl Contacts {
     pub fn convert_format_1(&mut self, store: &Store) {
         self.between_ticks(store, 0..store.next_id, None);
         let run = |entry| {
-            let stage = self.wiring().entry("edit", shaders::FORMAT_1, entry, Extras::default());
+            let stage = self.wiring().entry("edit", "contacts/sync/format_1", entry, Extras::default());
             self.submit(stage.all(&self.buffers));
         };
         run("take_balls");
-        self.run_for_chunks(store, shaders::ADOPT);
+        self.run_for_chunks(store, "contacts/sync/adopt");
         run("take_contacts");
         self.aim(store, None);
     }

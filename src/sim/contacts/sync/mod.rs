@@ -14,35 +14,29 @@ pub use format_1::Format1;
 pub use saved::Saved;
 
 use super::broad_phase::Levels;
-use super::buffers::{Buffers, most_balls};
+use super::buffers::Buffers;
 use super::layout::Step;
 use super::plan::{Loads, Plan, Planner, Readings, Stiffness, firmness_for};
 use super::stage::{Extras, Stage, Wiring};
-use super::{Contacts, Held, TICK};
-use crate::gpu::{Dispatch, Recorder, Source, Timer};
+use super::{Contacts, Held};
+use crate::Result;
+use crate::gpu::{Dispatch, Recorder, Timer};
 use crate::scene::Sizes;
-use crate::sim::store::Chunk;
-use crate::sim::{Field, Store, check_fit};
-use crate::{Result, shaders};
+use crate::shaders::constants::TICK;
+use crate::sim::state::Store;
+use crate::sim::state::budget::{check_fit, solver_limit};
 
-/// What a shader that works for one chunk of the store may bind of it.
-fn buffers_of(chunk: &Chunk) -> Vec<(&'static str, &Buffer)> {
-    let fields = [
-        ("stored_motions", Field::Motion),
-        ("stored_radii", Field::Radius),
-        ("stored_materials", Field::Material),
-        ("stored_masses", Field::Mass),
-    ];
-    fields.into_iter().map(|(name, field)| (name, &chunk[field])).chain([("chunk", &chunk.uniform)]).collect()
-}
-
-fn for_chunks(wiring: Wiring, store: &Store, name: &'static str, source: Source) -> Vec<Stage> {
-    store.chunks.iter().map(|chunk| wiring.each_ball(name, source, Extras::buffers(&buffers_of(chunk)))).collect()
+fn for_chunks(wiring: Wiring, store: &Store, name: &'static str, path: &'static str) -> Vec<Stage> {
+    store
+        .chunks
+        .iter()
+        .map(|chunk| wiring.each_ball(name, path, Extras::buffers(&Vec::from_iter(chunk.buffers()))))
+        .collect()
 }
 
 /// The stages that copy every ball's motion to the store. Only they run often enough to be bound ahead.
 pub fn publishers(wiring: Wiring, store: &Store) -> Vec<Stage> {
-    for_chunks(wiring, store, "publish", shaders::PUBLISH)
+    for_chunks(wiring, store, "copying", "contacts/sync/publish")
 }
 
 impl Contacts {
@@ -50,8 +44,8 @@ impl Contacts {
         Recorder::new(&self.gpu, None, &mut Timer::off()).dispatch(work);
     }
 
-    fn run_for_chunks(&self, store: &Store, source: Source) {
-        self.submit(for_chunks(self.wiring(), store, "edit", source).iter().flat_map(|stage| stage.all(&self.buffers)));
+    fn run_for_chunks(&self, store: &Store, path: &'static str) {
+        self.submit(for_chunks(self.wiring(), store, "edit", path).iter().flat_map(|stage| stage.all(&self.buffers)));
     }
 
     /// Sets the uniforms, with the `ids` to take from the store. Any that are appended go last.
@@ -80,7 +74,7 @@ impl Contacts {
         self.buffers.set_last_substep(&self.gpu, if firmness.is_some() { 0.0 } else { TICK });
         if let Some(firmness) = firmness {
             self.planner.stiffness = Stiffness::known(firmness);
-            self.submit(self.wiring().each_ball("edit", shaders::PRESS, Extras::default()).all(&self.buffers));
+            self.submit(self.wiring().each_ball("edit", "contacts/sync/press", Extras::default()).all(&self.buffers));
         }
         if store.world.gravity != Vec2::ZERO {
             self.compile_springs(store);
@@ -118,7 +112,7 @@ impl Contacts {
     /// Takes up balls that were changed in the store.
     pub fn adopt(&mut self, store: &Store, ids: Range<u32>, held: Held) {
         self.between_ticks(store, ids, held);
-        self.run_for_chunks(store, shaders::ADOPT);
+        self.run_for_chunks(store, "contacts/sync/adopt");
         self.aim(store, held);
     }
 
@@ -132,10 +126,15 @@ impl Contacts {
     fn load(&self, store: &Store, ids: Range<u32>, held: Held) {
         self.between_ticks(store, ids, held);
         for chunk in &store.chunks {
-            let append = self.wiring().entry("edit", shaders::APPEND, "append", Extras::buffers(&buffers_of(chunk)));
+            let append = self.wiring().entry(
+                "edit",
+                "contacts/sync/append",
+                "append",
+                Extras::buffers(&Vec::from_iter(chunk.buffers())),
+            );
             self.submit([append.once(chunk.count, chunk.count)]);
         }
-        self.run_for_chunks(store, shaders::ADOPT);
+        self.run_for_chunks(store, "contacts/sync/adopt");
     }
 
     pub fn drop_erased(&mut self, store: &Store, held: Held) {
@@ -144,7 +143,7 @@ impl Contacts {
     }
 
     fn compact(&mut self, store: &Store) {
-        self.run_for_chunks(store, shaders::MARK);
+        self.run_for_chunks(store, "contacts/sync/mark");
         self.submit(self.reorder.compact(&self.buffers, &self.still_grid));
         self.buffers.set_count(&self.gpu, store.count);
         self.between_ticks(store, 0..0, None);
@@ -156,7 +155,7 @@ impl Contacts {
         if needed <= self.capacity().into() {
             return Ok(());
         }
-        let wanted = (needed + needed / 2).min(most_balls(&self.gpu)).max(needed);
+        let wanted = (needed + needed / 2).min(solver_limit(&self.gpu)).max(needed);
         let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.count())?;
         roomier.set_count(&self.gpu, self.buffers.count);
         let parts = [&self.buffers, &roomier].map(|buffers| buffers.sections().concat());
@@ -179,8 +178,8 @@ impl Contacts {
 
     pub fn write_pressures(&self, store: &Store, recorder: &mut Recorder, targets: &[Buffer]) {
         for (chunk, target) in store.chunks.iter().zip(targets) {
-            let buffers = [("chunk", &chunk.uniform), ("pressures", target)];
-            let stage = self.wiring().each_ball("tint", shaders::PRESSURE, Extras::buffers(&buffers));
+            let buffers = Vec::from_iter(chunk.buffers().chain([("tints", target)]));
+            let stage = self.wiring().each_ball("colouring", "contacts/sync/pressure", Extras::buffers(&buffers));
             recorder.dispatch(stage.all(&self.buffers));
         }
     }

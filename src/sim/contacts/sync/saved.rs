@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::gpu::Part;
-use crate::sim::Store;
+use crate::shaders::constants::COUNTED_ROUNDS;
 use crate::sim::contacts::buffers::Buffers;
-use crate::sim::contacts::layout::COUNTED_ROUNDS;
 use crate::sim::contacts::plan::{Loads, Motions, Plan, Planner, Readings, Rounds, Statistics, Stiffness};
 use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
+use crate::sim::state::Store;
 
 /// Declares a stored struct, and its conversions to and from a struct of the solver that has the same fields today.
 macro_rules! stored {
@@ -84,7 +84,8 @@ impl Saved {
         }
         let SavedTick { steps, substeps, .. } = self.last_tick;
         let are_rounds_sound = |SavedRounds { sizes, left_over, .. }: &SavedRounds| {
-            sizes.len() <= COUNTED_ROUNDS && sizes.iter().chain([left_over]).all(|&events| events <= self.capacity)
+            sizes.len() <= COUNTED_ROUNDS as usize
+                && sizes.iter().chain([left_over]).all(|&events| events <= self.capacity)
         };
         count <= self.capacity
             && serde_json::to_value(self).is_ok_and(|all| is_in_range(&all))

@@ -1,0 +1,21 @@
+// Marks the sites at which a new ball would overlap one of a chunk.
+
+#import common/workgroup
+#import state/ball
+#import state/store
+#import state/world
+#import edit/sites
+
+@compute @workgroup_size(WORKGROUP)
+fn test_sites(@builtin(global_invocation_id) at: vec3u) {
+    let position = unpack_position(motions[at.x][0]);
+    let radius = radii[at.x];
+    let outside = offset_between(clamp(position, all_sites.low, all_sites.high), position);
+    if at.x < chunk.count && exists(radius) && length(outside) < radius {
+        for (var site = 0u; site < all_sites.count; site++) {
+            if length(offset_between(position, sites[site].position)) < radius + sites[site].radius {
+                atomicStore(&sites[site].is_taken, 1u);
+            }
+        }
+    }
+}

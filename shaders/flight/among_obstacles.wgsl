@@ -1,0 +1,167 @@
+// How a ball moves where there are obstacles as well as walls, by the rules of rules.wgsl.
+//
+// An obstacle is convex, so the ball cannot reach it before it reaches the plane that touches it at its nearest point.
+// The ball flies to the first such plane, and looks again. On a flat side that is exact, on a curve it converges
+// quickly, and at no speed can it pass through.
+
+#import common/pair
+#import state/ball
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import obstacles/query
+#import obstacles/shape
+#import obstacles/surface
+#import flight/rules
+
+// A ball that has looked this often in a tick or step waits for the next. It keeps its velocity.
+const MAX_SWEEPS = 48u;
+// In fine cells: the longest way between two looks, which bounds the obstacles in each.
+const LONGEST_LEG = 32.0;
+
+// One stretch of steady acceleration, and what ends it.
+struct Leg {
+    ball: Motion,
+    acceleration: vec2f,
+    time: f32,
+    // What the ball is hitting now. The leg then takes no time.
+    hit: Surface,
+}
+
+fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
+    let relative = (*leg).ball.velocity - surface.velocity;
+    let parting = dot(relative, surface.normal) + PARALLEL * (abs(relative.x) + abs(relative.y));
+    let pull = dot((*leg).acceleration, surface.normal) + PARALLEL * (abs(world.gravity.x) + abs(world.gravity.y));
+    // A hop that is too low to measure is not made.
+    if gap <= distance_field.grid.skin / 2.0 && (parting < 0.0 || parting * parting < -2.0 * pull * distance_field.grid.skin) {
+        let hit = (*leg).hit;
+        if (*leg).time > 0.0 || parting < dot((*leg).ball.velocity - hit.velocity, hit.normal) {
+            (*leg).time = 0.0;
+            (*leg).hit = surface;
+        }
+        return;
+    }
+    let squared = parting * parting - 2.0 * pull * max(gap, 0.0);
+    if squared > 0.0 && min(parting, pull) < 0.0 {
+        let speed = sqrt(squared);
+        (*leg).time = min((*leg).time, select((parting + speed) / -pull, 2.0 * gap / (speed - parting), parting < 0.0));
+    }
+}
+
+// While the ball is `crushed`, obstacles stop it but do not push it, so one that moves may pass over it.
+fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: bool) {
+    let ball = (*leg).ball;
+    let bounds = bounds_for(radius);
+    let walls = vec4f(vec4(ball.position - bounds.low, bounds.high - ball.position)) * world.px_per_unit.xyxy;
+    consider(leg, walls.x, Surface(vec2(1.0, 0.0), vec2(0.0)));
+    consider(leg, walls.y, Surface(vec2(0.0, 1.0), vec2(0.0)));
+    consider(leg, walls.z, Surface(vec2(-1.0, 0.0), vec2(0.0)));
+    if world.respawns == 0 {
+        consider(leg, walls.w, Surface(vec2(0.0, -1.0), vec2(0.0)));
+    }
+
+    let fastest = length(ball.velocity) + length((*leg).acceleration) * (*leg).time;
+    let longest = max(LONGEST_LEG * distance_field.grid.cell, clearance_around(ball.position) - radius);
+    (*leg).time = min((*leg).time, longest / max(fastest, 1e-20));
+    let time = (*leg).time;
+    let way = (ball.velocity + 0.5 * (*leg).acceleration * time) * time;
+    // The parabola stays this close to its chord.
+    let reach = radius + length((*leg).acceleration) * time * time / 8.0 + 2.0 * distance_field.grid.skin;
+    var query = query_box(ball.position, min(way, vec2(0.0)) - reach, max(way, vec2(0.0)) + reach, true);
+    while next_obstacle(&query) {
+        let obstacle = obstacles[query.index];
+        let offset = offset_between(obstacle.position, ball.position) + obstacle.velocity * time_left;
+        let chord = way - obstacle.velocity * time;
+        let miss = offset + chord * saturate(-dot(offset, chord) / max(dot(chord, chord), 1e-20));
+        let bound = length(obstacle.half_size) + obstacle.rounding + reach;
+        if dot(miss, miss) <= bound * bound {
+            let gap = gap_to(obstacle, offset);
+            let width = clearance_of(gap, radius);
+            let push = select(exit_speed(width), -max(dot(obstacle.velocity, gap.normal), 0.0), crushed);
+            consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * push));
+        }
+    }
+}
+
+// Moves a ball to the end of the tick or step, which is `duration` away. It bounces, rolls and rests.
+fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
+    let bounds = bounds_for(radius);
+    let least_speed = sqrt(2.0 * length(world.gravity) * distance_field.grid.skin);
+    var ball = start;
+    var time_left = duration;
+    var support = Surface();
+    var is_wedged = false;
+    var crushed = false;
+    var was_supported = false;
+    query_work = 0u;
+    for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
+        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
+        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), is_wedged);
+        leg.acceleration = pull * world.drag_easing;
+        let along = perpendicular(support.normal);
+        let speed = dot(ball.velocity - support.velocity, along);
+        var stop_time = NEVER;
+        if dot(pull, support.normal) < 0.0 {
+            let rolling = select(speed, 0.0, abs(speed) <= PARALLEL * length(support.velocity));
+            let downhill = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x;
+            let rate = downhill * world.drag_easing;
+            leg.acceleration = along * rate;
+            stop_time = select(NEVER, -rolling / rate, rolling * rate < 0.0);
+            leg.time = min(leg.time, stop_time);
+        }
+        find_next_surface(&leg, radius, time_left, crushed);
+
+        let way = (ball.velocity + 0.5 * leg.acceleration * leg.time) * leg.time;
+        ball.position = clamp(ball.position + nearest(way * world.units_per_px), bounds.low, bounds.high);
+        ball.velocity = select(ball.velocity + leg.acceleration * leg.time, support.velocity, leg.time >= stop_time);
+        time_left = select(time_left - leg.time, pause.time_left, leg.time == time_left - pause.time_left);
+        if fell_out(ball, bounds) {
+            return Flight(respawned(ball, bounds), 0.0, true);
+        }
+        let hit = leg.hit;
+        if all(hit.normal == vec2(0.0)) {
+            continue;
+        }
+
+        let relative = ball.velocity - hit.velocity;
+        let impact = -dot(relative, hit.normal);
+        let is_late = duration - time_left > pause.after;
+        if is_late && impact > pause.above {
+            return Flight(ball, time_left, was_supported);
+        }
+        was_supported |= is_late & (abs(dot(hit.normal, world.gravity)) > 1e-3 * length(world.gravity));
+        let across = perpendicular(hit.normal);
+        let sliding = dot(relative, across);
+        // Between two that close on it, a ball would otherwise gain speed without bound.
+        let is_rattling = sweep > MAX_SWEEPS / 4u && any(hit.velocity != vec2(0.0));
+        let kept = select(kept_speed(impact, material.retention), 0.0, is_rattling);
+        if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
+            ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
+            support = Surface();
+            is_wedged = false;
+            continue;
+        }
+        was_supported = true;
+        ball.velocity = hit.velocity + across * sliding;
+
+        let leaving = dot(ball.velocity - support.velocity, support.normal);
+        let sine = dot(across, support.normal);
+        let is_pinched = leaving < -PARALLEL * abs(sliding);
+        if abs(sine) < MIN_WEDGE && dot(hit.normal, support.normal) < 0.0 && is_pinched {
+            crushed = true;
+            is_wedged = true;
+            ball.velocity = vec2(0.0);
+            support = Surface();
+            continue;
+        }
+        let in_the_corner = wedged_between(hit, support);
+        if abs(sine) > 1e-3 && (is_pinched || distance(ball.velocity, in_the_corner) <= least_speed) {
+            ball.velocity = in_the_corner;
+            let pull_on_hit = world.gravity - hit.normal * min(dot(world.gravity, hit.normal), 0.0);
+            is_wedged = dot(pull_on_hit, support.normal) < 0.0;
+        }
+        support = hit;
+    }
+    // A ball that ran out of looks stood still for the rest of the time.
+    return Flight(ball, pause.time_left, was_supported || time_left > pause.time_left);
+}

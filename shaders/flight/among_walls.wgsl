@@ -1,0 +1,89 @@
+// Flight that can meet only the walls. They lie along the axes, so each axis has its next event in closed form.
+
+#import common/pair
+#import state/ball
+#import state/walls
+#import state/world
+#import flight/rules
+
+// After this many events in a tick, a ball that hits a wall waits on it until the next. It keeps its velocity.
+const MAX_EVENTS = 32u;
+
+// The first wall that a parabola meets, on each axis.
+struct Impact {
+    time: vec2f,
+    // Into the wall.
+    speed: vec2f,
+    high: vec2<bool>,
+}
+
+fn next_impact(ball: Motion, acceleration: vec2f, bounds: Bounds) -> Impact {
+    let gap_low = vec2f(ball.position - bounds.low) * world.px_per_unit;
+    let gap_high = vec2f(bounds.high - ball.position) * world.px_per_unit;
+    // Arrival speeds come from the energy, so a bounce neither gains nor loses any.
+    let squared_low = ball.velocity * ball.velocity - 2.0 * acceleration * gap_low;
+    let squared_high = ball.velocity * ball.velocity + 2.0 * acceleration * gap_high;
+    let turns_back = (squared_low <= vec2(0.0)) & (acceleration > vec2(0.0));
+    let high = select(turns_back, squared_high > vec2(0.0), ball.velocity > vec2(0.0));
+
+    let speed = sqrt(max(select(squared_low, squared_high, high), vec2(0.0)));
+    let approach = select(-ball.velocity, ball.velocity, high);
+    // Of the two forms of the root, each takes the one that does not subtract near-equal numbers.
+    let approaching = approach > vec2(0.0);
+    let above = select(speed - approach, 2.0 * select(gap_low, gap_high, high), approaching);
+    let below = select(abs(acceleration), speed + approach, approaching);
+    return Impact(select(vec2(NEVER), above / max(below, vec2(1e-20)), speed > vec2(0.0)), speed, high);
+}
+
+// The velocity with which a ball leaves each wall of an impact.
+fn rebound(impact: Impact, retention: f32) -> vec2f {
+    let speed = vec2(kept_speed(impact.speed.x, retention), kept_speed(impact.speed.y, retention));
+    let too_low = (speed <= world.least_rebound) & (impact.high == (world.gravity > vec2(0.0)));
+    return select(select(speed, -speed, impact.high), vec2(0.0), too_low | (speed == vec2(0.0)));
+}
+
+// Moves a ball for `duration`, from event to event: an impact, or friction bringing it to a stop.
+// Between events its acceleration is constant.
+fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
+    let bounds = bounds_for(radius);
+    var ball = start;
+    var was_supported = false;
+    var time_left = duration;
+    var waiting = vec2(false);
+    for (var event = 0u; event < MAX_EVENTS + 4u && time_left > pause.time_left; event++) {
+        let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
+        let rolling = supported.yx;
+        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
+        let friction = select(vec2(0.0), vec2(material.friction), rolling);
+        let acceleration = after_friction(pull, ball.velocity, friction) * world.drag_easing;
+
+        let impact = next_impact(ball, acceleration, bounds);
+        let slowing = rolling & (sign(ball.velocity) * acceleration < vec2(0.0));
+        let stop_time = select(vec2(NEVER), abs(ball.velocity) / max(abs(acceleration), vec2(1e-20)), slowing);
+        let event_time = select(min(impact.time, stop_time), vec2(NEVER), waiting);
+        let time = min(time_left - pause.time_left, min(event_time.x, event_time.y));
+        let happens = event_time <= vec2(time);
+        let hits = happens & (impact.time <= stop_time);
+
+        let moving = select(vec2(time), vec2(0.0), waiting);
+        let step = (ball.velocity + 0.5 * acceleration * moving) * moving * world.units_per_px;
+        let flown = clamp(ball.position + nearest(step), bounds.low, bounds.high);
+        ball.position = select(flown, select(bounds.low, bounds.high, impact.high), hits);
+        let is_late = duration - time_left + time > pause.after;
+        was_supported = any(supported) | (is_late & was_supported);
+        if is_late & any(hits & (impact.speed > vec2(pause.above))) {
+            ball.velocity += acceleration * moving;
+            return Flight(ball, time_left - time, was_supported);
+        }
+        was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
+        let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
+        ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
+        waiting |= hits & vec2(event >= MAX_EVENTS);
+        time_left = select(time_left - time, pause.time_left, time == time_left - pause.time_left);
+
+        if fell_out(ball, bounds) {
+            return Flight(respawned(ball, bounds), 0.0, true);
+        }
+    }
+    return Flight(ball, pause.time_left, was_supported);
+}

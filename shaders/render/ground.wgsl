@@ -1,0 +1,46 @@
+// Fills the target: the ground, the walls, and over them the balls that were splatted.
+
+#import render/view
+
+var<storage, read> splats: array<vec4u>;
+
+const WALL_COLOR = vec3(0.085, 0.11, 0.2);
+// In logical pixels. The strip inside shows where the walls are when the world fills the target.
+const WALL_OUTSIDE = 3.0;
+const WALL_INSIDE = 1.0;
+const SURROUND_BRIGHTNESS = 0.35;
+
+@vertex
+fn whole_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return clip_position(corner_of(vertex) * vec2f(view.size));
+}
+
+// Where no ball is splatted, the target is cleared to the ground's colour, and only these four strips are drawn.
+@vertex
+fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) side: u32) -> @builtin(position) vec4f {
+    let size = vec2f(view.size);
+    let inset = vec4(1.0, 1.0, -1.0, -1.0) * (WALL_INSIDE * view.line_scale + 1.0);
+    let inside = clamp(view.walls + inset, vec4(0.0), size.xyxy);
+    let is_side = vec4(side) == vec4(0u, 1u, 2u, 3u);
+    let low = select(vec2(0.0), inside.zw, is_side.zw);
+    return clip_position(mix(low, select(size, inside.xy, is_side.xy), corner_of(vertex)));
+}
+
+fn ground_at(pixel: vec2f) -> vec3f {
+    let outside = outside_walls(pixel);
+    let with_wall = mix(color_of(view.background), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
+    let surround = color_of(view.background) * SURROUND_BRIGHTNESS;
+    return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));
+}
+
+@fragment
+fn bare_ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    return vec4(for_target(ground_at(at.xy)), 1.0);
+}
+
+@fragment
+fn ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
+    let light = vec4f(splats[splat_index(vec2u(at.xy))]);
+    let cover = 1.0 - exp(-light.a / DEPTH_ONE);
+    return vec4(for_target(mix(ground_at(at.xy), light.rgb / max(light.a, 1.0), cover)), 1.0);
+}

@@ -1,0 +1,99 @@
+// Draws the obstacles, and the player with its face and feet.
+
+#import obstacles/player_state
+#import obstacles/shape
+#import render/view
+
+// Of what is not solid.
+const GHOST_OPACITY = 0.14;
+// In pixels: the thinnest still show, and the lit edge is this wide.
+const MIN_HALF_WIDTH = 0.5;
+const EDGE = 2.0;
+// As shares of the player's half height.
+const LEG = 0.3;
+const EYE = 0.13;
+const INK = vec3(0.01, 0.012, 0.03);
+const HURT_COLOR = vec3(1.0, 0.05, 0.03);
+
+struct Patch {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) index: u32,
+    @location(1) @interpolate(flat) color: vec3f,
+}
+
+fn patch_for(index: u32, vertex: u32) -> Patch {
+    let obstacle = obstacles[index];
+    let centre = on_screen(obstacle.position);
+    let across = perpendicular(obstacle.axis);
+    // Cut to what could be on the target, because an obstacle seen from very close is too large to rasterise exactly.
+    let middle = vec2f(view.size) / 2.0 - centre;
+    let seen = vec2(dot(middle, obstacle.axis), dot(middle, across));
+    let reach = length(vec2f(view.size)) / 2.0;
+    let extent = (obstacle.half_size + obstacle.rounding) * view.zoom + 1.5;
+    let local = clamp((corner_of(vertex) * 2.0 - 1.0) * extent, seen - reach, seen + reach);
+    return Patch(clip_position(centre + local.x * obstacle.axis + local.y * across), index, color_of(obstacle.look));
+}
+
+@vertex
+fn obstacle_patch(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Patch {
+    return patch_for(instance + 1u, vertex);
+}
+
+@vertex
+fn player_patch(@builtin(vertex_index) vertex: u32) -> Patch {
+    return patch_for(0u, vertex);
+}
+
+fn cover_at(gap: Gap) -> f32 {
+    return saturate(0.5 - gap.width * view.zoom);
+}
+
+@fragment
+fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
+    var obstacle = obstacles[at.index];
+    let half_width = min(obstacle.half_size.x, obstacle.half_size.y) + obstacle.rounding;
+    obstacle.rounding += max(MIN_HALF_WIDTH / view.zoom - half_width, 0.0);
+    let gap = gap_to(obstacle, (at.position.xy - on_screen(obstacle.position)) / view.zoom);
+    let edge = saturate(EDGE * view.line_scale + 0.5 + gap.width * view.zoom);
+    let lit = at.color * (1.0 + edge * (0.2 - 0.55 * gap.normal.y));
+    let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, (obstacle.look & SOLID) != 0u);
+    let cover = cover_at(gap) * saturate(0.5 - outside_walls(at.position.xy));
+    return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover);
+}
+
+// The share of a pixel at `offset` px that an upright rounded box covers.
+fn blob(offset: vec2f, extent: vec2f, rounding: f32) -> f32 {
+    var shape = Obstacle();
+    shape.axis = vec2(1.0, 0.0);
+    shape.rounding = min(rounding, min(extent.x, extent.y));
+    shape.half_size = extent - shape.rounding;
+    return cover_at(gap_to(shape, offset));
+}
+
+@fragment
+fn player_pixel(at: Patch) -> @location(0) vec4f {
+    let player = obstacles[0];
+    let offset = (at.position.xy - on_screen(player.position)) / view.zoom;
+    let extent = player.half_size + player.rounding;
+    let unit = min(extent.x, extent.y);
+    let color = mix(at.color, HURT_COLOR, f32((player_data.hurt / 4u) & 1u));
+
+    // The feet pass each other, and the one that comes forward is lifted.
+    let angle = 6.2831853 * player_data.stride;
+    let forward = select(1.0, -1.0, player_data.facing.x < 0.0);
+    var feet = 0.0;
+    for (var side = -1.0; side < 2.0; side += 2.0) {
+        let lift = select(0.0, max(side * forward * sin(angle), 0.0), player_data.stride != 0.0);
+        let foot = vec2(-0.42 * side * cos(angle) * extent.x, extent.y - (0.6 + 0.7 * lift) * LEG * unit);
+        feet = max(feet, blob(offset - foot, vec2(0.27, 0.6 * LEG) * unit, 0.15 * unit));
+    }
+    // A round one stays round, and the whole stays within its outline.
+    let lifted = 0.5 * LEG * unit;
+    let trunk = extent - lifted * vec2(f32(player.rounding > 0.0), 1.0);
+    let body = blob(offset + vec2(0.0, lifted), trunk, max(player.rounding, 0.25 * unit));
+    let gaze = offset - (player_data.facing * vec2(0.36, 0.25) * unit - vec2(0.0, 0.3 * extent.y));
+    let eyes = blob(vec2(abs(gaze.x) - 0.24 * unit, gaze.y), vec2(EYE, 1.5 * EYE) * unit, unit);
+
+    let behind = vec4(for_target(0.45 * color), 1.0) * feet;
+    return mix(behind, vec4(for_target(mix(color, INK, eyes)), 1.0), body);
+}

@@ -1,0 +1,83 @@
+// Draws listed balls as instanced quads with an analytic edge, and the highlight around one of them.
+
+#import state/ball
+#import state/store
+#import render/view
+
+var<storage, read> listed: array<u32>;
+
+// In logical pixels.
+const RING_GAP = 3.0;
+const RING_WIDTH = 2.0;
+const MIN_HIGHLIGHTED_RADIUS = 2.5;
+// A one-pixel ramp across an edge covers this much more, in radius², than the sharp outline does.
+const RAMP_EXCESS = 1.0 / 12.0;
+
+struct Quad {
+    @builtin(position) position: vec4f,
+    // Centre and radius.
+    @location(0) @interpolate(flat) circle: vec3f,
+    @location(1) @interpolate(flat) color: vec3f,
+    @location(2) @interpolate(flat) shape: u32,
+}
+
+fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
+    let centre = on_screen(unpack_position(motions[index][0]));
+    let look = looks[index];
+    // Cut to the target here, because a ball seen from very close is too large to rasterise exactly.
+    let corner = clamp(centre + (corner_of(vertex) * 2.0 - 1.0) * (radius + margin), vec2(0.0), vec2f(view.size));
+    return Quad(clip_position(corner), vec3(centre, radius), color_of(look), shape_of(look));
+}
+
+// The share of a pixel that the shape covers.
+fn cover_of(shape: u32, offset: vec2f, radius: f32) -> f32 {
+    let squared = radius * radius;
+    let circle = saturate(sqrt(max(squared - RAMP_EXCESS, 0.0)) - length(offset) + 0.5);
+    let sides = saturate(min(radius - abs(offset) + 0.5, vec2(2.0 * radius)));
+    // A triangle is a stack of rows: the width of the one at this height, or of the nearest, covers the pixel.
+    let middle = 0.5 * (max(offset.y - 0.5, -radius) + min(offset.y + 0.5, radius));
+    let half_width = 0.5 * (middle + radius);
+    let triangle = sides.y * saturate(min(half_width - abs(offset.x) + 0.5, 2.0 * half_width));
+    return select(select(circle, triangle, shape == TRIANGLE), sides.x * sides.y, shape == SQUARE);
+}
+
+// A soft shadow on the side away from the light tells overlapping balls apart. The middle keeps the exact colour.
+fn shaded(quad: Quad, offset: vec2f) -> vec3f {
+    let from_light = offset / quad.circle.z + vec2(0.22, 0.3);
+    let strength = 0.5 * saturate((quad.circle.z - 1.5) / 4.0);
+    return quad.color * (1.0 - strength * smoothstep(0.45, 2.0, dot(from_light, from_light)));
+}
+
+@vertex
+fn ball_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
+    let index = listed[instance];
+    return quad_for(index, vertex, radii[index] * view.zoom, 0.5);
+}
+
+@fragment
+fn ball(quad: Quad) -> @location(0) vec4f {
+    let offset = quad.position.xy - quad.circle.xy;
+    return vec4(for_target(shaded(quad, offset)), 1.0) * cover_of(quad.shape, offset, quad.circle.z);
+}
+
+fn ring_radius(shape: u32, radius: f32) -> f32 {
+    return radius * select(1.4143, 1.0, shape == CIRCLE) + RING_GAP * view.line_scale;
+}
+
+@vertex
+fn highlight_quad(@builtin(vertex_index) vertex: u32) -> Quad {
+    let radius = max(radii[view.highlighted] * view.zoom, MIN_HIGHLIGHTED_RADIUS * view.line_scale);
+    let outer = ring_radius(shape_of(looks[view.highlighted]), radius) + (RING_WIDTH + 1.0) * view.line_scale;
+    return quad_for(view.highlighted, vertex, radius, outer - radius + 0.5);
+}
+
+// The ball again, over all others, in a white ring on a dark disc that sets it off from a crowd.
+@fragment
+fn highlight(quad: Quad) -> @location(0) vec4f {
+    let offset = quad.position.xy - quad.circle.xy;
+    let past_ring = length(offset) - ring_radius(quad.shape, quad.circle.z);
+    let disc = 0.85 * saturate((RING_WIDTH + 1.0) * view.line_scale - past_ring + 0.5);
+    let ring = saturate(min(past_ring, RING_WIDTH * view.line_scale - past_ring) + 0.5);
+    let behind = mix(vec4(0.0, 0.0, 0.0, disc), vec4(1.0), ring);
+    return mix(behind, vec4(for_target(shaded(quad, offset)), 1.0), cover_of(quad.shape, offset, quad.circle.z));
+}

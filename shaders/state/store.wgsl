@@ -1,0 +1,23 @@
+// One chunk of the store, which has the balls in id order, with a buffer for each field.
+
+#import common/pair
+#import state/ball
+
+// An index within a chunk fits in this many bits.
+const CHUNK_BITS = #host;
+
+// A run of balls with consecutive ids, which has one buffer for each field.
+struct Chunk {
+    first_id: u32,
+    count: u32,
+    index: u32,
+    // How many balls its buffers can hold.
+    capacity: u32,
+}
+
+var<uniform> chunk: Chunk;
+var<storage, read> motions: array<PackedMotion>;
+var<storage, read> radii: array<f32>;
+var<storage, read> materials: array<Pair>;
+var<storage, read> masses: array<f32>;
+var<storage, read> looks: array<u32>;

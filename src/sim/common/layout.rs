@@ -1,0 +1,67 @@
+//! The twins of the structs in the simulation's shaders, where the fields are explained.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, UVec2, Vec2};
+
+use crate::gpu::twins;
+use crate::scene::{Color, Named, Shape};
+
+twins! {
+    Motion { position: IVec2, velocity: Vec2 }
+    Material { retention: f32, friction: f32 }
+    Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
+    World {
+        _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
+        downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
+        clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
+        bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32
+    }
+    Batch {
+        seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
+        radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, first_id: u32, first_index: u32, count: u32,
+        colors: u32, shapes: u32, _padding: u32
+    }
+    Lattice {
+        corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, shuffled: u32
+    }
+    Brush { point: IVec2, remainder: Vec2, stroke: Vec2, radius: f32, speed: f32, first_index: u32, count: u32 }
+    Change {
+        motion: Motion, material: Vec2, material_weights: Vec2, sizes: Vec2, size_weights: Vec2,
+        motion_weights: Vec2, look: u32, look_mask: u32
+    }
+    Site { position: IVec2, radius: f32, is_taken: u32 }
+    Sites { low: IVec2, high: IVec2, count: u32, _padding: u32 }
+    Obstacle {
+        position: IVec2, velocity: Vec2, axis: Vec2, half_size: Vec2, home: IVec2, by: Vec2, rounding: f32, pace: u32,
+        look: u32, damage: f32
+    }
+    FieldGrid { corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, has_player: u32 }
+    PlayerData {
+        start: IVec2, end: IVec2, velocity: Vec2, facing: Vec2, tick: u32, step: u32, ground: u32, stride: f32,
+        health: f32, hurt: u32, restarts: u32, _padding: u32
+    }
+    Controls {
+        _unread: UVec2, home: IVec2, direction: Vec2, speed: f32, jump_speed: f32, full_health: f32, jumps: u32,
+        flies: u32, _padding: u32
+    }
+    Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
+    Candidate { position: IVec2, id: u32, score: u32 }
+    Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, mass: f32 }
+}
+
+/// A colour and a shape in one word.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Look(pub u32);
+
+impl Look {
+    pub fn new(Color([red, green, blue]): Color, shape: Shape) -> Self {
+        Self(u32::from_le_bytes([red, green, blue, shape as u8]))
+    }
+
+    pub fn unpack(self) -> (Color, Shape) {
+        let [red, green, blue, code] = self.0.to_le_bytes();
+        let shape = Shape::NAMES.iter().map(|&(_, shape)| shape).find(|&shape| shape as u8 == code);
+        (Color([red, green, blue]), shape.unwrap_or_default())
+    }
+}

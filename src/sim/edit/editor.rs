@@ -1,0 +1,173 @@
+//! The kernels that change stored balls, and that find room for new ones.
+
+use std::ops::Range;
+
+use glam::{DVec2, IVec2, Vec2};
+use wgpu::{BindGroup, Buffer};
+
+use super::request::{Change, MAX_POURED};
+use crate::Result;
+use crate::gpu::{Gpu, Program, Readback, Recorder, Timer};
+use crate::scene::{Ball, Color, Shape};
+use crate::sim::common::layout::{self, Brush, Look, Motion, Site, Sites};
+use crate::sim::state::Store;
+
+/// What the answer to the last edit means.
+#[derive(Debug)]
+pub enum Answer {
+    Erased(u32),
+    /// The poured balls that have room.
+    Poured(Vec<Ball>),
+}
+
+/// Its kernels are compiled when they are first used.
+#[derive(Debug)]
+pub struct Editor {
+    gpu: Gpu,
+    program: Program,
+    bindings: Vec<BindGroup>,
+    brush: Buffer,
+    change: Buffer,
+    erased: Buffer,
+    sites: Buffer,
+    all_sites: Buffer,
+    readback: Readback,
+    /// Empty while the readback is of an erasure.
+    poured: Vec<Ball>,
+}
+
+impl Editor {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(gpu, "edit/change");
+        let (brush, change) = (gpu.uniform(&Brush::default())?, gpu.uniform(&layout::Change::default())?);
+        let (erased, sites) = (gpu.storage::<u32>("a count", 1)?, gpu.storage::<Site>("new balls", MAX_POURED as u32)?);
+        let own = [("brush", &brush), ("change", &change), ("erased", &erased)];
+        let bindings = store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain(own)));
+        Ok(Self {
+            gpu: gpu.clone(),
+            bindings: bindings.collect(),
+            all_sites: gpu.uniform(&Sites::default())?,
+            readback: Readback::new(gpu, sites.size())?,
+            poured: Vec::new(),
+            program,
+            brush,
+            change,
+            erased,
+            sites,
+        })
+    }
+
+    fn run(&self, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
+        self.run_with(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), entry, store, ids, brush);
+    }
+
+    /// A caller's encoder can take only one piece, since all would see the last one's uniform.
+    fn run_with(&self, recorder: &mut Recorder, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
+        for piece in store.pieces(ids, u32::MAX) {
+            self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
+            recorder.record(|encoder, timer| {
+                self.program.kernel(entry).run(
+                    &mut timer.pass(encoder, "edit"),
+                    &self.bindings[piece.chunk],
+                    piece.count,
+                );
+            });
+        }
+    }
+
+    pub fn change(&self, recorder: &mut Recorder, store: &Store, ids: Range<u32>, to: &Change) {
+        let weights = |first: bool, second: bool| Vec2::new(f32::from(first), f32::from(second));
+        let pair = |first: Option<f32>, second: Option<f32>| Vec2::new(first.unwrap_or(0.0), second.unwrap_or(0.0));
+        let change = layout::Change {
+            motion: Motion {
+                position: store.space.to_units(to.position.unwrap_or_default()),
+                velocity: to.velocity.unwrap_or_default(),
+            },
+            motion_weights: weights(to.position.is_some(), to.velocity.is_some()),
+            material: pair(to.retention, to.friction),
+            material_weights: weights(to.retention.is_some(), to.friction.is_some()),
+            sizes: pair(to.radius, to.mass),
+            size_weights: weights(to.radius.is_some(), to.mass.is_some()),
+            look: Look::new(to.color.unwrap_or(Color([0; 3])), to.shape.unwrap_or(Shape::Circle)).0,
+            look_mask: to.color.map_or(0, |_| 0x00ff_ffff) | to.shape.map_or(0, |_| 0xff00_0000),
+        };
+        self.gpu.write(&self.change, &change);
+        self.run_with(recorder, "set_values", store, ids, Brush::default());
+    }
+
+    pub fn blast(&self, store: &Store, centre: DVec2, radius: f32, speed: f32) {
+        self.run("blast", store, 0..store.next_id, Brush { speed, ..brush_along(store, [centre; 2], radius) });
+    }
+
+    /// Those of `ids` that touch a stroke. The last answer must have been taken.
+    pub fn erase(&mut self, store: &Store, ids: Range<u32>, stroke: [DVec2; 2], radius: f32) {
+        self.gpu.write(&self.erased, &0_u32);
+        self.run("erase", store, ids, brush_along(store, stroke, radius));
+        self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
+    }
+
+    /// Starts to find which of `balls`, at least one, have room. The last answer must have been taken.
+    pub fn pour(&mut self, store: &Store, balls: Vec<Ball>) -> Result<()> {
+        let at = |point| store.space.to_units(point);
+        let sites: Vec<_> =
+            balls.iter().map(|ball| Site { position: at(ball.position), radius: ball.radius, is_taken: 0 }).collect();
+        let edges = |sign: f64| balls.iter().map(move |ball| at(ball.position + sign * f64::from(ball.radius)));
+        let (low, high) = (edges(-1.0).fold(IVec2::MAX, IVec2::min), edges(1.0).fold(IVec2::MIN, IVec2::max));
+        self.gpu.write(&self.all_sites, &Sites { low, high, count: sites.len() as u32, _padding: 0 });
+        self.gpu.write_at(&self.sites, 0, &sites);
+
+        let [among_obstacles, among_balls] =
+            ["edit/among_obstacles", "edit/among_balls"].map(|path| Program::compute(&self.gpu, path));
+        let own = [("all_sites", &self.all_sites), ("sites", &self.sites)];
+        self.readback.request(|encoder, staging| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let bindings = among_obstacles.bind(store.shared_buffers().chain(own));
+            let kernel = among_obstacles.kernel_with("test_sites", &store.obstacles.constants());
+            kernel.run(&mut pass, &bindings, sites.len() as u32);
+            for chunk in store.chunks.iter().filter(|_| store.world.collisions) {
+                let bindings = among_balls.bind(store.buffers(chunk).chain(own));
+                among_balls.kernel("test_sites").run(&mut pass, &bindings, chunk.count);
+            }
+            drop(pass);
+            encoder.copy_buffer_to_buffer(&self.sites, 0, staging, 0, size_of_val(&sites[..]) as u64);
+        });
+        self.poured = balls;
+        self.gpu.check()
+    }
+
+    /// Those of a pour that is still to be answered.
+    pub fn poured(&self) -> &[Ball] {
+        &self.poured
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.readback.is_busy()
+    }
+
+    /// Whether [`Self::answer`] would return at once.
+    pub fn is_ready(&self) -> Result<bool> {
+        self.readback.has_arrived()
+    }
+
+    pub fn answer(&mut self) -> Result<Option<Answer>> {
+        let poured = std::mem::take(&mut self.poured);
+        let read = |bytes: &[u8]| {
+            let with_room =
+                poured.iter().zip(bytemuck::cast_slice::<_, Site>(bytes)).filter(|(_, site)| site.is_taken == 0);
+            match poured.is_empty() {
+                true => Answer::Erased(bytemuck::pod_read_unaligned(&bytes[..4])),
+                false => Answer::Poured(with_room.map(|(ball, _)| *ball).collect()),
+            }
+        };
+        self.readback.is_busy().then(|| self.readback.take(read)).transpose()
+    }
+}
+
+/// A stroke may be far longer than floats resolve, so it is cut to the part that is the nearest for some ball.
+fn brush_along(store: &Store, [from, to]: [DVec2; 2], radius: f32) -> Brush {
+    let (direction, length) = ((to - from).normalize_or_zero(), from.distance(to));
+    let span = 2.0 * (store.world.size + store.world.sky()).length();
+    let [start, end] = [-span, span].map(|past| from + direction * (past - from.dot(direction)).clamp(0.0, length));
+    let (point, remainder) = store.space.split(start);
+    Brush { point, remainder, stroke: (end - start).as_vec2(), radius, ..Brush::default() }
+}

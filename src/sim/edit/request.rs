@@ -1,0 +1,84 @@
+//! The edits that a caller can ask for, and their limits.
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+
+use crate::scene::limits::{self, Flaw, Limit};
+use crate::scene::{Ball, Color, Obstacle, Shape, World};
+
+/// The most balls in one [`Edit::Pour`].
+pub const MAX_POURED: usize = 4096;
+
+/// New values for some of the fields of a [`Ball`], which explains them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Change {
+    pub position: Option<DVec2>,
+    pub velocity: Option<Vec2>,
+    pub radius: Option<f32>,
+    pub mass: Option<f32>,
+    pub retention: Option<f32>,
+    pub friction: Option<f32>,
+    pub color: Option<Color>,
+    pub shape: Option<Shape>,
+}
+
+/// Something to do between ticks. Lengths are in px. A ball keeps its id through all of them, and none is used twice.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Replaces the world. Its size, ceiling, floor and seed must stay, as [`World::with_live_keys`] sees to.
+    World(World),
+    /// Replaces all the obstacles.
+    Obstacles(Vec<Obstacle>),
+    /// Adds balls, with ids from [`crate::sim::Simulation::next_id`] on.
+    Add(Vec<Ball>),
+    /// Adds those that are clear of the obstacles and, with collisions on, of the balls that are there.
+    Pour(Vec<Ball>),
+    /// Changes the balls with these ids.
+    Change(Range<u32>, Change),
+    /// Erases the balls with these ids.
+    Remove(Range<u32>),
+    /// Erases the balls that a round brush touches.
+    Erase {
+        /// Where the brush's middle starts and ends.
+        stroke: [DVec2; 2],
+        /// The brush's.
+        radius: f32,
+    },
+    /// Kicks the balls near a point away from it.
+    Blast {
+        /// The point.
+        centre: DVec2,
+        /// The kick fades to nothing this far out.
+        radius: f32,
+        /// In px/s, in the middle. Below zero it draws them in, and slows them so that they gather.
+        speed: f32,
+    },
+}
+
+impl Change {
+    pub(crate) fn resting_at(position: DVec2) -> Self {
+        Self { position: Some(position), velocity: Some(Vec2::ZERO), ..Self::default() }
+    }
+
+    pub(crate) fn check(&self, world: &World) -> Result<(), Flaw> {
+        let usual = Ball::new(world, 0, DVec2::ZERO, limits::RADIUS.low as f32);
+        let changed = Ball {
+            position: self.position.unwrap_or(usual.position),
+            velocity: self.velocity.unwrap_or(usual.velocity),
+            radius: self.radius.unwrap_or(usual.radius),
+            mass: self.mass.unwrap_or(usual.mass),
+            retention: self.retention.unwrap_or(usual.retention),
+            friction: self.friction.unwrap_or(0.0),
+            ..usual
+        };
+        changed.check(world)
+    }
+}
+
+pub fn check_brush(points: &[DVec2], radius: f32, speed: f32) -> Result<(), Flaw> {
+    points.iter().try_for_each(|point| limits::POSITION.check_vector(point.to_array()))?;
+    Limit { low: 1e-9, high: limits::POSITION.high, ..limits::RADIUS }.check(radius)?;
+    limits::SPEED.check(speed.abs())
+}

@@ -1,0 +1,188 @@
+//! Changes to a running simulation, between its ticks.
+
+use std::ops::Range;
+
+use glam::DVec2;
+
+use super::common::Space;
+use super::edit::{Answer, Change, Edit, MAX_POURED, check_brush};
+use super::obstacles::check_patrols;
+use super::state::Store;
+use super::state::budget::{self, check_fit};
+use super::{Mover, Simulation, spawn};
+use crate::gpu::{Recorder, Timer};
+use crate::scene::{Ball, Obstacle, World, check_obstacles};
+use crate::{Error, Result};
+
+impl Simulation {
+    /// Submits an edit. One that is refused changes nothing. Erasing and pouring take a small readback, which the next
+    /// tick, edit or [`Self::settle`] waits for; until then [`Self::count`] and reads do not show what was poured.
+    pub fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.settle()?;
+        let refuse = |flaw| Error::at("an edit", flaw);
+        let check_balls =
+            |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
+        match edit {
+            Edit::World(world) => return self.set_world(world),
+            Edit::Obstacles(obstacles) => {
+                check_obstacles(self.world(), &obstacles, None)?;
+                check_patrols(&obstacles)?;
+                self.set_obstacles(obstacles)?;
+            }
+            Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
+            Edit::Pour(balls) if balls.len() > MAX_POURED => {
+                return Err(Error::Input(format!("pour at most {MAX_POURED} balls at once")));
+            }
+            Edit::Pour(balls) if balls.is_empty() => {}
+            Edit::Pour(balls) => check_balls(&balls).and_then(|()| self.stages.editor.pour(&self.store, balls))?,
+            Edit::Change(ids, to) => {
+                self.check_ids(&ids)?;
+                to.check(self.world()).map_err(refuse)?;
+                self.change(ids, &to)?;
+            }
+            Edit::Remove(ids) => {
+                self.check_ids(&ids)?;
+                self.stages.editor.erase(&self.store, ids, [DVec2::ZERO; 2], f32::MAX);
+            }
+            Edit::Erase { stroke, radius } => {
+                check_brush(&stroke, radius, 0.0).map_err(refuse)?;
+                self.stages.editor.erase(&self.store, 0..self.store.next_id, stroke, radius);
+            }
+            Edit::Blast { centre, radius, speed } => {
+                check_brush(&[centre], radius, speed).map_err(refuse)?;
+                self.stages.editor.blast(&self.store, centre, radius, speed);
+                self.adopt(0..self.next_id());
+            }
+        }
+        self.gpu.check()
+    }
+
+    /// Whether the last edit is finished.
+    pub fn is_settled(&self) -> bool {
+        !self.stages.editor.is_busy()
+    }
+
+    /// Finishes the last edit. It may wait for the GPU.
+    pub fn settle(&mut self) -> Result<()> {
+        match self.stages.editor.answer()? {
+            Some(Answer::Poured(balls)) => self.add(&balls),
+            Some(Answer::Erased(erased @ 1..)) => {
+                let left = self.store.count.saturating_sub(erased);
+                self.store.sizes.scale(f64::from(left) / f64::from(self.store.count.max(1)));
+                self.store.count = left;
+                if let Some(contacts) = self.mover.contacts() {
+                    contacts.drop_erased(&self.store, self.held);
+                }
+                self.choose_mover(false)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn set_world(&mut self, world: World) -> Result<()> {
+        world.check().map_err(|flaw| Error::at("world", flaw))?;
+        if world != self.world().with_live_keys(&world) {
+            return Err(Error::Input(
+                "a running world keeps its `size`, `ceiling`, `floor` and `seed`; restart it to change them".into(),
+            ));
+        }
+        if world.collisions && !self.world().collisions {
+            budget::check_area(&world, self.store.sizes.area(), self.count().into())?;
+        }
+        let before = self.world().clone();
+        let load_keys = |world: &World| (world.gravity, world.overlap, world.substeps);
+        if let Some(contacts) = self.mover.contacts().filter(|_| load_keys(&before) != load_keys(&world)) {
+            contacts.forget_loads()?;
+        }
+        self.store.set_world(&self.gpu, world);
+        self.choose_mover(false).inspect_err(|_| self.store.set_world(&self.gpu, before))
+    }
+
+    fn set_obstacles(&mut self, obstacles: Vec<Obstacle>) -> Result<()> {
+        // In a small world, one that is far outside it needs coarser units.
+        let needs_room = !self.store.space.suits(self.world(), &obstacles);
+        if needs_room {
+            self.check_solver_fits(0)?;
+            let reach = Space::of(self.world(), &obstacles).reach().max(self.store.space.reach());
+            self.store.rescale(&self.gpu, Space::with_reach(reach))?;
+        }
+        self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
+        self.rewire()?;
+        if needs_room {
+            // Rounding may have put a ball a unit into a wall, and any change puts it back.
+            self.change(0..self.next_id(), &Change::default())?;
+            self.choose_mover(true)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, balls: &[Ball]) -> Result<()> {
+        let (first_id, more) = (self.next_id(), balls.len() as u64);
+        if more == 0 {
+            return Ok(());
+        }
+        budget::check_ids_last(u64::from(first_id) + more)?;
+        if u64::from(first_id) + more > self.store.capacity().into() {
+            check_fit(
+                &self.gpu,
+                more + self.store.chunks.last().map_or(0, |chunk| 2 * u64::from(chunk.capacity)),
+                false,
+            )?;
+        }
+        if self.needs_new_solver(balls) {
+            self.check_solver_fits(more)?;
+        }
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.reserve(&self.store, more as u32, self.held)?;
+        }
+        self.store.extend(&self.gpu, more as u32)?;
+        self.rewire()?;
+        spawn::add(&self.gpu, &self.store, first_id, balls)?;
+        balls.iter().for_each(|ball| self.store.sizes.add(ball.radius.into(), 1.0));
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.append(&self.store, first_id..self.store.next_id, self.held);
+        }
+        self.choose_mover(false)
+    }
+
+    /// Whether adding these would start contacts, or start them afresh for another size class.
+    pub(super) fn needs_new_solver(&self, balls: &[Ball]) -> bool {
+        let Store { world, count, sizes, .. } = &self.store;
+        let mut sizes = sizes.clone();
+        balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
+        world.has_contacts(u64::from(*count) + balls.len() as u64)
+            && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(&sizes))
+    }
+
+    /// Before an edit that starts the solver afresh with `more` balls, since that comes after the store has changed.
+    fn check_solver_fits(&self, more: u64) -> Result<()> {
+        if self.world().has_contacts(u64::from(self.count()) + more) {
+            check_fit(&self.gpu, u64::from(self.next_id()) + more, true)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
+        if to.radius.is_some() {
+            self.check_solver_fits(0)?;
+        }
+        self.stages.editor.change(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), &self.store, ids.clone(), to);
+        let Some(radius) = to.radius else {
+            self.adopt(ids);
+            return Ok(());
+        };
+        // Which of the ids are erased is not known here, so the old sizes go only if every id has changed.
+        let share = ids.len() as f64 / f64::from(self.next_id().max(1));
+        self.store.sizes.scale(1.0 - share);
+        if share * f64::from(self.count()) > 0.0 {
+            self.store.sizes.add(radius.into(), share * f64::from(self.store.count));
+        }
+        self.choose_mover(true)
+    }
+
+    fn adopt(&mut self, ids: Range<u32>) {
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.adopt(&self.store, ids, self.held);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The two grids of obstacles/distance_field.wgsl, from the solid obstacles.
+
+use glam::{DVec2, IVec2};
+
+use crate::scene::{Obstacle, RoundedBox, World};
+use crate::shaders::constants::COARSENESS;
+use crate::sim::common::Space;
+use crate::sim::common::layout::FieldGrid;
+
+/// About how many fine cells there are: few enough to stay in a cache, and to be made afresh while a wall is drawn.
+const CELLS: f64 = 1.5e5;
+const MAX_ACROSS: f64 = 4096.0;
+/// The coarse cells get coarser until their lists hold no more than this in all.
+const MAX_ENTRIES: usize = 1 << 21;
+/// The clearance is measured exactly within this many fine cells of an obstacle.
+const EXACT_CELLS: f64 = 3.0;
+/// In px. The skin also stays above the rounding of positions, and of the largest obstacle's size.
+const MIN_SKIN: f64 = 0.002;
+/// In px: that of all but the smallest and the largest worlds.
+const USUAL_REACH: f64 = 16_384.0;
+
+/// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
+fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
+    let RoundedBox { centre, axis, half_size, rounding } = obstacle.outline.rounded_box();
+    let corners = [DVec2::ONE, DVec2::new(1.0, -1.0), -DVec2::ONE, DVec2::new(-1.0, 1.0)];
+    let corners = corners.map(|corner| centre + axis.rotate(corner * (half_size + rounding + margin)));
+    let turned = obstacle.patrol.into_iter().flat_map(|patrol| corners.map(|corner| corner + patrol.by));
+    corners.into_iter().chain(turned).collect()
+}
+
+/// No more than the distance from `point` to the obstacle, wherever that is on its patrol.
+fn least_distance(obstacle: &Obstacle, point: DVec2) -> f64 {
+    let half_way = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by / 2.0);
+    obstacle.outline.distance_to(point - half_way) - half_way.length()
+}
+
+struct Grid {
+    corner: DVec2,
+    cell: f64,
+    size: IVec2,
+}
+
+impl Grid {
+    fn coarse(&self) -> Self {
+        Self { corner: self.corner, cell: self.cell * f64::from(COARSENESS), size: (self.size - 1) / COARSENESS + 1 }
+    }
+
+    fn len(&self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    /// The cells that a hull reaches into, as a run of indices for each row.
+    fn runs(&self, hull: &[DVec2]) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let points: Vec<DVec2> = hull.iter().map(|point| (point - self.corner) / self.cell).collect();
+        let (top, bottom) = points.iter().fold((f64::MAX, f64::MIN), |(a, b), point| (a.min(point.y), b.max(point.y)));
+        (top.floor().max(0.0) as i32..=(bottom.floor() as i32).min(self.size.y - 1)).filter_map(move |row| {
+            let (mut left, mut right, [above, below]) = (f64::MAX, f64::MIN, [row, row + 1].map(f64::from));
+            for (a, b) in points.iter().flat_map(|a| points.iter().map(move |b| (a, b))) {
+                if a.y <= b.y && a.y <= below && b.y >= above {
+                    let at = |y: f64| a.x + (b.x - a.x) * ((y - a.y) / (b.y - a.y).max(1e-12)).clamp(0.0, 1.0);
+                    (left, right) = (left.min(at(above)).min(at(below)), right.max(at(above)).max(at(below)));
+                }
+            }
+            let (first, last) = (left.floor().max(0.0) as i32, (right.floor() as i32).min(self.size.x - 1));
+            (first <= last).then(|| (row * self.size.x + first) as usize..(row * self.size.x + last + 1) as usize)
+        })
+    }
+
+    /// For each cell, a distance in px from its middle within which there is no obstacle. It is exact near one.
+    fn clearance(&self, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<f32> {
+        let (exact_reach, width) = (EXACT_CELLS * self.cell, self.size.x as usize);
+        let mut near = vec![exact_reach; self.len()];
+        for obstacle in obstacles.iter().filter(|obstacle| obstacle.solid) {
+            for at in self.runs(&hull_of(obstacle, exact_reach)).flatten() {
+                let middle = self.corner + (DVec2::new((at % width) as f64, (at / width) as f64) + 0.5) * self.cell;
+                near[at] = near[at].min(least_distance(obstacle, middle));
+            }
+        }
+        let far = self.steps_to(hulls).into_iter().map(|steps| (f64::from(steps) - 0.5) * self.cell);
+        near.into_iter().zip(far).map(|(near, far)| near.max(far) as f32).collect()
+    }
+
+    /// For each cell, how many cells away the nearest is that a hull reaches into.
+    fn steps_to(&self, hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
+        let mut starts = vec![0_i32; self.len() + 1];
+        for run in hulls.iter().flat_map(|(_, hull)| self.runs(hull)) {
+            starts[run.start] += 1;
+            starts[run.end] -= 1;
+        }
+        let covers = starts[..self.len()].iter().scan(0, |sum, start| Some(*sum + start).inspect(|now| *sum = *now));
+        let mut steps: Vec<u32> = covers.map(|covers| if covers > 0 { 0 } else { 1 << 30 }).collect();
+        // A king's moves, which never overstate a distance: one sweep from each end.
+        let width = self.size.x as usize;
+        for _ in 0..2 {
+            for at in 0..steps.len() {
+                let (x, up) = (at % width, at.checked_sub(width));
+                let above = up.into_iter().flat_map(|up| up - usize::from(x > 0)..=up + usize::from(x + 1 < width));
+                let nearest = above.chain((x > 0).then(|| at - 1)).map(|other| steps[other] + 1).min();
+                steps[at] = steps[at].min(nearest.unwrap_or(u32::MAX));
+            }
+            steps.reverse();
+        }
+        steps
+    }
+}
+
+/// The header and the words of the distance field. The obstacles are numbered from 1.
+pub fn distance_field_of(
+    world: &World,
+    space: Space,
+    obstacles: &[Obstacle],
+    has_player: bool,
+) -> (FieldGrid, Vec<u32>) {
+    // The least lengths here shrink with a small world's units.
+    let px = (space.reach().min_element() / USUAL_REACH).min(1.0);
+    let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
+    let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle, 0.0))).collect();
+    let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
+    // Nothing is ever further out than a ball below a respawning floor.
+    let (first, last) = (world.corner(), space.reach().min(world.size * DVec2::new(1.0, 2.5)));
+    let low = points().fold(last, DVec2::min).clamp(first, last);
+    let corner = space.to_px(space.to_units(low));
+    let size = (points().fold(low, DVec2::max).min(last) - corner).max(DVec2::splat(px));
+
+    let mut cell = (size.element_product() / CELLS).sqrt().max(size.max_element() / MAX_ACROSS).max(0.25 * px);
+    let fine = loop {
+        cell = f64::from(cell as f32);
+        let fine = Grid { corner, cell, size: (size / cell).as_ivec2() + 1 };
+        let coarse = fine.coarse();
+        if hulls.iter().flat_map(|(_, hull)| coarse.runs(hull)).map(|run| run.len()).sum::<usize>() <= MAX_ENTRIES {
+            break fine;
+        }
+        cell *= 2.0;
+    };
+    let coarse = fine.coarse();
+    let mut lists = vec![Vec::new(); coarse.len()];
+    for (index, hull) in &hulls {
+        coarse.runs(hull).flatten().for_each(|cell| lists[cell].push(*index));
+    }
+    let mut words: Vec<u32> = fine.clearance(obstacles, &hulls).into_iter().map(f32::to_bits).collect();
+    let mut start = (words.len() + lists.len() + 1) as u32;
+    words.push(start);
+    for list in &lists {
+        start += list.len() as u32;
+        words.push(start);
+    }
+    words.extend(lists.concat());
+
+    let largest = solid().map(|(_, obstacle)| obstacle.outline.rounded_box());
+    let largest = largest.map(|shape| shape.half_size.max_element() + shape.rounding).fold(0.0, f64::max);
+    let grid = FieldGrid {
+        corner: space.to_units(corner),
+        last: fine.size - 1,
+        cell: cell as f32,
+        skin: (MIN_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
+        first_start: fine.len() as u32,
+        has_player: has_player.into(),
+    };
+    (grid, words)
+}

@@ -1,0 +1,17 @@
+//! The kernel that moves the patrols and the player before each tick or step.
+
+use wgpu::BindGroup;
+
+use crate::gpu::{Dispatch, Kernel};
+
+#[derive(Debug)]
+pub struct Kinematics {
+    pub(super) kernel: Kernel,
+    pub(super) bindings: BindGroup,
+}
+
+impl Kinematics {
+    pub fn dispatch(&self) -> Dispatch<'_> {
+        Dispatch { stage: "moving obstacles", kernel: &self.kernel, bindings: &self.bindings, workgroups: 1, cost: 1 }
+    }
+}

@@ -1,0 +1,214 @@
+//! The obstacles and the player on the GPU, and the kinematic update that moves them.
+//!
+//! It reads no ball. It writes the buffers in which the other stages find obstacles.
+
+mod distance_field;
+mod kinematics;
+mod patrol;
+mod player;
+
+use glam::{DVec2, Vec2};
+use wgpu::{BindGroup, Buffer};
+
+pub use kinematics::Kinematics;
+pub use patrol::check_patrols;
+pub use player::{PlayerState, Steering};
+
+use self::distance_field::distance_field_of;
+use crate::Result;
+use crate::gpu::{Gpu, Kernel, NamedBuffer, Part, Program};
+use crate::scene::{Obstacle, Patrol, Player, Shape, World};
+use crate::shaders::constants::{SOLID, TRIPS_SHIFT};
+use crate::sim::common::Space;
+use crate::sim::common::layout::{self, Controls, Look, PlayerData};
+
+#[derive(Debug)]
+pub struct Obstacles {
+    pub list: Vec<Obstacle>,
+    pub player: Option<Player>,
+    /// The player, the obstacles, and zeros.
+    obstacles: Buffer,
+    pub player_data: Buffer,
+    distance_field: Buffer,
+    controls: Buffer,
+    pub space: Space,
+}
+
+impl Obstacles {
+    /// With no obstacles yet.
+    pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
+        let empty = Self {
+            list: Vec::new(),
+            player,
+            space,
+            obstacles: gpu.storage::<layout::Obstacle>("the obstacles", 1)?,
+            player_data: gpu.storage::<PlayerData>("the player", 1)?,
+            distance_field: gpu.storage::<u32>("the distance field", 16)?,
+            controls: gpu.uniform(&Controls::default())?,
+        };
+        empty.restart(gpu, world);
+        Ok(empty)
+    }
+
+    /// [`Self::replace`] must follow.
+    pub fn restart(&self, gpu: &Gpu, world: &World) {
+        gpu.write(&self.player_data, &player::at_start(self.player, world, self.space));
+        self.steer(gpu, world, Steering::default());
+    }
+
+    pub fn steer(&self, gpu: &Gpu, world: &World, steering: Steering) {
+        if let Some(player) = self.player {
+            gpu.write(&self.controls, &player::controls(player, steering, world, self.space));
+        }
+    }
+
+    /// Puts them where they are at `tick`. Returns whether what binds them must be made again.
+    pub fn replace(
+        &mut self,
+        gpu: &Gpu,
+        (world, world_uniform): (&World, &Buffer),
+        obstacles: Vec<Obstacle>,
+        tick: u64,
+    ) -> Result<bool> {
+        let space = self.space;
+        let player = self.player.map(player::as_obstacle).unwrap_or_default();
+        let shapes: Vec<_> =
+            std::iter::once(player).chain(obstacles.iter().map(|each| shape_of(each, space))).collect();
+        let (grid, words) = distance_field_of(world, space, &obstacles, self.player.is_some());
+        let words = [bytemuck::cast_slice(&[grid]), &words[..]].concat();
+
+        // With room to spare, so that drawing a wall seldom needs new buffers.
+        let roomy = |old: &Buffer, bytes: usize| match bytes as u64 <= old.size() {
+            true => Ok(old.clone()),
+            false => gpu.storage::<u8>("the obstacles", bytes.next_power_of_two() as u32),
+        };
+        let buffers =
+            (roomy(&self.obstacles, size_of_val(&shapes[..]))?, roomy(&self.distance_field, size_of_val(&words[..]))?);
+        let kept = self.kept_hazards(gpu, &obstacles, tick)?;
+        let before = (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving());
+        ((self.obstacles, self.distance_field), self.list) = (buffers, obstacles);
+
+        gpu.submit(|encoder| encoder.clear_buffer(&self.obstacles, 0, None));
+        gpu.write_at(&self.obstacles, 0, &shapes);
+        gpu.write_at(&self.distance_field, 0, &words);
+        if let Some((old_shapes, moves)) = kept {
+            let look = |index: usize| {
+                ((1 + index) * size_of::<layout::Obstacle>() + std::mem::offset_of!(layout::Obstacle, look)) as u64
+            };
+            gpu.submit(|encoder| {
+                for [from, to] in moves {
+                    encoder.copy_buffer_to_buffer(&old_shapes, look(from), &self.obstacles, look(to), 4);
+                }
+            });
+        }
+        gpu.write_at(&self.player_data, (std::mem::offset_of!(PlayerData, tick) / 4) as u32, &[tick as u32]);
+        if self.any_moving() {
+            let (resume, bindings) = self.kernel(gpu, "resume", world_uniform);
+            gpu.compute(|pass| resume.run(pass, &bindings, shapes.len() as u32));
+        }
+        Ok(before != (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving()))
+    }
+
+    /// A hazard's look says whether the player is touching it, which must outlast a change to other obstacles. This is
+    /// a copy of the shapes, and the old and the new index of each hazard that stays.
+    fn kept_hazards(&self, gpu: &Gpu, new: &[Obstacle], tick: u64) -> Result<Option<(Buffer, Vec<[usize; 2]>)>> {
+        if tick == 0 || self.player.is_none() {
+            return Ok(None);
+        }
+        let old = &self.list;
+        // Most keep their index, so the search starts there.
+        let find = |to: usize| (to..old.len()).chain((0..to.min(old.len())).rev()).find(|&from| old[from] == new[to]);
+        let moves = (0..new.len()).filter(|&to| new[to].damage > 0.0).filter_map(|to| Some([find(to)?, to])).collect();
+        let copy = gpu.buffer("the obstacles", self.obstacles.size(), wgpu::BufferUsages::COPY_SRC)?;
+        gpu.submit(|encoder| encoder.copy_buffer_to_buffer(&self.obstacles, 0, &copy, 0, None));
+        Ok(Some((copy, moves)))
+    }
+
+    fn any_solid(&self) -> bool {
+        self.player.is_some() || self.list.iter().any(|obstacle| obstacle.solid)
+    }
+
+    fn any_moving(&self) -> bool {
+        self.player.is_some() || self.list.iter().any(|obstacle| obstacle.patrol.is_some())
+    }
+
+    fn solid_patrols(&self) -> impl Iterator<Item = Patrol> {
+        self.list.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol)
+    }
+
+    /// Of anything solid, as it usually goes, in px/s.
+    pub fn fastest(&self) -> f32 {
+        self.solid_patrols()
+            .map(|patrol| patrol.speed)
+            .chain(self.player.map(|player| player.speed))
+            .fold(0.0, f32::max)
+    }
+
+    /// The fewest steps in a tick that follow every solid patrol.
+    pub fn steps(&self) -> u32 {
+        patrol::steps_for(self.solid_patrols())
+    }
+
+    pub fn buffers(&self) -> [NamedBuffer<'_>; 4] {
+        let Self { obstacles, distance_field, player_data, controls, .. } = self;
+        [
+            ("obstacles", obstacles),
+            ("distance_field", distance_field),
+            ("player_data", player_data),
+            ("controls", controls),
+        ]
+    }
+
+    /// For the kernels that use the distance field.
+    pub fn constants(&self) -> [(&'static str, f64); 1] {
+        [("HAS_OBSTACLES", f64::from(u8::from(self.any_solid())))]
+    }
+
+    /// The name and the size in bytes of each of [`Self::parts`], with this many obstacles.
+    pub fn section_sizes(count: usize) -> [(&'static str, u64); 2] {
+        [
+            ("player", size_of::<PlayerData>() as u64),
+            ("obstacles", ((1 + count) * size_of::<layout::Obstacle>()) as u64),
+        ]
+    }
+
+    /// What ticks change.
+    pub fn parts(&self) -> [Part; 2] {
+        let shapes = 0..1 + self.list.len() as u32;
+        [
+            Part::new(&self.player_data, 0..1, size_of::<PlayerData>() as u64),
+            Part::new(&self.obstacles, shapes, size_of::<layout::Obstacle>() as u64),
+        ]
+    }
+
+    /// `None` where nothing moves. The `world_uniform` says how many times it will run in a tick.
+    pub fn kinematics(&self, gpu: &Gpu, world_uniform: &Buffer) -> Option<Kinematics> {
+        self.any_moving()
+            .then(|| self.kernel(gpu, "update", world_uniform))
+            .map(|(kernel, bindings)| Kinematics { kernel, bindings })
+    }
+
+    fn kernel(&self, gpu: &Gpu, entry: &str, world_uniform: &Buffer) -> (Kernel, BindGroup) {
+        let program = Program::compute(gpu, "obstacles/kinematics");
+        (program.kernel(entry), program.bind(self.buffers().into_iter().chain([("world", world_uniform)])))
+    }
+}
+
+fn shape_of(obstacle: &Obstacle, space: Space) -> layout::Obstacle {
+    let shape = obstacle.outline.rounded_box();
+    let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
+    let pace = obstacle.patrol.map_or(0, patrol::pace_of);
+    let flags = ((pace >> 32) as u32) << TRIPS_SHIFT | if obstacle.solid { SOLID } else { 0 };
+    layout::Obstacle {
+        position: space.to_units(shape.centre),
+        home: space.to_units(shape.centre),
+        velocity: Vec2::ZERO,
+        axis: shape.axis.as_vec2(),
+        half_size: shape.half_size.as_vec2(),
+        by: (by * space.units_per_px).as_vec2(),
+        rounding: shape.rounding as f32,
+        pace: pace as u32,
+        look: Look::new(obstacle.color, Shape::Circle).0 | flags,
+        damage: obstacle.damage,
+    }
+}

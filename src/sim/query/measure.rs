@@ -1,0 +1,118 @@
+//! Totals over all the balls.
+
+use glam::{DVec2, UVec2};
+use wgpu::{BindGroup, Buffer};
+
+use crate::gpu::{Gpu, Kernel, Program, Readback};
+use crate::shaders::constants::TURNS;
+use crate::sim::common::layout::Tally;
+use crate::sim::state::Store;
+use crate::{Error, Result};
+
+/// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
+const MAX_TALLIES: u32 = 1 << 16;
+
+/// A whole number of workgroups, since the capacity is one of tiles.
+fn tallies_for(store: &Store) -> u32 {
+    (store.capacity() / TURNS).min(MAX_TALLIES)
+}
+
+/// The state of a simulation, summed up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Measurement {
+    /// How many balls are not finite or not inside the walls. Anything but 0 is a fault.
+    pub invalid: u32,
+    /// A hash of every ball's id and state.
+    pub checksum: u64,
+    /// The sum of mass x speed² / 2.
+    pub kinetic: f64,
+    /// The sum of mass x gravity x height, from the walls that gravity points at.
+    pub potential: f64,
+    /// The sum of mass x velocity.
+    pub momentum: DVec2,
+    /// The sum of the masses.
+    pub mass: f64,
+}
+
+impl Measurement {
+    /// Fails if any ball is invalid.
+    pub fn check(&self) -> Result<()> {
+        match self.invalid {
+            0 => Ok(()),
+            invalid => Err(Error::Wrong(format!(
+                "{invalid} balls are not finite or not inside the walls; the GPU or its driver computed wrongly"
+            ))),
+        }
+    }
+
+    /// Kinetic plus potential energy.
+    pub fn energy(&self) -> f64 {
+        self.kinetic + self.potential
+    }
+}
+
+#[derive(Debug)]
+pub struct Meter {
+    measure: Kernel,
+    tallies: Buffer,
+    bindings: Vec<BindGroup>,
+    readback: Readback,
+    /// The count when the last request was made.
+    expected: u32,
+}
+
+impl Meter {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
+        let program = Program::compute(gpu, "query/measure");
+        let tallies = gpu.storage::<Tally>("the totals", tallies_for(store))?;
+        let bindings =
+            store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("tallies", &tallies)])));
+        Ok(Self {
+            bindings: bindings.collect(),
+            measure: program.kernel("measure"),
+            readback: Readback::new(gpu, tallies.size())?,
+            tallies,
+            expected: 0,
+        })
+    }
+
+    pub fn measure(&mut self, store: &Store) -> Result<Measurement> {
+        self.request(store);
+        self.take()
+    }
+
+    pub fn try_take(&mut self) -> Result<Option<Measurement>> {
+        (self.readback.is_busy() && self.readback.has_arrived()?).then(|| self.take()).transpose()
+    }
+
+    pub fn request(&mut self, store: &Store) {
+        self.expected = store.count;
+        self.readback.request(|encoder, staging| {
+            encoder.clear_buffer(&self.tallies, 0, None);
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            for bindings in &self.bindings {
+                self.measure.run(&mut pass, bindings, tallies_for(store));
+            }
+            drop(pass);
+            encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);
+        });
+    }
+
+    fn take(&mut self) -> Result<Measurement> {
+        self.readback.take(|tallies: &[Tally]| {
+            let mut total = Measurement::default();
+            let (mut valid, mut checksum) = (0_u32, UVec2::ZERO);
+            for tally in tallies {
+                total.kinetic += f64::from(tally.kinetic);
+                total.potential += f64::from(tally.potential);
+                total.momentum += tally.momentum.as_dvec2();
+                total.mass += f64::from(tally.mass);
+                valid = valid.wrapping_add(tally.valid);
+                checksum = checksum.wrapping_add(tally.checksum);
+            }
+            // Valid balls are counted, not invalid ones, so that a pass which never ran is a fault too.
+            let invalid = self.expected.abs_diff(valid);
+            Measurement { invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Making a scene's balls.
+//!
+//! It reads the scene and the obstacles, and writes every field of the store.
+
+mod batch;
+mod lattice;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use self::batch::batch_for;
+use self::lattice::Group;
+use crate::Result;
+use crate::gpu::{Gpu, Program};
+use crate::scene::{Ball, Color, Obstacle, Scene, Shape, Swarm, World};
+use crate::sim::common::layout::Look;
+use crate::sim::state::fields::STORE_BYTES_PER_BALL;
+use crate::sim::state::{Field, Store};
+
+/// Balls in one upload or copy, which bounds the staging memory.
+const PIECE: u32 = 1 << 20;
+
+/// What decides whether a scene's balls find room.
+#[derive(Debug, PartialEq)]
+pub struct Placement {
+    surroundings: (World, Vec<Obstacle>),
+    swarms: Vec<Swarm>,
+    copies: u64,
+    /// A hash, since there may be millions.
+    listed: u64,
+}
+
+impl Placement {
+    pub fn of(scene: &Scene) -> Self {
+        let mut listed = DefaultHasher::new();
+        for ball in &scene.balls {
+            (ball.position.to_array().map(f64::to_bits), ball.radius.to_bits()).hash(&mut listed);
+        }
+        let surroundings = (scene.world.clone(), scene.obstacles.clone());
+        Self { surroundings, swarms: scene.swarms.clone(), copies: scene.copies, listed: listed.finish() }
+    }
+}
+
+/// Writes `balls` to the ids from `first_id` on.
+pub fn add(gpu: &Gpu, store: &Store, first_id: u32, balls: &[Ball]) -> Result<()> {
+    let spawner = Spawner::new(gpu, store);
+    spawner.upload(first_id, balls)?;
+    spawner.run("confine", &Swarm::new(&store.world, 0), first_id..first_id + balls.len() as u32)
+}
+
+/// Waits for the GPU.
+pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
+    let spawner = Spawner::new(gpu, store);
+    let listed = scene.balls.len() as u32;
+    let mut next_id = listed + scene.copies as u32;
+    let largest = scene.balls.iter().map(|ball| ball.radius).fold(0.0, f32::max);
+    let everywhere = Swarm { radius: largest.into(), ..Swarm::new(&scene.world, 0) };
+    let mut groups = vec![Group { name: "the copies".into(), ids: listed..next_id, swarm: &everywhere }];
+
+    if listed > 0 {
+        add(gpu, store, 0, &scene.balls)?;
+    }
+    if scene.copies > 0 {
+        spawner.repeat(listed, next_id)?;
+        spawner.run("scatter", &everywhere, listed..next_id)?;
+    }
+    for (index, swarm) in scene.swarms.iter().enumerate() {
+        let first_id = next_id;
+        next_id += swarm.count as u32;
+        spawner.run("generate", swarm, first_id..next_id)?;
+        groups.push(Group { name: format!("swarm {index}"), ids: first_id..next_id, swarm });
+    }
+    if scene.has_contacts() {
+        lattice::spread(gpu, store, listed, groups)?;
+    }
+    gpu.wait()
+}
+
+struct Spawner<'a> {
+    gpu: &'a Gpu,
+    store: &'a Store,
+    program: Program,
+}
+
+impl<'a> Spawner<'a> {
+    fn new(gpu: &'a Gpu, store: &'a Store) -> Self {
+        Self { gpu, store, program: Program::compute(gpu, "spawn/generate") }
+    }
+
+    fn upload(&self, first_id: u32, balls: &[Ball]) -> Result<()> {
+        for piece in self.store.pieces(first_id..first_id + balls.len() as u32, PIECE) {
+            if piece.first_id > first_id {
+                self.gpu.wait_for(self.gpu.submit(|_| ()))?;
+            }
+            let balls = &balls[(piece.first_id - first_id) as usize..][..piece.count as usize];
+            for field in Field::ALL {
+                let buffer = &self.store.chunks[piece.chunk][field];
+                let offset = u64::from(piece.first_index) * field.size_in_bytes();
+                field.pack(balls, self.store.space, |bytes| self.gpu.queue.write_buffer(buffer, offset, bytes));
+            }
+        }
+        Ok(())
+    }
+
+    /// Repeats the first `listed` balls up to the id `end`, doubling the part that is copied as it grows.
+    fn repeat(&self, listed: u32, end: u32) -> Result<()> {
+        // A buffer cannot be copied into itself, so the balls go through another.
+        let slots = PIECE.min(end);
+        let staging =
+            self.gpu.buffer("copies", u64::from(slots) * STORE_BYTES_PER_BALL, wgpu::BufferUsages::COPY_SRC)?;
+        let mut filled = listed;
+        while filled < end {
+            let source = filled % listed;
+            let from = self.store.piece_at(source, slots.min(filled - source).min(end - filled));
+            let to = self.store.piece_at(filled, from.count);
+            self.gpu.submit(|encoder| {
+                self.store.copy_out(encoder, from, &staging, 0, slots);
+                for field in Field::ALL {
+                    let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();
+                    let (start, buffer) =
+                        (u64::from(slots) * field.bytes_before(), &self.store.chunks[to.chunk][field]);
+                    encoder.copy_buffer_to_buffer(&staging, start, buffer, bytes(to.first_index), bytes(to.count));
+                }
+            });
+            filled += to.count;
+        }
+        Ok(())
+    }
+
+    fn run(&self, entry: &str, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
+        let kernel = self.program.kernel_with(entry, &self.store.obstacles.constants());
+        let colors = swarm.colors.iter().map(|&color| Look::new(color, Shape::Circle));
+        let looks: Vec<Look> =
+            colors.chain(swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape))).collect();
+        let choices = self.gpu.storage::<Look>("a swarm's colours", looks.len() as u32)?;
+        self.gpu.write_at(&choices, 0, &looks);
+        for piece in self.store.pieces(ids, u32::MAX) {
+            let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
+            let own = [("batch", &batch), ("choices", &choices)];
+            let bindings = self.program.bind(self.store.buffers(&self.store.chunks[piece.chunk]).chain(own));
+            self.gpu.compute(|pass| kernel.run(pass, &bindings, piece.count));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! How many balls fit on a device, and in a world.
+
+use super::fields::{PAIR_BYTES, SOLVER_BYTES_PER_BALL, STORE_BYTES_PER_BALL};
+use crate::gpu::Gpu;
+use crate::scene::World;
+use crate::shaders::constants::INDEX_BITS;
+use crate::{Error, Result};
+
+/// Kept free so that any simulation can also be drawn.
+pub const DRAWING_BYTES_PER_BALL: u64 = 5;
+/// The GPU memory that a ball without contacts takes, drawing included.
+pub const BYTES_PER_FREE_BALL: u64 = STORE_BYTES_PER_BALL + DRAWING_BYTES_PER_BALL;
+/// The most that a ball with contacts takes, drawing included.
+pub const BYTES_PER_COLLIDING_BALL: u64 = BYTES_PER_FREE_BALL + SOLVER_BYTES_PER_BALL;
+/// The share of the plane that equal discs cover in a honeycomb.
+const DENSEST_PACKING: f64 = 0.9069;
+/// Pipelines, staging buffers and the pixels of a large window.
+const FIXED_BYTES: u64 = 256 << 20;
+/// Ids are 32 bits.
+const MAX_IDS: u64 = 4_000_000_000;
+
+/// The most balls that fit on the device now, with or without contacts.
+pub fn most_balls(gpu: &Gpu, with_contacts: bool) -> u64 {
+    safely_below(fitting(gpu, u64::MAX, with_contacts))
+}
+
+/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so a buffer of two
+/// columns must fit in one binding.
+pub fn solver_limit(gpu: &Gpu) -> u64 {
+    (gpu.largest_binding() / (2 * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
+}
+
+/// The most GPU memory that a ball takes until it is drawn.
+pub fn bytes_per_ball(with_contacts: bool) -> u64 {
+    (if with_contacts { BYTES_PER_COLLIDING_BALL } else { BYTES_PER_FREE_BALL }) - DRAWING_BYTES_PER_BALL
+}
+
+/// Returns the count if that many more balls fit on the device now.
+pub fn check_fit(gpu: &Gpu, wanted: u64, with_contacts: bool) -> Result<u32> {
+    let fits = fitting(gpu, wanted, with_contacts);
+    if fits >= wanted {
+        return Ok(wanted as u32);
+    }
+    let place = format!("on {}{}", gpu.info().name, if with_contacts { " with collisions on" } else { "" });
+    Err(Error::DoesNotFit { wanted, largest: safely_below(fits), place })
+}
+
+/// Refuses `count` colliding balls whose `area` is more of the world than any packing covers.
+pub fn check_area(world: &World, area: f64, count: u64) -> Result<()> {
+    let space = DENSEST_PACKING * world.size.x * (world.size.y + world.sky());
+    if area <= space || !world.has_contacts(count) {
+        return Ok(());
+    }
+    let place = "in the world without overlap (enlarge its `size`, or turn collisions off)".into();
+    Err(Error::DoesNotFit { wanted: count, largest: (count as f64 * space / area) as u64, place })
+}
+
+pub fn check_ids_last(next_id: u64) -> Result<()> {
+    let place = "among the ids, which are never used twice".into();
+    if next_id <= MAX_IDS { Ok(()) } else { Err(Error::DoesNotFit { wanted: next_id, largest: MAX_IDS, place }) }
+}
+
+fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
+    let (most, bytes_each) =
+        if with_contacts { (solver_limit(gpu), BYTES_PER_COLLIDING_BALL) } else { (MAX_IDS, BYTES_PER_FREE_BALL) };
+    let count = count.min(most);
+    (left_for_balls(gpu.room(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)
+}
+
+/// A device with little room keeps half of it, and so still runs small scenes.
+fn left_for_balls(room: u64) -> u64 {
+    room - FIXED_BYTES.min(room / 2)
+}
+
+/// A round count 1 to 2% below, which still fits after free memory has wavered.
+fn safely_below(count: u64) -> u64 {
+    let count = count - count / 100;
+    let step = 10_u64.pow(count.checked_ilog10().unwrap_or(0).saturating_sub(2));
+    count / step * step
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reserve_never_takes_all_of_a_small_heap() {
+        assert_eq!([0, 100, 240, 512, 8000].map(|mib| left_for_balls(mib << 20) >> 20), [0, 50, 120, 256, 7744]);
+    }
+}

@@ -1,0 +1,146 @@
+//! Everything that is kept for each ball, declared once.
+//!
+//! The store's buffers, uploads, reads, snapshots and the memory budget follow from the table of [`Field`]s. The
+//! contact solver's buffers, its sorting, its share of a snapshot and its budget follow from [`SOLVER_COLUMNS`].
+
+use crate::scene::Ball;
+use crate::shaders::constants::SLOTS;
+use crate::sim::common::Space;
+use crate::sim::common::layout::{Look, Material, Motion};
+
+/// Each row is a field, its buffer's name in the shaders, its type there, and its section's name in a snapshot.
+macro_rules! fields {
+    ($($(#[$doc:meta])* $field:ident => $buffer:ident: $type:ty, $section:literal;)*) => {
+        /// What is stored for each ball. Each field has its own buffers, so a pass reads only those that it needs.
+        #[derive(Clone, Copy, Debug)]
+        pub enum Field {
+            $($(#[$doc])* $field),*
+        }
+
+        /// One ball's element of each buffer.
+        struct Stored {
+            $($buffer: $type),*
+        }
+
+        impl Field {
+            /// Every field.
+            pub const ALL: [Self; [$($section),*].len()] = [$(Self::$field),*];
+
+            /// The size of one ball's value.
+            pub const fn size_in_bytes(self) -> u64 {
+                [$(size_of::<$type>()),*][self as usize] as u64
+            }
+
+            pub(crate) fn buffer_name(self) -> &'static str {
+                [$(stringify!($buffer)),*][self as usize]
+            }
+
+            pub(crate) fn section_name(self) -> &'static str {
+                [$($section),*][self as usize]
+            }
+
+            /// Gives `write` this field of all the `balls`, as its buffer holds it.
+            pub(crate) fn pack(self, balls: &[Ball], space: Space, write: impl FnOnce(&[u8])) {
+                let stored = balls.iter().map(|ball| Stored::new(ball, space));
+                match self {
+                    $(Self::$field => write(bytemuck::cast_slice(&Vec::from_iter(stored.map(|it| it.$buffer))))),*
+                }
+            }
+        }
+
+        /// The first `count` balls in `bytes`, which hold `slots` values of each field, one field after the other.
+        pub fn unpack(bytes: &[u8], slots: u32, count: u32, space: Space) -> Vec<Ball> {
+            let column = |field: Field| {
+                let [start, size] = [field.bytes_before(), field.size_in_bytes()].map(|it| it as usize * slots as usize);
+                &bytes[start..][..size]
+            };
+            $(let $buffer: &[$type] = bytemuck::cast_slice(column(Field::$field));)*
+            (0..count as usize).map(|slot| Stored { $($buffer: $buffer[slot]),* }.to_ball(space)).collect()
+        }
+    };
+}
+
+fields! {
+    /// The position in units, as two `i32`, then the velocity in px/s, as two `f32`.
+    Motion => motions: Motion, "balls.motion";
+    /// An `f32`, in px. It is 0 for an erased ball.
+    Radius => radii: f32, "balls.radius";
+    /// The retention, then the friction, as two `f32`.
+    Material => materials: Material, "balls.material";
+    /// An `f32`.
+    Mass => masses: f32, "balls.mass";
+    /// Bytes of red, green, blue and shape.
+    Look => looks: Look, "balls.look";
+}
+
+impl Stored {
+    fn new(ball: &Ball, space: Space) -> Self {
+        Self {
+            motions: Motion { position: space.to_units(ball.position), velocity: ball.velocity },
+            radii: ball.radius,
+            materials: Material { retention: ball.retention, friction: ball.friction },
+            masses: ball.mass,
+            looks: Look::new(ball.color, ball.shape),
+        }
+    }
+
+    fn to_ball(&self, space: Space) -> Ball {
+        let (Motion { position, velocity }, Material { retention, friction }) = (self.motions, self.materials);
+        let (position, (color, shape)) = (space.to_px(position), self.looks.unpack());
+        Ball { position, velocity, radius: self.radii, mass: self.masses, retention, friction, color, shape }
+    }
+}
+
+impl Field {
+    /// Where this field starts if those of one ball are laid end to end.
+    pub(crate) const fn bytes_before(self) -> u64 {
+        match (self as usize).checked_sub(1) {
+            Some(previous) => Self::ALL[previous].bytes_before() + Self::ALL[previous].size_in_bytes(),
+            None => 0,
+        }
+    }
+}
+
+/// The size of all the fields of a ball.
+pub const STORE_BYTES_PER_BALL: u64 = {
+    let last = Field::ALL[Field::ALL.len() - 1];
+    last.bytes_before() + last.size_in_bytes()
+};
+
+/// A pair of words for each ball, in the contact solver's own order.
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    /// The name of its buffer in the shaders, and its place among that buffer's columns.
+    pub buffer: &'static str,
+    pub number: u32,
+    /// Its name in a snapshot, if it lasts from tick to tick. Such a column moves with its ball when those are sorted.
+    pub section: Option<&'static str>,
+    /// Whether it means nothing for a ball that springs do not move.
+    pub is_for_springs: bool,
+}
+
+const fn column(buffer: &'static str, number: u32, section: Option<&'static str>) -> Column {
+    Column { buffer, number, section, is_for_springs: false }
+}
+
+/// The shader that declares each buffer explains its columns.
+pub const SOLVER_COLUMNS: &[Column] = &[
+    column("sorted_motions", 0, Some("contacts.positions")),
+    column("sorted_motions", 1, Some("contacts.velocities")),
+    column("bodies", 0, Some("contacts.bodies")),
+    column("bodies", 1, Some("contacts.inertias")),
+    column("tags", 0, None),
+    column("tags", 1, Some("contacts.frictions")),
+    column("notes", 0, Some("contacts.ids")),
+    column("notes", 1, None),
+    column("look_aheads", 0, None),
+    Column { is_for_springs: true, ..column("look_aheads", 1, Some("contacts.shown")) },
+];
+
+/// The size of one element of a column.
+pub const PAIR_BYTES: u64 = 8;
+/// The size of a ball's contact list.
+pub const LIST_BYTES: u64 = SLOTS as u64 * PAIR_BYTES;
+/// The solver's working memory for each ball: 10 bytes of grid entries, 12 of work lists and 8 of hash tables.
+const WORKING_BYTES: u64 = 30;
+pub const SOLVER_BYTES_PER_BALL: u64 = SOLVER_COLUMNS.len() as u64 * PAIR_BYTES + LIST_BYTES + WORKING_BYTES;
