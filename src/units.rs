@@ -1,6 +1,6 @@
-//! Numbers as people read them.
+//! Number formats for people to read.
 
-/// To three digits, or to all of the whole part where that has more.
+/// Formats to three significant digits, but never drops digits before the decimal point.
 pub fn three_digits(value: f64) -> String {
     let rounded_up = value.abs() / 0.9995;
     let decimals = if value.is_normal() { (2.0 - rounded_up.log10().floor()).clamp(0.0, 9.0) } else { 0.0 };
@@ -12,19 +12,19 @@ fn with_prefix(value: f64, prefixes: [&'static str; 4]) -> (f64, &'static str) {
     (value / 1e3_f64.powi(thousands as i32), prefixes[thousands])
 }
 
-/// `1.25 G`
+/// Formats with an SI prefix, as in `1.25 G`.
 pub fn si(value: f64) -> String {
     let (value, prefix) = with_prefix(value, ["", " k", " M", " G"]);
     three_digits(value) + prefix
 }
 
-/// `250k`, `16M` or `1.25B`, as `--balls` takes it, to three digits.
+/// Formats a count to three digits in the form that `--balls` takes, as in `250k`, `16M` or `1.25B`.
 pub fn short_count(count: u64) -> String {
     let (value, suffix) = with_prefix(count as f64, ["", "k", "M", "B"]);
     format!("{}{suffix}", three_digits(value).parse().unwrap_or(value))
 }
 
-/// `4.2%`
+/// Formats a fraction as a percentage, as in `4.2%`.
 pub fn percent(share: f64) -> String {
     format!("{:.*}%", usize::from(share.abs() < 0.0995), 100.0 * share)
 }

@@ -64,7 +64,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     catch_interrupts();
     let bench = Bench { plan, quick, portable: choice.portable, label: output.label };
     let (report, exit) = bench.run(&adapters, &files, &mut Progress::new())?;
-    // A report with nothing in it must not replace one that has something.
+    // An empty report must not replace an earlier one.
     let is_empty = matches!(&report.body, Body::Bench(found) if !found.has(Status::Ok) && !found.has(Status::Failed));
     let keeps_old = is_empty && files.destinations().any(|file| file.path().exists());
     if is_empty {

@@ -75,7 +75,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(outcome.unwrap_or_else(|error| error.logged()) as u8)
 }
 
-/// Only our own messages show, unless `RUST_LOG` asks for those of the libraries.
+/// Sets up logging. Only this crate's messages show, unless `RUST_LOG` enables those of the libraries.
 fn start_logging() {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("ballstorm=warn"))
         .format(|out, record| {
@@ -86,7 +86,7 @@ fn start_logging() {
         .init();
 }
 
-/// From here on Ctrl+C, SIGTERM and SIGHUP ask for a stop at the next tick.
+/// Makes Ctrl+C, SIGTERM and SIGHUP request a stop at the next tick, instead of ending the process.
 fn catch_interrupts() {
     // Under `nohup` a run must outlive its terminal, and the handler would undo that.
     let outlives_terminal = ignore_hangups();
@@ -98,7 +98,7 @@ fn catch_interrupts() {
     }
 }
 
-/// Returns whether SIGHUP was ignored already.
+/// Ignores SIGHUP, and returns whether it was ignored already.
 #[allow(unsafe_code)]
 fn ignore_hangups() -> bool {
     cfg_select! {
@@ -112,12 +112,12 @@ fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// The exit of a command that simulated.
+/// The exit code of a command that ran a simulation, or an error if the final state is invalid.
 fn verdict(end: &Measurement) -> Result<Exit> {
     end.check().map(|()| if interrupted() { Exit::Interrupted } else { Exit::Done })
 }
 
-/// Prints a result. A reader that has stopped reading, as `head` does, is no error, nor is a terminal that hung up.
+/// Prints to standard output. A closed pipe, as with `head`, is not an error, and nor is a terminal that hung up.
 fn print(text: impl std::fmt::Display) -> Result<Exit> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe && !interrupted() => {

@@ -54,7 +54,8 @@ impl Overrides {
         balls.is_some() || grow.is_some() || seed.is_some() || collisions.is_some() || !settings.is_empty()
     }
 
-    /// Where nothing else sets the count, --grow has nothing to follow without --balls.
+    /// Like [`Self::request`], for commands in which only `--balls` sets the count. It refuses `--grow` without
+    /// `--balls`.
     pub fn counted_request(self, source: PathBuf) -> crate::Result<SceneRequest> {
         if self.grow.is_some() && self.balls.is_none() {
             return Err(Error::at("--grow", "it says how the world follows --balls; add that, or leave it out"));
@@ -148,7 +149,7 @@ pub fn parse_positive<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     }
 }
 
-/// The sign is needed, because 0.5 could be half or half a percent.
+/// Parses a percentage into a fraction. The `%` is required, because 0.5 could mean half or half a percent.
 pub fn parse_percent(text: &str) -> Result<f64, String> {
     let percent = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
     let percent = percent.filter(|percent| (0.0..=100.0).contains(percent));

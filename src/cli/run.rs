@@ -56,7 +56,7 @@ pub struct Arguments {
     gpu: GpuOptions,
 }
 
-/// Over 500 years of simulated time.
+/// The limit of `--ticks`: over 500 years of simulated time.
 const MAX_TICKS: u64 = 1_000_000_000_000;
 
 fn parse_ticks(text: &str) -> Result<u64, String> {

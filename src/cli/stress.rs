@@ -53,7 +53,7 @@ fn parse_rate(text: &str) -> Result<f64, String> {
 }
 
 fn parse_duration(text: &str) -> Result<Duration, String> {
-    // To the library a capital M is months, which nobody means.
+    // `humantime` reads a capital M as months, which nobody means here.
     let duration = humantime::parse_duration(&text.to_lowercase()).ok();
     duration
         .filter(|time| !time.is_zero() && *time <= LONGEST_SOAK)

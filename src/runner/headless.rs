@@ -8,17 +8,17 @@ use super::{Outputs, Recording, Series};
 use crate::sim::{Measurement, Simulation};
 use crate::{Error, Result};
 
-/// Ticks go in batches of about this long: short enough to stop promptly, long enough to keep the GPU busy.
+/// The target duration of a batch of ticks: short enough to stop promptly, long enough to keep the GPU busy.
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
-/// Runs and times ticks, in batches that it sizes to the device.
+/// Runs and times ticks in batches, adapting the batch size to the speed of the device.
 #[derive(Debug, Default)]
 pub struct Batcher {
     batch: u32,
 }
 
 impl Batcher {
-    /// Runs from 1 to `most` ticks. Returns their wall time, with the GPU waited for.
+    /// Runs one batch of 1 to `most` ticks. Returns their wall time, including the wait for the GPU.
     pub fn run(&mut self, sim: &mut Simulation, most: u64) -> Result<Duration> {
         let batch = self.batch.max(1);
         let ticks = most.min(batch.into()) as u32;
@@ -31,13 +31,13 @@ impl Batcher {
 /// What to run and what to write.
 #[derive(Debug)]
 pub struct Run {
-    /// How many more ticks.
+    /// The number of ticks to run.
     pub ticks: u64,
     /// The series are sampled at the start, at each multiple of this many ticks, and at the end.
     pub every: NonZeroU64,
-    /// Written along the way.
+    /// The time series, which are written during the run.
     pub series: Vec<Series>,
-    /// Written at the end.
+    /// The output files, which are completed when the run ends.
     pub outputs: Outputs,
 }
 
@@ -46,17 +46,18 @@ pub struct Run {
 pub struct Summary {
     /// The ticks that were run.
     pub ticks: u64,
-    /// Their substeps, in all.
+    /// The total number of substeps in those ticks.
     pub substeps: u64,
-    /// Their wall time, with the wait for the GPU, and without sampling and writing.
+    /// The wall time of those ticks, including the wait for the GPU but not sampling or writing.
     pub elapsed: Duration,
     /// The final state.
     pub measurement: Measurement,
 }
 
 impl Run {
-    /// Runs the ticks and writes the files. `progress` hears how many are done, and may end the run early. A scene
-    /// that goes past the limit of work fails, but only after the files have been written as far as it got.
+    /// Runs the ticks and writes the files. `progress` is called with the number of ticks done, and may end the run
+    /// early. If the scene exceeds the solver's limit of work, the files are written up to that tick and then the run
+    /// fails.
     pub fn execute(
         mut self,
         sim: &mut Simulation,

@@ -1,4 +1,4 @@
-//! Where the balls of a CSV file lie in their world.
+//! Placing the balls of a CSV file in a world, and checking that they lie inside it.
 
 use std::path::Path;
 
@@ -11,14 +11,15 @@ use crate::{Error, Result};
 /// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
 const ROUNDING: f64 = 0.01;
 
-/// Adds the balls of a scene's import, where the file says they are.
+/// Adds the balls of an `[[import]]` at the positions that the file gives.
 pub(super) fn add_import(path: &Path, scene: &mut Scene) -> Result<()> {
     let first = scene.balls.len();
     import_csv(path, &scene.world, &mut scene.balls)?;
     check_placing(path, &scene.world, &scene.balls[first..])
 }
 
-/// Gives an empty scene the balls of a bare CSV file, which knows nothing of the walls.
+/// Fills an empty scene from a CSV file that was opened by itself. Such a file gives no world size, so the balls are
+/// shifted inside the walls where needed and, if `may_grow`, the world is enlarged to hold them.
 pub(super) fn add_bare(path: &Path, Scene { world, balls, .. }: &mut Scene, may_grow: bool) -> Result<()> {
     let largest = if may_grow { DVec2::splat(limits::SIZE.high) } else { world.size };
     import_csv(path, &World { size: largest, ..world.clone() }, balls)?;
@@ -35,7 +36,9 @@ pub(super) fn add_bare(path: &Path, Scene { world, balls, .. }: &mut Scene, may_
     check_placing(path, world, balls)
 }
 
-/// Moved inside one by one, balls beyond the left or the top, or deep in them, would lose their spacing.
+/// The offset that moves all the balls clear of the left and top walls together, because moving each one inside
+/// separately would lose their spacing. It is `None` unless a centre is beyond one of those walls, or most balls are
+/// more than half a radius deep in them.
 fn shift_needed(world: &World, balls: &[Ball]) -> Option<DVec2> {
     let depth = |ball: &Ball, share: f64| corner(world) + share * f64::from(ball.radius) - ball.position;
     let past = |share| balls.iter().filter(|ball| depth(ball, share).max_element() > 0.0).count();
@@ -43,17 +46,20 @@ fn shift_needed(world: &World, balls: &[Ball]) -> Option<DVec2> {
         .then(|| balls.iter().map(|ball| depth(ball, 1.0)).fold(DVec2::ZERO, DVec2::max))
 }
 
+/// The top left corner of the bounds, which include the sky above an open ceiling.
 fn corner(world: &World) -> DVec2 {
     DVec2::new(0.0, -world.sky())
 }
 
-/// A ball that only reaches into a wall is no stray, but one whose centre is beyond it is likely a mistake.
+/// Counts the balls whose centre is outside the walls, which is likely a mistake. A ball that only overlaps a wall is
+/// not counted.
 pub(super) fn count_strays(world: &World, balls: &[Ball]) -> usize {
     let low = corner(world);
     let high = DVec2::new(world.size.x, if world.floor == Floor::Respawn { f64::MAX } else { world.size.y });
     balls.iter().filter(|ball| ball.position.clamp(low, high) != ball.position).count()
 }
 
+/// Fails if most of the balls are outside the world, and warns if their radii seem to be in another unit.
 fn check_placing(path: &Path, world: &World, balls: &[Ball]) -> Result<()> {
     let centres = || balls.iter().map(|ball| ball.position);
     let (low, high) = (centres().fold(DVec2::MAX, DVec2::min), centres().fold(DVec2::MIN, DVec2::max));

@@ -1,4 +1,4 @@
-//! From a command's `SCENE` and overrides to a scene.
+//! Loading the scene that a command's `SCENE` argument names, with its overrides.
 
 use std::path::{Path, PathBuf};
 
@@ -8,19 +8,20 @@ use crate::files::{extension, read_text};
 use crate::scene::{BUILT_IN, BuiltIn, Grow, Scene, SceneFile, Setting, World};
 use crate::{Error, Result};
 
-/// Parsing takes up to 200 times its size in memory. Long lists of balls belong in an import.
+/// The size limit of a scene file. Parsing takes up to 200 times the file's size in memory, so long lists of balls
+/// belong in an import.
 const SCENE_LIMIT_IN_MIB: u64 = 16;
 
-/// A scene by name or path, with what is to be changed in it.
+/// The name or path of a scene, and the overrides to apply to it.
 #[derive(Clone, Debug)]
 pub struct SceneRequest {
     /// A built-in name, a `.toml` scene, a `.csv` of balls or a `.snap` snapshot.
     pub source: PathBuf,
     /// Overrides of single keys, applied in order.
     pub settings: Vec<Setting>,
-    /// Another count; see [`Scene::set_count`].
+    /// A ball count that replaces the scene's own; see [`Scene::set_count`].
     pub balls: Option<u64>,
-    /// How the world follows `balls`.
+    /// How the world is resized when `balls` changes the count.
     pub grow: Grow,
 }
 
@@ -31,22 +32,22 @@ impl Default for SceneRequest {
 }
 
 impl SceneRequest {
-    /// The scene as it is.
+    /// A request for this scene with no overrides.
     pub fn named(source: impl Into<PathBuf>) -> Self {
         Self { source: source.into(), settings: Vec::new(), balls: None, grow: Grow::default() }
     }
 
-    /// The built-in name, or the file's without its folder.
+    /// The built-in name, or the file name without its folder.
     pub fn name(&self) -> String {
         self.source.file_name().unwrap_or_default().to_string_lossy().into()
     }
 
-    /// The file that it is read from, unless it is built in.
+    /// The scene's file, or `None` for a built-in scene.
     pub fn file(&self) -> Option<&Path> {
         (self.source.extension().is_some() || self.source.components().count() > 1).then_some(&self.source)
     }
 
-    /// As [`Self::load`], where a snapshot will do too.
+    /// Like [`Self::load`], but also accepts a snapshot.
     pub fn start(&self) -> Result<Start> {
         if extension(&self.source) != "snap" {
             return self.load().map(Start::from);
@@ -90,7 +91,7 @@ impl SceneRequest {
         Ok(scene)
     }
 
-    /// The default world, enlarged for the balls unless a setting gives its size.
+    /// Loads a CSV file into the default world, which is enlarged to hold the balls unless a setting gives its size.
     fn load_csv(&self, name: &str) -> Result<Scene> {
         let mut scene = SceneFile::parse(name, "", &self.settings)?.scene;
         let has_size = scene.world.size != World::default().size
@@ -99,8 +100,9 @@ impl SceneRequest {
     }
 }
 
+/// Applies a setting to a snapshot's world. Only keys that may change during a run are allowed.
 fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
-    // A setting may change one component of gravity, and leave the other.
+    // Start from the stored gravity, because a setting may change only one of its components.
     let stored = format!("world.gravity = {:?}", world.gravity.to_array());
     let given = || SceneFile::parse("", &stored, std::slice::from_ref(setting)).map(|file| file.scene.world);
     match setting.world_key().unwrap_or_default() {

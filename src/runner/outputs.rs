@@ -1,4 +1,4 @@
-//! Files that hold the last tick, or show the whole run.
+//! The `--out` files: the state at the last tick, or an animation of the whole run.
 
 use std::path::PathBuf;
 
@@ -28,14 +28,14 @@ impl Named for Format {
         &[("csv", Self::Csv), ("snap", Self::Snapshot), ("png", Self::Png), ("gif", Self::Gif)];
 }
 
-/// Checked paths for the balls, each in the format that its extension names.
+/// Output paths that have been checked for writing, each with the format that its extension names.
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     files: Vec<(Destination, Format)>,
     picture_size: Option<UVec2>,
 }
 
-/// The whole world.
+/// Draws the whole world and reads the picture back.
 fn picture_of(sim: &Simulation, screen: &mut Offscreen) -> Result<Picture> {
     screen.camera = Camera::fit(sim.world(), screen.camera.size());
     screen.draw(sim, &mut Timer::off())?;
@@ -43,8 +43,8 @@ fn picture_of(sim: &Simulation, screen: &mut Offscreen) -> Result<Picture> {
 }
 
 impl Outputs {
-    /// Checks the paths. Without a `picture_size`, a picture has the world's size, within 1920x1080 or, for an
-    /// animation, 800x600.
+    /// Checks that the paths can be written. Without a `picture_size`, a picture has the world's size, limited to
+    /// 1920x1080, or to 800x600 for an animation.
     pub fn check(paths: &[PathBuf], picture_size: Option<UVec2>) -> Result<Self> {
         Ok(Self { files: destinations(paths)?, picture_size })
     }
@@ -63,7 +63,7 @@ impl Outputs {
         Offscreen::new(sim, self.picture_size.unwrap_or_else(|| natural_size(sim.world(), largest)))
     }
 
-    /// Starts the animations, if there are any, with the state now as their first frame.
+    /// Starts the animations, if there are any, with the current state as their first frame.
     pub fn record(&self, sim: &Simulation) -> Result<Option<Recording>> {
         let mut files = self.files.iter().filter(|(_, format)| *format == Format::Gif).peekable();
         if files.peek().is_none() {
@@ -76,7 +76,7 @@ impl Outputs {
         recording.add(sim.tick(), &first).map(|()| Some(recording))
     }
 
-    /// Writes every file of the last tick that can be written, and returns the first failure.
+    /// Writes the current state to every file but the animations. Tries them all, and returns the first failure.
     pub fn write(&self, sim: &mut Simulation) -> Result<()> {
         Error::first_of(self.files.iter().map(|(destination, format)| self.write_one(sim, destination, *format)))
     }
@@ -105,15 +105,15 @@ pub struct Recording {
     screen: Offscreen,
     animations: Vec<Animation>,
     frames: u64,
-    /// Of the last frame.
+    /// The tick of the last frame.
     tick: u64,
 }
 
 impl Recording {
-    /// A GIF cannot show 60 frames a second.
+    /// The ticks between frames. A GIF cannot show 60 frames a second.
     pub const TICKS_PER_FRAME: u64 = 2;
 
-    /// Adds a frame if one is due. It then waits for the GPU.
+    /// Adds a frame if one is due, which waits for the GPU.
     pub fn follow(&mut self, sim: &Simulation) -> Result<()> {
         if sim.tick().abs_diff(self.tick) < Self::TICKS_PER_FRAME {
             return Ok(());
@@ -129,7 +129,7 @@ impl Recording {
         self.animations.iter_mut().try_for_each(|animation| animation.add(picture, delay))
     }
 
-    /// Puts the files in their places.
+    /// Finishes the animations and moves each to its destination.
     pub fn finish(self) -> Result<()> {
         Error::first_of(self.animations.into_iter().map(Animation::finish))
     }

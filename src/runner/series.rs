@@ -8,7 +8,7 @@ use crate::scene::TICKS_PER_SECOND;
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
-/// Reads ids and ranges such as `0,5-9`, and returns them in order, each id once.
+/// Parses ids and ranges such as `0,5-9` into sorted ranges that do not overlap.
 pub fn parse_ids(text: &str) -> Result<Vec<Range<u32>>, String> {
     let range = |part: &str| {
         let (first, last) = part.split_once('-').unwrap_or((part, part));
@@ -46,12 +46,12 @@ impl Series {
         }
     }
 
-    /// A row of energies, momentum and overlap for each sample.
+    /// Starts a series with one row of energies, momentum and overlap per sample.
     pub fn stats(destination: &Destination) -> Result<Self> {
         Self::start(destination, "balls,kinetic,potential,energy,momentum_x,momentum_y,overlap", None)
     }
 
-    /// A row for each of these balls, for each sample.
+    /// Starts a series with one row per sample for each ball in `ids`.
     pub fn trace(destination: &Destination, ids: Vec<Range<u32>>) -> Result<Self> {
         Self::start(destination, "id,x,y,vx,vy", Some(ids))
     }

@@ -7,7 +7,7 @@ use crate::scene::World;
 use crate::sim::{Checkpoint, Edit, Header, Simulation};
 use crate::{Error, Result};
 
-/// Writes a state to a draft, which is still to be committed.
+/// Writes a state to a draft. The caller commits the draft.
 pub fn write_state(state: &Checkpoint, draft: &mut Draft) -> Result<()> {
     let header = draft.write(|_| Ok(serde_json::to_vec(state.header())?))?;
     write_snapshot(draft, &header, state.header().body_bytes(), |append| state.read_body(append))
@@ -18,12 +18,13 @@ pub fn write_state(state: &Checkpoint, draft: &mut Draft) -> Result<()> {
 pub struct Snapshot {
     file: SnapshotFile,
     header: Header,
-    /// The stored world at first. Its live keys are applied after loading.
+    /// The world to run in, initially the stored one. Changes to its live keys are applied after loading; see
+    /// [`World::with_live_keys`].
     pub world: World,
 }
 
 impl Snapshot {
-    /// It needs no GPU, and little memory.
+    /// Opens and checks a snapshot. This needs no GPU and little memory.
     pub fn open(path: &Path) -> Result<Self> {
         let file = SnapshotFile::open(path)?;
         let header = Header::parse(file.format, &file.header).map_err(|error| match error {
@@ -41,7 +42,7 @@ impl Snapshot {
         self.header.count
     }
 
-    /// Replaces the state of `sim`.
+    /// Replaces the state of `sim` with the snapshot's.
     pub fn load_into(&self, sim: &mut Simulation) -> Result<()> {
         sim.reload(&self.header, self.file.body()?)?;
         if sim.measure()?.invalid > 0 {

@@ -9,9 +9,9 @@ use crate::sim::Simulation;
 /// A scene or a snapshot.
 #[derive(Debug)]
 pub enum Start {
-    /// Balls to make.
+    /// A scene, whose balls are still to be generated.
     Scene(Box<Scene>),
-    /// A state to go on from.
+    /// A saved state to resume.
     Snapshot(Box<Snapshot>),
 }
 
@@ -30,7 +30,7 @@ impl Start {
         }
     }
 
-    /// Takes the keys that [`World::with_live_keys`] does.
+    /// Copies the keys that may change during a run; see [`World::with_live_keys`].
     pub fn set_live_keys(&mut self, from: &World) {
         let world = match self {
             Self::Scene(scene) => &mut scene.world,
@@ -52,7 +52,7 @@ impl Start {
         self.world().collisions && self.count() > 1
     }
 
-    /// A new simulation.
+    /// Creates a simulation in this starting state.
     pub fn build(&self, gpu: &Gpu) -> Result<Simulation> {
         match self {
             Self::Scene(scene) => Simulation::new(gpu, scene),
@@ -63,7 +63,7 @@ impl Start {
         }
     }
 
-    /// Takes `sim` back here, in its own buffers if they suit.
+    /// Resets `sim` to this starting state, reusing its buffers where possible.
     pub fn restart(&self, sim: &mut Simulation) -> Result<()> {
         match self {
             Self::Scene(scene) => sim.restart(scene),
