@@ -1,4 +1,4 @@
-//! Pictures as the frames of a GIF. Each frame holds the pixels that changed, with a palette of its own.
+//! Writing animated GIFs. Each frame holds only the pixels that changed, and has its own palette.
 
 use std::io;
 
@@ -6,18 +6,18 @@ use super::palette::{Palette, key_of};
 use super::{Draft, Picture};
 use crate::Result;
 
-/// A looping GIF that is written as it goes.
+/// A looping GIF that is written frame by frame.
 pub struct Animation {
     draft: Draft,
-    /// It writes into memory, and that is moved to the draft after each frame.
+    /// The encoder writes to a memory buffer, which is moved to the draft after each frame.
     encoder: gif::Encoder<Vec<u8>>,
     background: [u8; 3],
-    /// The key of each pixel's colour in the last frame.
+    /// Each pixel's colour in the last frame, quantised by `key_of`.
     before: Vec<u32>,
 }
 
 impl Animation {
-    /// For pictures of the same size as `like`. The `background` keeps its exact colour.
+    /// Starts an animation whose frames have the size of `like`. The `background` colour is kept exactly.
     pub fn start(mut draft: Draft, like: &Picture, background: [u8; 3]) -> Result<Self> {
         let encoder = draft.write(|_| {
             let [width, height] = like.size.to_array().map(|side| side as u16);
@@ -27,7 +27,7 @@ impl Animation {
         Ok(Self { draft, encoder, background, before: vec![u32::MAX; like.pixels.len()] })
     }
 
-    /// Adds a frame that shows for so many hundredths of a second.
+    /// Adds a frame that shows for `delay` hundredths of a second.
     pub fn add(&mut self, picture: &Picture, delay: u16) -> Result<()> {
         let Self { draft, encoder, background, before } = self;
         let changes = picture
@@ -37,7 +37,7 @@ impl Animation {
             .map(|(&color, before)| (std::mem::replace(before, key_of(color)) != key_of(color)).then_some(color));
         let changes: Vec<_> = changes.collect();
         let palette = Palette::choose(changes.iter().flatten().copied(), *background, u8::MAX);
-        // One more entry leaves a pixel as it was, which makes what stands still cost nothing.
+        // An extra, transparent entry marks unchanged pixels, so that still areas compress to almost nothing.
         let unchanged = palette.colors.len() as u8;
         let colors = [palette.colors.as_flattened(), background].concat();
         let pixels: Vec<u8> =
@@ -52,7 +52,7 @@ impl Animation {
         })
     }
 
-    /// Puts the finished file in its place.
+    /// Finishes the file and moves it to its destination.
     pub fn finish(mut self) -> Result<()> {
         self.draft.write(|out| out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?))?;
         self.draft.commit()

@@ -10,12 +10,12 @@ use super::draft_file::{self, DraftFile};
 use crate::scene::Named;
 use crate::{Error, Result};
 
-/// In lower case, and empty where there is none.
+/// The path's extension in lower case, or an empty string if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Checks each path, and gives it the format that its extension names.
+/// Checks that each path can be written, and pairs it with the format that its extension names.
 pub fn destinations<F: Named>(paths: &[PathBuf]) -> Result<Vec<(Destination, F)>> {
     let mut known: Vec<String> = F::NAMES.iter().map(|(name, _)| format!(".{name}")).collect();
     let last = known.pop().unwrap_or_default();
@@ -31,10 +31,11 @@ pub fn destinations<F: Named>(paths: &[PathBuf]) -> Result<Vec<(Destination, F)>
 #[derive(Clone, Debug)]
 pub struct Destination {
     shown: PathBuf,
-    /// With links followed, so that writing through one keeps it.
+    /// The path with symbolic links resolved, so that writing through a link does not replace the link.
     real: PathBuf,
-    /// Where a result went instead. A report that is rewritten again and again replaces that one.
-    stand_in: Arc<OnceLock<PathBuf>>,
+    /// Where a result was saved when it could not be moved to `real`. Later failures reuse this path, so a report that
+    /// is rewritten many times leaves only one extra file.
+    fallback_path: Arc<OnceLock<PathBuf>>,
 }
 
 impl Destination {
@@ -57,13 +58,14 @@ impl Destination {
         Ok(destination)
     }
 
-    /// For [`Draft::commit_numbered`]: the place of a file in the current folder, whatever is there now.
+    /// A destination in the current folder for [`Draft::commit_numbered`]. It is not checked, because no existing file
+    /// will be replaced.
     pub fn numbered(name: &str) -> Self {
         Self::new(name.as_ref(), Path::new(".").join(name))
     }
 
     fn new(shown: &Path, real: PathBuf) -> Self {
-        let destination = Self { shown: shown.into(), real, stand_in: Arc::default() };
+        let destination = Self { shown: shown.into(), real, fallback_path: Arc::default() };
         draft_file::clear_abandoned(destination.folder());
         destination
     }
@@ -77,17 +79,17 @@ impl Destination {
         &self.shown
     }
 
-    /// Whether both name one file.
+    /// Whether both destinations are the same file.
     pub fn is_same_file(&self, other: &Self) -> bool {
         self.real == other.real
     }
 
-    /// Whether `path` leads to the file that is there now.
+    /// Whether writing this destination would replace the existing file at `path`.
     pub fn would_replace(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| real == self.real)
     }
 
-    /// Starts the new file beside the old one or, if that can no longer be done, elsewhere.
+    /// Starts a draft in the destination's folder, or in a fallback folder if that can no longer be written.
     pub fn draft(&self) -> Result<Draft> {
         let file = DraftFile::start(self.folder()).map_err(|error| self.cannot_write(error))?;
         if let Some(old) = fs::metadata(&self.real).ok().filter(fs::Metadata::is_file) {
@@ -101,7 +103,8 @@ impl Destination {
     }
 }
 
-/// Windows cannot replace a file that is open, as it is in a spreadsheet. Nor can other systems on a Windows share.
+/// Whether another program has the file open in a way that prevents replacing it, as a spreadsheet does on Windows. The
+/// same happens on other systems for a file on a Windows share.
 fn is_in_use(path: &Path) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     let mut options = fs::File::options();
@@ -126,24 +129,25 @@ impl Draft {
         write(&mut self.file).map_err(|error| self.destination.cannot_write(error))
     }
 
-    /// Puts the finished file in the old one's place. Failing that, it gets another name, which the error gives.
+    /// Renames the finished file over the destination. If that fails, the file is kept under a numbered name, which the
+    /// error reports.
     pub fn commit(mut self) -> Result<()> {
         self.write(|out| out.flush())?;
         let file = self.file.get_mut();
         let Err(error) = file.rename(&self.destination.real, true) else { return Ok(()) };
-        let cause = file.trouble.take().unwrap_or_else(|| error.to_string());
-        let kept = match self.destination.stand_in.get() {
+        let cause = file.first_error.take().unwrap_or_else(|| error.to_string());
+        let kept = match self.destination.fallback_path.get() {
             Some(earlier) if file.rename(earlier, true).is_ok() => earlier.clone(),
             _ => self.name_with_number()?,
         };
-        self.destination.stand_in.get_or_init(|| kept.clone());
+        self.destination.fallback_path.get_or_init(|| kept.clone());
         Err(self
             .destination
             .cannot_write(format_args!("{cause}; the result is kept as {}", shortened(&kept).display())))
     }
 
-    /// Gives the finished file its name with the first number that no file has, as in `name-1.png`, and returns that.
-    /// If it had to go to another folder, that is a whole path.
+    /// Saves the finished file under the first unused numbered name, such as `name-1.png`, and returns that name. If
+    /// the file had to go to a fallback folder, the result is its full path.
     pub fn commit_numbered(mut self) -> Result<PathBuf> {
         self.write(|out| out.flush())?;
         let folder = std::path::absolute(self.destination.folder()).unwrap_or_default();
@@ -159,13 +163,13 @@ impl Draft {
             match file.beside(&name).and_then(|path| file.rename(&path, false).map(|()| path)) {
                 Ok(path) => return Ok(path),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-                Err(error) => file.move_on(error).map_err(|error| self.destination.cannot_write(error))?,
+                Err(error) => file.relocate(error).map_err(|error| self.destination.cannot_write(error))?,
             }
         }
     }
 }
 
-/// Without the current folder in front.
+/// The path relative to the current folder, if it is inside that folder.
 fn shortened(path: &Path) -> &Path {
     std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
 }

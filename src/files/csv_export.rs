@@ -1,4 +1,4 @@
-//! Balls to CSV.
+//! Writing balls as CSV.
 
 use std::io::{self, Write};
 

@@ -6,7 +6,7 @@ use super::CSV_HEADER;
 use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
 use crate::{Error, Result};
 
-/// Rows searched for the header, which may be under a title.
+/// How many rows are searched for the header, which may be under a title.
 const MAX_TITLE_ROWS: usize = 100;
 const MAX_TITLE_BYTES: usize = 1 << 20;
 
@@ -34,9 +34,9 @@ const OTHER_NAMES: [(Column, &[&str]); 6] = [
     (Column::Radius, &["diameter", "r"]),
     (Column::Color, &["colour"]),
 ];
-/// Beside one of these, `r` is red or the distance from an origin.
+/// If the file has one of these columns, `r` is not a radius: it is red, or the distance from an origin.
 const NOT_BESIDE_A_RADIUS: [&str; 3] = ["g", "theta", "phi"];
-/// Each follows a `#`.
+/// The error values that spreadsheets write, without their leading `#`.
 const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 pub(super) fn column_names() -> impl Iterator<Item = &'static str> {
@@ -45,9 +45,9 @@ pub(super) fn column_names() -> impl Iterator<Item = &'static str> {
 
 struct Heading {
     written: String,
-    /// In lower case, without its unit.
+    /// The heading in lower case, without its unit.
     name: String,
-    /// What it has in brackets, as in `x (m)`.
+    /// The unit in brackets, as in `x (m)`.
     unit: Option<String>,
 }
 
@@ -61,7 +61,8 @@ impl Heading {
         }
     }
 
-    /// Its column, and a rank by which our own name wins over another, and a plain one over one with a unit.
+    /// The column that this heading names, and its rank among headings for that column. The lowest rank wins: our own
+    /// name beats another program's, and a plain heading beats one with a unit.
     fn meaning(&self) -> Option<(usize, (usize, bool))> {
         let own = column_names().position(|name| name == self.name).map(|column| (column, 0));
         let other = |(column, names): &(Column, &[&str])| {
@@ -70,7 +71,7 @@ impl Heading {
         own.or_else(|| OTHER_NAMES.iter().find_map(other)).map(|(column, rank)| (column, (rank, self.unit.is_some())))
     }
 
-    /// The length and the time in a unit such as `m/s` or `m s^-1`.
+    /// Splits a unit such as `m/s` or `m s^-1` into its length unit and its time unit.
     fn units(&self) -> Option<(&str, &str)> {
         let words = self.unit.as_ref()?.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
         let mut words = words.map(|word| match word.trim_end_matches('s') {
@@ -85,7 +86,7 @@ impl Heading {
 
 pub(super) struct Header {
     pub delimiter: u8,
-    /// The byte at which the rows under it start.
+    /// The byte offset of the first row under the header.
     pub body: usize,
     start: usize,
     is_comment: bool,
@@ -98,7 +99,7 @@ impl Header {
     pub fn find(source: Source) -> Result<Self> {
         let Source { name, text } = source;
         let top = &text[..text.floor_char_boundary(MAX_TITLE_BYTES)];
-        // Prose may look like a header with spaces, or like one in a comment.
+        // Prose can be mistaken for a space-separated or commented header, so those are the last choices.
         let likeliest = DELIMITERS
             .into_iter()
             .filter_map(|delimiter| Self::search(top, delimiter))
@@ -112,7 +113,8 @@ impl Header {
         Ok(header)
     }
 
-    /// numpy writes its header as a comment. Such a one counts unless the next row is a header too.
+    /// Finds the first header row that uses this delimiter. A header in a comment, as numpy writes it, counts unless
+    /// the next row is a header too.
     fn search(text: &str, delimiter: u8) -> Option<Self> {
         let (mut rows, mut row) = (Rows::new(text, delimiter, 0).ok()?, StringRecord::new());
         let (mut commented, mut titles) = (None, 0);
@@ -135,7 +137,7 @@ impl Header {
         commented
     }
 
-    /// These cells as a header, if they name x and y.
+    /// Makes a header of these cells, if they include x and y.
     fn of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8, start: usize, body: usize) -> Option<Self> {
         let mut headings: Vec<Heading> = Vec::new();
         for cell in cells.filter(|cell| delimiter != b' ' || !cell.is_empty()) {
@@ -175,7 +177,7 @@ impl Header {
         Ok(())
     }
 
-    /// Numbers are taken as they are, so all lengths must share a unit.
+    /// Checks that all lengths share one unit and that velocities are per second, because numbers are not converted.
     fn check_units(&self) -> Result<(), String> {
         let mut first = None;
         let lengths = [Column::X, Column::Y, Column::Vx, Column::Vy, Column::Radius];
@@ -204,7 +206,8 @@ impl Header {
         self.headings.len()
     }
 
-    /// Whether a short row could have lost a cell at its start, and not at its end.
+    /// Whether every row must have all its cells. In these layouts a short row may lack a cell at its start rather than
+    /// at its end, which would shift the others.
     pub fn needs_full_rows(&self) -> bool {
         self.delimiter == b' ' || (self.is_comment && self.headings[0].written.is_empty())
     }
@@ -214,7 +217,7 @@ impl Header {
         let starts_with_number = self.indices[Column::X as usize..=Column::Friction as usize].contains(&Some(0));
         let last_needed = self.index(Column::X).max(self.index(Column::Y)).unwrap_or_default();
         let cell = |index| rest.split(char::from(self.delimiter)).nth(index).map(unpadded);
-        // A formula that failed is a bad cell, and skipping its row would lose a ball without a word.
+        // A spreadsheet error is a bad cell, not a comment. Skipping its row would silently lose a ball.
         let has_failed = cell(0).is_some_and(|first| SPREADSHEET_ERRORS.contains(&first));
         has_failed
             || (!starts_with_number

@@ -1,4 +1,4 @@
-//! CSV to balls, as spreadsheets save it and people type it.
+//! Reading balls from CSV, in the many forms that spreadsheets save and people type.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -21,7 +21,7 @@ pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<(
     parse_csv(&path.display().to_string(), &read_text(path, LIMIT_IN_MIB)?, world, balls)
 }
 
-/// As [`import_csv`], from `text` that messages call `name`.
+/// Like [`import_csv`], but parses `text`. Messages refer to it as `name`.
 pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
     let source = Source { name, text: text.trim_start_matches('\u{feff}') };
     let header = Header::find(source)?;

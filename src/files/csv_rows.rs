@@ -4,7 +4,7 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{Position, Reader, StringRecord};
 
-/// Where a space separates cells, so does a run of them.
+/// The cell separators that are recognised. A run of spaces counts as one separator.
 pub(super) const DELIMITERS: [u8; 5] = *b",;\t| ";
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
@@ -37,18 +37,18 @@ impl<'a> Rows<'a> {
         self.text.len() - self.text[self.reader.position().byte() as usize..].trim_start_matches(LINE_ENDS).len()
     }
 
-    /// If the next line starts with a `#`, the rest of it. A spreadsheet may have put it in quotes.
+    /// The text after the `#`, if the next line starts with one. A spreadsheet may have put the line in quotes.
     pub fn comment(&self) -> Option<&'a str> {
         self.text[self.offset()..].trim_start_matches([' ', '"']).strip_prefix('#')?.split(LINE_ENDS).next()
     }
 
-    /// Passes a line without parsing it, because a comment may open a quote and never close it.
+    /// Skips a line without parsing it, because a comment may open a quote and never close it.
     pub fn skip_line(&mut self) -> csv::Result<()> {
         let start = self.offset();
         self.go_to(self.text[start..].find(LINE_ENDS).map_or(self.text.len(), |length| start + length))
     }
 
-    /// Returns false at the end.
+    /// Reads the next row into `row`. Returns false at the end of the text.
     pub fn read(&mut self, row: &mut StringRecord) -> csv::Result<bool> {
         let found = self.reader.read_record(row)?;
         if self.delimiter == b' ' {
@@ -58,7 +58,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// A quote after padding is not a quote to the CSV reader, so it is removed here.
+/// Trims spaces and quotes from a cell. The CSV reader leaves the quotes in when padding comes before them.
 pub(super) fn unpadded(cell: &str) -> &str {
     cell.trim().trim_matches('"')
 }
@@ -67,7 +67,7 @@ pub(super) fn is_blank(cell: &str) -> bool {
     cell.trim().is_empty()
 }
 
-/// Names places in a file.
+/// A file's name and text, for giving rows and cells in messages.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub name: &'a str,

@@ -1,11 +1,11 @@
-//! Numbers in a table whose decimal mark is a point or a comma, and the check that it is clear which.
+//! Parsing numbers whose decimal mark may be a point or a comma, and detecting files where it is ambiguous.
 
 use std::str::FromStr;
 
-/// What stands between thousands, in one country or another.
+/// The thousands separators of various locales.
 const GROUP_SEPARATORS: [char; 6] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\''];
 
-/// Reads the numbers of one file and remembers the first cell `C` with each decimal mark.
+/// Parses the numbers of one file. It remembers the first cell with each decimal mark, as a `C`, for messages.
 pub(super) struct Decimals<C> {
     point: Option<C>,
     comma: Option<C>,
@@ -18,7 +18,7 @@ impl<C> Decimals<C> {
         Self { point: None, comma: None, commas_are_decimal: delimiter == b';' }
     }
 
-    /// `cell` is asked for only when the number is the first with its mark.
+    /// Parses one number. `cell` is called only if the number is the first with its decimal mark.
     pub fn parse<T: FromStr>(&mut self, text: &str, cell: impl FnOnce() -> C) -> Option<T> {
         if let Ok(number) = text.parse() {
             if self.point.is_none() && text.contains('.') {

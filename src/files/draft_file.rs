@@ -1,4 +1,5 @@
-//! The hidden file behind a draft. It is locked while its run lives, and moves on if its folder fails it.
+//! The hidden file that holds a draft. It stays locked while its process lives, and moves to a fallback folder if
+//! writing fails.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
@@ -30,32 +31,33 @@ pub(super) fn clear_abandoned(folder: &Path) {
 /// A new, locked file in `folder`, which is deleted when it is dropped.
 pub(super) fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX).make_in(folder, |path| {
-        // Opened by `File`, a draft gets the usual permissions; a temporary file's would be 0600.
+        // Creating it with `File` gives the usual permissions, where `tempfile` would give 0600.
         let file = File::create_new(path)?;
-        // A file system without locks gives none to `clear_abandoned` either.
+        // A failure is harmless: without locks, `clear_abandoned` cannot lock the file either, and leaves it.
         _ = file.lock();
-        // Another run may have cleared it just before the lock. This error asks for another name.
+        // Another run may have deleted the file just before the lock. This error makes `tempfile` try another name.
         if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
     })
 }
 
 #[derive(Debug)]
 pub(super) struct DraftFile {
-    /// `None` once it has its name.
+    /// The temporary file, or `None` once it has been renamed.
     file: Option<NamedTempFile>,
-    /// Where it can still go, last first.
-    refuges: Vec<PathBuf>,
-    /// Why it first had to leave a folder.
-    pub trouble: Option<String>,
+    /// The fallback folders that have not been tried. They are taken from the end.
+    fallback_folders: Vec<PathBuf>,
+    /// The error that first forced the draft out of a folder.
+    pub first_error: Option<String>,
 }
 
 impl DraftFile {
-    /// Starts in `folder`, or failing that in the current one or the system's temporary one.
+    /// Creates the file in `folder`, or failing that in the current folder or the system's temporary folder.
     pub fn start(folder: &Path) -> io::Result<Self> {
-        let mut draft = Self { file: None, refuges: vec![std::env::temp_dir(), ".".into()], trouble: None };
+        let mut draft =
+            Self { file: None, fallback_folders: vec![std::env::temp_dir(), ".".into()], first_error: None };
         match create_in(folder) {
             Ok(file) => draft.file = Some(file),
-            Err(error) => draft.move_on(error)?,
+            Err(error) => draft.relocate(error)?,
         }
         Ok(draft)
     }
@@ -64,14 +66,15 @@ impl DraftFile {
         self.file.as_ref().ok_or_else(|| io::Error::other("the draft is already finished"))
     }
 
-    /// A file system that has none refuses them, which must not cost the result.
+    /// Sets the permissions if possible. Some file systems have none, which must not make the write fail.
     pub fn set_permissions(&self, permissions: fs::Permissions) {
         _ = self.open().and_then(|file| file.as_file().set_permissions(permissions));
     }
 
-    /// Goes on in the next folder that takes all that was written so far. With none left, it returns the `cause`.
-    pub fn move_on(&mut self, cause: io::Error) -> io::Result<()> {
-        self.trouble.get_or_insert_with(|| cause.to_string());
+    /// Copies what has been written to the next fallback folder that accepts it, and continues there. Returns `cause`
+    /// as the error if no folder is left.
+    pub fn relocate(&mut self, cause: io::Error) -> io::Result<()> {
+        self.first_error.get_or_insert_with(|| cause.to_string());
         let copy_to = |folder: PathBuf| {
             let mut new = create_in(&folder)?;
             if let Some(mut old) = self.file.as_ref().map(NamedTempFile::as_file) {
@@ -81,17 +84,17 @@ impl DraftFile {
             }
             io::Result::Ok(new)
         };
-        let moved = std::iter::from_fn(|| self.refuges.pop()).find_map(|folder| copy_to(folder).ok());
+        let moved = std::iter::from_fn(|| self.fallback_folders.pop()).find_map(|folder| copy_to(folder).ok());
         self.file = Some(moved.ok_or(cause)?);
         Ok(())
     }
 
-    /// The path of `name` in the folder that it is in now.
+    /// The path of `name` in the draft's current folder.
     pub fn beside(&self, name: &Path) -> io::Result<PathBuf> {
         Ok(self.open()?.path().with_file_name(name))
     }
 
-    /// Gives it its name once it is on the disk. After a failure it is still a draft.
+    /// Syncs the file to disk and renames it to `path`. After a failure it is still a draft.
     pub fn rename(&mut self, path: &Path, replaces: bool) -> io::Result<()> {
         self.open()?.as_file().sync_all()?;
         let renamed =
@@ -107,7 +110,7 @@ impl Write for DraftFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             match self.open()?.as_file().write(bytes) {
-                Err(error) if error.kind() != io::ErrorKind::Interrupted => self.move_on(error)?,
+                Err(error) if error.kind() != io::ErrorKind::Interrupted => self.relocate(error)?,
                 written => return written,
             }
         }
@@ -125,9 +128,10 @@ mod tests {
     #[test]
     fn a_draft_that_cannot_grow_goes_on_elsewhere_with_all_its_bytes() {
         let [full, roomy] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let mut draft = DraftFile { refuges: vec![roomy.path().into()], ..DraftFile::start(full.path()).unwrap() };
+        let mut draft =
+            DraftFile { fallback_folders: vec![roomy.path().into()], ..DraftFile::start(full.path()).unwrap() };
         draft.write_all(b"first ").unwrap();
-        // A handle that only reads fails as a full disk does.
+        // Writes to a read-only handle fail, which simulates a full disk.
         let file = draft.file.as_mut().unwrap();
         *file.as_file_mut() = File::open(file.path()).unwrap();
         draft.write_all(b"second").unwrap();

@@ -1,4 +1,4 @@
-//! Files of balls and pixels. Nothing here knows the GPU.
+//! Reading and writing CSV files, snapshots and pictures. Nothing here uses the GPU.
 
 mod animation;
 mod atomic;

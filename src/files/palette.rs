@@ -1,10 +1,11 @@
-//! Choosing the few colours that stand for many.
+//! Colour quantisation: choosing a small palette for a picture.
 
 use glam::Vec3;
 
 /// Colours that agree in this many bits of each channel count as one.
 const KEY_BITS: u32 = 6;
 
+/// A colour's key: the top `KEY_BITS` of each channel, packed together.
 pub(super) fn key_of(color: [u8; 3]) -> u32 {
     color.iter().fold(0, |key, &channel| key << KEY_BITS | u32::from(channel >> (8 - KEY_BITS)))
 }
@@ -23,8 +24,8 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    /// At most `most` colours for these pixels. The first is exactly `background`, and each next is the one that is
-    /// served worst so far, so that a lone ball of a rare colour keeps it.
+    /// Chooses at most `most` colours for these pixels. The first is exactly `background`. Each later one is the colour
+    /// with the largest error so far, so that even a single ball of a rare colour keeps it.
     pub fn choose(pixels: impl Iterator<Item = [u8; 3]>, background: [u8; 3], most: u8) -> Self {
         let shades = shades(pixels.filter(|&color| key_of(color) != key_of(background)));
         let vector = |color: [u8; 3]| Vec3::from(color.map(f32::from));
@@ -57,7 +58,7 @@ impl Palette {
         Self { colors, entries }
     }
 
-    /// The entry for one of the pixels that it was chosen for.
+    /// The palette index for `color`, which must be one of the pixels given to [`Self::choose`].
     pub fn entry(&self, color: [u8; 3]) -> u8 {
         self.entries[key_of(color) as usize]
     }
@@ -65,7 +66,7 @@ impl Palette {
 
 fn shades(pixels: impl Iterator<Item = [u8; 3]>) -> Vec<Shade> {
     let mut shades = Vec::new();
-    // For each key, its place in `shades` counted from 1.
+    // For each key, its index in `shades` plus 1, or 0 if it has not been seen.
     let mut places = vec![0_u32; 1 << (3 * KEY_BITS)];
     for color in pixels {
         let key = key_of(color);

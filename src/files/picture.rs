@@ -1,4 +1,4 @@
-//! Pixels on the host.
+//! Images in host memory.
 
 use std::io::{self, Write};
 
@@ -19,7 +19,7 @@ impl Picture {
         self.pixels[y as usize * self.size.x as usize + x as usize]
     }
 
-    /// Encodes it as a PNG.
+    /// Encodes the picture as a PNG.
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);

@@ -7,15 +7,15 @@ use std::path::{Path, PathBuf};
 use super::Draft;
 use crate::{Error, Result};
 
-/// The first byte is not text, and a transfer that changes line endings changes the rest.
+/// The file signature. Its first byte is not text, and its CRLF reveals a transfer that converted line endings.
 const MAGIC: [u8; 12] = *b"\x89ballstorm\r\n";
 const VERSION: u32 = 2;
 const PREFACE_BYTES: u64 = 32;
 const CHECKSUM_BYTES: u64 = 4;
-/// Room for the most obstacles.
+/// The size limit of the header, which is enough for the largest allowed number of obstacles.
 const MAX_HEADER_BYTES: u64 = 64 << 20;
 
-/// Writes a snapshot whose `body`, of `body_bytes` in all, gives its pieces to the function that it is called with.
+/// Writes a snapshot. `body` is called with a function that appends bytes, and must append `body_bytes` in total.
 pub fn write_snapshot(
     draft: &mut Draft,
     header: &[u8],
@@ -33,21 +33,21 @@ pub fn write_snapshot(
     draft.write(|out| out.write_all(&checksum.finalize().to_le_bytes()))
 }
 
-/// A snapshot that was whole when it was opened. It stays readable if another file takes its name.
+/// An open snapshot whose size and checksum have been verified. It stays readable if its path is replaced.
 #[derive(Debug)]
 pub struct SnapshotFile {
     path: PathBuf,
     file: File,
-    /// From 1. The container is the same in all.
+    /// The format version, from 1. All versions use the same container.
     pub format: u32,
-    /// JSON.
+    /// The header, as JSON.
     pub header: Vec<u8>,
-    /// The size of the rest.
+    /// The size of the body.
     pub body_bytes: u64,
 }
 
 impl SnapshotFile {
-    /// Reads it through once, in little memory, to check it.
+    /// Opens the file and verifies it in one streaming pass, which needs little memory.
     pub fn open(path: &Path) -> Result<Self> {
         let refuse = |problem| Error::at(path.display(), problem);
         let file = File::open(path).map_err(|error| refuse(format!("cannot read it: {error}; check the path")))?;
@@ -55,12 +55,12 @@ impl SnapshotFile {
         Ok(Self { path: path.into(), file, format, header, body_bytes })
     }
 
-    /// For a flaw in what it holds.
+    /// The error to report when the snapshot's contents are invalid.
     pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
         Error::at(self.path.display(), format_args!("the snapshot is damaged: {cause}"))
     }
 
-    /// A function that fills each piece it is given with the next bytes of the body.
+    /// Returns a reader: a function that fills each slice it is given with the next bytes of the body.
     pub fn body(&self) -> Result<impl FnMut(&mut [u8]) -> Result<()>> {
         let mut file = &self.file;
         file.seek(SeekFrom::Start(PREFACE_BYTES + self.header.len() as u64)).map_err(|error| self.damaged(error))?;
@@ -68,7 +68,7 @@ impl SnapshotFile {
     }
 }
 
-/// Returns the format, the header and the size of the body.
+/// Verifies the signature, the sizes and the checksum. Returns the format, the header and the size of the body.
 fn check(mut file: &File) -> io::Result<(u32, Vec<u8>, u64)> {
     let refuse = |problem: String| Err(io::Error::other(problem));
     let size = file.metadata()?.len();
