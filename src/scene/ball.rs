@@ -12,15 +12,15 @@ pub(super) const DEFAULT_RETENTION: f32 = 0.8;
 pub struct Ball {
     /// Its centre, in px.
     pub position: DVec2,
-    /// In px/s.
+    /// Its velocity, in px/s.
     pub velocity: Vec2,
-    /// In px.
+    /// Its radius, in px.
     pub radius: f32,
-    /// In any unit. Usually radius².
+    /// Its mass, in any unit. The default is radius².
     pub mass: f32,
-    /// The share of its speed into a surface that a bounce keeps. Usually 0.8.
+    /// The coefficient of restitution: the fraction of its normal speed that a bounce keeps. The default is 0.8.
     pub retention: f32,
-    /// In px/s²: slows it while it rolls on a wall. Usually 0.04 x gravity.
+    /// Rolling friction: its deceleration while it rolls on a wall, in px/s². The default is 0.04 x gravity.
     pub friction: f32,
     /// Its colour.
     pub color: Color,
@@ -29,7 +29,7 @@ pub struct Ball {
 }
 
 impl Ball {
-    /// The radius of a ball that names none, in px.
+    /// The default radius, in px.
     pub const DEFAULT_RADIUS: f32 = 3.0;
 
     /// A ball at rest with the defaults of `world`. Its `id` chooses a colour from the palette.

@@ -37,7 +37,7 @@ impl BuiltIn {
         found.copied().ok_or_else(|| super::unknown("scene", name, BUILT_IN.iter().map(|scene| scene.name)))
     }
 
-    /// What the scene shows: the comment on its first line.
+    /// A one-line description, taken from the comment on the file's first line.
     pub fn summary(&self) -> &'static str {
         self.toml.lines().next().unwrap_or_default().trim_start_matches("# ")
     }

@@ -17,7 +17,7 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     if misplaced_comma || fraction.contains(',') || point_may_group || comma_may_be_decimal {
         return Err(refuse("is ambiguous"));
     }
-    // The suffix joins the text, because 4.1 x 1e6 is not a whole number in floating point and 4.1e6 is.
+    // The suffix becomes an exponent in the text: in floating point 4.1e6 is a whole number, but 4.1 x 1e6 is not.
     match format!("{}{exponent}", number.replace(',', "")).parse::<f64>() {
         Ok(count) if count >= 0.0 && count.fract() == 0.0 => Ok(count as u64),
         _ => Err(refuse("is not a whole number of 0 or more")),

@@ -22,8 +22,9 @@ pub(super) enum Value {
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    /// The key that holds the value, or the list that it is in.
+    /// The value's key. An item of a list has the list's key.
     pub key: Rc<str>,
+    /// Where the value came from, as messages show it.
     pub place: Rc<str>,
     pub value: Value,
 }
@@ -118,7 +119,7 @@ impl Node {
         T::from_name(self.text()?).map_err(|problem| self.refuse(problem))
     }
 
-    /// A list of exactly `N` items, whose `form` the error shows.
+    /// Reads a list of exactly `N` items. `form` describes the expected list in the error message.
     pub fn array<T: Copy + Default, const N: usize>(&self, form: &str, read: fn(&Self) -> Result<T>) -> Result<[T; N]> {
         let Value::List(items) = &self.value else { return Err(self.expected(form)) };
         items.iter().map(read).collect::<Result<Vec<T>>>()?.try_into().map_err(|_| self.expected(form))
@@ -132,7 +133,7 @@ impl Node {
         }
     }
 
-    /// The value as a table that may hold only these `keys`.
+    /// Reads the value as a table, and refuses any key that is not in `keys`.
     pub fn table(&self, keys: &[&str]) -> Result<Table<'_>> {
         let Value::Table(entries) = &self.value else { return Err(self.expected("a table of keys")) };
         match entries.iter().find(|entry| !keys.contains(&&*entry.key)) {
@@ -161,7 +162,7 @@ impl<'a> Table<'a> {
         self.get(key).map_or(Ok(default), read)
     }
 
-    /// Places a flaw at its key or, where the value was a default, at the table.
+    /// Turns a flaw into an error that points at its key, or at the table if the key was left to its default.
     pub fn locate(&self, flaw: Flaw) -> Error {
         Error::at(&self.get(flaw.key).unwrap_or(self.node).place, flaw)
     }

@@ -1,21 +1,21 @@
-//! Changing a scene's count, and its world with it.
+//! Changing a scene's ball count, and resizing its world to match.
 
 use glam::DVec2;
 
 use super::{Named, Scene, limits};
 
-/// A world or a region shrinks no further than this many of the largest radius across, so that a few balls have room.
-const MIN_ROOM_IN_RADII: f64 = 32.0;
+/// A world or a region does not shrink below this many times the largest radius, so that a few balls still fit.
+const MIN_SIDE_IN_RADII: f64 = 32.0;
 
-/// How the world follows a change of count. Balls keep their size.
+/// How the world is resized when the ball count changes. Balls keep their size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Grow {
-    /// In proportion, so density stays and piles get deeper.
+    /// Both sides scale, so the density stays the same and piles get deeper.
     #[default]
     Both,
-    /// Only across, so piles keep their depth.
+    /// Only the width scales, so piles keep their depth.
     Wide,
-    /// Not at all.
+    /// The world keeps its size.
     None,
 }
 
@@ -24,18 +24,18 @@ impl Named for Grow {
 }
 
 impl Scene {
-    /// Shares `count` among the swarms, in proportion. A scene with no swarm gets `count` balls in all: its listed
-    /// balls, then copies of them.
+    /// Divides `count` among the swarms in proportion to their counts, and resizes the world as `grow` says. A scene
+    /// with no swarm gets `count` balls in total: its listed balls, then copies of them.
     pub fn set_count(&mut self, count: u64, grow: Grow) {
         let before = if self.swarms.is_empty() { self.repeat_listed(count) } else { self.share_among_swarms(count) };
         if before == 0 || count == 0 {
             return;
         }
         let ratio = count as f64 / before as f64;
-        let room = MIN_ROOM_IN_RADII * self.radii().map_or(0.0, |radii| f64::from(radii.high));
+        let min_side = MIN_SIDE_IN_RADII * self.radii().map_or(0.0, |radii| f64::from(radii.high));
         let areas = self.swarms.iter().map(|swarm| swarm.region.size).filter(|size| size.min_element() > 0.0);
         let smallest = areas.fold(self.world.size, DVec2::min);
-        let least = (room / smallest).max(limits::SIZE.low / self.world.size).min(DVec2::ONE);
+        let least = (min_side / smallest).max(limits::SIZE.low / self.world.size).min(DVec2::ONE);
         match grow {
             Grow::Both => self.stretch(DVec2::splat(ratio.sqrt().max(least.max_element()))),
             Grow::Wide => self.stretch(DVec2::new(ratio.max(least.x), 1.0)),
@@ -43,7 +43,7 @@ impl Scene {
         }
     }
 
-    /// Returns the count before.
+    /// Drops or copies listed balls until there are `count`. Returns the previous count.
     fn repeat_listed(&mut self, count: u64) -> u64 {
         let before = self.count();
         self.balls.truncate(usize::try_from(count).unwrap_or(usize::MAX));
@@ -51,7 +51,7 @@ impl Scene {
         before
     }
 
-    /// Returns the swarms' total before.
+    /// Divides `count` among the swarms. Returns their previous total.
     fn share_among_swarms(&mut self, count: u64) -> u64 {
         let before = self.swarms.iter().map(|swarm| swarm.count).fold(0, u64::saturating_add);
         let weight = |swarm_count: u64| u128::from(if before == 0 { 1 } else { swarm_count });

@@ -17,40 +17,41 @@ pub struct Limit {
 pub const SIZE: Limit = Limit { key: "size", low: 0.001, high: 16_777_216.0 };
 /// A component of gravity, in px/s².
 pub const GRAVITY: Limit = Limit { key: "gravity", low: -1e7, high: 1e7 };
-/// In px/s.
+/// The impact speed up to which a ball does not rebound, in px/s.
 pub const BOUNCE_STOP: Limit = Limit { key: "bounce_stop", low: 0.0, high: 1e7 };
-/// In 1/s.
+/// Linear drag, in 1/s.
 pub const DRAG: Limit = Limit { key: "drag", low: 0.0, high: 1e3 };
-/// A Coulomb coefficient.
+/// The Coulomb friction coefficient.
 pub const CONTACT_FRICTION: Limit = Limit { key: "contact_friction", low: 0.0, high: 10.0 };
-/// A share of the smaller radius.
+/// The target overlap, as a fraction of the smaller radius.
 pub const OVERLAP: Limit = Limit { key: "overlap", low: 0.001, high: 0.5 };
-/// Per tick.
+/// Contact substeps per tick.
 pub const SUBSTEPS: Limit = Limit { key: "substeps", low: 1.0, high: 1024.0 };
 /// A coordinate, in px. A ball outside the walls is moved inside.
 pub const POSITION: Limit = Limit { key: "position", low: -1e9, high: 1e9 };
-/// A component of a starting velocity, in px/s. It is above any speed that a fall can reach, so exports read back.
+/// A component of a starting velocity, in px/s. The limit is above any speed that a fall can reach, so that every
+/// export can be imported again.
 pub const VELOCITY: Limit = Limit { key: "velocity", low: -1e9, high: 1e9 };
-/// In px/s.
+/// The speed that a swarm's balls get in a random direction, in px/s.
 pub const SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e8 };
-/// In px.
+/// A ball's radius, in px.
 pub const RADIUS: Limit = Limit { key: "radius", low: 1e-6, high: 1e6 };
-/// In any unit.
+/// A ball's mass, in any unit.
 pub const MASS: Limit = Limit { key: "mass", low: 1e-13, high: 1e12 };
-/// A share of the impact speed.
+/// The coefficient of restitution.
 pub const RETENTION: Limit = Limit { key: "retention", low: 0.0, high: 1.0 };
-/// In px/s².
+/// Rolling friction, as a deceleration in px/s².
 pub const FRICTION: Limit = Limit { key: "friction", low: 0.0, high: 1e7 };
 /// A side, a length, a radius or a thickness of an obstacle, in px.
 pub const OBSTACLE_SIZE: Limit = Limit { key: "box", low: 0.0, high: 2.0 * SIZE.high };
-/// Of a patrol or the player, in px/s.
+/// The speed of a patrol or of the player, in px/s.
 pub const FIXTURE_SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e6 };
-/// In the player's health.
+/// The health that an obstacle takes from the player.
 pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
-/// In one scene.
+/// The most obstacles in one scene.
 pub const MAX_OBSTACLES: usize = 100_000;
 
-/// A value that is not allowed. Whoever read the value adds where it came from.
+/// A value that is not allowed. The caller that read the value adds its location to the message.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flaw {
     /// The key that holds the value.
@@ -76,7 +77,7 @@ impl fmt::Display for Flaw {
 impl Limit {
     /// Refuses NaN and values out of range.
     pub fn check<T: Into<f64> + fmt::Display + Copy>(&self, value: T) -> Result<(), Flaw> {
-        // Compared as stored, so that a limit itself passes after rounding to `f32`.
+        // Compare as `f32`, so that a value equal to the limit still passes after it is rounded for storage.
         if (self.low as f32..=self.high as f32).contains(&(value.into() as f32)) {
             return Ok(());
         }

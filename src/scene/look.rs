@@ -11,7 +11,7 @@ use super::Named;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Color(pub [u8; 3]);
 
-/// The colours of balls that name none: coral, amber, cream, mint, sky, periwinkle and rose.
+/// The default ball colours: coral, amber, cream, mint, sky, periwinkle and rose.
 pub const PALETTE: [Color; 7] = [
     Color([0xff, 0x6b, 0x57]),
     Color([0xff, 0xb1, 0x42]),

@@ -43,13 +43,13 @@ pub struct Scene {
     pub world: World,
     /// Balls listed one by one.
     pub balls: Vec<Ball>,
-    /// How many more balls repeat the listed ones, in turn, at random places.
+    /// The number of extra balls that copy the listed ones in turn, at random positions.
     pub copies: u64,
     /// Balls generated on the GPU.
     pub swarms: Vec<Swarm>,
-    /// Drawn in this order.
+    /// The obstacles, in drawing order.
     pub obstacles: Vec<Obstacle>,
-    /// The solid that the keyboard steers.
+    /// The body that the keyboard steers, if there is one.
     pub player: Option<Player>,
 }
 
@@ -63,14 +63,15 @@ impl Scene {
             .saturating_add(self.balls.len() as u64)
     }
 
-    /// The range of radius of each listed ball and each swarm, with the mean number of balls that have it.
+    /// The radius range of each listed ball and each swarm, with the number of balls that it stands for. Copies are
+    /// divided evenly among the listed balls.
     pub fn sizes(&self) -> impl Iterator<Item = (Span, f64)> + Clone {
         let with_copies = 1.0 + self.copies as f64 / self.balls.len().max(1) as f64;
         let swarms = self.swarms.iter().filter(|swarm| swarm.count > 0).map(|swarm| (swarm.radius, swarm.count as f64));
         self.balls.iter().map(move |ball| (Span::from(ball.radius), with_copies)).chain(swarms)
     }
 
-    /// The mean area that its balls cover between them, in px².
+    /// The expected total area of the balls, in px².
     pub fn area(&self) -> f64 {
         sizes::area(self.sizes())
     }

@@ -19,7 +19,7 @@ pub trait Named: Copy + PartialEq + 'static {
     }
 }
 
-/// Says that `word` is no known `kind` of thing, and suggests the nearest that is.
+/// The message for an unknown `word`. It suggests the closest of the `known` words, or lists them if none is close.
 pub fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const ALIKE: f64 = 0.75;
     let known: Vec<&str> = known.into_iter().collect();

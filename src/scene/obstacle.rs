@@ -1,4 +1,4 @@
-//! Things in the world that are not balls.
+//! Obstacles: their shapes, their motion and their limits.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -6,64 +6,65 @@ use serde::{Deserialize, Serialize};
 use super::limits::{self, Flaw, Limit};
 use super::{Color, Region};
 
-/// Where an obstacle is, in px.
+/// An obstacle's shape and position, in px.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Outline {
-    /// An upright rectangle.
+    /// An axis-aligned rectangle.
     Box(Region),
     /// A disc.
     Circle {
-        /// Its middle.
+        /// Its centre.
         centre: DVec2,
-        /// Half its width.
+        /// Its radius.
         radius: f64,
     },
     /// A line with round ends.
     Segment {
-        /// Of its middle line.
+        /// The ends of its centre line.
         ends: [DVec2; 2],
         /// Its whole width.
         thickness: f64,
     },
 }
 
-/// Any outline as all points within `rounding` of a turned rectangle.
+/// The common form of all outlines: the points within `rounding` of a rotated rectangle.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RoundedBox {
     pub centre: DVec2,
-    /// The direction of its first side.
+    /// The unit vector along the rectangle's local x axis.
     pub axis: DVec2,
     pub half_size: DVec2,
     pub rounding: f64,
 }
 
-/// A journey there and back, for ever, at a steady speed.
+/// Endless motion back and forth along a straight line, at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Patrol {
-    /// From where it starts to where it turns, in px.
+    /// The offset from the start to the turning point, in px.
     pub by: DVec2,
-    /// In px/s.
+    /// The speed, in px/s.
     pub speed: f32,
 }
 
-/// Something that balls bounce, roll and rest on as on a wall.
+/// A shape that balls bounce, roll and rest on, as they do on a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
-    /// At tick 0.
+    /// Its shape and position at tick 0.
     pub outline: Outline,
-    /// Otherwise it is only drawn.
+    /// Whether it blocks balls and the player. An obstacle that is not solid is only drawn, though it can still do
+    /// damage.
     pub solid: bool,
     /// Its colour.
     pub color: Color,
     /// How it moves, if it does.
     pub patrol: Option<Patrol>,
-    /// The health that the player loses at each touch. Usually 0.
+    /// The health that the player loses at each touch. The default is 0.
     pub damage: f32,
 }
 
 impl Outline {
-    /// Of a segment that names none, in px.
+    /// The default thickness of a segment, in px.
     pub const DEFAULT_THICKNESS: f64 = 4.0;
 
     pub(crate) fn rounded_box(&self) -> RoundedBox {
@@ -78,14 +79,14 @@ impl Outline {
         }
     }
 
-    /// How far `point` is outside it, in px; negative inside.
+    /// The signed distance from the outline to `point`, in px. It is negative inside.
     pub fn distance_to(&self, point: DVec2) -> f64 {
         let RoundedBox { centre, axis, half_size, rounding } = self.rounded_box();
         let beyond = DVec2::new(axis.dot(point - centre), axis.perp_dot(point - centre)).abs() - half_size;
         beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - rounding
     }
 
-    /// What is round stays round, and follows the smaller factor.
+    /// Scales the outline. Radii and thicknesses use the smaller factor, so that round shapes stay round.
     fn stretched(self, factor: DVec2) -> Self {
         match self {
             Self::Box(Region { corner, size }) => Self::Box(Region { corner: corner * factor, size: size * factor }),
@@ -108,7 +109,7 @@ impl Outline {
 }
 
 impl Obstacle {
-    /// A fixed, solid, harmless one.
+    /// A stationary, solid obstacle that does no damage.
     pub fn new(outline: Outline) -> Self {
         Self { outline, solid: true, color: Color([0x5d, 0x6a, 0x8f]), patrol: None, damage: 0.0 }
     }
@@ -121,7 +122,7 @@ impl Obstacle {
         }
     }
 
-    /// Checks every value against its limits. Its middle must stay within `reach` px of the origin on each axis.
+    /// Checks every value against its limits. The centre must stay within `reach` px of the origin on each axis.
     pub fn check(&self, reach: DVec2) -> Result<(), Flaw> {
         let (key, shape) = (self.outline.key(), self.outline.rounded_box());
         let length = Limit { key, ..limits::OBSTACLE_SIZE };

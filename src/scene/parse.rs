@@ -1,4 +1,4 @@
-//! The keys of a scene file.
+//! Parsing the sections and keys of a scene file.
 
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "
 pub struct SceneFile {
     /// Everything but the imported balls.
     pub scene: Scene,
-    /// CSV files, relative to the scene file, whose rows follow the listed balls.
+    /// The CSV files to import, relative to the scene file. Their balls come after the listed balls.
     pub imports: Vec<PathBuf>,
 }
 

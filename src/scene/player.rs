@@ -1,4 +1,4 @@
-//! The solid that the keyboard steers.
+//! The player: a solid body that the keyboard steers.
 
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::limits::{self, Flaw, Limit};
 use super::{Color, Named, Shape, World};
 
-/// How the player gets about.
+/// How the player moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Moves {
@@ -20,29 +20,29 @@ impl Named for Moves {
     const NAMES: &'static [(&'static str, Self)] = &[("platform", Self::Platform), ("free", Self::Free)];
 }
 
-/// It pushes balls, and slides along solid obstacles.
+/// The body that the keyboard steers. It pushes balls, and slides along solid obstacles.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
-    /// Where its centre starts, and starts again, in px.
+    /// Where its centre starts and respawns, in px.
     pub position: DVec2,
     /// Width and height, in px.
     pub size: Vec2,
-    /// A square is a rectangle of that size, and a circle the same with fully round ends.
+    /// `Square` gives a rectangle of that size, and `Circle` a capsule: the same rectangle with fully round ends.
     pub shape: Shape,
-    /// How it gets about.
+    /// How it moves.
     pub moves: Moves,
-    /// In px/s.
+    /// The speed at which it is steered, in px/s.
     pub speed: f32,
     /// The speed at which a jump starts, in px/s.
     pub jump: f32,
-    /// At the start. At zero it starts again.
+    /// Its starting health. At zero it respawns.
     pub health: f32,
     /// Its colour.
     pub color: Color,
 }
 
 impl Player {
-    /// One with the defaults.
+    /// A player with the default settings.
     pub fn new(position: DVec2) -> Self {
         Self {
             position,

@@ -1,4 +1,5 @@
-//! Overrides of single keys, applied to a scene file before it is read, so that defaults follow them.
+//! Overrides of single keys. They are applied to the TOML tree before it becomes a scene, so that defaults which depend
+//! on a key use its new value.
 
 use std::str::FromStr;
 
@@ -7,7 +8,7 @@ use super::parse::{SECTIONS, WORLD_KEYS};
 use super::unknown;
 use crate::{Error, Result};
 
-/// As in a scene file.
+/// The most steps in a path, which matches the nesting limit of a scene file.
 const MAX_DEPTH: usize = 80;
 
 /// One override: `gravity=[0,900]`, `swarm.retention=0.5` for every swarm, or `obstacle.0.patrol.speed=200`.
@@ -31,7 +32,7 @@ impl FromStr for Setting {
 }
 
 impl Setting {
-    /// The key of the world that it changes, if it changes one.
+    /// The `[world]` key that this setting changes, if any.
     pub(crate) fn world_key(&self) -> Option<&str> {
         match self.steps().ok()?[..] {
             ["world", key, ..] => Some(key),
@@ -39,7 +40,7 @@ impl Setting {
         }
     }
 
-    /// The path from the top of a scene file.
+    /// Splits the path into steps from the top of the scene file, adding `world` where it was left out.
     fn steps(&self) -> Result<Vec<&str>> {
         let mut steps: Vec<&str> = self.path.split('.').collect();
         if steps.len() > MAX_DEPTH || steps.contains(&"") {
@@ -68,7 +69,7 @@ impl Setting {
         self.set(root, &steps, 0)
     }
 
-    /// Follows `steps` down from `node`, which is under `depth` keys.
+    /// Follows `steps` down from `node` and sets the value there. `depth` is the number of keys above `node`.
     fn set(&self, node: &mut Node, steps: &[&str], depth: usize) -> Result<()> {
         let (key, place) = (node.key.clone(), self.origin.as_str().into());
         let [step, rest @ ..] = steps else {
@@ -76,7 +77,7 @@ impl Setting {
             return Ok(());
         };
         if depth > 1 {
-            // A flaw anywhere in the value of a section's key is reported at that key.
+            // A flaw inside a key's value is reported at the key, so the key must point to this override.
             node.place = place;
         }
         match (&mut node.value, index(step)) {
@@ -86,7 +87,7 @@ impl Setting {
                 self.set(items.get_mut(index).ok_or_else(missing)?, rest, depth)
             }
             (Value::List(items), None) if matches!(items[..], [Node { value: Value::Table(_), .. }, ..]) => {
-                // Changing the speed of every patrol must not give one to what stands still.
+                // `obstacle.patrol.speed` must change the existing patrols, not give one to every obstacle.
                 let has_step = |item: &Node| entry(item, step).is_some();
                 let takes_all = rest.is_empty() || !items.iter().any(has_step);
                 items

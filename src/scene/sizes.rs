@@ -1,4 +1,4 @@
-//! The radii of any number of balls, in little space.
+//! A compact histogram of the balls' radii.
 
 use std::f64::consts::PI;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Span, World};
 
-/// Ranges whose ends agree in the exponent and the first three bits, so within an eighth, are counted together.
+/// The low mantissa bits that binning drops. A bin keeps the exponent and the top three bits of the mantissa.
 const IGNORED_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
 
 /// Ranges of radius, each with the number of balls in it.
@@ -14,12 +14,12 @@ const IGNORED_BITS: u32 = f32::MANTISSA_DIGITS - 1 - 3;
 pub struct Sizes(Vec<(Span, f64)>);
 
 impl Sizes {
-    /// Radii that share it are within an eighth of each other.
+    /// The bin of a radius. Radii in one bin are within an eighth of each other.
     pub(crate) fn bin_of(radius: f32) -> u32 {
         radius.to_bits() >> IGNORED_BITS
     }
 
-    /// Counts more balls.
+    /// Adds `count` balls with radii in this range. Ranges whose ends fall in the same bins are merged.
     pub fn add(&mut self, radius: Span, count: f64) {
         let key = |span: Span| [span.low, span.high].map(Self::bin_of);
         match self.0.binary_search_by_key(&key(radius), |&(span, _)| key(span)) {
@@ -28,7 +28,7 @@ impl Sizes {
         }
     }
 
-    /// Counts `share` as many balls in each range. Any range may still hold a ball, so only a share of 0 drops them.
+    /// Multiplies every count by `share`. Any range may still hold a ball, so ranges are dropped only if `share` is 0.
     pub fn scale(&mut self, share: f64) {
         self.0.iter_mut().for_each(|(_, count)| *count = (*count * share).max(f32::MIN_POSITIVE.into()));
         self.0.retain(|_| share > 0.0);
@@ -50,7 +50,7 @@ impl Sizes {
         self.iter().map(|(radius, _)| radius).reduce(Span::joined)
     }
 
-    /// About the area that the balls cover between them, in px².
+    /// The approximate total area of the balls, in px².
     pub fn area(&self) -> f64 {
         area(self.iter())
     }

@@ -1,4 +1,4 @@
-//! Recipes for many balls.
+//! Swarms: many balls generated from ranges of values.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ impl Span {
         Self { low, high }
     }
 
-    /// The mean of the square of a value that is drawn.
+    /// The expected square of a value drawn from the range.
     pub fn mean_square(self) -> f64 {
         let [low, high] = [self.low, self.high].map(f64::from);
         (low * low + low * high + high * high) / 3.0
@@ -58,33 +58,33 @@ pub struct Region {
     pub size: DVec2,
 }
 
-/// Balls that are generated from the seed and their ids. The fields mean what those of [`Ball`] do.
+/// Balls that are generated from the seed and their ids. The fields have the same meanings as in [`Ball`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Swarm {
-    /// How many.
+    /// The number of balls.
     pub count: u64,
     /// Where they start. Only the part inside the walls is used.
     pub region: Region,
-    /// In px/s, in a random direction, added to `velocity`.
+    /// A speed in a random direction, in px/s, which is added to `velocity`.
     pub speed: Span,
-    /// In px/s, for x and y.
+    /// The ranges of the velocity's x and y, in px/s.
     pub velocity: [Span; 2],
-    /// In px.
+    /// The radius, in px.
     pub radius: Span,
-    /// `None` gives each ball its radius².
+    /// The mass. With `None`, each ball's mass is its radius².
     pub mass: Option<Span>,
-    /// From 0 to 1.
+    /// The coefficient of restitution, from 0 to 1.
     pub retention: Span,
-    /// In px/s².
+    /// Rolling friction, in px/s².
     pub friction: Span,
-    /// Each ball takes one at random.
+    /// The colours, of which each ball takes one at random.
     pub colors: Vec<Color>,
-    /// Each ball takes one at random.
+    /// The shapes, of which each ball takes one at random.
     pub shapes: Vec<Shape>,
 }
 
 impl Swarm {
-    /// Balls at rest all over `world`, with its defaults.
+    /// A swarm of balls at rest that is spread over all of `world`, with that world's defaults.
     pub fn new(world: &World, count: u64) -> Self {
         Self {
             count,
@@ -100,7 +100,7 @@ impl Swarm {
         }
     }
 
-    /// The part of the region that is inside the walls. Its size is negative where there is none.
+    /// The part of the region that is inside the walls. Its size is negative if the region is wholly outside.
     pub fn region_inside(&self, world: &World) -> Region {
         let corner = self.region.corner.max(DVec2::new(0.0, -world.sky()));
         Region { corner, size: (self.region.corner + self.region.size).min(world.size) - corner }

@@ -37,13 +37,14 @@ impl Named for Floor {
 /// The space that balls move in, with its origin at the top left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct World {
-    /// The space inside the walls, in px. Past 16,384 px a side, positions along it get coarser.
+    /// The width and height inside the walls, in px. Along a side longer than 16,384 px, positions are coarser.
     pub size: DVec2,
-    /// In px/s², in any direction.
+    /// The acceleration of gravity, in px/s². It may point in any direction.
     pub gravity: Vec2,
-    /// An impact this slow, in px/s, does not rebound, except at retention 1. Usually 0.01 x gravity.
+    /// An impact at or below this speed, in px/s, does not rebound, except at retention 1. The default is 0.01 x
+    /// gravity.
     pub bounce_stop: f32,
-    /// In 1/s: air slows a ball by `drag` x velocity. Usually 0.
+    /// Linear drag, in 1/s: a ball decelerates by `drag` x velocity. The default is 0.
     pub drag: f32,
     /// What is at the top.
     pub ceiling: Ceiling,
@@ -51,15 +52,15 @@ pub struct World {
     pub floor: Floor,
     /// Whether balls hit each other.
     pub collisions: bool,
-    /// The Coulomb coefficient where balls press on each other or are pressed on a wall. Usually 0.2.
+    /// The Coulomb friction coefficient where balls press on each other or are pressed on a wall. The default is 0.2.
     pub contact_friction: f32,
-    /// The mean overlap to hold, as a share of the smaller radius. A quarter of it costs twice the substeps.
+    /// The target mean overlap, as a fraction of the smaller radius. Dividing it by four doubles the substeps.
     pub overlap: f32,
-    /// Contact substeps in a tick, or `None` to follow the state.
+    /// Contact substeps per tick, or `None` to choose them from the state of the balls.
     pub substeps: Option<u32>,
-    /// Decides every random choice.
+    /// The seed of every random choice.
     pub seed: u64,
-    /// The colour of the ground inside the walls.
+    /// The background colour inside the walls.
     pub background: Color,
 }
 
@@ -70,7 +71,7 @@ impl Default for World {
 }
 
 impl World {
-    /// The default world under this gravity, with the bounce-stop that suits it.
+    /// The default world with this gravity, and with `bounce_stop` scaled to it.
     pub fn with_gravity(gravity: Vec2) -> Self {
         Self {
             size: DVec2::new(1920.0, 1080.0),
@@ -88,15 +89,15 @@ impl World {
         }
     }
 
-    /// The rolling friction of a ball that names none, in px/s².
+    /// The default rolling friction of a ball, in px/s².
     pub fn default_friction(&self) -> f32 {
         self.gravity.length() / 25.0
     }
 
-    /// How far from the origin anything may be on each axis, in px: powers of two, and at least 16,384. In a world
-    /// under one px, that least shrinks with it.
+    /// The largest coordinate that anything may have on each axis, in px. Each is a power of two, and at least 16,384.
+    /// For a world smaller than one px, that minimum shrinks in proportion.
     pub fn reach(&self) -> DVec2 {
-        // A ball is not out of a respawning floor until it is wholly below it.
+        // A ball respawns only once it is wholly below the floor, so positions must extend past the floor.
         let depth = if self.floor == Floor::Respawn { 2.5 } else { 1.0 };
         let least = 16_384.0 * self.size.max_element().min(1.0);
         (self.size * DVec2::new(1.0, depth)).map(|side| side.max(least).min(2_f64.powi(26)).log2().ceil().exp2())
@@ -107,12 +108,13 @@ impl World {
         if self.ceiling == Ceiling::Open { self.reach().y } else { 0.0 }
     }
 
-    /// Whether this many balls in it need the contact solver.
+    /// Whether `count` balls in this world need the contact solver.
     pub(crate) fn has_contacts(&self, count: u64) -> bool {
         self.collisions && count > 1
     }
 
-    /// This world with the keys of `other` that may change while it runs: all but its size, ceiling, floor and seed.
+    /// This world with the live keys of `other`. Live keys are those that may change during a run: all but `size`,
+    /// `ceiling`, `floor` and `seed`.
     pub fn with_live_keys(&self, other: &Self) -> Self {
         Self { size: self.size, ceiling: self.ceiling, floor: self.floor, seed: self.seed, ..other.clone() }
     }
