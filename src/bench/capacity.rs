@@ -1,11 +1,11 @@
-//! Finding the most balls that hold a frame rate.
+//! The search for the most balls that a device can run at a given frame rate.
 
 use glam::UVec2;
 
-use super::proof::{Pulse, frame_is_drawn};
+use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
-use super::witnesses::Witnesses;
-use super::{Observer, go_on, stats};
+use super::work_checks::{TickCheck, frame_is_drawn};
+use super::{Observer, check_interrupt, stats};
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
 use crate::scene::{Grow, Named, Scene};
@@ -16,17 +16,18 @@ use crate::{Error, Exit, Result};
 const WARM_UP_FRAMES: u32 = 60;
 const FRAMES: u32 = 200;
 const PERCENTILE: usize = 99;
-/// A trial fails as soon as more frames than this are late, because no later frame can undo that.
-const FORGIVEN: usize = FRAMES as usize * (100 - PERCENTILE) / 100;
-/// It also fails if this many frames on end of the warm-up take this many times too long.
+/// The number of late frames that the percentile allows. A trial stops as soon as it has more.
+const MAX_LATE_FRAMES: usize = FRAMES as usize * (100 - PERCENTILE) / 100;
+/// A trial also fails, even during warm-up, if `HOPELESS.0` consecutive frames each take over `HOPELESS.1` times the
+/// frame budget.
 const HOPELESS: (u32, f64) = (4, 3.0);
 
 const FIRST_COUNT: u64 = 1000;
-/// A count grows by at most this factor, so that no frame takes long enough to trip a watchdog.
+/// The count grows by at most this factor per trial, so that no frame is long enough to trip the driver's watchdog.
 const MAX_GROWTH: f64 = 8.0;
-/// The search ends when a count that holds is this close to one that does not.
+/// The search ends when the failing count is within this factor of the passing count.
 const PRECISION: f64 = 1.07;
-/// The answer must hold a second time, and this many times as many balls must fail.
+/// To confirm the answer, it must pass a second time, and this many times as many balls must fail.
 const MARGIN: f64 = 1.5;
 /// On a machine so unsteady that the answer keeps moving, the search gives up after this many trials.
 const MAX_TRIALS: usize = 60;
@@ -34,22 +35,22 @@ const MAX_TRIALS: usize = 60;
 /// A search for the most balls that are simulated and drawn in time.
 #[derive(Clone, Debug)]
 pub struct Search {
-    /// For the report, so it should hold no folder.
+    /// The scene's name in the report. It should not include a folder.
     pub name: String,
-    /// What is run, at each count that is tried.
+    /// The scene that is run at each count.
     pub scene: Scene,
-    /// How its world follows the count.
+    /// How the world is resized for each count.
     pub grow: Grow,
-    /// The frames a second to hold.
+    /// The target frame rate.
     pub fps: f64,
-    /// Of the picture, in pixels.
+    /// The size of the picture, in pixels.
     pub size: UVec2,
     /// What the report calls this machine.
     pub label: Option<String>,
 }
 
 impl Search {
-    /// Fails only for bad input. Whatever else ends the search early is in the report and the exit.
+    /// Runs the search. Only bad input is an error; any other early end is recorded in the report and the exit code.
     pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Exit)> {
         let mut trials = Vec::new();
         let ended = search(&mut trials, 1e3 / self.fps, |count, best| {
@@ -97,7 +98,7 @@ impl Search {
             Ok(holds) => (!holds).then_some(Bound::Time),
             Err(Error::Unavailable(_)) => Some(Bound::Memory),
             Err(Error::DoesNotFit { .. }) => Some(Bound::Room),
-            // The scene was sound as it was given, so it is the world that has grown past its limit.
+            // The scene was valid as given, so its world must have grown past the size limit.
             Err(Error::Input(_)) if count > FIRST_COUNT => Some(Bound::Room),
             Err(error) => return Err(error),
         };
@@ -106,29 +107,29 @@ impl Search {
         Ok(Trial { balls: count, failed_by, frames: ms.len(), median_ms, percentile_ms })
     }
 
-    /// Returns whether the frames, whose times are left in `ms`, hold the rate.
+    /// Times the frames of one trial into `ms`, and returns whether they hold the frame rate.
     fn time_frames(&self, gpu: &Gpu, scene: &Scene, observer: &dyn Observer, ms: &mut Vec<f64>) -> Result<bool> {
         let budget_ms = 1e3 / self.fps;
         let mut sim = Simulation::new(gpu, scene)?;
         let mut screen = Offscreen::new(&sim, self.size)?;
-        let (mut pulse, witnesses) = (Pulse::new(sim.measure()?), Witnesses::of(&sim)?);
+        let (mut tick_check, references) = (TickCheck::new(sim.measure()?), ReferenceBalls::of(&sim)?);
         let (mut hopeless, mut late) = (0, 0);
         for frame in 0..WARM_UP_FRAMES + FRAMES {
-            go_on(observer)?;
+            check_interrupt(observer)?;
             if frame == WARM_UP_FRAMES {
                 ms.clear();
             }
             let took = gpu.time(|| screen.frame(&mut sim, &mut Timer::off()))?.as_secs_f64() * 1e3;
             ms.push(took);
-            pulse.hear(sim.measure()?)?;
+            tick_check.observe(sim.measure()?)?;
             hopeless = if took > HOPELESS.1 * budget_ms { hopeless + 1 } else { 0 };
             late += usize::from(frame >= WARM_UP_FRAMES && took > budget_ms);
-            if hopeless >= HOPELESS.0 || late > FORGIVEN {
+            if hopeless >= HOPELESS.0 || late > MAX_LATE_FRAMES {
                 break;
             }
         }
-        witnesses.check(&sim)?;
-        let holds = hopeless < HOPELESS.0 && late <= FORGIVEN;
+        references.check(&sim)?;
+        let holds = hopeless < HOPELESS.0 && late <= MAX_LATE_FRAMES;
         if holds {
             frame_is_drawn(&mut screen, &mut sim)?;
         }
@@ -136,7 +137,7 @@ impl Search {
     }
 }
 
-/// The largest count that has held and never failed, or 0, and the smallest trial above it that failed.
+/// The largest count that has passed and never failed, or 0, and the failed trial with the smallest count above it.
 fn bracket(trials: &[Trial]) -> (u64, Option<&Trial>) {
     let failures = || trials.iter().filter(|trial| trial.failed_by.is_some());
     let counts = trials.iter().map(|trial| trial.balls);
@@ -173,7 +174,7 @@ fn next_count(trials: &[Trial], budget_ms: f64) -> Option<u64> {
     (tries(held) < 2).then_some(held).or((tries(more) == 0).then_some(more))
 }
 
-/// To three digits.
+/// Rounds to three significant digits.
 fn rounded(count: f64) -> u64 {
     let step = 10_f64.powf((count.log10().floor() - 2.0).max(0.0));
     ((count / step).round() * step) as u64
@@ -183,7 +184,7 @@ fn rounded(count: f64) -> u64 {
 mod tests {
     use super::*;
 
-    /// Searches a machine whose frames take `ms(count, trials so far)`, for a budget of 10 ms.
+    /// Searches a simulated machine whose frames take `ms(count, trials so far)`, with a frame budget of 10 ms.
     fn found(memory: u64, mut ms: impl FnMut(f64, usize) -> f64) -> (u64, Option<Bound>, Vec<Trial>) {
         let (mut trials, mut tried) = (Vec::new(), 0);
         search(&mut trials, 10.0, |balls, _| {

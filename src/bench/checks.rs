@@ -1,4 +1,4 @@
-//! What a result must be, to count. Each check fails with [`Error::Wrong`].
+//! Correctness checks that a result must pass to count. Each fails with [`Error::Wrong`].
 
 use crate::files::Picture;
 use crate::scene::{Color, Scene, World};
@@ -6,18 +6,19 @@ use crate::sim::Measurement;
 use crate::units::{percent, three_digits};
 use crate::{Error, Result};
 
-/// In px/s rms. One tick of falling is 30.
+/// The rms speed, in px/s, below which balls count as at rest. One tick of free fall adds 30 px/s.
 pub const RESTING_SPEED: f64 = 5.0;
-/// Shading takes up to a tenth of a large ball's light.
+/// The allowed brightness of a picture, as factors on the lowest and the highest expected coverage. Shading removes up
+/// to a tenth of a large ball's light.
 const LIGHT_RANGE: (f64, f64) = (0.8, 1.1);
-/// Pixels along the picture's edge that the walls light.
+/// The width, in pixels, of the picture's edge that is ignored because the walls are drawn there.
 const BORDER: u32 = 4;
 
 pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::Wrong(otherwise())) }
 }
 
-/// In px/s, weighted by mass.
+/// The mass-weighted rms speed, in px/s.
 pub fn rms_speed(state: &Measurement) -> f64 {
     (2.0 * state.kinetic / state.mass).sqrt()
 }
@@ -41,7 +42,8 @@ pub fn pile_rests(world: &World, end: &Measurement, overlap: f64) -> Result<()> 
     })
 }
 
-/// For white balls on black, in a world that fills the picture.
+/// Checks the picture's mean brightness against the area of the balls. The balls must be white on black, in a world
+/// that fills the picture.
 pub fn picture_shows(scene: &Scene, picture: &Picture) -> Result<()> {
     let layers = scene.area() / scene.world.size.element_product();
     let (at_random, side_by_side) = (1.0 - (-layers).exp(), layers.min(1.0));

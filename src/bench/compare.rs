@@ -10,9 +10,9 @@ use crate::units;
 use crate::units::short_count;
 use crate::{Error, Result};
 
-/// The samples of one run are more alike than two runs are, so a spread counts as at least this.
+/// The smallest spread that is assumed, because samples within one run vary less than separate runs do.
 const MIN_SPREAD: f64 = 0.01;
-/// For a figure that has no samples to tell by, such as the end of a search.
+/// The spread assumed for a figure that has no samples, such as the result of a search.
 const ASSUMED_SPREAD: f64 = 0.04;
 /// An uncertainty is this many standard deviations.
 const SIGMAS: f64 = 2.0;
@@ -34,7 +34,8 @@ pub struct Ranked {
     pub adapter: Adapter,
     pub score: Option<f64>,
     pub quick: bool,
-    /// Over the core results that it shares with the baseline or, failing those, over all that it shares.
+    /// The geometric mean of the ratios over the core results shared with the baseline, or over all shared results if
+    /// none is a core result.
     pub overall: Option<Ratio>,
     pub results: Vec<Entry>,
 }
@@ -48,16 +49,16 @@ pub struct Entry {
     pub ratio: Option<Ratio>,
     #[serde(skip)]
     spread: f64,
-    /// Its workload, if it counts towards the score.
+    /// The name of its workload, if the result counts towards the score.
     #[serde(skip)]
     core_of: Option<String>,
 }
 
-/// A device's figure over the baseline's.
+/// The ratio of a device's figure to the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ratio {
     pub ratio: f64,
-    /// As a share of the ratio.
+    /// The uncertainty, as a fraction of the ratio.
     pub uncertainty: f64,
     pub verdict: Difference,
 }
@@ -84,8 +85,8 @@ impl Ratio {
 }
 
 impl Comparison {
-    /// Compares the devices of `reports`, each given with its file's name. The `baseline` is a label, a file's name or
-    /// part of a device's, and by default the first device.
+    /// Compares the devices of `reports`, each given with its file name. `baseline` is a label, a file name or part of
+    /// a device name, and defaults to the first device.
     pub fn of(reports: &[(String, Report)], baseline: Option<&str>) -> Result<Self> {
         let kind = |report: &Report| std::mem::discriminant(&report.body);
         if let Some(pair) = reports.windows(2).find(|pair| kind(&pair[0].1) != kind(&pair[1].1)) {
@@ -111,8 +112,8 @@ impl Comparison {
         Ok(Self { schema: SCHEMA, warnings: warnings(reports, &devices), baseline: base.name, devices })
     }
 
-    /// Each result that is wrong or missing where the baseline's is a core one, or slower than it by more than both
-    /// the noise and `share`.
+    /// Describes each regression: a wrong result, a missing one that is a core result of the baseline, or one that is
+    /// slower than the baseline's by more than both its uncertainty and the fraction `share`.
     pub fn regressions(&self, share: f64) -> Vec<String> {
         let base = self.devices.iter().filter(|device| device.name == self.baseline);
         let others = self.devices.iter().filter(|device| device.name != self.baseline);
@@ -138,7 +139,8 @@ impl Ranked {
         self.results.iter().find(|entry| entry.name == like.name)
     }
 
-    /// Whether `entry` is a core result of `base` that it has none for. Quick and full runs score different counts.
+    /// Whether `entry` is a core result of `base` that this device is missing. Quick and full runs score different
+    /// counts, so between those any core result of the same workload will do.
     fn lacks(&self, base: &Self, entry: &Entry) -> bool {
         let has_own = self.quick != base.quick && self.results.iter().any(|own| own.core_of == entry.core_of);
         entry.core_of.is_some() && self.entry(entry).is_none() && !has_own
@@ -161,7 +163,7 @@ impl Ranked {
         let shared = Some(ratios(true)).filter(|core| !core.is_empty()).unwrap_or_else(|| ratios(false));
         let (ratios, uncertainties): (Vec<_>, Vec<_>) =
             shared.iter().map(|each| (each.ratio, each.uncertainty)).unzip();
-        // What slows one run slows all its results together, so their errors do not average out.
+        // Whatever slows a run slows all its results together, so their errors do not average out.
         let uncertainty = uncertainties.iter().sum::<f64>() / shared.len() as f64;
         self.overall = (!shared.is_empty()).then(|| Ratio::new(stats::geometric_mean(&ratios), uncertainty));
     }
@@ -204,7 +206,7 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
     }
 }
 
-/// Adds to names that are the same whatever first makes them differ.
+/// Makes the device names unique by appending the file, backend, index or position, as needed.
 fn tell_apart(devices: &mut [Ranked]) {
     let details: [fn(usize, &Ranked) -> String; 4] = [
         |_, device| device.file.clone(),

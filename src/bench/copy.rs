@@ -1,4 +1,4 @@
-//! A plain copy from one buffer to another, as the device's own limit of bandwidth.
+//! A plain buffer-to-buffer copy, which measures the device's own memory bandwidth.
 
 use wgpu::BufferUsages;
 
@@ -7,12 +7,12 @@ use super::{Effort, Observer, Samples};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 
-/// Words, spread from the first to the last, that are written before each sample and looked for after it.
+/// The number of marker words, spread across the buffer, that are written before each sample and checked after it.
 const MARKS: u32 = 64;
 
 pub fn time_copy(gpu: &Gpu, effort: &Effort, observer: &dyn Observer, size_in_bytes: u64) -> Result<Samples> {
     let buffer = |size| gpu.buffer("a copy", size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-    // The seal takes the first mark after a sample's last copy, which shows that none was cut off.
+    // `seal` receives the first marker after a sample's last copy, which shows that the submission ran to its end.
     let (from, to, seal) = (buffer(size_in_bytes)?, buffer(size_in_bytes)?, buffer(4)?);
     let marks = || (0..MARKS).map(|mark| ((size_in_bytes / 4 - 1) * u64::from(mark) / u64::from(MARKS - 1)) as u32);
     let places = || marks().map(|index| (&to, index)).chain([(&seal, 0)]);

@@ -1,4 +1,4 @@
-//! What a report records of the machine. It names no user, host or path.
+//! What a report records about the machine. It never includes a user name, host name or path.
 
 use std::time::SystemTime;
 
@@ -9,7 +9,7 @@ use super::report::{Adapter, AdapterId, Body, Limits, Machine, Report, SCHEMA};
 use crate::gpu::{Gpu, driver_name, headless_instance, kind_name, list_adapters};
 
 impl Report {
-    /// A report of this machine, now.
+    /// Starts a report with the current time and a description of the machine.
     pub(super) fn begin(label: Option<String>, body: Body) -> Self {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
         let debug_build = cfg!(debug_assertions);
@@ -33,7 +33,7 @@ impl Report {
 }
 
 impl Adapter {
-    /// The limits are those of the device, if it could be opened.
+    /// Describes an adapter. The limits are the opened device's, or the adapter's if it could not be opened.
     pub fn describe(index: usize, adapter: &wgpu::Adapter, gpu: Option<&Gpu>, portable: bool) -> Self {
         let info = adapter.get_info();
         let limits = gpu.map_or_else(|| adapter.limits(), |gpu| gpu.device.limits());
@@ -59,7 +59,7 @@ impl Adapter {
     }
 }
 
-/// For DX12, wgpu gives the address of the first card of the same model. So identical cards get none.
+/// The adapter's PCI address, if known. On DX12, wgpu gives identical cards the address of the first, so they get none.
 fn pci_bus_id(info: &AdapterInfo, dx12_adapters: impl FnOnce() -> Vec<AdapterInfo>) -> Option<String> {
     let id = &info.device_pci_bus_id;
     let is_shared = || dx12_adapters().iter().filter(|other| other.device_pci_bus_id == *id).count() > 1;

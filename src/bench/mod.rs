@@ -1,4 +1,4 @@
-//! Benchmarks, stress tests and their reports. docs/benchmarks.md gives the method.
+//! Benchmarks, stress tests and their reports. docs/measuring.md describes the method.
 
 mod capacity;
 mod checks;
@@ -6,7 +6,7 @@ mod compare;
 mod copy;
 mod export;
 mod machine;
-mod proof;
+mod reference_balls;
 pub mod report;
 mod sampling;
 mod sensors;
@@ -14,7 +14,7 @@ mod soak;
 pub mod stats;
 mod suite;
 mod timing;
-mod witnesses;
+mod work_checks;
 mod workloads;
 
 pub use capacity::Search;
@@ -29,22 +29,23 @@ pub use workloads::{SUITE, WORKLOADS, Workload};
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
-/// Follows a long measurement, and may end it early. `()` does neither.
+/// Receives the progress of a long measurement, and may end it early. `()` does neither.
 pub trait Observer {
-    /// Hears what share of the whole is done, where that is known, and what is being done now.
+    /// Receives the fraction that is done, where that is known, and a description of the current step.
     fn progress(&mut self, _share: Option<f64>, _doing: &str) {}
 
-    /// Asked between samples. Once it is true, the measurement ends with what it has.
+    /// Polled between samples. Once it returns true, the measurement ends with the results so far.
     fn should_stop(&self) -> bool {
         false
     }
 
-    /// Sees a soak's balls at the start of each round, counted from 0. A test can inject a fault here.
+    /// Called at the start of each round of a soak, counted from 0. A test can inject a fault here.
     fn round_started(&mut self, _round: u64, _sim: &Simulation) {}
 }
 
 impl Observer for () {}
 
-fn go_on(observer: &dyn Observer) -> Result<()> {
+/// Fails with [`Error::Interrupted`] if the observer has asked to stop.
+fn check_interrupt(observer: &dyn Observer) -> Result<()> {
     if observer.should_stop() { Err(Error::Interrupted) } else { Ok(()) }
 }

@@ -1,4 +1,4 @@
-//! What `bench` and `stress` measure, as it is stored. docs/reports.md describes the fields. Anything that was not
+//! The stored form of what `bench` and `stress` measure. docs/files.md describes the fields. Anything that was not
 //! measured is `None`.
 #![allow(missing_docs)]
 
@@ -24,9 +24,9 @@ pub struct Report {
     #[serde(flatten)]
     pub body: Body,
     pub label: Option<String>,
-    /// In UTC.
+    /// The time of the report, in UTC.
     pub created: String,
-    /// Of the program.
+    /// The version of ballstorm.
     pub version: String,
     pub debug_build: bool,
     pub machine: Machine,
@@ -51,7 +51,7 @@ pub struct Machine {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdapterId {
-    /// As `--adapter` takes it. It tells identical cards apart.
+    /// The index that `--adapter` takes. It tells identical cards apart.
     pub index: usize,
     pub name: String,
     pub backend: String,
@@ -74,7 +74,7 @@ pub struct Limits {
     pub portable: bool,
     pub max_buffer_bytes: u64,
     pub max_binding_bytes: u64,
-    /// The optional ones that were used.
+    /// The optional wgpu features that were enabled.
     pub features: Vec<String>,
 }
 
@@ -123,7 +123,7 @@ pub struct Outcome {
     pub stages: Option<Vec<Stage>>,
     /// The operations in each sample.
     pub repeats: Option<u32>,
-    /// For one operation.
+    /// The time of one operation in each sample.
     pub samples_ms: Option<Vec<f64>>,
 }
 
@@ -144,9 +144,9 @@ pub struct Stage {
 pub struct Capacity {
     pub adapter: Adapter,
     pub conditions: Conditions,
-    /// 0 if no count holds it.
+    /// The largest count that held the frame rate, or 0 if none did.
     pub max_balls: Option<u64>,
-    /// `None` if the search did not finish, and then `reason` says why.
+    /// What limited the count. It is `None` if the search did not finish, and then `reason` says why.
     pub limited_by: Option<Bound>,
     pub reason: Option<String>,
     pub trials: Vec<Trial>,
@@ -168,29 +168,29 @@ pub struct Conditions {
 pub enum Bound {
     Time,
     Memory,
-    /// The scene's world or regions hold no more.
+    /// No more balls fit in the scene's world or regions.
     Room,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub balls: u64,
-    /// `None` if it held the rate.
+    /// Why the trial failed, or `None` if it held the frame rate.
     pub failed_by: Option<Bound>,
-    /// A trial ends as soon as it has failed.
+    /// The number of frames that were timed. A trial ends as soon as it has failed.
     pub frames: usize,
     pub median_ms: Option<f64>,
     pub percentile_ms: Option<f64>,
 }
 
-/// A full load, held and checked.
+/// The result of a soak.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Endurance {
     pub adapter: Adapter,
     pub scene: String,
     pub balls: u64,
     pub memory_bytes: u64,
-    /// Of the card's free memory or, on an adapter that has none of its own, the host's.
+    /// The fraction of the card's free memory that was filled, or of the host's if the adapter has none of its own.
     pub memory_share: Option<f64>,
     pub planned_seconds: f64,
     pub seconds: f64,
@@ -201,7 +201,7 @@ pub struct Endurance {
     pub reason: Option<String>,
     pub throttled: Option<bool>,
     pub ball_ticks_per_second: Option<f64>,
-    /// The first hundred.
+    /// The first hundred errors.
     pub faults: Vec<Fault>,
     pub timeline: Vec<Moment>,
 }
@@ -221,12 +221,13 @@ pub struct Fault {
     pub what: String,
 }
 
+/// One point on a soak's timeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     pub seconds: f64,
-    /// Since the moment before.
+    /// The throughput since the previous point.
     pub ball_ticks_per_second: f64,
-    /// So far.
+    /// The number of errors so far.
     pub errors: u64,
     #[serde(flatten)]
     pub readings: Readings,
@@ -288,7 +289,7 @@ impl BenchResults {
 }
 
 impl Outcome {
-    /// `gas 100k`
+    /// The workload and the count, as in `gas 100k`.
     pub fn title(&self) -> String {
         format!("{} {}", self.workload, short_count(self.balls))
     }

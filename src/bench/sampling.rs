@@ -2,47 +2,48 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Observer, go_on, stats};
+use super::{Observer, check_interrupt, stats};
 use crate::Result;
 
-/// A sample repeats its operation for about this long, so that one submission and one wait are lost in it.
+/// A sample repeats its operation for about this long, so that the cost of one submission and one wait is negligible.
 const SAMPLE_TIME: Duration = Duration::from_millis(30);
 const MAX_REPEATS: u32 = 4096;
-/// Sampling may stop once the median is known this well, from at least so many samples.
+/// Sampling stops early once the median's relative standard error is this small, with at least `ENOUGH_SAMPLES`.
 const SMALL_NOISE: f64 = 0.005;
 const ENOUGH_SAMPLES: usize = 10;
 const MIN_SAMPLES: usize = 3;
 const MAX_SAMPLES: usize = 200;
 
-/// How long one measurement may take. It takes longer where three samples do.
+/// The time allowed for one measurement. It is exceeded if three samples take longer.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// Work that is not recorded, while shaders compile and clocks rise.
+    /// The time to run without recording, while shaders compile and clocks rise.
     pub warm_up: Duration,
-    /// Then sampling.
+    /// The time for sampling, after the warm-up.
     pub budget: Duration,
 }
 
 /// The times of one operation.
 #[derive(Clone, Debug, Default)]
 pub struct Samples {
-    /// For each sample, the mean of its operations.
+    /// The mean time of one operation in each sample, in ms.
     pub ms: Vec<f64>,
     /// The operations in each sample.
     pub repeats: u32,
 }
 
 impl Effort {
-    /// For a result to publish.
+    /// The effort for a result that will be published.
     pub const FULL: Self = Self { warm_up: Duration::from_millis(300), budget: Duration::from_secs(2) };
-    /// For a first look.
+    /// The effort for a quick first look.
     pub const QUICK: Self = Self { warm_up: Duration::from_millis(100), budget: Duration::from_millis(400) };
 
-    /// Samples an operation that is the same each time. `run` does it so many times, and returns their wall time.
+    /// Warms up and samples an operation whose work is the same each time. `run(n)` performs it `n` times and returns
+    /// the wall time.
     pub fn sample(&self, observer: &dyn Observer, mut run: impl FnMut(u32) -> Result<Duration>) -> Result<Samples> {
         let (start, mut repeats) = (Instant::now(), 1);
         loop {
-            go_on(observer)?;
+            check_interrupt(observer)?;
             let fitting = (f64::from(repeats) * SAMPLE_TIME.div_duration_f64(run(repeats)?)).ceil() as u32;
             let before = repeats;
             repeats = fitting.clamp(1, MAX_REPEATS.min(8 * before));
@@ -52,7 +53,8 @@ impl Effort {
         }
     }
 
-    /// Samples a fixed run of `repeats` operations that is already warm. `run` returns its wall time.
+    /// Samples a fixed run of `repeats` operations, without a warm-up. `run` performs it once and returns the wall
+    /// time.
     pub fn record(
         &self,
         observer: &dyn Observer,
@@ -61,7 +63,7 @@ impl Effort {
     ) -> Result<Samples> {
         let (start, mut ms) = (Instant::now(), Vec::new());
         while !self.suffices(&ms, start.elapsed()) {
-            go_on(observer)?;
+            check_interrupt(observer)?;
             ms.push(run()?.as_secs_f64() * 1e3 / f64::from(repeats));
         }
         Ok(Samples { ms, repeats })

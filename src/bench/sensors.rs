@@ -9,7 +9,8 @@ use nvml_wrapper::enum_wrappers::device::{Clock, TemperatureSensor};
 use super::report::{Adapter, Readings};
 
 const NVIDIA: u32 = 0x10de;
-/// Under a full load, the power cap is how a healthy card runs. `HW_SLOWDOWN` also comes with a mere change of clock.
+/// The throttle reasons that count as a slowdown. The power cap is left out because a healthy card reaches it under
+/// full load, and `HW_SLOWDOWN` because an ordinary change of clock also sets it.
 const SLOWDOWNS: ThrottleReasons = ThrottleReasons::SW_THERMAL_SLOWDOWN
     .union(ThrottleReasons::HW_THERMAL_SLOWDOWN)
     .union(ThrottleReasons::HW_POWER_BRAKE_SLOWDOWN);
@@ -57,7 +58,7 @@ impl Sensors {
 fn read_nvml(nvml: &Nvml, pci_bus_id: Option<&str>) -> Option<Readings> {
     let card = match pci_bus_id {
         Some(id) => nvml.device_by_pci_bus_id(id).ok()?,
-        // Without an address, another card's readings could be taken for this one's.
+        // Without a PCI address, the card can only be identified if it is the only one.
         None => nvml.device_by_index(0).ok().filter(|_| nvml.device_count().is_ok_and(|count| count == 1))?,
     };
     Some(Readings {

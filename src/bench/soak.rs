@@ -1,14 +1,14 @@
-//! Holding a full load, and proving that the device still computes correctly.
+//! The soak test, which holds a full load and checks that the device still computes correctly.
 //!
-//! Each round makes the balls afresh and runs the same ticks, so each must begin and end with the same checksums.
+//! Each round regenerates the balls and runs the same ticks, so all rounds must begin and end with the same checksums.
 
 use std::time::{Duration, Instant};
 
-use super::proof::{Pulse, Replays};
+use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
 use super::sensors::Sensors;
-use super::witnesses::Witnesses;
-use super::{Observer, ReportFiles, go_on, stats, workloads};
+use super::work_checks::{Replays, TickCheck};
+use super::{Observer, ReportFiles, check_interrupt, stats, workloads};
 use crate::gpu::Gpu;
 use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, SceneFile, Setting};
@@ -16,12 +16,13 @@ use crate::sim::{Measurement, Simulation, bytes_per_ball, most_balls};
 use crate::units;
 use crate::{Error, Exit, Result};
 
-/// The share of a card's free memory that a soak fills.
+/// The fraction of a card's free memory that a soak fills by default.
 pub const DEFAULT_CARD_SHARE: f64 = 0.8;
-/// The share of the host's, on a software or integrated adapter.
+/// The fraction of the host's free memory that a soak fills by default on a software or integrated adapter.
 pub const DEFAULT_HOST_SHARE: f64 = 0.02;
 
-/// A round's ticks take about this long, or this many times as long as making and checking its balls.
+/// A round's ticks take about `ROUND_TIME`, or `TICKING_PER_OVERHEAD` times as long as generating and checking its
+/// balls if that is longer.
 const ROUND_TIME: Duration = Duration::from_secs(1);
 const TICKING_PER_OVERHEAD: u32 = 9;
 /// A short soak has shorter rounds, so that it still has about this many.
@@ -29,39 +30,40 @@ const MIN_ROUNDS: u32 = 8;
 /// Before the rounds, this many ticks are checked one by one.
 const WATCHED_TICKS: u64 = 8;
 const REWRITE_INTERVAL: Duration = Duration::from_secs(60);
-/// These bound the report, however long the soak.
+/// These limit the size of the report, however long the soak runs.
 const MAX_MOMENTS: u32 = 600;
 const MAX_FAULTS: usize = 100;
-/// Throughput that ends below this share of where it began is throttling.
+/// The device counts as throttled if its throughput ends below this fraction of where it began.
 const THROTTLED: f64 = 0.9;
-/// So is a slowdown that the driver reports in this many of this many moments on end. One may be a passing spike.
+/// It also counts as throttled if the driver reports a slowdown in `SLOWED.0` of `SLOWED.1` consecutive readings. A
+/// single report may be a brief spike.
 const SLOWED: (usize, usize) = (3, 10);
 
 /// A soak to run.
 #[derive(Debug)]
 pub struct Soak {
-    /// For the report, so it should hold no folder.
+    /// The scene's name in the report. It should not include a folder.
     pub name: String,
     /// What each round runs.
     pub start: Start,
-    /// How long. It lasts at least two rounds, since one proves nothing.
+    /// How long to run. A soak has at least two rounds, because a single round has nothing to be compared with.
     pub duration: Duration,
     /// End at the first error.
     pub stop_on_error: bool,
     /// What the report calls this machine.
     pub label: Option<String>,
-    /// What [`Self::fill`] returned.
+    /// The fraction of free memory in use, as [`Self::fill`] returned it.
     pub memory_share: Option<f64>,
 }
 
 impl Soak {
-    /// The usual scene: the suite's `flight`, which works the memory hardest. It suits [`Grow::None`].
+    /// The default scene: the suite's `flight`, which loads the memory hardest. Use it with [`Grow::None`].
     pub fn flight(settings: &[Setting]) -> Result<Scene> {
         SceneFile::parse("flight", workloads::FLIGHT, settings).map(|file| file.scene)
     }
 
-    /// Sets the count that takes `share` of the free memory, or the default share, or as much as can be taken. Returns
-    /// the share that it does take.
+    /// Sets the scene's count to fill `share` of the free memory, or the default share, up to the most balls that fit.
+    /// Returns the fraction that is actually filled.
     pub fn fill(scene: &mut Scene, gpu: &Gpu, share: Option<f64>, grow: Grow) -> f64 {
         let share = share.unwrap_or(if gpu.has_own_memory() { DEFAULT_CARD_SHARE } else { DEFAULT_HOST_SHARE });
         let (free, collides) = (gpu.free_memory() as f64, scene.world.collisions);
@@ -70,7 +72,7 @@ impl Soak {
         (count * bytes_per_ball(collides)) as f64 / free
     }
 
-    /// Writes `files` at each error, every minute and at the end. Fails only if it cannot start.
+    /// Runs the soak, and writes `files` at each error, every minute and at the end. Fails only if it cannot start.
     pub fn run(
         &self,
         gpu: &Gpu,
@@ -119,11 +121,11 @@ impl Soak {
     }
 
     fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
-        let (mut batcher, mut replays, witnesses) = (Batcher::default(), Replays::default(), Witnesses::of(sim)?);
-        let (ticks_per_round, rehearsed) = self.rehearse(sim, &mut batcher, &mut replays, observer)?;
+        let (mut batcher, mut replays, references) = (Batcher::default(), Replays::default(), ReferenceBalls::of(sim)?);
+        let (ticks_per_round, reference_end) = self.reference_run(sim, &mut batcher, &mut replays, observer)?;
         log.found.ticks_per_round = ticks_per_round;
-        let (mut judge, mut written) = (Judge::default(), Instant::now());
-        judge.hear(&rehearsed).iter().for_each(|error| log.add_fault(error));
+        let (mut vote, mut written) = (ChecksumVote::default(), Instant::now());
+        vote.observe(&reference_end).iter().for_each(|error| log.add_fault(error));
         let (mut ticks, mut ticking) = (0, Duration::ZERO);
         while log.found.rounds < 2 || log.start.elapsed() < self.duration {
             self.start.restart(sim)?;
@@ -132,17 +134,17 @@ impl Soak {
             observer.round_started(log.found.rounds, sim);
             let mut readings = None;
             while sim.tick() < last_tick {
-                go_on(observer)?;
+                check_interrupt(observer)?;
                 observer.progress(Some(log.start.elapsed().div_duration_f64(self.duration)), &log.status());
                 ticking += batcher.run(sim, last_tick - sim.tick())?;
-                // From the middle of the load, not from the lull at its end.
+                // Read the sensors halfway through the round, under load, rather than in the pause at its end.
                 readings = readings.or_else(|| {
                     (2 * (last_tick - sim.tick()) <= log.found.ticks_per_round).then(|| log.sensors.read())
                 });
             }
             let end = sim.measure()?;
-            let verdict = match replays.begin(start).and_then(|_| witnesses.check(sim)) {
-                Ok(()) => judge.hear(&end),
+            let verdict = match replays.begin(start).and_then(|_| references.check(sim)) {
+                Ok(()) => vote.observe(&end),
                 Err(error @ Error::Wrong(_)) => Some(error),
                 Err(error) => return Err(error),
             };
@@ -157,7 +159,7 @@ impl Soak {
                 (ticks, ticking) = (0, Duration::ZERO);
             }
             if verdict.is_some() || written.elapsed() >= REWRITE_INTERVAL {
-                log.files.write_in_passing(log.current());
+                log.files.write_interim(log.current());
                 written = Instant::now();
             }
             if let Some(error) = verdict.filter(|_| self.stop_on_error) {
@@ -167,9 +169,10 @@ impl Soak {
         Ok(())
     }
 
-    /// Warms up, and runs as many ticks as suit a round. It splits them as no round does, and sees the first ones run,
-    /// so rounds that all lose the same work do not end as it does. Returns the ticks and that end.
-    fn rehearse(
+    /// Warms up, then does the reference run, which chooses the number of ticks in a round. It batches the ticks
+    /// differently from the rounds and checks the first ones singly, so rounds that all lose the same work will not
+    /// match it. Returns the number of ticks and the final state.
+    fn reference_run(
         &self,
         sim: &mut Simulation,
         batcher: &mut Batcher,
@@ -185,34 +188,35 @@ impl Soak {
         let start = replays.begin(sim.measure()?)?;
         let wanted = ROUND_TIME.max(overhead * TICKING_PER_OVERHEAD).min(self.duration / MIN_ROUNDS);
 
-        let (first_tick, mut pulse, mut took) = (sim.tick(), Pulse::new(start), Duration::ZERO);
+        let (first_tick, mut tick_check, mut took) = (sim.tick(), TickCheck::new(start), Duration::ZERO);
         while sim.tick() == first_tick || took < wanted {
-            go_on(observer)?;
+            check_interrupt(observer)?;
             if sim.tick() - first_tick < WATCHED_TICKS {
                 took += batcher.run(sim, 1)?;
-                pulse.hear(sim.measure()?)?;
+                tick_check.observe(sim.measure()?)?;
             } else {
                 took += batcher.run(sim, u64::MAX)?;
             }
         }
         let end = sim.measure()?;
-        if !pulse.has_moved() && end.checksum == start.checksum {
+        if !tick_check.has_moved() && end.checksum == start.checksum {
             return Err(Error::at(&self.name, "no ball moved, so nothing shows that ticks ran; soak one that moves"));
         }
         Ok((sim.tick() - first_tick, end))
     }
 }
 
-/// Knows what a round should end with. The first round may be the wrong one, so it stands only until it is outvoted.
+/// Decides which checksum a round should end with. The first checksum may itself be wrong, so it is provisional: the
+/// first one that occurs twice in a row becomes final.
 #[derive(Default)]
-struct Judge {
+struct ChecksumVote {
     expected: Option<u64>,
     is_confirmed: bool,
     last: Option<u64>,
 }
 
-impl Judge {
-    fn hear(&mut self, end: &Measurement) -> Option<Error> {
+impl ChecksumVote {
+    fn observe(&mut self, end: &Measurement) -> Option<Error> {
         if let Err(error) = end.check() {
             return Some(error);
         }
@@ -226,7 +230,7 @@ impl Judge {
     }
 }
 
-/// The report as it grows.
+/// The report of a soak in progress.
 struct Log<'a> {
     report: Report,
     found: Endurance,
@@ -273,7 +277,8 @@ fn rates(moments: &[Moment]) -> Vec<f64> {
     moments.iter().map(|moment| moment.ball_ticks_per_second).collect()
 }
 
-/// Whether the driver keeps saying so, or the last third is slower than the start by more than its own noise.
+/// Whether the driver keeps reporting a slowdown, or the last third of the timeline is slower than its start by more
+/// than both `THROTTLED` and the noise allow. It is `None` if the timeline is too short to tell.
 fn is_throttled(timeline: &[Moment]) -> Option<bool> {
     const START: usize = 3;
     let slowed: Vec<usize> = (0..timeline.len()).filter(|&at| timeline[at].readings.slowed == Some(true)).collect();
@@ -290,9 +295,9 @@ mod tests {
     use super::*;
 
     fn errors(checksums: &[u64]) -> Vec<usize> {
-        let mut judge = Judge::default();
+        let mut vote = ChecksumVote::default();
         let mut is_error =
-            |&round: &usize| judge.hear(&Measurement { checksum: checksums[round], ..Default::default() });
+            |&round: &usize| vote.observe(&Measurement { checksum: checksums[round], ..Default::default() });
         (0..checksums.len()).filter(|round| is_error(round).is_some()).collect()
     }
 

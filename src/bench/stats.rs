@@ -1,8 +1,8 @@
-//! Statistics that a few stray samples do not move. With no values, each is NaN.
+//! Statistics for timing samples, mostly robust against outliers. For an empty input they give NaN or `None`.
 
 /// Scales a median absolute deviation to the standard deviation of normal data.
 const SIGMA_PER_DEVIATION: f64 = 1.4826;
-/// The standard error of a median over that of a mean, for normal data.
+/// The ratio of the median's standard error to the mean's, for normal data.
 const MEDIAN_ERROR: f64 = 1.2533;
 
 fn sorted(values: &[f64]) -> Vec<f64> {
@@ -19,25 +19,25 @@ pub fn median(values: &[f64]) -> f64 {
     }
 }
 
-/// The smallest value that at least `percent` of them do not exceed.
+/// The nearest-rank percentile: the smallest value that at least `percent` of the values do not exceed.
 pub fn percentile(values: &[f64], percent: usize) -> f64 {
     let rank = (values.len() * percent).div_ceil(100).max(1);
     sorted(values).get(rank - 1).copied().unwrap_or(f64::NAN)
 }
 
-/// A robust standard deviation, as a share of the median. One value has none.
+/// A robust standard deviation, as a fraction of the median. It needs at least two values.
 pub fn spread(values: &[f64]) -> Option<f64> {
     let middle = median(values);
     let deviations: Vec<f64> = values.iter().map(|value| (value - middle).abs()).collect();
     (values.len() > 1).then(|| SIGMA_PER_DEVIATION * median(&deviations) / middle)
 }
 
-/// The standard error of the median, as a share of it.
+/// The standard error of the median, as a fraction of the median.
 pub fn noise(values: &[f64]) -> Option<f64> {
     spread(values).map(|spread| MEDIAN_ERROR * spread / (values.len() as f64).sqrt())
 }
 
-/// The mean in which doubling any one value counts the same.
+/// The geometric mean, in which doubling any one value has the same effect.
 pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::report::{Adapter, BenchResults, Body, Outcome, Report, Scored, Status};
 use super::workloads::{FLIGHT_BYTES_PER_BALL, Task};
-use super::{Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, go_on, stats};
+use super::{Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, check_interrupt, stats};
 use crate::gpu::Gpu;
 use crate::runner::Start;
 use crate::sim::check_fit;
@@ -12,9 +12,9 @@ use crate::units;
 use crate::units::short_count;
 use crate::{Error, Exit, Result};
 
-/// A count beyond the standard ones is skipped if, going by the one before, it would take longer.
+/// A workload's optional count is skipped if the time of the previous count predicts that it would take longer.
 const LONGEST_OPTIONAL: Duration = Duration::from_secs(20);
-/// About how many operations the warm-up, the fewest samples and the checks come to.
+/// The approximate number of operations in the shortest measurement: warm-up, the fewest samples, and checks.
 const MIN_OPERATIONS: f64 = 8.0;
 /// A spread above this gets a warning.
 const NOISY: f64 = 0.1;
@@ -24,9 +24,9 @@ const NOISY: f64 = 0.1;
 pub enum Plan {
     /// Workloads of the suite.
     Workloads(Vec<Workload>),
-    /// The start of a scene.
+    /// The first ticks of a scene.
     Scene {
-        /// For the report, so it should hold no folder.
+        /// The scene's name in the report. It should not include a folder.
         name: String,
         /// The scene or the snapshot.
         start: Start,
@@ -62,8 +62,8 @@ struct Item<'a> {
 }
 
 impl Bench {
-    /// Runs on each adapter, given with its index. `files` are written after each but the last, so that a driver which
-    /// takes the program down does not take the results before it. Fails only for bad input; all else is in the report.
+    /// Runs the benchmark on each adapter, given with its index. `files` are written after every adapter but the last,
+    /// so that earlier results survive a driver crash. Only bad input is an error; all other failures go in the report.
     pub fn run(
         &self,
         adapters: &[(usize, wgpu::Adapter)],
@@ -94,7 +94,7 @@ impl Bench {
             found.results.extend(results);
             report.body = Body::Bench(found.clone());
             if position + 1 < adapters.len() && found.has(Status::Ok) {
-                files.write_in_passing(&report);
+                files.write_interim(&report);
             }
         }
         let outcome = match (found.has(Status::Failed), found.has(Status::Ok)) {
@@ -129,7 +129,7 @@ impl Bench {
         }
     }
 
-    /// Fails only where nothing more can be measured on this device.
+    /// Measures each item into `results`. Fails only if nothing more can be measured on this device.
     fn measure(
         &self,
         gpu: &Gpu,
@@ -141,7 +141,7 @@ impl Bench {
         let mut trials = Trials::new(gpu, if self.quick { Effort::QUICK } else { Effort::FULL }, observer);
         let mut least_seconds_per_ball = f64::INFINITY;
         for (done, (item, result)) in items.iter().zip(results).enumerate() {
-            go_on(trials.observer)?;
+            check_interrupt(trials.observer)?;
             let doing = format!("{}: {} {}", gpu.info().backend, item.name, short_count(item.count));
             trials.observer.progress(Some(share(done)), &doing);
             let start = Instant::now();
@@ -202,7 +202,8 @@ impl Item<'_> {
     }
 }
 
-/// Refuses a count that does not fit, before its scene is built, and an optional one that would take too long.
+/// Refuses a count that does not fit in memory, before its scene is built, and an optional count that would take too
+/// long.
 fn admit(gpu: &Gpu, workload: &Workload, count: u64, least_seconds_per_ball: f64) -> Result<()> {
     let seconds = least_seconds_per_ball * count as f64;
     if workload.beyond == Some(count) && seconds > LONGEST_OPTIONAL.as_secs_f64() {
@@ -232,7 +233,8 @@ fn compare_with_copy(results: &mut [Outcome]) {
     }
 }
 
-/// The geometric mean of the core results, in millions of balls a second. Any failure voids it.
+/// The geometric mean of the core results, in millions of balls a second. It is `None` if a core result is missing or
+/// any result failed.
 fn score(results: &[Outcome], quick: bool) -> Option<f64> {
     let rates: Vec<f64> = results.iter().filter(|result| result.core).filter_map(Outcome::rate).collect();
     let is_whole = rates.len() == WORKLOADS.iter().filter_map(|workload| workload.core_count(quick)).count();

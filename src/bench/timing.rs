@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use glam::UVec2;
 
 use super::checks::{energy_kept, picture_shows, pile_rests, require};
-use super::proof::{Pulse, Replays, draw_aside};
+use super::reference_balls::ReferenceBalls;
 use super::report::{Quality, Stage};
-use super::witnesses::Witnesses;
+use super::work_checks::{Replays, TickCheck, draw_other_view};
 use super::workloads::{self, Task, Workload, tiled};
-use super::{Effort, Observer, Samples, copy, go_on};
+use super::{Effort, Observer, Samples, check_interrupt, copy};
 use crate::Result;
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
@@ -19,27 +19,28 @@ use crate::sim::{Measurement, Probe, Simulation};
 
 pub(super) const PICTURE: UVec2 = UVec2::new(1920, 1080);
 
-/// By then every ball of the gas has collided several times, and their speeds have spread out.
+/// The ticks that the gas runs before it is timed. By then every ball has collided several times, and the speeds have
+/// spread out.
 const MIXING_TICKS: u32 = 12;
 const SETTLING_TICKS: u32 = 400;
-/// A settled pile that was repeated takes up its forces again.
+/// The ticks that a tiled copy of a settled pile needs to rebuild its contact forces.
 const RESETTLING_TICKS: u32 = 6;
-/// A sample with contacts is about this many ball-ticks, within these numbers of ticks.
+/// A sample with contacts runs about this many ball-ticks, with its tick count clamped to `SAMPLE_TICKS`.
 const SAMPLE_BALL_TICKS: u32 = 400_000;
 const SAMPLE_TICKS: (u32, u32) = (2, 24);
-/// Of a user's scene: the most ticks whose stages are timed.
+/// The most ticks of a user's scene whose stages are timed.
 const MAX_PROFILED_TICKS: u32 = 600;
 
-/// What was measured of a workload whose result was right.
+/// The measurements of a workload that passed its checks.
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
-    /// Wall time, with the GPU waited for.
+    /// Wall times, including the wait for the GPU.
     pub samples: Samples,
-    /// The mean in a tick, where balls collide.
+    /// The mean substeps per tick, if balls collide.
     pub substeps: Option<f64>,
-    /// GPU time in one operation, from a run of its own. Empty where timestamps do not work.
+    /// The GPU time of each stage in one operation, from a separate run. It is empty if timestamps do not work.
     pub stages: Vec<Stage>,
-    /// What the checks saw.
+    /// The accuracy figures that the checks measured.
     pub quality: Quality,
 }
 
@@ -52,12 +53,12 @@ pub struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    /// Nothing runs yet.
+    /// Prepares to time workloads on `gpu`, without running anything.
     pub fn new(gpu: &'a Gpu, effort: Effort, observer: &'a mut dyn Observer) -> Self {
         Self { gpu, effort, observer, settled_pile: None }
     }
 
-    /// A workload of the suite, at any count.
+    /// Times a workload of the suite, at any count.
     pub fn workload(&mut self, workload: &Workload, count: u64) -> Result<Timing> {
         let scene = |toml, grow| workloads::scene(toml, count, grow);
         match workload.task {
@@ -73,19 +74,19 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// The first `ticks` of any scene, as `ballstorm run` times them.
+    /// Times the first `ticks` of any scene, in the same way as `ballstorm run`.
     pub fn scene(&mut self, start: &Start, ticks: u32) -> Result<Timing> {
         let mut sim = start.build(self.gpu)?;
         let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
         let (mut batcher, mut replays) = (Batcher::default(), Replays::default());
         let mut run_on = |sim: &mut Simulation, limit: Duration| {
-            let (witnesses, mut took) = (Witnesses::of(sim)?, Duration::ZERO);
+            let (references, mut took) = (ReferenceBalls::of(sim)?, Duration::ZERO);
             while sim.tick() < last_tick && took < limit {
-                go_on(observer)?;
+                check_interrupt(observer)?;
                 took += batcher.run(sim, last_tick - sim.tick())?;
             }
-            witnesses.check(sim).map(|()| took)
+            references.check(sim).map(|()| took)
         };
         run_on(&mut sim, self.effort.warm_up)?;
         let samples = self.effort.record(observer, ticks, || {
@@ -98,8 +99,8 @@ impl<'a> Trials<'a> {
         let quality = Quality { overlap: sim.overlap()?.map(|overlap| overlap.mean), energy_ratio: None };
 
         start.restart(&mut sim)?;
-        let pulse = Pulse::new(replays.begin(sim.measure()?)?);
-        let stages = self.tick_by_tick(&mut sim, ticks.min(MAX_PROFILED_TICKS), None, pulse)?;
+        let tick_check = TickCheck::new(replays.begin(sim.measure()?)?);
+        let stages = self.tick_by_tick(&mut sim, ticks.min(MAX_PROFILED_TICKS), None, tick_check)?;
         run_on(&mut sim, Duration::MAX)?;
         replays.end(sim.measure()?)?;
         Ok(Timing { samples, substeps, stages, quality })
@@ -110,9 +111,9 @@ impl<'a> Trials<'a> {
         let mut sim = Simulation::new(self.gpu, scene)?;
         let start = sim.measure()?;
         let samples = self.effort.sample(self.observer, |ticks| {
-            let witnesses = Witnesses::of(&sim)?;
+            let references = ReferenceBalls::of(&sim)?;
             let took = self.gpu.time(|| sim.advance(ticks))?;
-            witnesses.check(&sim).map(|()| took)
+            references.check(&sim).map(|()| took)
         })?;
         let stages = self.stages(PROFILED_TICKS, |timer| sim.advance_timed(PROFILED_TICKS, timer))?;
         let end = sim.measure()?;
@@ -121,7 +122,7 @@ impl<'a> Trials<'a> {
         Ok(Timing { samples, substeps: None, stages, quality })
     }
 
-    /// An elastic gas. With a picture's size, each tick is also drawn and waited for.
+    /// Times an elastic gas. If `picture` gives a size, each tick is also drawn and waited for.
     pub fn gas(&mut self, scene: &Scene, picture: Option<UVec2>) -> Result<Timing> {
         let mut sim = Simulation::new(self.gpu, scene)?;
         let start = sim.measure()?;
@@ -154,31 +155,32 @@ impl<'a> Trials<'a> {
     }
 
     fn advance(&self, sim: &mut Simulation, ticks: u32) -> Result<()> {
-        (0..ticks).try_for_each(|_| go_on(self.observer).and_then(|()| sim.advance(1)))
+        (0..ticks).try_for_each(|_| check_interrupt(self.observer).and_then(|()| sim.advance(1)))
     }
 
-    /// Times the stages of ticks that are each seen to run. Samples that end in the same state have run them all.
+    /// Runs ticks one at a time, timing their stages and checking that each one ran. A sample that ends in the same
+    /// state must then have run them all too.
     fn tick_by_tick(
         &self,
         sim: &mut Simulation,
         ticks: u32,
         mut screen: Option<&mut Offscreen>,
-        mut pulse: Pulse,
+        mut tick_check: TickCheck,
     ) -> Result<Vec<Stage>> {
         self.stages(ticks, |timer| {
             (0..ticks).try_for_each(|_| {
-                go_on(self.observer)?;
+                check_interrupt(self.observer)?;
                 match &mut screen {
                     None => sim.advance_timed(1, timer)?,
                     Some(screen) => screen.frame(sim, timer)?,
                 }
-                pulse.hear(sim.measure()?)
+                tick_check.observe(sim.measure()?)
             })
         })
     }
 
-    /// The work of a colliding tick follows the state. So every sample runs the same ticks from the same state, and
-    /// must end in the same one, which is returned.
+    /// Times ticks with contacts. Their work depends on the state, so every sample runs the same ticks from the same
+    /// checkpoint and must end in the same state, which is returned.
     fn same_ticks(
         &self,
         sim: &mut Simulation,
@@ -190,13 +192,13 @@ impl<'a> Trials<'a> {
         let (checkpoint, substeps_before) = (sim.checkpoint()?, sim.substeps());
         let (start, mut replays) = (Instant::now(), Replays::default());
         // The timed stages come first, and are part of the warm-up.
-        let pulse = Pulse::restless(replays.begin(sim.measure()?)?);
-        let stages = self.tick_by_tick(sim, ticks, screen.as_deref_mut(), pulse)?;
+        let tick_check = TickCheck::always_moving(replays.begin(sim.measure()?)?);
+        let stages = self.tick_by_tick(sim, ticks, screen.as_deref_mut(), tick_check)?;
         replays.end(sim.measure()?)?;
         let mut run = || {
             sim.restore(&checkpoint)?;
             replays.begin(sim.measure()?)?;
-            screen.iter_mut().try_for_each(|screen| draw_aside(screen, sim))?;
+            screen.iter_mut().try_for_each(|screen| draw_other_view(screen, sim))?;
             let took = self.gpu.time(|| match &mut screen {
                 None => sim.advance(ticks),
                 Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, &mut Timer::off())),
@@ -218,8 +220,9 @@ impl<'a> Trials<'a> {
             self.gpu.time(|| (0..frames).try_for_each(|_| screen.draw(&sim, &mut Timer::off())))
         })?;
         let stages = self.stages(1, |timer| screen.draw(&sim, timer))?;
-        // Samples draw over their own picture, so one more is run whose last frame alone is the right one.
-        (0..samples.repeats).try_for_each(|_| draw_aside(&mut screen, &sim))?;
+        // Every frame of a sample draws the same picture, so a lost frame would not show. Run one more batch in which
+        // only the last frame is the right picture, and check that.
+        (0..samples.repeats).try_for_each(|_| draw_other_view(&mut screen, &sim))?;
         screen.draw(&sim, &mut Timer::off())?;
         picture_shows(scene, &screen.read()?)?;
         Ok(Timing { stages, ..samples.into() })
@@ -228,7 +231,7 @@ impl<'a> Trials<'a> {
     fn pick(&mut self, scene: &Scene) -> Result<Timing> {
         let mut sim = Simulation::new(self.gpu, scene)?;
         let topmost = sim.next_id().saturating_sub(1);
-        // Two balls take turns, so that the last answer is never the right one.
+        // Alternate between two balls, so that a stale answer is always wrong.
         let targets = [topmost, topmost.saturating_sub(1)].map(|id| Ok((id, sim.read(id..id + 1)?[0].position)));
         let mut targets = targets.into_iter().collect::<Result<Vec<_>>>()?;
         let mut pick = |_| {

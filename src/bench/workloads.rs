@@ -6,7 +6,7 @@ use crate::Result;
 use crate::scene::{Ball, Grow, Named, Scene, SceneFile};
 use crate::sim::STATE_BYTES_PER_BALL;
 
-/// The suite's version. Results compare only within one.
+/// The suite's version. Only results of the same version are comparable.
 pub const SUITE: u32 = 2;
 
 const K: u64 = 1000;
@@ -54,7 +54,7 @@ pub struct Workload {
     pub summary: &'static str,
     /// The counts that every device runs, rising.
     pub counts: &'static [u64],
-    /// A count that is skipped where it would not fit, or would take too long.
+    /// An optional larger count, which is skipped if it would not fit or would take too long.
     pub beyond: Option<u64>,
     /// The one count of a quick run.
     pub quick: u64,
@@ -67,7 +67,7 @@ const fn workload(task: Task, counts: &'static [u64], beyond: u64, quick: u64, s
     Workload { task, summary, counts, beyond: if beyond > 0 { Some(beyond) } else { None }, quick, is_core }
 }
 
-/// In the order in which they run.
+/// The workloads, in the order in which they run.
 #[rustfmt::skip]
 pub const WORKLOADS: &[Workload] = &[
     workload(Task::Copy, &[16 * M], 0, 16 * M, "a plain copy of 16 bytes a ball: the device's own bandwidth"),
@@ -88,12 +88,12 @@ impl Workload {
         found.copied().ok_or_else(|| crate::scene::unknown("workload", name, WORKLOADS.iter().map(Self::name)))
     }
 
-    /// As `--only` takes it.
+    /// The workload's name, as `--only` takes it.
     pub fn name(&self) -> &'static str {
         self.task.name()
     }
 
-    /// The count that the score takes, if it takes any.
+    /// The count whose result is part of the score, or `None` if the workload is not scored.
     pub fn core_count(&self, quick: bool) -> Option<u64> {
         if quick { Some(self.quick) } else { self.counts.last().copied() }.filter(|_| self.is_core)
     }
@@ -106,7 +106,7 @@ impl Workload {
         matches!(self.task, Task::Gas | Task::Pile | Task::Frame)
     }
 
-    /// What an operation must read and write, where that bounds its speed.
+    /// The bytes per ball that one operation must read and write, for workloads that are bound by bandwidth.
     pub(super) fn bytes_per_ball(&self) -> Option<f64> {
         match self.task {
             Task::Copy => Some(32.0),
@@ -119,7 +119,7 @@ impl Workload {
     }
 }
 
-/// A free tick reads motion and radius, and writes motion.
+/// The bytes per ball of a tick without contacts, which reads motion and radius, and writes motion.
 pub(super) const FLIGHT_BYTES_PER_BALL: f64 = 36.0;
 
 pub(super) fn scene(toml: &str, count: u64, grow: Grow) -> Result<Scene> {
@@ -131,7 +131,7 @@ pub(super) fn scene(toml: &str, count: u64, grow: Grow) -> Result<Scene> {
 /// The listed balls of `tile`, repeated sideways until there are at least `count`.
 pub(super) fn tiled(tile: &Scene, count: u64) -> Scene {
     let (tiles, width) = (count.div_ceil(tile.balls.len().max(1) as u64), tile.world.size.x);
-    // Every other tile is mirrored, so that balls meet their twins where they met a wall.
+    // Every other tile is mirrored, so that a ball that rested on a wall now rests on its mirror image.
     let place = |index: u64, ball: &Ball| {
         let (x, sign) = if index.is_multiple_of(2) { (ball.position.x, 1.0) } else { (width - ball.position.x, -1.0) };
         let position = DVec2::new(index as f64 * width + x, ball.position.y);

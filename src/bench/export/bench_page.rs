@@ -99,7 +99,7 @@ fn against_count(found: &BenchResults, workload: &Workload) -> Option<Lines> {
     lines.series.iter().any(|(_, points)| points.len() > 1).then_some(lines)
 }
 
-/// Of each workload, the largest count that was timed.
+/// A bar of stage times for each workload, at the largest count that has them.
 fn stages<'a>(results: impl Iterator<Item = &'a Outcome>) -> Bars {
     let timed: Vec<_> = results.filter_map(|result| Some((result, result.stages.as_ref()?))).collect();
     let mut bars = Bars { legend: Vec::new(), rows: Vec::new() };

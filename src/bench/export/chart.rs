@@ -6,9 +6,9 @@ use super::page::Lines;
 use crate::units::{short_count, three_digits};
 
 const SIZE: (u32, u32) = (360, 210);
-/// It shows on both a light and a dark page.
+/// A grey that is visible on both light and dark pages.
 const GRAY: RGBColor = RGBColor(0x80, 0x88, 0x98);
-/// For the series of a chart, and the parts of a bar.
+/// The colours of a chart's series, and of a bar's parts.
 const COLORS: [u32; 12] = [
     0x3f8ef5, 0xff7a45, 0x20b896, 0xe0a800, 0xe8559a, 0x8c7bff, 0x38b6d4, 0x8fb339, 0xc0504d, 0x9aa3b2, 0xa9714b,
     0x4d5fa8,
@@ -26,7 +26,8 @@ fn tick_label(value: f64) -> String {
     }
 }
 
-/// It holds only numbers and our own words. The names of its series are left to the page.
+/// Draws a chart, or returns `None` if its points cannot be plotted. The SVG holds only numbers and fixed text; the
+/// page shows the names of the series.
 pub fn svg(lines: &Lines) -> Option<String> {
     let points = || lines.series.iter().flat_map(|(_, points)| points.iter().copied());
     let (low, high) = points().fold(((f64::MAX, f64::MAX), (0.0, 0.0)), |(low, high), (x, y)| {

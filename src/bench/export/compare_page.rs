@@ -53,7 +53,7 @@ pub fn page(comparison: &Comparison) -> Page {
     Page { title: "ballstorm compare".into(), blocks }
 }
 
-/// The results that both have, and those that were wrong.
+/// A table of the results that the device shares with the baseline, and of those that it got wrong.
 fn details(base: &Ranked, device: &Ranked) -> Table {
     let figure = |entry: &Entry| entry.value.map_or("FAILED".into(), si);
     let rows =

@@ -18,7 +18,7 @@ struct Html<'a> {
 }
 
 pub fn write(page: &Page, json: &str, out: &mut dyn Write) -> io::Result<()> {
-    // Without a `<`, nothing in it can end the element.
+    // Escape every `<`, so that nothing in the JSON can close the script element.
     let data = format!("{EMBEDDED_START}{}</script>", json.replace('<', "\\u003c"));
     Html { title: &page.title, blocks: page.shown_blocks(|_| true), data }.write_into(out)
 }

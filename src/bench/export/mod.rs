@@ -23,9 +23,9 @@ use crate::{Exit, Result};
 
 /// A report or a comparison.
 pub trait Presentable: Serialize {
-    /// For the terminal, Markdown and HTML.
+    /// The layout for the terminal, Markdown and HTML.
     fn page(&self) -> Page;
-    /// For CSV.
+    /// The rows for CSV.
     fn sheet(&self) -> sheet::Sheet;
 }
 
@@ -71,12 +71,12 @@ impl Named for Format {
         &[("json", Self::Json), ("csv", Self::Csv), ("md", Self::Markdown), ("html", Self::Html)];
 }
 
-/// Checked paths for a report, each in the format that its extension names.
+/// Report paths that have been checked for writing, each with the format that its extension names.
 #[derive(Clone, Debug, Default)]
 pub struct ReportFiles(Vec<(Destination, Format)>);
 
 impl ReportFiles {
-    /// Checks the paths.
+    /// Checks that the paths can be written.
     pub fn check(paths: &[PathBuf]) -> Result<Self> {
         destinations(paths).map(Self)
     }
@@ -101,14 +101,15 @@ impl ReportFiles {
         crate::Error::first_of(self.0.iter().map(write))
     }
 
-    /// Saves what there is so far. A failure does not stop the work, and the last write will report it.
-    pub(super) fn write_in_passing(&self, report: &Report) {
+    /// Saves the report so far. A failure only logs a warning, because the final write will report it.
+    pub(super) fn write_interim(&self, report: &Report) {
         if let Err(error) = self.write(report) {
             log::warn!("{error}");
         }
     }
 
-    /// For a caller that has a result to give whether or not the files can be written.
+    /// Writes the files, and turns a failure into a logged error and an exit code, so that the caller can still print
+    /// its result.
     pub fn write_or_log(&self, report: &impl Presentable) -> Exit {
         self.write(report).map_or_else(|error| error.logged(), |()| Exit::Done)
     }

@@ -1,8 +1,8 @@
-//! A document in terms that every format has. All its text is plain, and each format escapes it.
+//! A document that is independent of the output format. All its text is plain, and each format escapes it.
 
 use crate::bench::report::{Adapter, Report};
 
-/// What stands for a figure that was not measured.
+/// The placeholder for a figure that was not measured.
 pub const ABSENT: &str = "-";
 
 /// A titled document.
@@ -14,16 +14,16 @@ pub struct Page {
 
 #[derive(Debug)]
 pub enum Block {
-    /// The answer, and what it is.
+    /// The main result, and a description of it.
     Headline(String, String),
     Heading(String),
     Warning(String),
-    /// For a newcomer. The terminal leaves it out.
+    /// An explanation for a new reader. The terminal leaves it out.
     Explanation(String),
     Table(Table),
-    /// The terminal leaves it out too.
+    /// A table for reference, which the terminal also leaves out.
     Reference(Table),
-    /// Only HTML has charts.
+    /// Line charts. Only HTML shows these and the bar charts.
     Lines(Vec<Lines>),
     Bars(Bars),
 }
@@ -41,7 +41,8 @@ pub struct Column {
 }
 
 impl Table {
-    /// A heading that starts with `>` is of figures, which align right. Empty columns are left out.
+    /// Makes a table. A heading that starts with `>` marks a numeric column, which aligns right. Empty columns are left
+    /// out.
     pub fn new(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let rows: Vec<Vec<String>> = rows.into_iter().collect();
         let is_used = |&at: &usize| rows.iter().any(|row| !["", ABSENT].contains(&row[at].as_str()));
@@ -61,7 +62,7 @@ impl Table {
 pub struct Lines {
     pub title: String,
     pub x_name: &'static str,
-    /// On both axes.
+    /// Whether both axes are logarithmic.
     pub is_logarithmic: bool,
     pub series: Vec<(String, Vec<(f64, f64)>)>,
 }
@@ -75,7 +76,7 @@ pub struct Bars {
 #[derive(Debug)]
 pub struct Bar {
     pub name: String,
-    /// Each part's place in the legend, and its share of the full width.
+    /// Each part's index in the legend, and its fraction of the full width.
     pub parts: Vec<(usize, f64)>,
     pub figure: String,
 }
@@ -106,7 +107,7 @@ impl Block {
 }
 
 impl Page {
-    /// The blocks that a format has and that are not empty, without the headings that this leaves bare.
+    /// The non-empty blocks that `has` accepts, without any heading that has nothing left under it.
     pub(super) fn shown_blocks(&self, has: impl Fn(&Block) -> bool) -> Vec<&Block> {
         let kept: Vec<&Block> = self.blocks.iter().filter(|block| has(block) && !block.is_empty()).collect();
         let is_bare =
@@ -114,7 +115,7 @@ impl Page {
         (0..kept.len()).filter(|&at| !is_bare(at)).map(|at| kept[at]).collect()
     }
 
-    /// The `headlines`, the report's warnings, the `body`, and what it ran on.
+    /// Lays out a report: the `headlines`, its warnings, the `body`, and a table of the machine.
     pub(super) fn of_report(
         what: &str,
         report: &Report,

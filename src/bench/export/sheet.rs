@@ -1,4 +1,4 @@
-//! Reports as CSV: a row for each result, trial or moment, with the figures of the JSON.
+//! Reports as CSV: one row for each result, trial or timeline point, with the same figures as the JSON.
 
 use std::io::{self, Write};
 
@@ -11,12 +11,12 @@ use crate::bench::report::{Body, Report};
 /// Rows of JSON, and the fields that become their columns.
 #[derive(Debug)]
 pub struct Sheet {
-    /// Each is a path of keys, joined by dots.
+    /// Each column is a path of JSON keys, joined by dots.
     columns: Vec<&'static str>,
     rows: Vec<Value>,
 }
 
-/// The fields of `row`, and those of `whole` that it lacks.
+/// Adds to `row` the fields of `whole` that it lacks, except arrays.
 fn within(whole: &Value, row: impl Serialize) -> Value {
     let mut row = json!(row);
     for (key, value) in whole.as_object().into_iter().flatten().filter(|(_, value)| !value.is_array()) {

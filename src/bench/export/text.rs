@@ -4,7 +4,7 @@ use comfy_table::CellAlignment;
 
 use super::page::{Block, Page, Table};
 
-/// Control characters could move the cursor or start a new row.
+/// Replaces control characters with spaces, because they could move the cursor or start a new row.
 fn on_one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
@@ -28,12 +28,12 @@ fn plain_table(Table { columns, rows }: &Table) -> String {
     table.trim_fmt()
 }
 
-/// The text of each block that `show` has any for, without the headings that have none under them.
+/// Renders each block for which `show` returns text, leaving out headings with nothing under them.
 fn paragraphs(page: &Page, show: impl Fn(&Block) -> Option<String>) -> Vec<String> {
     page.shown_blocks(|block| show(block).is_some()).into_iter().filter_map(show).collect()
 }
 
-/// The answer comes last, where the eye is.
+/// Renders a page for the terminal. The headlines come last, next to the prompt, where the reader looks first.
 pub fn terminal(page: &Page) -> String {
     let body = paragraphs(page, |block| match block {
         Block::Heading(text) => Some(on_one_line(text)),

@@ -1,39 +1,39 @@
-//! A few balls whose place has a closed form, and so tells how many ticks really ran.
+//! Checks how many ticks really ran, from a few balls whose x position has a closed form.
 
 use super::checks::require;
 use crate::Result;
 use crate::scene::{Ball, Floor, TICKS_PER_SECOND};
 use crate::sim::Simulation;
 
-/// They are spread from the first id to the last, so that every chunk has some.
-const MIN_WITNESSES: u32 = 64;
-const IDS_PER_WITNESS: u32 = 1 << 22;
-/// More than a bounce changes a speed by, as a share of it, where the square root is a few bits out.
+/// The fewest balls that are sampled. They are spread from the first id to the last, so that every chunk has some.
+const MIN_BALLS: u32 = 64;
+const IDS_PER_BALL: u32 = 1 << 22;
+/// An upper bound on the relative change of speed in one bounce, allowing for a square root that is a few bits off.
 const SPEED_ERROR: f64 = 4.0 * f32::EPSILON as f64;
-/// In position units. A ball that bounces this high never starts to roll.
+/// A ball that bounces this high, in position units, never starts to roll.
 const CLEAR_BOUNCE: f64 = 1000.0;
 const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 
-/// Balls that only the side walls can turn, as they were at one tick. Many scenes have none.
-pub struct Witnesses {
+/// A sample of balls whose x velocity only the side walls can change, recorded at one tick. Many scenes have none.
+pub struct ReferenceBalls {
     tick: u64,
     balls: Vec<(u32, Ball)>,
 }
 
-impl Witnesses {
+impl ReferenceBalls {
     pub fn of(sim: &Simulation) -> Result<Self> {
         let world = sim.world();
         let is_empty = !world.collisions && sim.obstacles().is_empty() && sim.player().is_none();
         let is_plain = is_empty && world.drag == 0.0 && world.gravity.x == 0.0 && world.floor == Floor::Wall;
-        let wanted = (sim.next_id() / IDS_PER_WITNESS).max(MIN_WITNESSES);
+        let wanted = (sim.next_id() / IDS_PER_BALL).max(MIN_BALLS);
         let count = if is_plain { wanted.min(sim.next_id()) } else { 0 };
         let id = |index| (u64::from(sim.next_id() - 1) * u64::from(index) / u64::from((count - 1).max(1))) as u32;
         let mut balls = read(sim, (0..count).map(id))?;
-        balls.retain(|(_, ball)| keeps_its_pace(sim, ball));
+        balls.retain(|(_, ball)| has_closed_form(sim, ball));
         Ok(Self { tick: sim.tick(), balls })
     }
 
-    /// Fails unless each is where the ticks that `sim` was given since would take it.
+    /// Fails unless each ball is at the x that the closed form gives for the ticks submitted since it was recorded.
     pub fn check(&self, sim: &Simulation) -> Result<()> {
         self.check_after(sim, sim.tick() - self.tick)
     }
@@ -43,9 +43,9 @@ impl Witnesses {
         require(now.len() == self.balls.len(), || "some balls are gone".into())?;
         self.balls.iter().zip(now).try_for_each(|((id, start), (_, end))| {
             let radius = f64::from(start.radius);
-            let (room, path) = (sim.world().size.x - 2.0 * radius, f64::from(start.velocity.x) * TICK * ticks as f64);
-            let expected = radius + room - ((start.position.x - radius + path).rem_euclid(2.0 * room) - room).abs();
-            let bounces = path.abs() / room + 2.0;
+            let (width, path) = (sim.world().size.x - 2.0 * radius, f64::from(start.velocity.x) * TICK * ticks as f64);
+            let expected = radius + width - ((start.position.x - radius + path).rem_euclid(2.0 * width) - width).abs();
+            let bounces = path.abs() / width + 2.0;
             let rounding = (ticks as f64 + 4.0 * bounces) / sim.units_per_px().x + path.abs() * SPEED_ERROR * bounces;
             require((end.position.x - expected).abs() <= 2.0 * rounding, || {
                 let found = end.position.x;
@@ -55,12 +55,12 @@ impl Witnesses {
     }
 }
 
-/// It loses nothing at a wall, meets only a few in a tick, and never rolls.
-fn keeps_its_pace(sim: &Simulation, ball: &Ball) -> bool {
+/// Whether the closed form holds for this ball: it is elastic, meets only a few walls in a tick, and never rolls.
+fn has_closed_form(sim: &Simulation, ball: &Ball) -> bool {
     let (speed, gravity) = (ball.velocity.as_dvec2().abs(), f64::from(sim.world().gravity.y.abs()));
-    let has_room = (speed * TICK).cmplt(sim.world().size - 2.0 * f64::from(ball.radius)).all();
+    let is_slow_enough = (speed * TICK).cmplt(sim.world().size - 2.0 * f64::from(ball.radius)).all();
     let least_speed = (gravity * TICK).max((2.0 * gravity * CLEAR_BOUNCE / sim.units_per_px().y).sqrt());
-    ball.retention == 1.0 && has_room && speed.y >= least_speed
+    ball.retention == 1.0 && is_slow_enough && speed.y >= least_speed
 }
 
 fn read(sim: &Simulation, ids: impl Iterator<Item = u32>) -> Result<Vec<(u32, Ball)>> {
@@ -87,10 +87,10 @@ mod tests {
         let gpu = Gpu::open(&Default::default()).unwrap();
         let mut sim = Simulation::new(&gpu, &workloads::scene(FLIGHT, 500, Grow::None).unwrap()).unwrap();
         for ticks in [0, 1, 30, 4095] {
-            let witnesses = Witnesses::of(&sim).unwrap();
+            let references = ReferenceBalls::of(&sim).unwrap();
             sim.advance(ticks).unwrap();
-            witnesses.check(&sim).unwrap();
-            let short = witnesses.check_after(&sim, u64::from(ticks) + 1);
+            references.check(&sim).unwrap();
+            let short = references.check_after(&sim, u64::from(ticks) + 1);
             assert!(matches!(short, Err(Error::Wrong(_))), "after {ticks} ticks");
         }
     }
@@ -111,10 +111,10 @@ mod tests {
         for (world, swarm) in cases {
             let toml = format!("world = {{ collisions = false, {world} }}\nswarm = [{{ count = 64, {swarm} }}]");
             let mut sim = Simulation::new(&gpu, &SceneFile::parse("test", &toml, &[]).unwrap().scene).unwrap();
-            let witnesses = Witnesses::of(&sim).unwrap();
+            let references = ReferenceBalls::of(&sim).unwrap();
             for ticks in [1, 20, 600] {
                 sim.advance(ticks).unwrap();
-                witnesses.check(&sim).unwrap_or_else(|error| panic!("{toml}: {error}"));
+                references.check(&sim).unwrap_or_else(|error| panic!("{toml}: {error}"));
             }
         }
     }

@@ -1,7 +1,7 @@
-//! Proof that the work which was timed also happened.
+//! Checks that the work which was timed really ran.
 //!
-//! Metal reports work that it aborted as done. Buffers then keep what they held, so an answer that only repeats the
-//! last one proves nothing.
+//! Metal reports aborted work as done. Buffers then keep their old contents, so a result that only repeats the previous
+//! one proves nothing.
 
 use glam::DVec2;
 
@@ -11,30 +11,30 @@ use crate::gpu::Timer;
 use crate::render::Offscreen;
 use crate::sim::{Measurement, Simulation};
 
-/// In pixels. A smaller picture may look the same from anywhere.
-const MIN_TELLING_SIDE: u32 = 16;
+/// The shortest side, in pixels, of a picture that can be checked. A smaller one may look the same from any camera.
+const MIN_CHECKED_SIDE: u32 = 16;
 
-/// Follows ticks that run one at a time, and requires each to change the balls.
-pub struct Pulse {
+/// Checks ticks that run one at a time: each must change the checksum of the balls.
+pub struct TickCheck {
     last: Measurement,
-    /// In px/s rms. Slower balls may be at rest, and need not change.
+    /// Below this rms speed, in px/s, the balls may be at rest, and a tick need not change them.
     least_speed: f64,
     has_moved: bool,
 }
 
-impl Pulse {
-    /// For any scene.
+impl TickCheck {
+    /// A check for any scene, which allows slow balls to be at rest.
     pub fn new(start: Measurement) -> Self {
         Self { last: start, least_speed: RESTING_SPEED, has_moved: false }
     }
 
-    /// For a scene that is known never to stand quite still.
-    pub fn restless(start: Measurement) -> Self {
+    /// A check for a scene that is known never to be completely at rest.
+    pub fn always_moving(start: Measurement) -> Self {
         Self { least_speed: 0.0, ..Self::new(start) }
     }
 
-    /// Takes the state after one more tick.
-    pub fn hear(&mut self, now: Measurement) -> Result<()> {
+    /// Checks the state after one more tick.
+    pub fn observe(&mut self, now: Measurement) -> Result<()> {
         now.check()?;
         let before = std::mem::replace(&mut self.last, now);
         let has_changed = now.checksum != before.checksum;
@@ -48,7 +48,8 @@ impl Pulse {
     }
 }
 
-/// The checksums with which runs of the same ticks begin and end. Both are read each time, so neither can be stale.
+/// Checks that repeated runs of the same ticks all start with one checksum and end with one. The two are read
+/// alternately, so a stale buffer cannot pass for both.
 #[derive(Default)]
 pub struct Replays {
     start: Option<u64>,
@@ -70,8 +71,8 @@ fn agree(first: &mut Option<u64>, state: &Measurement, otherwise: &str) -> Resul
     require(*first.get_or_insert(state.checksum) == state.checksum, || otherwise.into())
 }
 
-/// Draws only a quarter of the world, so that the next picture cannot pass for right unless it is really drawn.
-pub fn draw_aside(screen: &mut Offscreen, sim: &Simulation) -> Result<()> {
+/// Draws a different view, centred on the world's corner, so that the next picture is right only if it is really drawn.
+pub fn draw_other_view(screen: &mut Offscreen, sim: &Simulation) -> Result<()> {
     let camera = screen.camera;
     screen.camera.look_at(DVec2::ZERO);
     let drawn = screen.draw(sim, &mut Timer::off());
@@ -79,12 +80,12 @@ pub fn draw_aside(screen: &mut Offscreen, sim: &Simulation) -> Result<()> {
     drawn
 }
 
-/// Requires one more frame of any scene to replace the picture before it.
+/// Runs one more frame and checks that it replaces the previous picture. This works for any scene.
 pub fn frame_is_drawn(screen: &mut Offscreen, sim: &mut Simulation) -> Result<()> {
-    draw_aside(screen, sim)?;
+    draw_other_view(screen, sim)?;
     let aside = screen.read()?;
     screen.frame(sim, &mut Timer::off())?;
-    let is_new = aside.size.min_element() < MIN_TELLING_SIDE || screen.read()? != aside;
+    let is_new = aside.size.min_element() < MIN_CHECKED_SIDE || screen.read()? != aside;
     require(is_new, || "a frame was not drawn: it left the picture as it was".into())
 }
 
@@ -98,10 +99,12 @@ mod tests {
 
     #[test]
     fn a_tick_that_changes_nothing_is_wrong_unless_the_balls_may_be_at_rest() {
-        let heard = |mut pulse: Pulse, speed| [2, 2, 3].map(|checksum| pulse.hear(state(checksum, speed)).is_ok());
-        assert_eq!(heard(Pulse::new(state(1, 100.0)), 100.0), [true, false, true]);
-        assert_eq!(heard(Pulse::new(state(1, 0.1)), 0.1), [true, true, true]);
-        assert_eq!(heard(Pulse::restless(state(1, 0.1)), 0.1), [true, false, true]);
+        let passes = |mut tick_check: TickCheck, speed| {
+            [2, 2, 3].map(|checksum| tick_check.observe(state(checksum, speed)).is_ok())
+        };
+        assert_eq!(passes(TickCheck::new(state(1, 100.0)), 100.0), [true, false, true]);
+        assert_eq!(passes(TickCheck::new(state(1, 0.1)), 0.1), [true, true, true]);
+        assert_eq!(passes(TickCheck::always_moving(state(1, 0.1)), 0.1), [true, false, true]);
     }
 
     #[test]
