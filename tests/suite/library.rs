@@ -1,10 +1,11 @@
 //! The library on a device, an encoder and shaders that are the caller's.
 
 use ballstorm::glam::{DVec2, UVec2};
-use ballstorm::gpu::{Access, Gpu, Program, Source};
+use ballstorm::gpu::Gpu;
 use ballstorm::render::{Camera, Canvas, Renderer};
 use ballstorm::runner::SceneRequest;
 use ballstorm::sim::{Field, Simulation};
+use ballstorm::wgpu;
 
 use crate::support::*;
 
@@ -58,15 +59,31 @@ fn a_tick_that_was_never_submitted_is_an_error_until_it_is() {
 
 #[test]
 fn the_callers_shader_can_move_free_balls() {
-    const SHIFT: &str = "
-        @group(0) @binding(0) var<storage, read_write> motions: array<vec4i>;
-        @group(0) @binding(1) var<uniform> units: i32;
-        @compute @workgroup_size(WORKGROUP) fn shift(@builtin(global_invocation_id) at: vec3u) { motions[at.x].x += units; }";
     let sim = start(&free_scene("", "[[ball]]\nposition = [50, 60]"));
-    let program = Program::compute(&GPU, Source::new("shift", SHIFT), &[Access::Write, Access::Uniform]);
-    let units = GPU.uniform(&(7 * sim.units_per_px().x as i32)).unwrap();
+    let wgsl = format!(
+        "@group(0) @binding(0) var<storage, read_write> motions: array<vec4i>;
+        @compute @workgroup_size(1) fn shift(@builtin(global_invocation_id) at: vec3u) {{ motions[at.x].x += {}; }}",
+        7 * sim.units_per_px().x as i32
+    );
+    let (device, source) = (&GPU.device, wgpu::ShaderSource::Wgsl(wgsl.into()));
+    let shift = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
     for (ids, motions) in sim.buffers(Field::Motion) {
-        GPU.compute(|pass| program.kernel("shift").run(pass, &program.bind(&[motions, &units]), ids.len() as u32));
+        let layout = &shift.get_bind_group_layout(0);
+        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: motions.as_entire_binding() }];
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        GPU.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(&shift);
+            pass.set_bind_group(0, &bindings, &[]);
+            pass.dispatch_workgroups(ids.len() as u32, 1, 1);
+        });
     }
     assert_eq!(balls(&sim)[0].position, DVec2::new(57.0, 60.0));
 }
