@@ -2,49 +2,58 @@
 
 use std::path::PathBuf;
 
-use super::tools::Tool;
+use crate::app::tools::Tool;
 use crate::scene::{Named, World};
 use crate::sim::Change;
 
 /// What the balls' colours show.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Paint {
+pub enum ColorMode {
+    /// Each ball's own colour.
     #[default]
     Own,
     Speed,
     Pressure,
 }
 
-impl Named for Paint {
+impl Named for ColorMode {
     const NAMES: &'static [(&'static str, Self)] =
         &[("Own", Self::Own), ("Speed", Self::Speed), ("Pressure", Self::Pressure)];
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// A built-in name, or a file.
+    /// Opens a built-in scene by name, or a file.
     Open(PathBuf),
+    /// Rebuilds the scene with this many balls.
     Count(u64),
+    /// Applies the settings of this world that can change while it runs.
     World(World),
     ChangeAll(Change),
-    ChangeOne(u32, Change),
+    ChangeOne {
+        id: u32,
+        change: Change,
+    },
     TogglePause,
     Step,
     Restart,
-    /// Simulated seconds in a real one.
-    Pace(f64),
-    Paint(Paint),
+    /// Sets the simulated seconds per real second.
+    TimeScale(f64),
+    ColorMode(ColorMode),
     Tool(Tool),
-    /// Its radius, in logical pixels.
-    Brush(f32),
+    /// Sets the brush's radius, in logical pixels.
+    BrushRadius(f32),
     Select(Option<u32>),
     ToggleFollow,
+    /// Fits the whole world in the window.
     Fit,
     TogglePanel,
     ToggleHelp,
     ToggleFullScreen,
     Screenshot,
+    /// Saves a snapshot.
     Save,
+    /// Dismisses the current message.
     Dismiss,
     Quit,
 }

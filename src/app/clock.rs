@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use crate::scene::TICKS_PER_SECOND;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
-/// Down to 15 frames a second, time keeps its pace. Below that it slows, so that ticks do not slow the frames further.
+/// This keeps real time down to 15 frames a second. Below that the world slows, so that catching up does not make the
+/// frames slower still.
 const MAX_TICKS_PER_FRAME: u32 = 4;
 
 #[derive(Debug)]
@@ -16,16 +17,16 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// At a `pace` below 1, time runs in slow motion.
-    pub fn starting(now: Instant, pace: f64) -> Self {
-        Self { due: now, interval: TICK.div_f64(pace) }
+    /// A clock whose first tick is due `now`. A `time_scale` below 1 gives slow motion.
+    pub fn starting(now: Instant, time_scale: f64) -> Self {
+        Self { due: now, interval: TICK.div_f64(time_scale) }
     }
 
     pub fn next_due(&self) -> Instant {
         self.due
     }
 
-    /// The ticks to run now. Time that cannot be made up in one frame is dropped.
+    /// Returns the number of ticks to run now. Time that cannot be made up in one frame is dropped.
     pub fn take_ticks(&mut self, now: Instant) -> u32 {
         let Some(late) = now.checked_duration_since(self.due) else { return 0 };
         let ticks = (late.div_duration_f64(self.interval) as u32).saturating_add(1);
@@ -42,16 +43,16 @@ impl Clock {
 mod tests {
     use super::*;
 
-    fn ticks_in_ten_seconds(frames_per_second: u32, pace: f64) -> u32 {
+    fn ticks_in_ten_seconds(frames_per_second: u32, time_scale: f64) -> u32 {
         let start = Instant::now();
-        let mut clock = Clock::starting(start, pace);
+        let mut clock = Clock::starting(start, time_scale);
         (0..10 * frames_per_second)
             .map(|frame| clock.take_ticks(start + Duration::from_secs(frame.into()) / frames_per_second))
             .sum()
     }
 
     #[test]
-    fn time_keeps_its_pace_at_any_usable_frame_rate() {
+    fn the_tick_rate_holds_at_any_usable_frame_rate() {
         for rate in [20, 30, 59, 60, 75, 144, 240] {
             assert!(ticks_in_ten_seconds(rate, 1.0).abs_diff(600) <= 3, "at {rate} frames a second");
             assert!(ticks_in_ten_seconds(rate, 0.25).abs_diff(150) <= 1, "at {rate} frames a second");

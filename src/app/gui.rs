@@ -1,4 +1,4 @@
-//! egui between winit and wgpu.
+//! The egui integration: it feeds winit's events to egui and draws egui's output with wgpu.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,8 +14,7 @@ pub struct Gui {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
     started: Instant,
-    /// When it wants to be drawn again, for an animation or a tooltip.
-    pub due: Option<Instant>,
+    next_repaint: Option<Instant>,
 }
 
 impl Gui {
@@ -30,19 +29,24 @@ impl Gui {
         let (scale, longest) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(longest));
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
-        Self { window, state, renderer, started: Instant::now(), due: None }
+        Self { window, state, renderer, started: Instant::now(), next_repaint: None }
     }
 
-    pub fn hear(&mut self, event: &WindowEvent) {
+    /// When egui wants to be drawn again, for an animation or a tooltip.
+    pub fn next_repaint(&self) -> Option<Instant> {
+        self.next_repaint
+    }
+
+    pub fn handle_event(&mut self, event: &WindowEvent) {
         _ = self.state.on_window_event(&self.window, event);
     }
 
-    /// While a number is being typed.
+    /// Whether egui wants the keyboard, as it does while a number is being typed.
     pub fn wants_keys(&self) -> bool {
         self.state.egui_ctx().egui_wants_keyboard_input()
     }
 
-    /// Whether a click at this pixel is for the panel. One that closes a menu is too.
+    /// Whether a click at this physical pixel belongs to the GUI. While a menu is open, every click does.
     pub fn covers(&self, pixel: DVec2) -> bool {
         let context = self.state.egui_ctx();
         let [x, y] = (pixel.as_vec2() / context.pixels_per_point()).into();
@@ -50,7 +54,8 @@ impl Gui {
         layer.is_some_and(|layer| layer.order != egui::Order::Background) || egui::Popup::is_any_open(context)
     }
 
-    /// egui's own asks the window for its size, and under X11 winit panics if the window has just been destroyed.
+    /// Replaces egui-winit's `take_egui_input`, which asks the window for its size. Under X11, that makes winit panic
+    /// if the window has just been destroyed.
     fn take_input(&mut self, size: UVec2) -> egui::RawInput {
         let scale = self.window.scale_factor() as f32;
         let points = size.as_vec2() / (scale * self.state.egui_ctx().zoom_factor());
@@ -61,13 +66,13 @@ impl Gui {
         input.take()
     }
 
-    /// Lays out what `show` adds, and submits it over what `target` holds.
+    /// Lays out the widgets that `show` adds, and submits a pass that draws them over `target`.
     pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView, size: UVec2, show: impl FnMut(&mut egui::Ui)) {
         let context = self.state.egui_ctx().clone();
         let mut output = context.run_ui(self.take_input(size), show);
         self.state.handle_platform_output(&self.window, output.platform_output);
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
-        self.due = delay.and_then(|delay| Instant::now().checked_add(delay));
+        self.next_repaint = delay.and_then(|delay| Instant::now().checked_add(delay));
 
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.renderer.update_texture(&gpu.device, &gpu.queue, id, change));
@@ -76,7 +81,7 @@ impl Gui {
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: output.pixels_per_point };
         gpu.submit(|encoder| {
-            // It returns commands only for callbacks, and there are none.
+            // This returns command buffers only for paint callbacks, and the GUI uses none.
             self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &meshes, &screen);
             let mut pass = Timer::off().render_pass(encoder, "panel", target, wgpu::LoadOp::Load).forget_lifetime();
             self.renderer.render(&mut pass, &meshes, &screen);

@@ -1,11 +1,13 @@
-//! Window events, as what the user means by them.
+//! Translates window events and keys into what the user means by them.
+
+use std::time::Instant;
 
 use glam::{DVec2, UVec2, Vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
-use super::action::Action;
-use super::tools::Tool;
+use crate::app::action::Action;
+use crate::app::tools::Tool;
 use crate::scene::{Moves, Named};
 use crate::sim::Steering;
 
@@ -13,29 +15,44 @@ const ZOOM_PER_NOTCH: f64 = 1.25;
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 50.0;
 
+/// A window event with the time at which the main thread received it.
+#[derive(Debug)]
+pub struct TimedEvent {
+    pub time: Instant,
+    pub event: WindowEvent,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// In pixels of the window.
-    PointerAt(DVec2),
-    /// The left button goes down or up.
-    Pressing(bool),
-    Panning(bool),
+    /// The pointer moved to this position, in physical pixels.
+    PointerMoved(DVec2),
+    /// The left button went down or up.
+    ToolButton {
+        is_down: bool,
+    },
+    /// The right or middle button went down or up.
+    PanButton {
+        is_down: bool,
+    },
+    /// Multiplies the zoom by this factor.
     Zoom(f64),
     FocusLost,
     Resized(UVec2),
     Hidden(bool),
     Redraw,
-    Do(Action),
+    Action(Action),
 }
 
 impl Input {
-    /// Keys are left to [`Keyboard`].
+    /// Translates any event except a key, which [`Keyboard`] handles.
     pub fn from_event(event: &WindowEvent) -> Option<Self> {
         Some(match *event {
-            WindowEvent::CursorMoved { position, .. } => Self::PointerAt(DVec2::new(position.x, position.y)),
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => Self::Pressing(state.is_pressed()),
+            WindowEvent::CursorMoved { position, .. } => Self::PointerMoved(DVec2::new(position.x, position.y)),
+            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                Self::ToolButton { is_down: state.is_pressed() }
+            }
             WindowEvent::MouseInput { button: MouseButton::Right | MouseButton::Middle, state, .. } => {
-                Self::Panning(state.is_pressed())
+                Self::PanButton { is_down: state.is_pressed() }
             }
             WindowEvent::MouseWheel { delta, .. } => Self::Zoom(ZOOM_PER_NOTCH.powf(match delta {
                 MouseScrollDelta::LineDelta(_, notches) => notches.into(),
@@ -46,24 +63,25 @@ impl Input {
             WindowEvent::Resized(size) => Self::Resized(UVec2::new(size.width, size.height)),
             WindowEvent::Occluded(hidden) => Self::Hidden(hidden),
             WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => Self::Redraw,
-            WindowEvent::DroppedFile(ref path) => Self::Do(Action::Open(path.clone())),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => Self::Do(Action::Quit),
+            WindowEvent::DroppedFile(ref path) => Self::Action(Action::Open(path.clone())),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => Self::Action(Action::Quit),
             _ => return None,
         })
     }
 
-    /// Whether it starts something at the pointer, which the panel may lie over.
+    /// Whether this input starts a gesture at the pointer. Such input is ignored while the pointer is over the GUI.
     pub fn starts_at_pointer(&self) -> bool {
-        matches!(self, Self::Pressing(true) | Self::Panning(true) | Self::Zoom(_))
+        matches!(self, Self::ToolButton { is_down: true } | Self::PanButton { is_down: true } | Self::Zoom(_))
     }
 }
 
-/// The keys that are down.
+/// Turns keys into actions, and tracks the keys that steer the player.
 #[derive(Debug, Default)]
 pub struct Keyboard {
     pub modifiers: ModifiersState,
-    held: Vec<Key>,
-    /// Those pressed since the last tick. A tap counts for one, however short it was.
+    /// The steering keys that are down.
+    down: Vec<Key>,
+    /// The steering keys pressed since the last tick. Even the shortest tap steers for one tick.
     tapped: Vec<Key>,
 }
 
@@ -79,13 +97,13 @@ fn direction_of(key: &Key, moves: Moves) -> Option<Vec2> {
 }
 
 impl Keyboard {
-    /// `moves` is how the player does, if there is one.
-    pub fn hear(&mut self, event: &KeyEvent, moves: Option<Moves>) -> Option<Action> {
+    /// Returns the key's action, if it has one. `moves` is how the player moves, if the scene has one.
+    pub fn handle_event(&mut self, event: &KeyEvent, moves: Option<Moves>) -> Option<Action> {
         let key = match &event.logical_key {
             Key::Character(text) => Key::Character(text.to_lowercase().into()),
             other => other.clone(),
         };
-        self.held.retain(|held| *held != key);
+        self.down.retain(|down| *down != key);
         if !event.state.is_pressed() {
             return None;
         }
@@ -96,7 +114,7 @@ impl Keyboard {
             if !event.repeat && !self.tapped.contains(&key) {
                 self.tapped.push(key.clone());
             }
-            self.held.push(key);
+            self.down.push(key);
             return None;
         }
         let action = match key.as_ref() {
@@ -120,7 +138,7 @@ impl Keyboard {
         self.modifiers.control_key() || self.modifiers.super_key()
     }
 
-    /// What the key does with Ctrl or Cmd, if either is down. That holds even while a number is being typed.
+    /// The key's action if Ctrl or Cmd is down. Shortcuts work even while a number is being typed.
     pub fn shortcut(&self, event: &KeyEvent) -> Option<Action> {
         let letter = event.logical_key.to_text().filter(|_| self.has_command_key() && !event.repeat)?;
         match letter {
@@ -134,9 +152,9 @@ impl Keyboard {
         *self = Self::default();
     }
 
-    /// For the next tick.
+    /// Returns the steering for the next tick, and clears the taps.
     pub fn take_steering(&mut self, moves: Moves) -> Steering {
-        let keys = self.tapped.drain(..).chain(self.held.iter().cloned());
+        let keys = self.tapped.drain(..).chain(self.down.iter().cloned());
         let (least, most) = (keys.filter_map(|key| direction_of(&key, moves)))
             .fold((Vec2::ZERO, Vec2::ZERO), |(least, most), direction| (least.min(direction), most.max(direction)));
         Steering { direction: least + most, jump: least.y < 0.0 }

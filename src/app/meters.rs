@@ -1,52 +1,81 @@
-//! Rates, and the recent past of what the panel plots.
+//! Frame and tick rates, and the history that the panel plots.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+/// How often the rates are updated.
 const RATE_INTERVAL: Duration = Duration::from_millis(500);
-/// In seconds of running.
-const HISTORY: f64 = 20.0;
+/// How far back the plots go, in seconds of running time.
+const HISTORY_SECONDS: f64 = 20.0;
 
-/// Values against the seconds that the world has run for, by the clock.
+/// Points of `[seconds, value]`, where the seconds are the real time for which the world has been running.
 #[derive(Clone, Debug, Default)]
 pub struct History(pub VecDeque<[f64; 2]>);
 
 impl History {
     fn push(&mut self, seconds: f64, value: f64) {
         self.0.push_back([seconds, value]);
-        while self.0.pop_front_if(|[then, _]| *then < seconds - HISTORY).is_some() {}
+        while self.0.pop_front_if(|[then, _]| *then < seconds - HISTORY_SECONDS).is_some() {}
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rates {
+    pub frames_per_second: f64,
+    pub ticks_per_second: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Energies {
+    pub kinetic: History,
+    pub potential: History,
+    pub total: History,
+}
+
+/// The frames and ticks since the rates were last updated.
+#[derive(Clone, Copy, Debug)]
+struct Counts {
+    since: Instant,
+    frames: u32,
+    ticks: u32,
+}
+
+impl Counts {
+    fn starting(since: Instant) -> Self {
+        Self { since, frames: 0, ticks: 0 }
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Meters {
-    /// Frames and ticks a second, once they have run for long enough to tell.
-    pub rates: Option<(f64, f64)>,
+    /// `None` until the world has run for [`RATE_INTERVAL`] without a break.
+    pub rates: Option<Rates>,
     pub frame_ms: History,
-    /// For a frame.
+    /// Each stage's name and its GPU time per frame.
     pub stage_ms: Vec<(&'static str, History)>,
-    /// Kinetic, potential and their sum.
-    pub energies: [History; 3],
+    pub energies: Energies,
+    /// The real time for which the world has been running.
     seconds: f64,
     last_frame: Option<Instant>,
-    /// When the rates were last worked out, and the frames and ticks since.
-    counted: Option<(Instant, u32, u32)>,
+    counts: Option<Counts>,
 }
 
 impl Meters {
-    /// The time until the next frame is no part of it.
-    pub fn pause(&mut self) {
-        (self.rates, self.last_frame, self.counted) = (None, None, None);
+    /// Starts counting afresh, so that the time until the next frame is left out of the rates and the plots.
+    pub fn reset_rates(&mut self) {
+        (self.rates, self.last_frame, self.counts) = (None, None, None);
     }
 
     pub fn count_tick(&mut self) {
-        self.counted.iter_mut().for_each(|(.., ticks)| *ticks += 1);
+        self.counts.iter_mut().for_each(|counts| counts.ticks += 1);
     }
 
-    /// When it works out new rates, it takes the stages' times since the last, and returns true.
+    /// Counts a frame, and returns whether it updated the rates. Only then does it call `stages`, for each stage's GPU
+    /// time since the previous update.
     pub fn count_frame(&mut self, now: Instant, stages: impl FnOnce() -> Vec<(&'static str, Duration)>) -> bool {
-        let Some((before, (since, frames, ticks))) = self.last_frame.replace(now).zip(self.counted.as_mut()) else {
-            self.counted = Some((now, 0, 0));
+        let Some((before, Counts { since, frames, ticks })) = self.last_frame.replace(now).zip(self.counts.as_mut())
+        else {
+            self.counts = Some(Counts::starting(now));
             return false;
         };
         self.seconds += (now - before).as_secs_f64();
@@ -56,7 +85,8 @@ impl Meters {
             return false;
         }
         let (frames, ticks, seconds) = (f64::from(*frames), f64::from(*ticks), (now - *since).as_secs_f64());
-        (self.rates, self.counted) = (Some((frames / seconds, ticks / seconds)), Some((now, 0, 0)));
+        self.rates = Some(Rates { frames_per_second: frames / seconds, ticks_per_second: ticks / seconds });
+        self.counts = Some(Counts::starting(now));
         let stages = stages();
         let new = stages.iter().filter(|(name, _)| self.stage_ms.iter().all(|(known, _)| known != name));
         self.stage_ms.extend(new.map(|(name, _)| (*name, History::default())).collect::<Vec<_>>());
@@ -68,7 +98,9 @@ impl Meters {
     }
 
     pub fn add_energies(&mut self, kinetic: f64, potential: f64) {
-        for (history, value) in self.energies.iter_mut().zip([kinetic, potential, kinetic + potential]) {
+        let Energies { kinetic: kinetics, potential: potentials, total: totals } = &mut self.energies;
+        for (history, value) in [(kinetics, kinetic), (potentials, potential), (totals, kinetic + potential)] {
+            // While the world is stopped, a new measurement replaces the last point.
             history.0.pop_back_if(|[then, _]| *then == self.seconds);
             history.push(self.seconds, value);
         }

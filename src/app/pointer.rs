@@ -5,30 +5,30 @@ use std::time::Instant;
 
 use glam::DVec2;
 
-use super::grab::{Grab, Handling, Trail};
-use super::show::Show;
-use super::tools::{Setting, Stroke, Tool};
-use super::view::View;
 use crate::Result;
+use crate::app::grab::{Grab, GrabCommand, PointerHistory};
+use crate::app::loaded_scene::LoadedScene;
+use crate::app::tools::{Stroke, Tool, ToolContext};
+use crate::app::view::View;
 use crate::scene::limits;
 use crate::sim::{Edit, Probe, Simulation};
 
-/// How far from a ball a press still catches it, in logical pixels.
-const REACH: f64 = 8.0;
-const DEFAULT_BRUSH: f32 = 40.0;
+/// How far from a ball a press still picks it, in logical pixels.
+const PICK_TOLERANCE: f64 = 8.0;
+const DEFAULT_BRUSH_RADIUS: f32 = 40.0;
 
 #[derive(Debug)]
 pub struct Pointer {
     pub tool: Tool,
-    /// Its radius, in logical pixels.
-    pub brush: f32,
-    pub panning: bool,
-    /// Whether the world stands still, so that a held ball must be put at the pointer.
-    pub is_paused: bool,
-    trail: Trail,
+    /// The brush's radius, in logical pixels.
+    pub brush_radius: f32,
+    pub is_panning: bool,
+    /// Whether the world is paused or hidden. No tick will then move a held ball, so it is snapped to the pointer.
+    pub is_world_stopped: bool,
+    history: PointerHistory,
     grab: Grab,
-    last_drag: Option<Handling>,
-    /// All but the last are finished.
+    last_drag: Option<GrabCommand>,
+    /// The strokes that have yet to be applied, oldest first. All but the last are finished.
     strokes: VecDeque<Stroke>,
     random: fastrand::Rng,
 }
@@ -37,10 +37,10 @@ impl Pointer {
     pub fn new() -> Self {
         Self {
             tool: Tool::default(),
-            brush: DEFAULT_BRUSH,
-            panning: false,
-            is_paused: false,
-            trail: Trail::default(),
+            brush_radius: DEFAULT_BRUSH_RADIUS,
+            is_panning: false,
+            is_world_stopped: false,
+            history: PointerHistory::default(),
             grab: Grab::default(),
             last_drag: None,
             strokes: VecDeque::new(),
@@ -48,31 +48,32 @@ impl Pointer {
         }
     }
 
-    /// In pixels of the window.
+    /// The pointer's position in physical pixels, once it is known.
     pub fn pixel(&self) -> Option<DVec2> {
-        self.trail.position()
+        self.history.position()
     }
 
+    /// The pointer's position in world coordinates.
     fn point(&self, view: &View) -> DVec2 {
         self.pixel().map_or(view.camera.centre(), |pixel| view.camera.world_from_screen(pixel))
     }
 
-    /// Whether something is on its way that should not wait for the next event.
+    /// Whether a pick or a stroke is pending, which should not have to wait for the next event.
     pub fn is_busy(&self) -> bool {
-        self.grab.is_picking() || self.strokes.front().is_some_and(Stroke::is_fresh)
+        self.grab.is_picking() || self.strokes.front().is_some_and(Stroke::has_new_input)
     }
 
-    /// For another scene.
-    pub fn forget(&mut self) {
+    /// Abandons the grab and the strokes when the scene is replaced.
+    pub fn cancel_gestures(&mut self) {
         self.grab = Grab::Idle;
         self.strokes.clear();
     }
 
     pub fn move_to(&mut self, time: Instant, pixel: DVec2, view: &mut View) {
-        if let Some(before) = self.pixel().filter(|_| self.panning) {
+        if let Some(before) = self.pixel().filter(|_| self.is_panning) {
             view.pan(pixel - before);
         }
-        self.trail.push(time, pixel);
+        self.history.push(time, pixel);
         let point = self.point(view);
         self.strokes.back_mut().into_iter().for_each(|stroke| stroke.extend(point));
     }
@@ -84,58 +85,68 @@ impl Pointer {
             self.strokes.push_back(Stroke::new(self.tool, point));
             return Ok(());
         }
-        self.trail.restart();
+        self.history.restart();
         self.grab.press(point);
         self.last_drag = None;
         let solid_radius = view.style().quad_radius / view.camera.zoom() as f32;
-        sim.pick(Probe { point, reach: (REACH * view.scale()) as f32, solid_radius });
+        sim.pick(Probe { point, reach: (PICK_TOLERANCE * view.px_per_logical_pixel()) as f32, solid_radius });
         Ok(())
     }
 
-    /// With the `time` of a throw; otherwise a held ball is dropped.
+    /// Ends the gesture. A held ball is thrown with the pointer's velocity at `time`, or dropped if that is `None`.
     pub fn release(&mut self, time: Option<Instant>, sim: &mut Simulation, view: &View) -> Result<()> {
         self.strokes.iter_mut().for_each(|stroke| stroke.is_finished = true);
-        let velocity = time.map_or(DVec2::ZERO, |time| self.trail.velocity(time) / view.camera.zoom());
-        let handling = self.grab.release(self.point(view), velocity.clamp_length_max(limits::SPEED.high).as_vec2());
-        self.handle(handling, sim)
+        let velocity = time.map_or(DVec2::ZERO, |time| self.history.velocity(time) / view.camera.zoom());
+        let command = self.grab.release(self.point(view), velocity.clamp_length_max(limits::SPEED.high).as_vec2());
+        self.execute(command, sim)
     }
 
-    /// Takes the answer to a pick, and keeps a held ball at the pointer. Returns whether anything changed.
-    pub fn follow(&mut self, sim: &mut Simulation, view: &mut View, before_tick: bool) -> Result<bool> {
-        let answer = sim.picked()?;
-        if let Some(picked) = answer {
+    /// Takes the result of a pick, and keeps a held ball at the pointer. Returns whether anything changed.
+    pub fn update_grab(&mut self, sim: &mut Simulation, view: &mut View, before_tick: bool) -> Result<bool> {
+        let pick = sim.picked()?;
+        if let Some(picked) = pick {
             view.select(picked.map(|ball| ball.id));
-            let handling = self.grab.answer(picked);
-            self.handle(handling, sim)?;
+            let command = self.grab.resolve_pick(picked);
+            self.execute(command, sim)?;
         }
-        // With contacts a tick waits for each new aim, so a quick mouse would hold it off for ever.
-        let is_due = before_tick || self.is_paused || !sim.world().collisions || answer.is_some();
+        // With collisions on, a tick waits for each new target of the held ball, so a fast mouse could starve the
+        // ticks. The target then moves only once per tick.
+        let is_due = before_tick || self.is_world_stopped || !sim.world().collisions || pick.is_some();
         let drag = self.grab.drag(self.point(view));
         let has_moved = is_due && std::mem::replace(&mut self.last_drag, drag) != drag;
         if has_moved {
-            self.handle(drag, sim)?;
+            self.execute(drag, sim)?;
         }
-        Ok(has_moved || answer.is_some())
+        Ok(has_moved || pick.is_some())
     }
 
-    fn handle(&self, handling: Option<Handling>, sim: &mut Simulation) -> Result<()> {
-        let Some(Handling::Hold { id, at } | Handling::Throw { id, from: at, .. }) = handling else { return Ok(()) };
+    fn execute(&self, command: Option<GrabCommand>, sim: &mut Simulation) -> Result<()> {
+        let Some(GrabCommand::Hold { id, at } | GrabCommand::Throw { id, from: at, .. }) = command else {
+            return Ok(());
+        };
         sim.hold(id, at)?;
-        if self.is_paused {
+        if self.is_world_stopped {
             sim.snap_held()?;
         }
-        if let Some(Handling::Throw { velocity, .. }) = handling { sim.release(velocity) } else { Ok(()) }
+        if let Some(GrabCommand::Throw { velocity, .. }) = command { sim.release(velocity) } else { Ok(()) }
     }
 
-    /// The tool takes a turn before each tick and, while none runs, when the pointer has done something.
-    pub fn edits(&mut self, show: &Show, view: &View, attracts: bool, before_tick: bool) -> Vec<Edit> {
-        let is_paused = self.is_paused;
-        let is_due = |stroke: &&mut Stroke| before_tick || (is_paused && stroke.is_fresh());
+    /// Returns the edits that the oldest stroke makes now. A stroke is applied once before each tick or, while the
+    /// world is stopped, whenever it has new input. `attracts` makes a blast pull inwards.
+    pub fn apply_tool(&mut self, scene: &LoadedScene, view: &View, attracts: bool, before_tick: bool) -> Vec<Edit> {
+        let is_world_stopped = self.is_world_stopped;
+        let is_due = |stroke: &&mut Stroke| before_tick || (is_world_stopped && stroke.has_new_input());
         let Some(stroke) = self.strokes.front_mut().filter(is_due) else { return Vec::new() };
-        let (sim, (radii, like)) = (&show.sim, show.usual_ball());
-        let (world, obstacles, brush) = (sim.world(), sim.obstacles(), self.brush.into());
-        let edits = stroke
-            .edits(&Setting { world, obstacles, scale: view.scale(), brush, attracts, radii, like }, &mut self.random);
+        let context = ToolContext {
+            world: scene.sim.world(),
+            obstacles: scene.sim.obstacles(),
+            scale: view.px_per_logical_pixel(),
+            brush_radius: self.brush_radius.into(),
+            attracts,
+            radii: scene.typical_radii(),
+            template: scene.typical_ball(),
+        };
+        let edits = stroke.apply(&context, &mut self.random);
         self.strokes.pop_front_if(|stroke| stroke.is_finished);
         edits
     }

@@ -1,4 +1,4 @@
-//! Screenshots and snapshots, written by other threads to names that no file has.
+//! Screenshots and snapshots, written by background threads under numbered names that are not yet taken.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -10,23 +10,30 @@ use crate::runner::write_state;
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
-/// Each holds memory on the GPU.
-const MAX_AT_ONCE: usize = 4;
+/// The number of jobs is limited because each one holds GPU memory.
+const MAX_JOBS: usize = 4;
+
+/// A file that is being written.
+#[derive(Debug)]
+struct Job {
+    thread: JoinHandle<Result<PathBuf>>,
+    /// Whether the job reads the simulation's own buffers, which must not change until it ends.
+    blocks_simulation: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct Saver {
-    /// Each with whether it reads the simulation's own buffers.
-    jobs: Vec<(JoinHandle<Result<PathBuf>>, bool)>,
+    jobs: Vec<Job>,
 }
 
 impl Saver {
-    fn admit(&self) -> Result<()> {
+    fn check_capacity(&self) -> Result<()> {
         let busy = || Error::Unavailable("earlier files are still being written; try again in a moment".into());
-        (self.jobs.len() < MAX_AT_ONCE).then_some(()).ok_or_else(busy)
+        (self.jobs.len() < MAX_JOBS).then_some(()).ok_or_else(busy)
     }
 
     pub fn screenshot(&mut self, sim: &Simulation, camera: Camera, style: Style) -> Result<()> {
-        self.admit()?;
+        self.check_capacity()?;
         let mut draft = Destination::numbered("ballstorm.png").draft()?;
         let mut screen = Offscreen::new(sim, camera.size())?;
         (screen.camera, screen.renderer.style) = (camera, style);
@@ -36,22 +43,21 @@ impl Saver {
             draft.write(|out| picture.write_png(out))?;
             draft.commit_numbered()
         };
-        self.jobs.push((thread::spawn(write), false));
+        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation: false });
         Ok(())
     }
 
-    /// Where the GPU has no room for a copy, the simulation must stand still until it is written.
+    /// Saves a copy of the state. If the GPU has too little free memory for a copy, the job reads the live buffers and
+    /// blocks the simulation until the file is written.
     pub fn snapshot(&mut self, sim: &mut Simulation) -> Result<()> {
-        self.admit()?;
+        self.check_capacity()?;
         let mut draft = Destination::numbered("ballstorm.snap").draft()?;
-        let (state, holds) = match sim.checkpoint() {
+        let (state, blocks_simulation) = match sim.checkpoint() {
             Err(Error::Unavailable(_)) => (sim.state()?, true),
             copy => (copy?, false),
         };
-        self.jobs.push((
-            thread::spawn(move || write_state(&state, &mut draft).and_then(|()| draft.commit_numbered())),
-            holds,
-        ));
+        let write = move || write_state(&state, &mut draft).and_then(|()| draft.commit_numbered());
+        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation });
         Ok(())
     }
 
@@ -60,13 +66,14 @@ impl Saver {
         self.jobs.is_empty()
     }
 
-    pub fn holds_the_simulation(&self) -> bool {
-        self.jobs.iter().any(|(_, holds)| *holds)
+    /// Whether the simulation must not change, because a job is reading its buffers.
+    pub fn blocks_simulation(&self) -> bool {
+        self.jobs.iter().any(|job| job.blocks_simulation)
     }
 
-    /// How each job that has ended did. With `waits`, that is all of them.
-    pub fn outcomes(&mut self, waits: bool) -> Vec<Result<PathBuf>> {
-        let ended = self.jobs.extract_if(.., |(job, _)| waits || job.is_finished());
-        ended.map(|(job, _)| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    /// Removes the finished jobs and returns the path or the error of each. With `wait`, this wait for all jobs.
+    pub fn take_finished(&mut self, wait: bool) -> Vec<Result<PathBuf>> {
+        let ended = self.jobs.extract_if(.., |job| wait || job.thread.is_finished());
+        ended.map(|job| job.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! The window's surface.
+//! The window's surface: configuring it, acquiring and presenting its textures, and replacing it when it is lost.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -10,31 +10,37 @@ use wgpu::{Instance, Surface, SurfaceTexture};
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
 use winit::window::Window;
 
-use super::Request;
+use crate::app::command::WindowCommand;
 use crate::gpu::{self, Choice, Gpu};
 use crate::render::Renderer;
 use crate::{Error, Result};
 
-/// A surface that keeps failing is made again no more often than this.
+/// A surface that keeps failing is recreated no more often than this.
 const RETRY_INTERVAL: Duration = Duration::from_millis(250);
+
+/// A new surface that the main thread has been asked to create.
+#[derive(Debug)]
+struct PendingSurface {
+    receiver: Receiver<Result<Surface<'static>>>,
+    requested_at: Instant,
+}
 
 #[derive(Debug)]
 pub struct Screen {
     gpu: Gpu,
     instance: Instance,
-    requests: EventLoopProxy<Request>,
-    /// `None` from when it is lost until the next has come.
+    commands: EventLoopProxy<WindowCommand>,
+    /// `None` from when the surface is lost until its replacement arrives.
     surface: Option<Surface<'static>>,
-    /// Where the next will come, and when it was asked for.
-    next: Option<(Receiver<Result<Surface<'static>>>, Instant)>,
+    replacement: Option<PendingSurface>,
     config: wgpu::SurfaceConfiguration,
-    /// Of the window. It may be larger than the frames.
+    /// The window's size in physical pixels, which may exceed the size of the frames.
     window_size: UVec2,
     is_outdated: bool,
     is_suboptimal: bool,
 }
 
-/// On macOS and Windows, only the main thread can do this.
+/// Creates a surface for the window. On macOS and Windows, only the main thread can call this.
 pub fn create_surface(instance: &Instance, window: Arc<Window>) -> Result<Surface<'static>> {
     instance.create_surface(window).map_err(cannot_draw)
 }
@@ -43,8 +49,9 @@ fn cannot_draw(cause: impl ToString) -> Error {
     Error::Unavailable(format!("cannot draw in the window: {}", cause.to_string().trim()))
 }
 
-/// wgpu reports a surface's troubles as errors of the device, which would end the session with nothing written.
-fn guarded<T>(gpu: &Gpu, action: impl FnOnce() -> T) -> Result<T> {
+/// Runs a surface operation in an error scope. Otherwise wgpu would report its failure as a device error, which ends
+/// the program without writing the outputs.
+fn with_error_scope<T>(gpu: &Gpu, action: impl FnOnce() -> T) -> Result<T> {
     let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
     let outcome = action();
     let error = pollster::block_on(scope.pop());
@@ -57,10 +64,10 @@ impl Screen {
         window: Arc<Window>,
         display: OwnedDisplayHandle,
         choice: &Choice,
-        requests: EventLoopProxy<Request>,
+        commands: EventLoopProxy<WindowCommand>,
     ) -> Result<Self> {
         let instance = gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display)));
-        // Without a driver the surface fails too, and would hide the cause.
+        // Check for adapters first: without a driver, creating the surface fails too, and its error hides the cause.
         gpu::list_adapters(&instance, choice.backend)?;
         let surface = create_surface(&instance, window)?;
         let (gpu, adapter) = Gpu::open_for(&instance, Some(&surface), choice)?;
@@ -72,9 +79,9 @@ impl Screen {
         Ok(Self {
             gpu,
             instance,
-            requests,
+            commands,
             surface,
-            next: None,
+            replacement: None,
             config,
             window_size,
             is_outdated: true,
@@ -94,31 +101,33 @@ impl Screen {
         self.window_size.min(UVec2::splat(Renderer::longest_side(&self.gpu)))
     }
 
-    /// Returns the size of the frames. A window that is too large for them is asked to shrink, and may refuse.
+    /// Takes the window's new size, and returns the size of the frames. A window that is larger than the GPU can draw
+    /// is asked to shrink, but the system may refuse.
     pub fn resize(&mut self, window_size: UVec2) -> UVec2 {
         self.window_size = window_size;
         let size = self.frame_size();
         if size != window_size {
-            _ = self.requests.send_event(Request::Resize(size));
+            _ = self.commands.send_event(WindowCommand::Resize(size));
         }
         size
     }
 
     /// The texture for the next frame, or `None` where this frame must be skipped.
     ///
-    /// Configuring fails if another thread submits meanwhile, and loses that thread's readbacks. So it waits until this
-    /// one `is_alone`.
-    pub fn acquire(&mut self, is_alone: bool) -> Result<Option<SurfaceTexture>> {
+    /// Configuring fails if another thread submits meanwhile, and loses that thread's readbacks. So it is put off
+    /// until this thread `has_gpu_to_itself`.
+    pub fn acquire(&mut self, has_gpu_to_itself: bool) -> Result<Option<SurfaceTexture>> {
         let Some(surface) = self.take_surface()? else { return Ok(None) };
         let size = self.frame_size();
         self.is_outdated |= size != UVec2::new(self.config.width, self.config.height);
-        // Frames that are smaller than the window stay suboptimal.
-        if is_alone && (self.is_outdated || (self.is_suboptimal && size == self.window_size)) {
+        // Frames that are smaller than the window stay suboptimal, so reconfiguring for them would not help.
+        if has_gpu_to_itself && (self.is_outdated || (self.is_suboptimal && size == self.window_size)) {
             (self.config.width, self.config.height) = size.into();
-            guarded(&self.gpu, || surface.configure(&self.gpu.device, &self.config))?;
+            with_error_scope(&self.gpu, || surface.configure(&self.gpu.device, &self.config))?;
             self.is_outdated = false;
         }
-        let acquired = if self.is_outdated { Outdated } else { guarded(&self.gpu, || surface.get_current_texture())? };
+        let acquired =
+            if self.is_outdated { Outdated } else { with_error_scope(&self.gpu, || surface.get_current_texture())? };
         (self.is_outdated, self.is_suboptimal) = (matches!(acquired, Outdated), matches!(acquired, Suboptimal(_)));
         self.surface = (!matches!(acquired, Lost)).then_some(surface);
         match acquired {
@@ -128,25 +137,26 @@ impl Screen {
     }
 
     pub fn present(&mut self, frame: SurfaceTexture) -> Result<()> {
-        guarded(&self.gpu, || self.gpu.queue.present(frame)).inspect_err(|_| self.surface = None)
+        with_error_scope(&self.gpu, || self.gpu.queue.present(frame)).inspect_err(|_| self.surface = None)
     }
 
-    /// One that is not put back counts as lost, and the main thread is asked for another.
+    /// Moves the surface out of `self`. If the caller does not put it back, it counts as lost, and the next call asks
+    /// the main thread for another.
     fn take_surface(&mut self) -> Result<Option<Surface<'static>>> {
         if self.surface.is_some() {
             return Ok(self.surface.take());
         }
         self.is_outdated = true;
-        if let Some((next, asked)) = &self.next {
-            match next.try_recv() {
+        if let Some(PendingSurface { receiver, requested_at }) = &self.replacement {
+            match receiver.try_recv() {
                 Ok(made) => return made.map(Some),
-                Err(TryRecvError::Disconnected) if asked.elapsed() >= RETRY_INTERVAL => {}
+                Err(TryRecvError::Disconnected) if requested_at.elapsed() >= RETRY_INTERVAL => {}
                 Err(_) => return Ok(None),
             }
         }
-        let (reply, next) = channel();
-        self.next = Some((next, Instant::now()));
-        _ = self.requests.send_event(Request::Surface(self.instance.clone(), reply));
+        let (reply, receiver) = channel();
+        self.replacement = Some(PendingSurface { receiver, requested_at: Instant::now() });
+        _ = self.commands.send_event(WindowCommand::CreateSurface { instance: self.instance.clone(), reply });
         Ok(None)
     }
 }

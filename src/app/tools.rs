@@ -1,4 +1,6 @@
 //! What a stroke of each tool does to the world. Nothing here needs a GPU.
+//!
+//! The speeds below are in px/s when a logical pixel is one px. They grow with the square root of that scale.
 
 use std::collections::HashSet;
 
@@ -7,18 +9,25 @@ use glam::{DVec2, Vec2};
 use crate::scene::{Ball, Color, Named, Obstacle, Outline, Span, World};
 use crate::sim::{Edit, MAX_POURED};
 
-/// The share of the brush that one tick's pour fills.
+/// The fraction of the brush that one tick of pouring fills.
 const POUR_DENSITY: f64 = 0.25;
-/// In px/s at a scale of 1: downhill, which makes room for the next, and in a random direction.
-const POUR_SPEEDS: [f32; 2] = [220.0, 40.0];
-/// Each colliding ball in the brush is tested against each new one.
+/// The speed of poured balls along gravity, which clears the brush for the next ones.
+const POUR_SPEED: f32 = 220.0;
+/// The most speed that a poured ball gets in a random direction.
+const POUR_SPREAD: f32 = 40.0;
+/// With collisions on, fewer balls are poured at once, because each is tested against every ball in the brush.
 const MAX_POURED_COLLIDING: usize = 256;
-/// In px/s at a scale of 1: the first kick of a blast, the push while it is held, and an attraction's pull.
-const BLAST_SPEEDS: [f32; 3] = [700.0, 60.0, -110.0];
-/// A blast reaches this many brushes out.
-const BLAST_REACH: f64 = 3.0;
-/// In logical pixels.
+/// The outward speed that a blast adds when the button goes down.
+const BLAST_KICK: f32 = 700.0;
+/// The outward speed that a blast adds on each later tick.
+const BLAST_PUSH: f32 = 60.0;
+/// The inward speed that an attracting blast adds on each tick.
+const BLAST_PULL: f32 = 110.0;
+/// A blast's radius, as a multiple of the brush's.
+const BLAST_RADIUS_FACTOR: f64 = 3.0;
+/// The thickness of a drawn wall, in logical pixels.
 const WALL_THICKNESS: f64 = 6.0;
+/// How far the pointer moves before a wall gets another segment, in logical pixels.
 const WALL_STEP: f64 = 14.0;
 const WALL_COLOR: Color = Color([0xb4, 0xc2, 0xe8]);
 
@@ -43,11 +52,11 @@ impl Named for Tool {
 }
 
 impl Tool {
-    /// The radius that it works in, for a `brush` of that radius.
-    pub fn reach(self, brush: f64) -> Option<f64> {
+    /// The radius that the tool acts within, or `None` if it uses no brush.
+    pub fn radius(self, brush_radius: f64) -> Option<f64> {
         match self {
-            Self::Pour | Self::Erase => Some(brush),
-            Self::Blast => Some(BLAST_REACH * brush),
+            Self::Pour | Self::Erase => Some(brush_radius),
+            Self::Blast => Some(BLAST_RADIUS_FACTOR * brush_radius),
             Self::Grab | Self::Wall => None,
         }
     }
@@ -55,34 +64,39 @@ impl Tool {
 
 /// What a tool needs to know.
 #[derive(Clone, Copy, Debug)]
-pub struct Setting<'a> {
+pub struct ToolContext<'a> {
     pub world: &'a World,
     pub obstacles: &'a [Obstacle],
-    /// The px in a logical pixel of the window.
+    /// The length of a logical pixel in the world's px.
     pub scale: f64,
-    /// In logical pixels.
-    pub brush: f64,
+    /// The brush's radius, in logical pixels.
+    pub brush_radius: f64,
+    /// Whether a blast pulls balls in rather than pushing them away.
     pub attracts: bool,
-    /// Poured balls have these radii, and are otherwise like this one.
+    /// The range of radii for poured balls.
     pub radii: Span,
-    pub like: Ball,
+    /// The ball that poured balls take their other properties from.
+    pub template: Ball,
 }
 
-/// The way that the pointer has gone with the button down, and that the tool has not yet acted on.
+/// One drag of a tool, from the press to the release.
 #[derive(Debug)]
 pub struct Stroke {
     tool: Tool,
-    /// In the world. It is never empty.
+    /// The part of the pointer's path that has not been applied yet, in world coordinates. It is never empty.
     path: Vec<DVec2>,
-    turns: u32,
+    /// Whether the stroke has yet to be applied for the first time.
+    is_new: bool,
+    /// Whether the pointer has moved since the stroke was last applied.
     has_moved: bool,
+    /// Whether the stroke has made any wall segment.
     has_built: bool,
     pub is_finished: bool,
 }
 
 impl Stroke {
     pub fn new(tool: Tool, point: DVec2) -> Self {
-        Self { tool, path: vec![point], turns: 0, has_moved: false, has_built: false, is_finished: false }
+        Self { tool, path: vec![point], is_new: true, has_moved: false, has_built: false, is_finished: false }
     }
 
     pub fn extend(&mut self, point: DVec2) {
@@ -92,61 +106,66 @@ impl Stroke {
         }
     }
 
-    /// Whether it has anything to do even though no tick has passed.
-    pub fn is_fresh(&self) -> bool {
-        self.turns == 0 || self.has_moved || self.is_finished
+    /// Whether the stroke has begun, moved or ended since it was last applied.
+    pub fn has_new_input(&self) -> bool {
+        self.is_new || self.has_moved || self.is_finished
     }
 
-    /// Takes one turn.
-    pub fn edits(&mut self, setting: &Setting, random: &mut fastrand::Rng) -> Vec<Edit> {
+    /// Applies the tool once, along the path so far, and returns the edits that this makes.
+    pub fn apply(&mut self, context: &ToolContext, random: &mut fastrand::Rng) -> Vec<Edit> {
         let (first, last) = (self.path[0], self.path[self.path.len() - 1]);
-        let radius = self.tool.reach(setting.brush * setting.scale).unwrap_or(0.0);
-        let is_first = self.turns == 0;
+        let radius = self.tool.radius(context.brush_radius * context.scale).unwrap_or(0.0);
+        let is_first = self.is_new;
         let mut rest = last;
         let edits = match self.tool {
             Tool::Grab => Vec::new(),
             Tool::Pour | Tool::Blast if self.is_finished && !is_first => Vec::new(),
             Tool::Pour => {
-                vec![Edit::Pour(pour(setting, last, radius, random))]
+                vec![Edit::Pour(pour(context, last, radius, random))]
             }
             Tool::Blast => {
-                let speed = BLAST_SPEEDS[if setting.attracts { 2 } else { usize::from(!is_first) }];
-                vec![Edit::Blast { centre: last, radius: radius as f32, speed: speed * setting.scale.sqrt() as f32 }]
+                let speed = match (context.attracts, is_first) {
+                    (true, _) => -BLAST_PULL,
+                    (false, true) => BLAST_KICK,
+                    (false, false) => BLAST_PUSH,
+                };
+                vec![Edit::Blast { centre: last, radius: radius as f32, speed: speed * context.scale.sqrt() as f32 }]
             }
             Tool::Erase => {
-                // Its corners are kept, but no more of them than matter to a brush of this size.
-                let strokes = joined(&self.path, radius / 2.0, true);
+                // Follow the path's corners, but only as finely as a brush of this size needs.
+                let strokes = simplify(&self.path, radius / 2.0, true);
                 let is_spared = |obstacle: &&Obstacle| {
                     let is_wall = matches!(obstacle.outline, Outline::Segment { .. });
                     !is_wall || strokes.iter().all(|&stroke| !touches(&obstacle.outline, stroke, radius))
                 };
-                let spared: Vec<Obstacle> = setting.obstacles.iter().filter(is_spared).copied().collect();
-                let walls = (spared.len() < setting.obstacles.len()).then_some(Edit::Obstacles(spared));
+                let spared: Vec<Obstacle> = context.obstacles.iter().filter(is_spared).copied().collect();
+                let walls = (spared.len() < context.obstacles.len()).then_some(Edit::Obstacles(spared));
                 strokes.iter().map(|&stroke| Edit::Erase { stroke, radius: radius as f32 }).chain(walls).collect()
             }
             Tool::Wall => {
-                let mut segments = joined(&self.path, WALL_STEP * setting.scale, self.is_finished);
-                // A point makes a peg, but not at the end of a wall.
+                let mut segments = simplify(&self.path, WALL_STEP * context.scale, self.is_finished);
+                // A segment of zero length makes a peg, which is wanted for a click but not at the end of a wall.
                 segments.retain(|[from, to]| from != to || !self.has_built);
                 self.has_built |= !segments.is_empty();
                 rest = segments.last().map_or(first, |[_, end]| *end);
                 let wall = |ends: &[DVec2; 2]| {
-                    let ends = ends.map(|end| end.clamp(DVec2::NEG_Y * setting.world.sky(), setting.world.size));
-                    let outline = Outline::Segment { ends, thickness: WALL_THICKNESS * setting.scale };
+                    let ends = ends.map(|end| end.clamp(DVec2::NEG_Y * context.world.sky(), context.world.size));
+                    let outline = Outline::Segment { ends, thickness: WALL_THICKNESS * context.scale };
                     Obstacle { color: WALL_COLOR, ..Obstacle::new(outline) }
                 };
-                let all = setting.obstacles.iter().copied().chain(segments.iter().map(wall));
+                let all = context.obstacles.iter().copied().chain(segments.iter().map(wall));
                 Vec::from_iter((!segments.is_empty()).then(|| Edit::Obstacles(all.collect())))
             }
         };
         self.path = if rest == last { vec![last] } else { vec![rest, last] };
-        (self.turns, self.has_moved) = (self.turns + 1, false);
+        (self.is_new, self.has_moved) = (false, false);
         edits
     }
 }
 
-/// The path as straight pieces at least `step` long, `with_rest` and then what is left, even if that is a point.
-fn joined(path: &[DVec2], step: f64, with_rest: bool) -> Vec<[DVec2; 2]> {
+/// Simplifies the path to segments that are at least `step` long. `with_rest` adds the shorter remainder at the end,
+/// which is a single point if the path has no length.
+fn simplify(path: &[DVec2], step: f64, with_rest: bool) -> Vec<[DVec2; 2]> {
     let (mut pieces, mut from) = (Vec::new(), path[0]);
     for &point in path {
         if point.distance(from) >= step {
@@ -158,20 +177,21 @@ fn joined(path: &[DVec2], step: f64, with_rest: bool) -> Vec<[DVec2; 2]> {
     pieces
 }
 
+/// Whether a brush of this radius touches the outline as it moves along the segment.
 fn touches(outline: &Outline, [from, to]: [DVec2; 2], radius: f64) -> bool {
     let steps = (2.0 * from.distance(to) / radius).ceil().max(1.0) as u32;
     (0..=steps).any(|step| outline.distance_to(from.lerp(to, f64::from(step) / f64::from(steps))) <= radius)
 }
 
-/// Balls in random squares of a lattice, so that none overlaps another.
-fn pour(setting: &Setting, centre: DVec2, reach: f64, random: &mut fastrand::Rng) -> Vec<Ball> {
-    let Setting { world, radii, like, .. } = *setting;
+/// Makes new balls inside the brush, each in its own random cell of a grid so that they do not overlap.
+fn pour(context: &ToolContext, centre: DVec2, brush_radius: f64, random: &mut fastrand::Rng) -> Vec<Ball> {
+    let ToolContext { world, radii, template, .. } = *context;
     let spacing = 2.05 * f64::from(radii.high);
-    let across = (reach / spacing).min(1e6) as i32;
+    let across = (brush_radius / spacing).min(1e6) as i32;
     let most = if world.collisions { MAX_POURED_COLLIDING } else { MAX_POURED };
     let tries = ((POUR_DENSITY * f64::from(2 * across + 1).powi(2)) as usize).clamp(1, most);
     let corner = centre + spacing * (DVec2::new(random.f64(), random.f64()) - 0.5);
-    let [speed, spread] = POUR_SPEEDS.map(|speed| speed * setting.scale.sqrt() as f32);
+    let [speed, spread] = [POUR_SPEED, POUR_SPREAD].map(|speed| speed * context.scale.sqrt() as f32);
     let downhill = world.gravity.normalize_or_zero() * speed;
     let mut taken = HashSet::new();
     let balls = (0..tries).filter_map(|_| {
@@ -181,7 +201,7 @@ fn pour(setting: &Setting, centre: DVec2, reach: f64, random: &mut fastrand::Rng
         let inside = position.clamp(DVec2::NEG_Y * world.sky() + f64::from(radius), world.size - f64::from(radius));
         let velocity = downhill + Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (spread * random.f32());
         let is_wanted = square.as_dvec2().length() <= across.into() && inside == position && taken.insert(square);
-        is_wanted.then_some(Ball { position, velocity, radius, mass: radius * radius, ..like })
+        is_wanted.then_some(Ball { position, velocity, radius, mass: radius * radius, ..template })
     });
     balls.collect()
 }
@@ -192,13 +212,14 @@ mod tests {
 
     fn edits(tool: Tool, obstacles: &[Obstacle], path: &[[f64; 2]]) -> Vec<Edit> {
         let world = World::default();
-        let like = Ball::new(&world, 0, DVec2::ZERO, 3.0);
+        let template = Ball::new(&world, 0, DVec2::ZERO, 3.0);
         let radii = Span::new(2.0, 4.0);
-        let setting = Setting { world: &world, obstacles, scale: 1.0, brush: 80.0, attracts: false, radii, like };
+        let context =
+            ToolContext { world: &world, obstacles, scale: 1.0, brush_radius: 80.0, attracts: false, radii, template };
         let mut stroke = Stroke::new(tool, path[0].into());
         path[1..].iter().for_each(|&point| stroke.extend(point.into()));
         stroke.is_finished = true;
-        stroke.edits(&setting, &mut fastrand::Rng::with_seed(1))
+        stroke.apply(&context, &mut fastrand::Rng::with_seed(1))
     }
 
     #[test]

@@ -1,35 +1,48 @@
-//! What is looked at: the camera, the colours, and the selected ball.
+//! How the world is shown: the camera, the colours, and the selected ball.
 
 use std::collections::VecDeque;
 
 use glam::{DVec2, UVec2};
 
-use super::action::Paint;
 use crate::Result;
+use crate::app::action::ColorMode;
 use crate::render::{Camera, Coloring, Style};
 use crate::scene::{Ball, TICKS_PER_SECOND, World};
 use crate::sim::{Measurement, PlayerState, Simulation};
 
 const TRAIL_POINTS: usize = 240;
-/// The top of a colour scale, over the mean speed and the mean pressure.
-const TOP_OVER_MEAN: (f64, f64) = (2.0, 3.0);
-/// In px/s. It keeps a pile at rest from showing its rounding.
+/// The top of the speed scale, as a multiple of the mean speed.
+const TOP_SPEED_OVER_MEAN: f64 = 2.0;
+/// The top of the pressure scale, as a multiple of the mean pressure.
+const TOP_PRESSURE_OVER_MEAN: f64 = 3.0;
+/// The lowest top of the speed scale, in px/s. A lower one would show the rounding noise in a pile at rest.
 const MIN_TOP_SPEED: f64 = 30.0;
+
+/// A ball as it was read back from the GPU, with the tick that it is from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BallSample {
+    pub ball: Ball,
+    pub tick: u64,
+}
 
 #[derive(Debug)]
 pub struct View {
     pub camera: Camera,
-    /// Pixels for each logical pixel.
+    /// Physical pixels per logical pixel.
     pub display_scale: f64,
-    pub paint: Paint,
+    pub color_mode: ColorMode,
     pub selected: Option<u32>,
-    /// The selected ball as it was last seen, and the tick then.
-    pub seen: Option<(Ball, u64)>,
+    /// The latest readback of the selected ball.
+    pub sample: Option<BallSample>,
+    /// The selected ball's recent positions, oldest first.
     pub trail: VecDeque<DVec2>,
+    /// Whether the camera follows the selected ball.
     pub follows: bool,
     pub player: Option<PlayerState>,
-    /// Of speed and of pressure.
-    tops: (f64, f64),
+    /// The top of the speed scale, or zero before the first measurement.
+    top_speed: f64,
+    /// The top of the pressure scale, or zero before the first measurement.
+    top_pressure: f64,
 }
 
 impl View {
@@ -37,18 +50,19 @@ impl View {
         Self {
             camera: Camera::fit(world, size),
             display_scale,
-            paint: Paint::default(),
+            color_mode: ColorMode::default(),
             selected: None,
-            seen: None,
+            sample: None,
             trail: VecDeque::new(),
             follows: false,
             player: None,
-            tops: (0.0, 0.0),
+            top_speed: 0.0,
+            top_pressure: 0.0,
         }
     }
 
-    /// The px in a logical pixel.
-    pub fn scale(&self) -> f64 {
+    /// The length of a logical pixel in the world's px.
+    pub fn px_per_logical_pixel(&self) -> f64 {
         self.display_scale / self.camera.zoom()
     }
 
@@ -63,61 +77,65 @@ impl View {
 
     pub fn select(&mut self, id: Option<u32>) {
         if self.selected != id {
-            (self.selected, self.seen) = (id, None);
+            (self.selected, self.sample) = (id, None);
             self.trail.clear();
             self.follows &= id.is_some();
         }
     }
 
-    /// For another scene.
-    pub fn forget(&mut self) {
+    /// Clears the selection, the player and the colour scales when the scene is replaced.
+    pub fn forget_scene(&mut self) {
         self.select(None);
-        (self.player, self.tops) = (None, (0.0, 0.0));
+        (self.player, self.top_speed, self.top_pressure) = (None, 0.0, 0.0);
     }
 
     pub fn style(&self) -> Style {
-        let coloring = match self.paint {
-            Paint::Own => Coloring::Own,
-            Paint::Speed => Coloring::Speed(self.tops.0.max(MIN_TOP_SPEED) as f32),
-            Paint::Pressure => Coloring::Pressure(self.tops.1 as f32),
+        let coloring = match self.color_mode {
+            ColorMode::Own => Coloring::Own,
+            ColorMode::Speed => Coloring::Speed(self.top_speed.max(MIN_TOP_SPEED) as f32),
+            ColorMode::Pressure => Coloring::Pressure(self.top_pressure as f32),
         };
         Style { line_scale: self.display_scale as f32, coloring, selected: self.selected, ..Style::default() }
     }
 
     /// Fits the colour scales to the balls, which cover `area` px².
-    pub fn rescale(&mut self, totals: &Measurement, area: f64) {
+    pub fn rescale_colors(&mut self, totals: &Measurement, area: f64) {
         let speed = (2.0 * totals.kinetic / totals.mass.max(f64::MIN_POSITIVE)).sqrt();
         // In a pile at rest, the stress along gravity adds up to the potential energy.
         let pressure = totals.potential.abs().max(totals.kinetic) / area.max(f64::MIN_POSITIVE);
-        // Halfway each time, so that the colours do not jump.
+        // Move only halfway each time, so that the colours do not jump.
         let towards = |old: f64, new: f64| if old > 0.0 { old.midpoint(new) } else { new };
-        self.tops = (towards(self.tops.0, TOP_OVER_MEAN.0 * speed), towards(self.tops.1, TOP_OVER_MEAN.1 * pressure));
+        self.top_speed = towards(self.top_speed, TOP_SPEED_OVER_MEAN * speed);
+        self.top_pressure = towards(self.top_pressure, TOP_PRESSURE_OVER_MEAN * pressure);
     }
 
-    /// Takes what was seen of the selected ball and the player, and looks again. Returns whether either has changed.
-    pub fn watch(&mut self, sim: &mut Simulation) -> Result<bool> {
-        let before = (self.seen, self.player);
-        if let Some(sight) = sim.watched()? {
-            self.player = sight.player;
-            if sight.id == self.selected {
-                self.seen = sight.ball.map(|ball| (ball, sight.tick));
-                self.select(self.seen.and(self.selected));
+    /// Takes the latest readback of the selected ball and the player, requests the next, and updates the trail and the
+    /// camera. Returns whether the ball or the player has changed.
+    pub fn poll_tracked(&mut self, sim: &mut Simulation) -> Result<bool> {
+        let before = (self.sample, self.player);
+        if let Some(readback) = sim.watched()? {
+            self.player = readback.player;
+            if readback.id == self.selected {
+                self.sample = readback.ball.map(|ball| BallSample { ball, tick: readback.tick });
+                // Deselect a ball that no longer exists.
+                self.select(self.sample.and(self.selected));
             }
         }
         if self.selected.is_some() || sim.player().is_some() {
             sim.watch(self.selected);
         }
-        if let Some((ball, tick)) = self.seen {
+        if let Some(BallSample { ball, tick }) = self.sample {
             if self.trail.back() != Some(&ball.position) {
                 self.trail.push_back(ball.position);
                 self.trail.drain(..self.trail.len().saturating_sub(TRAIL_POINTS));
             }
             // A camera that followed a held ball would carry it away.
             if self.follows && sim.held().is_none() {
-                let late = sim.tick().saturating_sub(tick) as f64 / f64::from(TICKS_PER_SECOND);
-                self.camera.look_at(ball.position + ball.velocity.as_dvec2() * late);
+                // The readback lags, so aim at where the ball should be by now.
+                let lag = sim.tick().saturating_sub(tick) as f64 / f64::from(TICKS_PER_SECOND);
+                self.camera.look_at(ball.position + ball.velocity.as_dvec2() * lag);
             }
         }
-        Ok(before != (self.seen, self.player))
+        Ok(before != (self.sample, self.player))
     }
 }

@@ -1,27 +1,27 @@
-//! Waiting for an event, no longer than was asked.
+//! Waiting for an event with a precise timeout.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
-/// On Windows a channel's timeout ends only on a tick of the system's timer, which is 15.6 ms. A sleep is exact.
-const TIMER_TICK: Duration = Duration::from_millis(16);
-const NAP: Duration = Duration::from_millis(1);
+/// On Windows a channel's timeout is rounded up to the system timer's period of 15.6 ms, whereas a sleep is exact.
+const TIMER_PERIOD: Duration = Duration::from_millis(16);
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
-/// As [`Receiver::recv_timeout`], but the end of the wait is spent in naps.
-pub fn receive<T>(events: &Receiver<T>, patience: Duration) -> Result<T, RecvTimeoutError> {
+/// Like [`Receiver::recv_timeout`], but polls between short sleeps near the end, so that it does not overshoot.
+pub fn receive<T>(events: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
     let start = Instant::now();
-    if patience > TIMER_TICK {
-        match events.recv_timeout(patience - TIMER_TICK) {
+    if timeout > TIMER_PERIOD {
+        match events.recv_timeout(timeout - TIMER_PERIOD) {
             Err(RecvTimeoutError::Timeout) => {}
             received => return received,
         }
     }
     loop {
-        match (events.try_recv(), patience.saturating_sub(start.elapsed())) {
+        match (events.try_recv(), timeout.saturating_sub(start.elapsed())) {
             (Ok(event), _) => return Ok(event),
             (Err(TryRecvError::Disconnected), _) => return Err(RecvTimeoutError::Disconnected),
             (Err(TryRecvError::Empty), Duration::ZERO) => return Err(RecvTimeoutError::Timeout),
-            (Err(TryRecvError::Empty), left) => std::thread::sleep(left.min(NAP)),
+            (Err(TryRecvError::Empty), left) => std::thread::sleep(left.min(POLL_INTERVAL)),
         }
     }
 }
@@ -32,15 +32,15 @@ mod tests {
 
     #[test]
     fn a_wait_of_any_length_ends_with_an_event_its_time_or_the_sender() {
-        for patience in [Duration::ZERO, NAP, 2 * TIMER_TICK] {
+        for timeout in [Duration::ZERO, POLL_INTERVAL, 2 * TIMER_PERIOD] {
             let (sender, events) = std::sync::mpsc::channel();
             sender.send(7).unwrap();
-            assert_eq!(receive(&events, patience), Ok(7));
+            assert_eq!(receive(&events, timeout), Ok(7));
             let start = Instant::now();
-            assert_eq!(receive(&events, patience), Err(RecvTimeoutError::Timeout));
-            assert!(start.elapsed() >= patience, "it gave up early");
+            assert_eq!(receive(&events, timeout), Err(RecvTimeoutError::Timeout));
+            assert!(start.elapsed() >= timeout, "it gave up early");
             drop(sender);
-            assert_eq!(receive(&events, patience), Err(RecvTimeoutError::Disconnected));
+            assert_eq!(receive(&events, timeout), Err(RecvTimeoutError::Disconnected));
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The main thread: it opens the window, passes its events on, and changes it when asked.
+//! The main thread: it opens the window, forwards its events to the render thread, and runs that
+//! thread's [`WindowCommand`]s.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
@@ -12,32 +13,34 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::hiding::Hiding;
-use super::screen::{Screen, create_surface};
-use super::session::Session;
-use super::{Launch, Request};
+use crate::app::command::WindowCommand;
+use crate::app::input::TimedEvent;
+use crate::app::launch::Launch;
+use crate::app::screen::{Screen, create_surface};
+use crate::app::session::Session;
+use crate::app::visibility::Visibility;
 use crate::gpu::Gpu;
 use crate::render::{Renderer, natural_size};
 use crate::sim::Measurement;
 use crate::{Error, Result};
 
-/// The most of the monitor that the window takes by default.
-const MONITOR_SHARE: f64 = 0.85;
+/// The largest fraction of the monitor's width and height that the window takes by default.
+const MAX_MONITOR_FRACTION: f64 = 0.85;
 
-/// Shows the window until it is closed, and returns the state then, once the outputs are written.
+/// Shows the window until it is closed. Then writes the outputs and returns a measurement of the final state.
 pub fn run(launch: Launch) -> Result<Measurement> {
     let mut builder = EventLoop::with_user_event();
-    // The menu's Quit would take Cmd+Q, and end the process before anything is written.
+    // The menu's Quit would take Cmd+Q, and end the process before the outputs are written.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(no_window)?;
-    let mut shell =
-        Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: Err(no_window("it never started")) };
-    let ended = event_loop.run_app(&mut shell);
-    let Open { inputs, drawing, gpu, window: _window, .. } = shell.open?;
-    drop(inputs);
+    let mut handler =
+        Handler { launch: Some(launch), proxy: event_loop.create_proxy(), open: Err(no_window("it never started")) };
+    let ended = event_loop.run_app(&mut handler);
+    let OpenWindow { events, render_thread, gpu, window: _window, .. } = handler.open?;
+    drop(events);
     // egui panics if the device is lost in the middle of a frame.
-    let end = drawing.join().unwrap_or_else(|panic| gpu.check().map(|()| std::panic::resume_unwind(panic)))?;
+    let end = render_thread.join().unwrap_or_else(|panic| gpu.check().map(|()| std::panic::resume_unwind(panic)))?;
     if let Err(error) = ended {
         log::warn!("the display went away: {error}");
     }
@@ -45,7 +48,7 @@ pub fn run(launch: Launch) -> Result<Measurement> {
 }
 
 fn no_window(cause: impl ToString) -> Error {
-    // winit starts its message with a place in its own source.
+    // winit starts its message with a location in its own source code.
     let cause = cause.to_string();
     let cause = cause.rsplit(": ").next().unwrap_or_default().trim_end_matches('.');
     Error::Unavailable(format!(
@@ -53,50 +56,53 @@ fn no_window(cause: impl ToString) -> Error {
     ))
 }
 
-struct Open {
+/// The window and the render thread that draws in it.
+struct OpenWindow {
     window: Arc<Window>,
-    hiding: Hiding,
+    visibility: Visibility,
     gpu: Gpu,
-    inputs: Sender<(Instant, WindowEvent)>,
-    drawing: JoinHandle<Result<Measurement>>,
+    events: Sender<TimedEvent>,
+    render_thread: JoinHandle<Result<Measurement>>,
 }
 
-impl Open {
-    fn pass_on(&self, event: WindowEvent) {
-        _ = self.inputs.send((Instant::now(), event));
+impl OpenWindow {
+    fn forward(&self, event: WindowEvent) {
+        _ = self.events.send(TimedEvent { time: Instant::now(), event });
     }
 }
 
-struct Shell {
+/// The handler of winit's event loop.
+struct Handler {
+    /// The options, until the window is opened with them.
     launch: Option<Launch>,
-    proxy: EventLoopProxy<Request>,
-    open: Result<Open>,
+    proxy: EventLoopProxy<WindowCommand>,
+    open: Result<OpenWindow>,
 }
 
-/// Closes the window when the drawing thread ends, however it does.
-struct Closer(EventLoopProxy<Request>);
+/// Closes the window when the render thread ends, even by a panic.
+struct CloseOnDrop(EventLoopProxy<WindowCommand>);
 
-impl Drop for Closer {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
-        _ = self.0.send_event(Request::Close);
+        _ = self.0.send_event(WindowCommand::Close);
     }
 }
 
-impl Shell {
-    fn open(&self, event_loop: &ActiveEventLoop, launch: Launch) -> Result<Open> {
+impl Handler {
+    fn open(&self, event_loop: &ActiveEventLoop, launch: Launch) -> Result<OpenWindow> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let (room, scale) = monitor.map_or((UVec2::new(1600, 900), 1.0), |monitor| {
+        let (monitor_size, scale) = monitor.map_or((UVec2::new(1600, 900), 1.0), |monitor| {
             (<[u32; 2]>::from(monitor.size()).into(), monitor.scale_factor())
         });
-        let room = (room.as_dvec2() * MONITOR_SHARE / scale).as_uvec2();
+        let max_size = (monitor_size.as_dvec2() * MAX_MONITOR_FRACTION / scale).as_uvec2();
         let size =
-            launch.size.unwrap_or_else(|| (natural_size(launch.start.world(), room).as_dvec2() * scale).as_uvec2());
+            launch.size.unwrap_or_else(|| (natural_size(launch.start.world(), max_size).as_dvec2() * scale).as_uvec2());
         let attributes =
             Window::default_attributes().with_title("ballstorm").with_inner_size(PhysicalSize::new(size.x, size.y));
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
         let size = <[u32; 2]>::from(window.inner_size()).into();
-        // Another program may destroy the window at any time. winit would keep the error of a request that then fails,
-        // and panic at the next one, before anything is written.
+        // Another program may destroy the window at any time. winit would store the error of the X request that then
+        // fails, and panic at the next request, before the outputs are written. This hook discards such errors.
         #[cfg(all(unix, not(target_os = "macos")))]
         winit::platform::x11::register_xlib_error_hook(Box::new(|_, _| true));
         let screen =
@@ -104,17 +110,18 @@ impl Shell {
         launch.size.map_or(Ok(()), |size| Renderer::check_size(screen.gpu(), size))?;
 
         let gpu = screen.gpu().clone();
-        let (inputs, received) = channel();
-        let (closer, shared) = (Closer(self.proxy.clone()), window.clone());
-        let drawing = thread::spawn(move || {
+        let (events, received) = channel();
+        let should_stop = launch.should_stop;
+        let (closer, shared) = (CloseOnDrop(self.proxy.clone()), window.clone());
+        let render_thread = thread::spawn(move || {
             let closer = closer;
-            Session::start(launch, shared, size, screen, closer.0.clone())?.run(&received)
+            Session::start(launch, shared, size, screen, closer.0.clone())?.run(&received, should_stop)
         });
-        Ok(Open { hiding: Hiding::new(&window), window, gpu, inputs, drawing })
+        Ok(OpenWindow { visibility: Visibility::new(&window), window, gpu, events, render_thread })
     }
 }
 
-impl ApplicationHandler<Request> for Shell {
+impl ApplicationHandler<WindowCommand> for Handler {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(launch) = self.launch.take() {
             self.open = self.open(event_loop, launch).inspect_err(|_| event_loop.exit());
@@ -124,35 +131,37 @@ impl ApplicationHandler<Request> for Shell {
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Ok(open) = &mut self.open else { return };
         let event = match event {
-            WindowEvent::Occluded(is_covered) => WindowEvent::Occluded(open.hiding.set_covered(is_covered)),
+            WindowEvent::Occluded(is_covered) => WindowEvent::Occluded(open.visibility.set_covered(is_covered)),
             other => other,
         };
-        open.pass_on(event);
+        open.forward(event);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Ok(open) = &mut self.open else { return };
-        if let Some(is_hidden) = open.hiding.look(&open.window) {
-            open.pass_on(WindowEvent::Occluded(is_hidden));
+        if let Some(is_hidden) = open.visibility.poll(&open.window) {
+            open.forward(WindowEvent::Occluded(is_hidden));
         }
-        event_loop.set_control_flow(ControlFlow::WaitUntil(open.hiding.next_look()));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(open.visibility.next_poll()));
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
-        let Ok(open @ Open { window, .. }) = &self.open else { return };
-        match request {
-            Request::Title(title) => window.set_title(&title),
-            Request::ToggleFullScreen => {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, command: WindowCommand) {
+        let Ok(open @ OpenWindow { window, .. }) = &self.open else { return };
+        match command {
+            WindowCommand::SetTitle(title) => window.set_title(&title),
+            WindowCommand::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }
-            Request::Resize(size) => {
-                // A size that is granted at once may come with no event.
+            WindowCommand::Resize(size) => {
+                // winit may send no event for a resize that is granted at once, so one is made here.
                 let granted = window.request_inner_size(PhysicalSize::new(size.x, size.y));
                 let fitting = granted.filter(|granted| granted.width <= size.x && granted.height <= size.y);
-                fitting.into_iter().for_each(|granted| open.pass_on(WindowEvent::Resized(granted)));
+                fitting.into_iter().for_each(|granted| open.forward(WindowEvent::Resized(granted)));
             }
-            Request::Surface(instance, reply) => _ = reply.send(create_surface(&instance, window.clone())),
-            Request::Close => event_loop.exit(),
+            WindowCommand::CreateSurface { instance, reply } => {
+                _ = reply.send(create_surface(&instance, window.clone()))
+            }
+            WindowCommand::Close => event_loop.exit(),
         }
     }
 }

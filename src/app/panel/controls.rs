@@ -5,23 +5,24 @@ use std::ops::RangeInclusive;
 use egui::{ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
 use glam::Vec2;
 
-use super::super::action::{Action, Paint};
-use super::{Status, color32};
+use crate::app::action::{Action, ColorMode};
+use crate::app::panel::status::Status;
+use crate::app::panel::style::color32;
 use crate::render::{Coloring, ramp_color};
 use crate::scene::{BUILT_IN, Named, parse_count};
 use crate::sim::Change;
 use crate::units::short_count;
 
-/// Any count can be typed.
-const MAX_BY_SLIDER: f64 = 1e8;
-const PACES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
+/// The top of the count slider. A larger count can be typed.
+const MAX_SLIDER_COUNT: f64 = 1e8;
+const TIME_SCALES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
 
-/// A slider that leaves alone a value outside its range, and takes one that is typed.
+/// A slider that does not clamp, so a value outside its range is kept and can also be typed.
 pub fn slider<'a>(value: &'a mut f32, range: RangeInclusive<f32>, name: &str) -> Slider<'a> {
     Slider::new(value, range).clamping(SliderClamping::Never).update_while_editing(false).text(name)
 }
 
-/// Returns a choice that was clicked.
+/// Shows a button for each value of `T`, and returns the one that was clicked.
 pub fn choices<T: Named>(ui: &mut Ui, current: T) -> Option<T> {
     let clicked = T::NAMES.iter().filter(|(name, choice)| ui.selectable_label(*choice == current, *name).clicked());
     clicked.fold(None, |_, (_, choice)| Some(*choice))
@@ -46,9 +47,9 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
         actions.extend(ui.button("Save").on_hover_text("Save a snapshot (Ctrl+S)").clicked().then_some(Action::Save));
         actions.extend(ui.button("Help").on_hover_text("F1").clicked().then_some(Action::ToggleHelp));
     });
-    let Some(wanted) = status.wanted_count else { return };
+    let Some(wanted) = status.requested_count else { return };
     let mut count = pending.unwrap_or(wanted as f64);
-    let slider = Slider::new(&mut count, 1.0..=MAX_BY_SLIDER)
+    let slider = Slider::new(&mut count, 1.0..=MAX_SLIDER_COUNT)
         .logarithmic(true)
         .clamping(SliderClamping::Never)
         .update_while_editing(false)
@@ -57,7 +58,7 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
         .text("balls");
     let response = ui.add(slider);
     *pending = response.changed().then_some(count).or(*pending);
-    // Making the balls can take seconds, so it waits for the hand to let go.
+    // Rebuilding the scene can take seconds, so the count is applied only when the button is released.
     if !ui.input(|input| input.pointer.any_down()) {
         actions.extend(pending.take().map(|count| Action::Count(count.round() as u64)));
     }
@@ -71,26 +72,30 @@ pub fn time(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         {
             actions.extend(ui.button(name).on_hover_text(format!("Key: {key}")).clicked().then_some(action));
         }
-        for (name, pace) in PACES {
-            actions.extend(ui.selectable_label(status.pace == pace, name).clicked().then_some(Action::Pace(pace)));
+        for (name, time_scale) in TIME_SCALES {
+            actions.extend(
+                ui.selectable_label(status.time_scale == time_scale, name)
+                    .clicked()
+                    .then_some(Action::TimeScale(time_scale)),
+            );
         }
     });
 }
 
 pub fn tools(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     actions.extend(ui.horizontal(|ui| choices(ui, status.tool)).inner.map(Action::Tool));
-    let mut brush = status.brush;
-    if status.tool.reach(1.0).is_some()
+    let mut brush = status.brush_radius;
+    if status.tool.radius(1.0).is_some()
         && ui.add(Slider::new(&mut brush, 4.0..=200.0).integer().text("brush")).changed()
     {
-        actions.push(Action::Brush(brush));
+        actions.push(Action::BrushRadius(brush));
     }
 }
 
-pub fn paint(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+pub fn color_mode(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.label("Colour");
-        actions.extend(choices::<Paint>(ui, status.view.paint).map(Action::Paint));
+        actions.extend(choices::<ColorMode>(ui, status.view.color_mode).map(Action::ColorMode));
     });
     let top = match status.view.style().coloring {
         Coloring::Own => return,
@@ -126,9 +131,10 @@ pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     ];
     actions.extend(edited.iter().any(egui::Response::changed).then_some(Action::World(world)));
     ui.weak("For every ball:");
-    actions.extend(material(ui, status.usual_ball.retention, status.usual_ball.friction).map(Action::ChangeAll));
+    actions.extend(material(ui, status.typical_ball.retention, status.typical_ball.friction).map(Action::ChangeAll));
 }
 
+/// Shows the sliders for retention and friction, and returns the change if either was edited.
 pub fn material(ui: &mut Ui, mut retention: f32, mut friction: f32) -> Option<Change> {
     let retention = ui.add(slider(&mut retention, 0.0..=1.0, "retention")).changed().then_some(retention);
     let friction = ui.add(slider(&mut friction, 0.0..=500.0, "friction")).changed().then_some(friction);

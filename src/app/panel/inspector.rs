@@ -1,11 +1,11 @@
-//! The selected ball.
+//! The inspector, which shows and edits the selected ball's properties.
 
 use egui::{DragValue, Ui};
 use glam::{DVec2, Vec2};
 
-use super::super::action::Action;
-use super::Status;
-use super::controls::{choices, material, slider};
+use crate::app::action::Action;
+use crate::app::panel::controls::{choices, material, slider};
+use crate::app::panel::status::Status;
 use crate::scene::{Ball, Color};
 use crate::sim::Change;
 
@@ -27,12 +27,13 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             ui.weak("Grab one, or type its id.");
         }
     });
-    if let Some((id, (ball, _))) = view.selected.zip(view.seen) {
-        let change = properties(ui, ball);
-        actions.extend((change != Change::default()).then_some(Action::ChangeOne(id, change)));
+    if let Some((id, sample)) = view.selected.zip(view.sample) {
+        let change = properties(ui, sample.ball);
+        actions.extend((change != Change::default()).then_some(Action::ChangeOne { id, change }));
     }
 }
 
+/// Shows a field each for x and y, and returns the vector if either was edited.
 fn pair(ui: &mut Ui, name: &str, value: DVec2) -> Option<DVec2> {
     let mut parts = value.to_array();
     let changed = ui.horizontal(|ui| {

@@ -1,10 +1,11 @@
-//! What lies over the world apart from the panel: the trail, the brush, health, the hint, messages and help.
+//! The overlays outside the panel: the trail, the brush, health, the hint, messages and help.
 
 use egui::{Align2, Area, Color32, CursorIcon, Grid, Id, LayerId, Pos2, ProgressBar, Stroke, Ui, Vec2, Window, vec2};
 use glam::DVec2;
 
-use super::super::action::Action;
-use super::{MARGIN, Status, color32, frame};
+use crate::app::action::Action;
+use crate::app::panel::status::Status;
+use crate::app::panel::style::{MARGIN, color32, frame};
 use crate::scene::Moves;
 
 const ERROR: Color32 = Color32::from_rgb(0xff, 0x8f, 0x80);
@@ -50,6 +51,7 @@ pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Ac
     }
 }
 
+/// Shows a small framed box at a corner or an edge of the window.
 fn note(ui: &Ui, name: &str, corner: Align2, offset: Vec2, takes_clicks: bool, add: impl FnOnce(&mut Ui)) {
     Area::new(Id::unique(name))
         .anchor(corner, offset)
@@ -57,21 +59,22 @@ fn note(ui: &Ui, name: &str, corner: Align2, offset: Vec2, takes_clicks: bool, a
         .show(ui.ctx(), |ui| frame(ui).show(ui, add));
 }
 
+/// Draws the selected ball's trail and the brush's outline, and sets the cursor.
 fn marks(ui: &Ui, status: &Status) {
     let (context, view) = (ui.ctx(), status.view);
     let painter = context.layer_painter(LayerId::background());
     let on_screen =
         |point: &DVec2| Pos2::from((view.camera.screen_from_world(*point) / view.display_scale).as_vec2().to_array());
-    if let Some((ball, _)) = view.seen {
-        let color = color32(ball.color).lerp_to_gamma(Color32::WHITE, 0.5);
-        for (age, (from, to)) in view.trail.iter().zip(view.trail.iter().skip(1)).enumerate() {
-            let strength = (age + 1) as f32 / view.trail.len() as f32;
+    if let Some(sample) = view.sample {
+        let color = color32(sample.ball.color).lerp_to_gamma(Color32::WHITE, 0.5);
+        for (index, (from, to)) in view.trail.iter().zip(view.trail.iter().skip(1)).enumerate() {
+            let strength = (index + 1) as f32 / view.trail.len() as f32;
             painter.line_segment([from, to].map(on_screen), Stroke::new(2.0, color.gamma_multiply(strength)));
         }
     }
     let pointer = context.pointer_hover_pos().filter(|_| !context.is_pointer_over_egui());
-    if let Some((pointer, reach)) = pointer.zip(status.tool.reach(status.brush.into())) {
-        painter.circle_stroke(pointer, reach as f32, Stroke::new(1.5, Color32::from_white_alpha(140)));
+    if let Some((pointer, radius)) = pointer.zip(status.tool.radius(status.brush_radius.into())) {
+        painter.circle_stroke(pointer, radius as f32, Stroke::new(1.5, Color32::from_white_alpha(140)));
     }
     if status.is_holding {
         context.set_cursor_icon(CursorIcon::Grabbing);

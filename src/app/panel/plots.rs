@@ -4,13 +4,17 @@ use egui::{Color32, Ui};
 use egui_plot::{Line, Plot, PlotPoints};
 use indicatif::{HumanBytes, HumanCount};
 
-use super::super::meters::{History, Meters};
-use super::{Status, color32};
+use crate::app::meters::{Energies, History, Meters};
+use crate::app::panel::status::Status;
+use crate::app::panel::style::color32;
 use crate::scene::PALETTE;
 use crate::units::si;
 
 pub fn figures(ui: &mut Ui, status: &Status) {
-    let rates = status.meters.rates.map(|(frames, ticks)| format!("{frames:.0} frames/s, {ticks:.0} ticks/s"));
+    let rates = status
+        .meters
+        .rates
+        .map(|rates| format!("{:.0} frames/s, {:.0} ticks/s", rates.frames_per_second, rates.ticks_per_second));
     ui.label(format!("{} balls, {}", HumanCount(status.count.into()), HumanBytes(status.memory_bytes)));
     ui.label(rates.unwrap_or_else(|| format!("tick {}", HumanCount(status.tick))));
     ui.weak(status.adapter);
@@ -19,11 +23,12 @@ pub fn figures(ui: &mut Ui, status: &Status) {
 pub fn show(ui: &mut Ui, meters: &Meters) {
     plot(ui, "Frame time, ms", [("", &meters.frame_ms)]);
     plot(ui, "GPU time, ms a frame", meters.stage_ms.iter().map(|(name, history)| (*name, history)));
-    plot(ui, "Energy", ["kinetic", "potential", "total"].into_iter().zip(&meters.energies));
+    let Energies { kinetic, potential, total } = &meters.energies;
+    plot(ui, "Energy", [("kinetic", kinetic), ("potential", potential), ("total", total)]);
 }
 
 fn color_of(index: usize) -> Color32 {
-    // Stepping by three keeps neighbours apart, and a second round is darker.
+    // Stepping through the palette by three gives neighbouring lines distinct colours. Reused colours are darker.
     let color = color32(PALETTE[(4 + 3 * index) % PALETTE.len()]);
     if index < PALETTE.len() { color } else { color.gamma_multiply(0.55) }
 }

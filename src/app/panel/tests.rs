@@ -5,65 +5,70 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::{DVec2, UVec2};
 
-use super::super::action::Paint;
 use super::*;
+use crate::app::action::ColorMode;
+use crate::app::messages::Message;
+use crate::app::meters::Meters;
+use crate::app::tools::Tool;
+use crate::app::view::{BallSample, View};
+use crate::scene::{Ball, Player, World};
 use crate::sim::{Change, PlayerState};
 
-struct Stage {
+struct Fixture {
     panel: Panel,
     view: View,
     message: Option<Message>,
     actions: Vec<Action>,
 }
 
-fn harness() -> Harness<'static, Stage> {
+fn harness() -> Harness<'static, Fixture> {
     let (world, meters, player) = (World::default(), Meters::default(), Player::new(DVec2::ZERO));
     let view = View::new(&world, UVec2::new(1200, 1000), 1.0);
-    let show = move |ui: &mut Ui, stage: &mut Stage| {
+    let show = move |ui: &mut Ui, fixture: &mut Fixture| {
         let status = Status {
             scene: "swarm",
             world: &world,
             count: 20_000,
             next_id: 20_000,
-            wanted_count: Some(20_000),
-            usual_ball: Ball::new(&world, 0, DVec2::ZERO, 3.0),
+            requested_count: Some(20_000),
+            typical_ball: Ball::new(&world, 0, DVec2::ZERO, 3.0),
             player: Some(&player),
             can_be_hurt: true,
             tick: 7,
             paused: false,
-            pace: 1.0,
+            time_scale: 1.0,
             tool: Tool::Grab,
-            brush: 40.0,
+            brush_radius: 40.0,
             is_holding: false,
-            view: &stage.view,
+            view: &fixture.view,
             meters: &meters,
             adapter: "a card",
             memory_bytes: 1 << 20,
-            message: stage.message.as_ref(),
+            message: fixture.message.as_ref(),
         };
-        stage.actions.extend(stage.panel.show(ui, &status));
+        fixture.actions.extend(fixture.panel.show(ui, &status));
     };
-    let stage = Stage { panel: Panel::default(), view, message: None, actions: Vec::new() };
-    Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, stage)
+    let fixture = Fixture { panel: Panel::default(), view, message: None, actions: Vec::new() };
+    Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, fixture)
 }
 
-fn taken(harness: &mut Harness<Stage>) -> Vec<Action> {
+fn take_actions(harness: &mut Harness<Fixture>) -> Vec<Action> {
     harness.run();
     std::mem::take(&mut harness.state_mut().actions)
 }
 
-fn click(harness: &mut Harness<Stage>, label: &str) -> Vec<Action> {
+fn click(harness: &mut Harness<Fixture>, label: &str) -> Vec<Action> {
     harness.get_by_label(label).click();
-    taken(harness)
+    take_actions(harness)
 }
 
-fn type_into(harness: &mut Harness<Stage>, label: &str, text: &str) -> Vec<Action> {
+fn type_into(harness: &mut Harness<Fixture>, label: &str, text: &str) -> Vec<Action> {
     harness.get_by_role_and_label(Role::SpinButton, label).click();
     harness.run();
     harness.event(egui::Event::Text(text.into()));
-    assert_eq!(taken(harness), [], "half a number is not acted on");
+    assert_eq!(take_actions(harness), [], "half a number is not acted on");
     harness.key_press(egui::Key::Enter);
-    taken(harness)
+    take_actions(harness)
 }
 
 #[test]
@@ -77,9 +82,9 @@ fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
         ("Pause", Action::TogglePause),
         ("Step", Action::Step),
         ("Restart", Action::Restart),
-        ("1/4", Action::Pace(0.25)),
+        ("1/4", Action::TimeScale(0.25)),
         ("Pour", Action::Tool(Tool::Pour)),
-        ("Pressure", Action::Paint(Paint::Pressure)),
+        ("Pressure", Action::ColorMode(ColorMode::Pressure)),
         ("Save", Action::Save),
         ("collisions", Action::World(World { collisions: false, ..World::default() })),
     ];
@@ -108,9 +113,9 @@ fn the_count_slider_acts_only_when_it_is_let_go() {
     harness.hover_at(rail.center());
     harness.drag_at(rail.center());
     harness.hover_at(rail.lerp_inside(vec2(0.75, 0.5)));
-    assert_eq!(taken(&mut harness), []);
+    assert_eq!(take_actions(&mut harness), []);
     harness.drop_at(rail.lerp_inside(vec2(0.75, 0.5)));
-    assert!(matches!(taken(&mut harness)[..], [Action::Count(500_000..5_000_000)]));
+    assert!(matches!(take_actions(&mut harness)[..], [Action::Count(500_000..5_000_000)]));
 }
 
 #[test]
@@ -118,11 +123,11 @@ fn the_inspector_changes_only_what_was_edited() {
     let mut harness = harness();
     let view = &mut harness.state_mut().view;
     view.select(Some(9));
-    view.seen = Some((Ball::new(&World::default(), 9, DVec2::splat(12.345), 250.0), 0));
-    assert_eq!(taken(&mut harness), []);
+    view.sample = Some(BallSample { ball: Ball::new(&World::default(), 9, DVec2::splat(12.345), 250.0), tick: 0 });
+    assert_eq!(take_actions(&mut harness), []);
     assert_eq!(
         type_into(&mut harness, "mass", "40"),
-        [Action::ChangeOne(9, Change { mass: Some(40.0), ..Change::default() })]
+        [Action::ChangeOne { id: 9, change: Change { mass: Some(40.0), ..Change::default() } }]
     );
     assert_eq!(click(&mut harness, "Follow"), [Action::ToggleFollow]);
 }
@@ -130,13 +135,13 @@ fn the_inspector_changes_only_what_was_edited() {
 #[test]
 fn the_legend_health_hint_help_and_messages_show_when_they_should() {
     let mut harness = harness();
-    let shows = |harness: &Harness<Stage>| {
+    let shows = |harness: &Harness<Fixture>| {
         ["px/s", "Health 7", "F1 for help", "Shift attracts", "no such file"]
             .map(|part| harness.query_by_label_contains(part).is_some())
     };
     assert_eq!(shows(&harness), [false, false, true, false, false]);
-    let Stage { panel, view, message, .. } = harness.state_mut();
-    (view.paint, panel.shows_help) = (Paint::Speed, true);
+    let Fixture { panel, view, message, .. } = harness.state_mut();
+    (view.color_mode, panel.shows_help) = (ColorMode::Speed, true);
     view.player =
         Some(PlayerState { position: DVec2::ZERO, health: 7.0, on_ground: true, facing: glam::Vec2::X, restarts: 0 });
     *message = Some(Message { text: "no such file".into(), is_error: true });

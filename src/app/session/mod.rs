@@ -1,9 +1,14 @@
-//! The drawing thread: it applies input, runs the ticks that are due, and draws.
+//! The render thread's loop: it applies input, submits the ticks that are due, and draws.
+//!
+//! [`Session`] only coordinates. Each of its parts owns the state of one job and knows nothing of the session.
 
-mod actions;
-mod frame;
+mod display;
+mod instruments;
+mod output_files;
+mod playback;
+mod routing;
+mod title;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -13,238 +18,444 @@ use winit::event::WindowEvent;
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-use super::clock::Clock;
-use super::gui::Gui;
-use super::input::Keyboard;
-use super::meters::Meters;
-use super::pacing::Pacing;
-use super::panel::{Message, Panel};
-use super::pointer::Pointer;
-use super::saving::Saver;
-use super::screen::Screen;
-use super::show::Show;
-use super::view::View;
-use super::{Launch, Request, waiting};
-use crate::gpu::Timer;
-use crate::render::Renderer;
-use crate::runner::{Outputs, Recording};
-use crate::sim::Measurement;
+use self::display::{Display, Frame};
+use self::instruments::Instruments;
+use self::output_files::OutputFiles;
+use self::playback::Playback;
+use crate::app::action::{Action, ColorMode};
+use crate::app::command::WindowCommand;
+use crate::app::input::{Input, Keyboard, TimedEvent};
+use crate::app::launch::Launch;
+use crate::app::loaded_scene::LoadedScene;
+use crate::app::messages::{Message, Messages};
+use crate::app::panel::{Panel, Status};
+use crate::app::pointer::Pointer;
+use crate::app::saving::Saver;
+use crate::app::screen::Screen;
+use crate::app::view::View;
+use crate::app::waiting;
+use crate::gpu::Gpu;
+use crate::runner::SceneRequest;
+use crate::scene::World;
+use crate::sim::{Edit, Measurement};
 use crate::{Error, Result};
 
-const BUSY_POLL: Duration = Duration::from_millis(1);
-const IDLE_POLL: Duration = Duration::from_millis(100);
-/// For a message that is no error. An error stays until it is dismissed, or a scene opens.
-const MESSAGE_TIME: Duration = Duration::from_secs(4);
+/// How long the loop waits for an event while work is in progress.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(1);
+/// The longest that the loop waits for an event.
+const IDLE_TIMEOUT: Duration = Duration::from_millis(100);
 
 pub struct Session {
-    window: Arc<Window>,
-    requests: EventLoopProxy<Request>,
-    should_stop: fn() -> bool,
-    outputs: Outputs,
-    recording: Option<Recording>,
+    output_files: OutputFiles,
     saver: Saver,
-
-    show: Show,
+    scene: LoadedScene,
     view: View,
     pointer: Pointer,
     keyboard: Keyboard,
     panel: Panel,
-    message: Option<(Message, Instant)>,
-    title: String,
-
-    screen: Screen,
-    pacing: Pacing,
-    renderer: Renderer,
-    /// `None` without an overlay.
-    gui: Option<Gui>,
-    in_flight: VecDeque<wgpu::SubmissionIndex>,
-    meters: Meters,
-    /// It is on only while the plots are open.
-    timer: Option<Timer>,
-
-    clock: Clock,
-    pace: f64,
-    paused: bool,
-    hidden: bool,
-    quits: bool,
-    needs_drawing: bool,
-    needs_measuring: bool,
-    /// Ticks that are due in this frame and have not been submitted, and when the frame began.
-    owed: (u32, Instant),
-    /// The tool has had its turn before the next tick.
-    tool_has_acted: bool,
-    /// The last edit or tick has not come back.
-    is_waiting: bool,
-    /// A tick has run since the last frame was presented.
-    has_ticked: bool,
+    messages: Messages,
+    display: Display,
+    instruments: Instruments,
+    playback: Playback,
+    is_quitting: bool,
 }
 
+/// The main loop.
 impl Session {
     pub fn start(
         launch: Launch,
         window: Arc<Window>,
         window_size: UVec2,
         mut screen: Screen,
-        requests: EventLoopProxy<Request>,
+        commands: EventLoopProxy<WindowCommand>,
     ) -> Result<Self> {
-        let Launch { request, start, paused, has_overlay, outputs, should_stop, .. } = launch;
-        let show = Show::new(screen.gpu(), request, start)?;
+        let Launch { request, start, paused, has_overlay, outputs, .. } = launch;
+        let scene = LoadedScene::new(screen.gpu(), request, start)?;
         let (now, size) = (Instant::now(), screen.resize(window_size));
         Ok(Self {
-            recording: outputs.record(&show.sim)?,
+            output_files: OutputFiles::start(outputs, &scene.sim)?,
             saver: Saver::default(),
-            view: View::new(show.sim.world(), size, window.scale_factor()),
+            view: View::new(scene.sim.world(), size, window.scale_factor()),
             pointer: Pointer::new(),
             keyboard: Keyboard::default(),
             panel: Panel::default(),
-            message: None,
-            title: String::new(),
-            pacing: Pacing::default(),
-            renderer: Renderer::new(&show.sim, screen.format())?,
-            gui: has_overlay.then(|| Gui::new(screen.gpu(), window.clone(), screen.format())),
-            in_flight: VecDeque::new(),
-            meters: Meters::default(),
-            timer: None,
-            clock: Clock::starting(now, 1.0),
-            pace: 1.0,
-            hidden: false,
-            quits: false,
-            needs_drawing: true,
-            needs_measuring: true,
-            owed: (0, now),
-            tool_has_acted: false,
-            is_waiting: false,
-            has_ticked: false,
-            window,
-            requests,
-            should_stop,
-            outputs,
-            show,
-            screen,
-            paused,
+            messages: Messages::default(),
+            display: Display::new(window, commands, screen, &scene.sim, has_overlay)?,
+            instruments: Instruments::new(),
+            playback: Playback::new(now, paused),
+            is_quitting: false,
+            scene,
         })
     }
 
-    /// Returns the final state, once the outputs are written.
-    pub fn run(mut self, events: &Receiver<(Instant, WindowEvent)>) -> Result<Measurement> {
-        // A driver may compile the solver during the first tick, and the first picture need not wait for that.
+    /// Runs until the user quits or `should_stop` returns true. Then writes the outputs and measures the final state.
+    pub fn run(mut self, events: &Receiver<TimedEvent>, should_stop: fn() -> bool) -> Result<Measurement> {
+        // A driver may compile the solver during the first tick, and the first frame need not wait for that.
         let outcome = self.draw();
         self.report(outcome)?;
-        while !(self.quits || (self.should_stop)()) {
-            let outcome = self.turn();
+        while !(self.is_quitting || should_stop()) {
+            let outcome = self.update();
             self.report(outcome)?;
-            let first = match waiting::receive(events, self.patience()) {
+            let first = match waiting::receive(events, self.event_timeout()) {
                 Err(RecvTimeoutError::Disconnected) => break,
                 received => received.ok(),
             };
-            for (time, event) in first.into_iter().chain(events.try_iter()) {
-                let outcome = if self.quits { Ok(()) } else { self.hear(time, &event) };
+            for TimedEvent { time, event } in first.into_iter().chain(events.try_iter()) {
+                let outcome = if self.is_quitting { Ok(()) } else { self.handle_event(time, &event) };
                 self.report(outcome)?;
             }
         }
         self.finish()
     }
 
-    fn turn(&mut self) -> Result<()> {
-        self.hear_of_saving(false)?;
-        let has_expired =
-            |(message, since): &mut (Message, Instant)| !message.is_error && since.elapsed() > MESSAGE_TIME;
-        self.needs_drawing |= self.message.take_if(has_expired).is_some();
-        self.pointer.is_paused = !self.is_running();
-        let mut waits = false;
-        if !self.saver.holds_the_simulation() {
-            if self.show.was_saved() {
-                let outcome = self.open(self.show.request.clone());
+    /// Does everything in one pass of the loop except handling events.
+    fn update(&mut self) -> Result<()> {
+        self.report_saves(false)?;
+        self.display.request_redraw_if(self.messages.remove_expired());
+        self.pointer.is_world_stopped = !self.is_running();
+        let mut is_frame_delayed = false;
+        if !self.saver.blocks_simulation() {
+            if self.scene.poll_file_change() {
+                let request = self.scene.request.clone();
+                let outcome = self.replace_scene(|scene| scene.open(request));
                 self.report(outcome)?;
             }
-            self.needs_drawing |= self.pointer.follow(&mut self.show.sim, &mut self.view, false)?;
-            waits = self.tick()?;
+            let has_changed = self.pointer.update_grab(&mut self.scene.sim, &mut self.view, false)?;
+            self.display.request_redraw_if(has_changed);
+            self.submit_due_work()?;
+            is_frame_delayed = self.playback.delays_frame();
         }
-        if !waits {
+        if !is_frame_delayed {
             self.draw()?;
         }
-        self.show_title();
+        self.update_title();
         Ok(())
     }
 
-    /// A gesture that is still on its way belongs to the state that is written.
+    /// How long to wait for an event before there is something else to do.
+    fn event_timeout(&self) -> Duration {
+        let has_work = self.playback.has_pending_ticks() || self.playback.is_gpu_busy() || self.scene.has_edits();
+        let can_draw = self.display.can_draw(&self.view);
+        if self.saver.blocks_simulation() {
+            return IDLE_TIMEOUT;
+        } else if has_work || self.pointer.is_busy() || (self.display.needs_redraw() && can_draw) {
+            return BUSY_TIMEOUT;
+        }
+        let deadline = if self.is_running() {
+            self.playback.next_tick(self.display.is_throttled())
+        } else {
+            self.display.next_gui_repaint().filter(|_| can_draw)
+        };
+        deadline.map_or(IDLE_TIMEOUT, |due| due.saturating_duration_since(Instant::now()).min(IDLE_TIMEOUT))
+    }
+
+    /// Completes any gesture that is still pending, so that it is part of the final state, and writes the outputs.
     fn finish(mut self) -> Result<Measurement> {
-        self.hear_of_saving(true)?;
-        self.show.sim.gpu().wait()?;
-        self.pointer.is_paused = true;
-        self.pointer.follow(&mut self.show.sim, &mut self.view, true)?;
+        self.report_saves(true)?;
+        self.scene.sim.gpu().wait()?;
+        self.pointer.is_world_stopped = true;
+        self.pointer.update_grab(&mut self.scene.sim, &mut self.view, true)?;
         let mut edits = Vec::new();
         loop {
-            self.show.queue(edits);
-            let outcome = self.show.finish_edits();
+            self.scene.queue_edits(edits);
+            let outcome = self.scene.finish_edits();
             self.report(outcome)?;
             if !self.pointer.is_busy() {
                 break;
             }
-            edits = self.pointer.edits(&self.show, &self.view, false, false);
+            edits = self.pointer.apply_tool(&self.scene, &self.view, false, false);
         }
-        let recorded = self.recording.map_or(Ok(()), Recording::finish);
-        self.outputs.write(&mut self.show.sim).and(recorded)?;
-        self.show.sim.measure()
+        self.output_files.finish(&mut self.scene.sim)?;
+        self.scene.sim.measure()
     }
 
-    fn hear_of_saving(&mut self, waits: bool) -> Result<()> {
-        self.saver.outcomes(waits).into_iter().try_for_each(|outcome| {
-            let saved = outcome.map(|path| self.tell(format!("Saved {}", path.display()), false));
+    /// Whether time passes in the world. It stops while paused and while the window is hidden.
+    fn is_running(&self) -> bool {
+        !self.playback.is_paused() && self.display.is_visible(&self.view)
+    }
+
+    /// Reports the screenshots and snapshots that have been written, after waiting for all of them if `wait` is set.
+    fn report_saves(&mut self, wait: bool) -> Result<()> {
+        self.saver.take_finished(wait).into_iter().try_for_each(|outcome| {
+            let saved = outcome.map(|path| self.post(Message::notice(format!("Saved {}", path.display()))));
             self.report(saved)
         })
     }
 
-    /// Only a failed device ends the session. Anything else is shown, and the scene runs on.
+    /// Shows an error as a message, so that the scene runs on. Only a device error is returned, and ends the loop.
     fn report(&mut self, outcome: Result<()>) -> Result<()> {
         match outcome {
             Err(error @ Error::Device(_)) => return Err(error),
-            Err(error) => self.tell(error.to_string(), true),
+            Err(error) => self.post(Message::error(error)),
             Ok(()) => {}
         }
         Ok(())
     }
 
-    fn tell(&mut self, text: String, is_error: bool) {
-        if self.message.as_ref().is_none_or(|(shown, _)| shown.text != text) {
-            log::log!(if is_error { log::Level::Error } else { log::Level::Warn }, "{text}");
+    fn post(&mut self, message: Message) {
+        self.messages.post(message);
+        self.display.request_redraw();
+    }
+}
+
+/// Events and actions.
+impl Session {
+    fn handle_event(&mut self, time: Instant, event: &WindowEvent) -> Result<()> {
+        if self.display.is_stalled() {
+            self.instruments.reset_rates();
         }
-        self.message = Some((Message { text, is_error }, Instant::now()));
-        self.needs_drawing = true;
-    }
-
-    fn is_visible(&self) -> bool {
-        !self.hidden && !self.pacing.is_hidden() && self.view.camera.size().min_element() > 0
-    }
-
-    fn is_running(&self) -> bool {
-        !self.paused && self.is_visible()
-    }
-
-    fn can_draw(&self) -> bool {
-        self.is_visible() && self.pacing.wants_frame()
-    }
-
-    /// The next frame's ticks have run, and no more may until it is shown.
-    fn is_ahead(&self) -> bool {
-        self.has_ticked && !self.pacing.wants_frame()
-    }
-
-    /// How long to wait for input before there is something else to do.
-    fn patience(&self) -> Duration {
-        let has_work = self.owed.0 > 0 || self.is_waiting || self.show.has_edits();
-        if self.saver.holds_the_simulation() {
-            return IDLE_POLL;
-        } else if has_work || self.pointer.is_busy() || (self.needs_drawing && self.can_draw()) {
-            return BUSY_POLL;
+        if self.display.consume_frame_callback(time, event) {
+            return Ok(());
         }
-        let tick = (self.is_running() && !self.is_ahead()).then(|| self.clock.next_due());
-        let gui = self.gui.as_ref().and_then(|gui| gui.due).filter(|_| self.can_draw() && !self.is_running());
-        tick.or(gui).map_or(IDLE_POLL, |due| due.saturating_duration_since(Instant::now()).min(IDLE_POLL))
+        self.panel.has_been_used |= matches!(event, WindowEvent::KeyboardInput { is_synthetic: false, .. });
+        let moves = self.scene.sim.player().map(|player| player.moves);
+        routing::route(event, &mut self.keyboard, &mut self.display, &self.view, self.pointer.pixel(), moves)
+            .map_or(Ok(()), |input| self.handle_input(time, input))
     }
 
-    fn request(&self, request: Request) {
-        // It fails only when the window is closing.
-        _ = self.requests.send_event(request);
+    fn handle_input(&mut self, time: Instant, input: Input) -> Result<()> {
+        self.pointer.is_world_stopped = !self.is_running();
+        let Self { pointer, view, scene, .. } = self;
+        match input {
+            Input::PointerMoved(pixel) => {
+                pointer.move_to(time, pixel, view);
+                self.display.request_redraw_if(pointer.is_panning);
+                return Ok(());
+            }
+            Input::ToolButton { .. } | Input::FocusLost
+                if scene.sim.held().is_some() && self.saver.blocks_simulation() =>
+            {
+                // The held ball must be released, but that would change the snapshot, so wait until it is written.
+                self.report_saves(true)?;
+                return self.handle_input(time, input);
+            }
+            Input::ToolButton { is_down: true } => {
+                self.panel.has_been_used = true;
+                pointer.press(&mut scene.sim, view)?;
+            }
+            Input::ToolButton { is_down: false } => pointer.release(Some(time), &mut scene.sim, view)?,
+            Input::FocusLost => {
+                pointer.is_panning = false;
+                self.keyboard.release_all();
+                pointer.release(None, &mut scene.sim, view)?;
+            }
+            Input::PanButton { is_down } => pointer.is_panning = is_down,
+            Input::Zoom(factor) => {
+                let middle = view.camera.size().as_dvec2() / 2.0;
+                view.camera.zoom_about(pointer.pixel().filter(|_| !view.follows).unwrap_or(middle), factor);
+            }
+            Input::Resized(size) => view.camera.resize(self.display.resize(size)),
+            Input::Hidden(is_hidden) => {
+                self.display.set_hidden(is_hidden);
+                self.instruments.reset_rates();
+            }
+            Input::Redraw => view.display_scale = self.display.scale_factor(),
+            Input::Action(action) => self.apply_action(action)?,
+        }
+        self.display.request_redraw();
+        Ok(())
+    }
+
+    fn apply_action(&mut self, action: Action) -> Result<()> {
+        self.display.request_redraw();
+        self.instruments.invalidate_measurement();
+        if matches!(action, Action::Step | Action::Restart | Action::Save) && self.saver.blocks_simulation() {
+            self.report_saves(true)?;
+        }
+        match action {
+            Action::Open(source) => self.replace_scene(|scene| scene.open(SceneRequest::named(source)))?,
+            Action::Count(count) => self.replace_scene(|scene| scene.set_count(count))?,
+            Action::Restart => self.replace_scene(LoadedScene::restart)?,
+            Action::World(world) => {
+                self.scene.queue_edits([Edit::World(self.scene.sim.world().with_live_keys(&world))])
+            }
+            Action::ChangeAll(change) => self.scene.change_all(change),
+            Action::ChangeOne { id, change } => self.scene.queue_edits([Edit::Change(id..id + 1, change)]),
+            Action::TogglePause => self.set_paused(!self.playback.is_paused()),
+            Action::TimeScale(time_scale) => self.restart_clock(time_scale),
+            Action::Step => {
+                self.set_paused(true);
+                self.scene.finish_edits()?;
+                self.submit_tick()?;
+            }
+            Action::ColorMode(mode) => self.view.color_mode = mode,
+            Action::Tool(tool) => self.pointer.tool = tool,
+            Action::BrushRadius(radius) => self.pointer.brush_radius = radius,
+            Action::Select(id) => self.view.select(id),
+            Action::ToggleFollow if self.view.selected.is_none() => {
+                self.post(Message::notice("Grab a ball first, to follow it."))
+            }
+            Action::ToggleFollow => self.view.follows ^= true,
+            Action::Fit => self.view.fit(self.scene.sim.world()),
+            Action::TogglePanel => self.panel.is_hidden ^= true,
+            Action::ToggleHelp => self.panel.shows_help ^= true,
+            Action::ToggleFullScreen => self.display.toggle_full_screen(),
+            Action::Screenshot => {
+                self.saver.screenshot(&self.scene.sim, self.view.camera, self.display.style(&self.view))?
+            }
+            Action::Save => {
+                self.scene.finish_edits()?;
+                self.saver.snapshot(&mut self.scene.sim)?;
+            }
+            Action::Dismiss => self.messages.dismiss(),
+            Action::Quit => self.is_quitting = true,
+        }
+        Ok(())
+    }
+
+    /// Runs `replace` and resets what belonged to the old scene. The camera stays if the world's bounds are the same.
+    fn replace_scene(&mut self, replace: impl FnOnce(&mut LoadedScene) -> Result<()>) -> Result<()> {
+        let bounds = |world: &World| (world.size, world.ceiling);
+        let before = bounds(self.scene.sim.world());
+        replace(&mut self.scene)?;
+        if bounds(self.scene.sim.world()) != before {
+            self.view.fit(self.scene.sim.world());
+        }
+        self.pointer.cancel_gestures();
+        self.view.forget_scene();
+        self.instruments.reset();
+        self.messages.dismiss();
+        self.display.request_redraw();
+        self.restart_clock(self.playback.time_scale());
+        Ok(())
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        self.playback.set_paused(is_paused);
+        self.restart_clock(self.playback.time_scale());
+    }
+
+    fn restart_clock(&mut self, time_scale: f64) {
+        self.playback.restart_clock(time_scale);
+        self.instruments.reset_rates();
+    }
+}
+
+/// Ticks and frames.
+impl Session {
+    /// Submits the edits and ticks that are due, until one of them would have to wait for the GPU.
+    fn submit_due_work(&mut self) -> Result<()> {
+        let now = Instant::now();
+        if self.is_running() {
+            self.playback.schedule_ticks(now, self.display.is_throttled());
+        } else {
+            self.playback.cancel_ticks();
+        }
+        loop {
+            // An edit's effect can be drawn only once the GPU has finished it, so keep redrawing until then.
+            let is_editing = self.scene.has_edits() || (self.playback.is_gpu_busy() && !self.is_running());
+            self.display.request_redraw_if(is_editing);
+            let is_ready = self.scene.poll_edits()?;
+            self.playback.set_gpu_busy(!is_ready);
+            if !is_ready {
+                return Ok(());
+            }
+            let before_tick = self.playback.has_pending_ticks();
+            if before_tick && self.playback.is_tool_applied() {
+                self.submit_tick()?;
+                continue;
+            }
+            let attracts = self.keyboard.modifiers.shift_key();
+            let edits = self.pointer.apply_tool(&self.scene, &self.view, attracts, before_tick);
+            self.scene.queue_edits(edits);
+            if before_tick {
+                self.playback.mark_tool_applied();
+                self.pointer.update_grab(&mut self.scene.sim, &mut self.view, true)?;
+            } else if self.scene.has_edits() {
+                self.instruments.invalidate_measurement();
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn submit_tick(&mut self) -> Result<()> {
+        self.playback.mark_tick_submitted();
+        self.display.request_redraw();
+        let sim = &mut self.scene.sim;
+        if let Some(player) = sim.player() {
+            sim.steer(self.keyboard.take_steering(player.moves));
+        }
+        // Pause on failure: a scene that exceeds the work limit would fail on every tick until it is changed.
+        sim.advance_timed(1, self.instruments.timer()).inspect_err(|_| self.playback.set_paused(true))?;
+        self.instruments.count_tick();
+        self.output_files.record_tick(sim)
+    }
+
+    /// Takes the readbacks that have arrived, and requests those that are due.
+    fn poll_readbacks(&mut self) -> Result<()> {
+        let (sim, is_paused) = (&mut self.scene.sim, self.playback.is_paused());
+        self.display.request_redraw_if(self.view.poll_tracked(sim)? && is_paused);
+        if let Some(totals) = self.instruments.poll_measurement(sim)? {
+            self.view.rescale_colors(&totals, sim.sizes().area());
+            self.display.request_redraw_if(is_paused);
+        }
+        if self.panel.wants_plots || self.view.color_mode != ColorMode::Own {
+            self.instruments.refresh_measurement(sim)?;
+        }
+        self.instruments.set_timing(sim.gpu(), self.panel.wants_plots)
+    }
+
+    /// Draws and presents a frame if one is needed, and then applies what the user did in the panel.
+    fn draw(&mut self) -> Result<()> {
+        if !self.display.can_draw(&self.view) {
+            return Ok(());
+        }
+        self.poll_readbacks()?;
+        let is_gui_animating = self.display.next_gui_repaint().is_some_and(|due| due <= Instant::now());
+        if !(self.display.needs_redraw() || (is_gui_animating && !self.is_running())) {
+            return Ok(());
+        }
+        let gpu = self.scene.sim.gpu().clone();
+        let Some(frame) = self.display.begin_frame(&gpu, self.saver.is_idle())? else { return Ok(()) };
+        let drawn = self.display.draw_world(&frame, &self.scene.sim, &self.view, self.instruments.timer());
+        // Colouring by speed or pressure takes extra memory, which may be why drawing failed.
+        drawn.inspect_err(|_| self.view.color_mode = ColorMode::Own)?;
+        let actions = if self.display.has_gui() { self.draw_panel(&gpu, &frame) } else { Vec::new() };
+        self.playback.mark_frame_presented();
+        self.display.present(&gpu, frame)?;
+        if self.is_running() {
+            self.instruments.count_frame();
+        }
+        self.display.wait_for_old_frames(&gpu)?;
+        actions.into_iter().try_for_each(|action| self.apply_action(action))
+    }
+
+    fn draw_panel(&mut self, gpu: &Gpu, frame: &Frame) -> Vec<Action> {
+        let (sim, name, info) = (&self.scene.sim, self.scene.request.name(), gpu.info());
+        let status = Status {
+            scene: &name,
+            world: sim.world(),
+            count: sim.count(),
+            next_id: sim.next_id(),
+            requested_count: self.scene.requested_count(),
+            typical_ball: self.scene.typical_ball(),
+            player: sim.player(),
+            can_be_hurt: sim.obstacles().iter().any(|obstacle| obstacle.damage > 0.0),
+            tick: sim.tick(),
+            paused: self.playback.is_paused(),
+            time_scale: self.playback.time_scale(),
+            tool: self.pointer.tool,
+            brush_radius: self.pointer.brush_radius,
+            is_holding: sim.held().is_some(),
+            view: &self.view,
+            meters: self.instruments.meters(),
+            adapter: &format!("{} ({})", info.name, info.backend),
+            memory_bytes: sim.memory_bytes(),
+            message: self.messages.current(),
+        };
+        let mut actions = Vec::new();
+        self.display.draw_gui(gpu, frame, self.view.camera.size(), |ui| actions.extend(self.panel.show(ui, &status)));
+        actions
+    }
+
+    fn update_title(&mut self) {
+        let title = if self.display.has_gui() {
+            let meters = self.instruments.meters();
+            title::with_status(&self.scene, &self.view, meters, self.pointer.tool, self.playback.is_paused())
+        } else {
+            title::plain(&self.scene)
+        };
+        self.display.set_title(title);
     }
 }

@@ -1,0 +1,20 @@
+//! What the render thread asks the main thread to do with the window.
+
+use std::sync::mpsc::Sender;
+
+use glam::UVec2;
+
+use crate::Result;
+
+#[derive(Debug)]
+pub enum WindowCommand {
+    SetTitle(String),
+    ToggleFullScreen,
+    Resize(UVec2),
+    /// Creates a surface to replace one that was lost, and sends it to `reply`.
+    CreateSurface {
+        instance: wgpu::Instance,
+        reply: Sender<Result<wgpu::Surface<'static>>>,
+    },
+    Close,
+}

@@ -1,0 +1,33 @@
+//! What the panel shows.
+
+use crate::app::messages::Message;
+use crate::app::meters::Meters;
+use crate::app::tools::Tool;
+use crate::app::view::View;
+use crate::scene::{Ball, Player, World};
+
+/// The state of the program, as the panel needs it for one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Status<'a> {
+    pub scene: &'a str,
+    pub world: &'a World,
+    pub count: u32,
+    pub next_id: u32,
+    /// The value of the count slider, or `None` if the count is fixed.
+    pub requested_count: Option<u64>,
+    pub typical_ball: Ball,
+    pub player: Option<&'a Player>,
+    /// Whether any obstacle does damage. The player's health is shown only then.
+    pub can_be_hurt: bool,
+    pub tick: u64,
+    pub paused: bool,
+    pub time_scale: f64,
+    pub tool: Tool,
+    pub brush_radius: f32,
+    pub is_holding: bool,
+    pub view: &'a View,
+    pub meters: &'a Meters,
+    pub adapter: &'a str,
+    pub memory_bytes: u64,
+    pub message: Option<&'a Message>,
+}

@@ -1,0 +1,78 @@
+//! Collects the figures for the panel and the colour scales: rates, GPU times and energies.
+
+use std::time::Instant;
+
+use crate::Result;
+use crate::app::meters::Meters;
+use crate::gpu::{Gpu, Timer};
+use crate::sim::{Measurement, Simulation};
+
+#[derive(Debug)]
+pub struct Instruments {
+    meters: Meters,
+    timer: Timer,
+    /// Whether GPU times are wanted, which is only while the plots are open.
+    is_timing: bool,
+    /// Whether the last measurement of the balls is out of date.
+    is_measurement_stale: bool,
+}
+
+impl Instruments {
+    pub fn new() -> Self {
+        Self { meters: Meters::default(), timer: Timer::off(), is_timing: false, is_measurement_stale: true }
+    }
+
+    pub fn meters(&self) -> &Meters {
+        &self.meters
+    }
+
+    /// The timer to record passes with. It is off unless [`Self::set_timing`] has switched it on.
+    pub fn timer(&mut self) -> &mut Timer {
+        &mut self.timer
+    }
+
+    pub fn set_timing(&mut self, gpu: &Gpu, is_timing: bool) -> Result<()> {
+        if is_timing != self.is_timing {
+            self.timer = if is_timing { Timer::polling(gpu)? } else { Timer::off() };
+            self.is_timing = is_timing;
+        }
+        Ok(())
+    }
+
+    /// Forgets the figures of the previous scene.
+    pub fn reset(&mut self) {
+        (self.meters, self.is_measurement_stale) = (Meters::default(), true);
+    }
+
+    /// Starts counting afresh, so that an interruption does not count as a slow frame.
+    pub fn reset_rates(&mut self) {
+        self.meters.reset_rates();
+    }
+
+    pub fn count_tick(&mut self) {
+        self.meters.count_tick();
+    }
+
+    /// Counts a frame. A new measurement becomes due whenever the rates are updated.
+    pub fn count_frame(&mut self) {
+        self.is_measurement_stale |= self.meters.count_frame(Instant::now(), || self.timer.take_totals());
+    }
+
+    pub fn invalidate_measurement(&mut self) {
+        self.is_measurement_stale = true;
+    }
+
+    /// Starts a measurement on the GPU if one is due and the simulation has settled.
+    pub fn refresh_measurement(&mut self, sim: &mut Simulation) -> Result<()> {
+        if self.is_measurement_stale && sim.is_settled() {
+            self.is_measurement_stale = false;
+            sim.start_measuring()?;
+        }
+        Ok(())
+    }
+
+    /// Returns a measurement that has been read back, if any, and adds its energies to the plot.
+    pub fn poll_measurement(&mut self, sim: &mut Simulation) -> Result<Option<Measurement>> {
+        Ok(sim.measured()?.inspect(|totals| self.meters.add_energies(totals.kinetic, totals.potential)))
+    }
+}

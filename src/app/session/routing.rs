@@ -1,0 +1,44 @@
+//! Decides whether a window event goes to the GUI, to the world, or to both.
+
+use glam::DVec2;
+use winit::event::WindowEvent;
+use winit::keyboard::NamedKey;
+
+use crate::app::input::{Input, Keyboard};
+use crate::app::session::display::Display;
+use crate::app::view::View;
+use crate::scene::Moves;
+
+/// Passes `event` to the keyboard and the GUI as needed, and returns the input that is left for the session.
+///
+/// `pointer` is in physical pixels. `moves` is how the player moves, if the scene has one.
+pub fn route(
+    event: &WindowEvent,
+    keyboard: &mut Keyboard,
+    display: &mut Display,
+    view: &View,
+    pointer: Option<DVec2>,
+    moves: Option<Moves>,
+) -> Option<Input> {
+    let mut is_for_gui = true;
+    let input = match event {
+        WindowEvent::ModifiersChanged(modifiers) => {
+            keyboard.modifiers = modifiers.state();
+            None
+        }
+        // A synthetic press is a key that was already down when the window took the focus.
+        WindowEvent::KeyboardInput { is_synthetic: true, .. } => None,
+        WindowEvent::KeyboardInput { event, .. } => {
+            // Given Tab, egui would move its focus to a button, which would then take Space and Esc.
+            is_for_gui = event.logical_key != NamedKey::Tab && display.gui_wants_keys();
+            let is_for_world = !(is_for_gui && event.state.is_pressed()) || keyboard.shortcut(event).is_some();
+            is_for_world.then(|| keyboard.handle_event(event, moves)).flatten().map(Input::Action)
+        }
+        _ => Input::from_event(event),
+    };
+    if is_for_gui && display.is_visible(view) {
+        display.send_to_gui(event);
+    }
+    let is_over_gui = pointer.is_some_and(|pixel| display.gui_covers(pixel));
+    input.filter(|input| !(is_over_gui && input.starts_at_pointer()))
+}
