@@ -15,6 +15,8 @@ use crate::units::short_count;
 
 /// The top of the count slider. A larger count can be typed.
 const MAX_SLIDER_COUNT: f64 = 1e8;
+/// The physics sliders are shorter than the others, so that the label "contact friction" fits in the panel.
+const PHYSICS_SLIDER_WIDTH: f32 = 84.0;
 const TIME_SCALES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
 
 /// A slider that does not clamp, so a value outside its range is kept and can also be typed.
@@ -118,6 +120,7 @@ pub fn color_mode(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 }
 
 pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
+    ui.spacing_mut().slider_width = PHYSICS_SLIDER_WIDTH;
     let mut world = status.world.clone();
     let Vec2 { x, y } = &mut world.gravity;
     let edited = [
@@ -125,8 +128,8 @@ pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         ui.add(slider(x, -3000.0..=3000.0, "sideways")),
         ui.add(slider(&mut world.drag, 0.0..=5.0, "drag")),
         ui.add(slider(&mut world.bounce_stop, 0.0..=200.0, "bounce-stop")),
-        ui.add(slider(&mut world.contact_friction, 0.0..=1.0, "grip"))
-            .on_hover_text("Friction between balls that press"),
+        ui.add(slider(&mut world.contact_friction, 0.0..=1.0, "contact friction"))
+            .on_hover_text("Friction between balls that press on each other"),
         ui.checkbox(&mut world.collisions, "collisions"),
     ];
     actions.extend(edited.iter().any(egui::Response::changed).then_some(Action::World(world)));

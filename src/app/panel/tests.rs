@@ -101,9 +101,21 @@ fn typed_values_are_taken_whole() {
     click(&mut harness, "Physics");
     assert_eq!(type_into(&mut harness, "balls", "2.5M"), [Action::Count(2_500_000)]);
     assert_eq!(type_into(&mut harness, "drag", "12"), [Action::World(World { drag: 12.0, ..World::default() })]);
+    let world = World { contact_friction: 0.75, ..World::default() };
+    assert_eq!(type_into(&mut harness, "contact friction", "0.75"), [Action::World(world)]);
     let change = Change { retention: Some(0.5), ..Change::default() };
     assert_eq!(type_into(&mut harness, "retention", "0.5"), [Action::ChangeAll(change)]);
     assert_eq!(type_into(&mut harness, "id", "123"), [Action::Select(Some(123))]);
+}
+
+#[test]
+fn the_physics_labels_do_not_widen_the_panel() {
+    let mut harness = harness();
+    // The panel is anchored on the right, so its left edge moves if it grows.
+    let left_edge = |harness: &Harness<Fixture>| harness.get_by_role_and_label(Role::Slider, "balls").rect().left();
+    let before = left_edge(&harness);
+    click(&mut harness, "Physics");
+    assert_eq!(left_edge(&harness), before);
 }
 
 #[test]
