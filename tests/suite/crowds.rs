@@ -68,7 +68,11 @@ fn no_pair_is_dropped_while_a_swarm_crashes_and_settles() {
 
 #[test]
 fn balls_that_start_inside_each_other_come_apart_calmly() {
-    for (count, spread, calm) in [(2, 0, 20.0), (2, 8, 20.0), (7, 0, 40.0), (60, 0, 150.0), (300, 60, 250.0)] {
+    // By docs/contacts.md, two such balls part at four radii a second. The default radius is 3 px.
+    const PARTING_SPEED: f32 = 4.0 * 3.0;
+    for (count, spread) in [(2, 0), (2, 8), (7, 0), (60, 0), (300, 60)] {
+        // The speeds add up along a line of contacts, and a clump is about the square root of its count across.
+        let calm = PARTING_SPEED * (count as f32).sqrt();
         let mut sim = start(&heedless(
             "gravity = [0, 0]",
             &format!("[[swarm]]; count = {count}; region = [900, 500, {spread}, {spread}]"),
@@ -85,7 +89,12 @@ fn a_crowd_on_the_floor_rises_against_its_weight() {
     let mut sim =
         start(&heedless("size = [120, 900]", "[[swarm]]; count = 600; region = [0, 880, 120, 20]; retention = 0.3"));
     let now = after(&mut sim, 600);
-    assert!(mean(&overlaps(&now)) <= 0.05 && rms_speed(&now) < 2.0, "{} {}", mean(&overlaps(&now)), rms_speed(&now));
+    assert!(
+        mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP && rms_speed(&now) < SETTLED_SPEED,
+        "{} {}",
+        mean(&overlaps(&now)),
+        rms_speed(&now)
+    );
 }
 
 #[test]
@@ -137,7 +146,7 @@ fn a_pile_settles_across_several_buffers_of_lists() {
     let scene = colliding_scene("size = [900, 350]", "[[swarm]]; count = 3000; radius = [2, 4]; retention = 0.3");
     let mut sim = Simulation::new(&small_device(), &scene).unwrap();
     let now = after(&mut sim, 300);
-    assert!(mean(&overlaps(&now)) <= 0.05 && rms_speed(&now) < 2.0);
+    assert!(mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP && rms_speed(&now) < SETTLED_SPEED, "{} px/s", rms_speed(&now));
     assert_finds_every_pair(&mut sim);
 }
 

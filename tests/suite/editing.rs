@@ -144,7 +144,11 @@ fn gravity_collisions_and_walls_change_while_it_runs() {
     sim.apply(Edit::World(sim.world().with_live_keys(&World::default()))).unwrap();
     let pile = after(&mut sim, 240);
     assert_eq!((above(&pile), sim.world().size), (before, DVec2::new(200.0, 400.0)));
-    assert!(rms_speed(&pile) < 2.0 && mean(&overlaps(&pile)) <= 0.05);
+    assert!(
+        rms_speed(&pile) < SETTLED_SPEED && mean(&overlaps(&pile)) <= MAX_MEAN_OVERLAP,
+        "{} px/s",
+        rms_speed(&pile)
+    );
 }
 
 #[test]
@@ -222,7 +226,9 @@ proptest! {
         for edit in edits {
             sim.apply(edit).unwrap();
             checksum_after(&mut sim, 3);
-            if let Some(found) = sim.overlap().unwrap() {
+            let found = sim.overlap().unwrap();
+            prop_assert!(found.is_some() || !sim.world().collisions || sim.count() < 2);
+            if let Some(found) = found {
                 let [surely, maybe] = [-1e-3, 1e-3].map(|margin| overlaps_within(&balls(&sim), margin).len() as u64);
                 prop_assert!((surely..=maybe).contains(&found.pairs));
             }

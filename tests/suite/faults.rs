@@ -37,6 +37,18 @@ fn height_of(balls: &[Ball], floor: f64) -> f64 {
     2.0 * mean(&balls.iter().map(|ball| floor - ball.position.y).collect::<Vec<_>>())
 }
 
+/// docs/contacts.md gives 18 substeps a tick for 50 balls deep, growing as the square root, so 8 bear a depth of 10.
+const SHALLOW_PILE_SUBSTEPS: f64 = 8.0;
+/// The share of the plane that discs cover in a random close packing.
+const RANDOM_COVER: f64 = 0.84;
+
+/// Checks a pile's height against the balls' area, spread over `width` at `cover`, to the 3% of docs/contacts.md.
+#[track_caller]
+fn assert_height(pile: &[Ball], floor: f64, width: f64, cover: f64) {
+    let area: f64 = pile.iter().map(|ball| PI * f64::from(ball.radius).powi(2)).sum();
+    assert_near(height_of(pile, floor) / (area / cover / width), 1, 0.03);
+}
+
 #[test]
 fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     let elastic = "retention = 1; friction = 0";
@@ -140,7 +152,10 @@ fn a_pile_is_the_same_at_any_scale_and_under_any_gravity() {
     {
         let (height, overlap) = pile(scale, gravity, ticks);
         assert_near(height / usual_height, 1, 0.03);
-        assert!(overlap <= 0.05 && overlap > 0.9 * usual_overlap, "overlap {overlap} at {scale}, {gravity}");
+        assert!(
+            overlap <= MAX_MEAN_OVERLAP && overlap > 0.9 * usual_overlap,
+            "overlap {overlap} at {scale}, {gravity}"
+        );
     }
 }
 
@@ -149,16 +164,16 @@ fn grains_in_metres_pile_up_beside_an_obstacle() {
     let rest = "[[obstacle]]; box = [0.04, 0.5, 0.4, 0.5]
                 [[swarm]]; count = 120; radius = [0.0018, 0.002]; region = [0, 0.92, 0.04, 0.08]; retention = 0.3";
     let end = after(&mut start(&colliding_scene("size = [1, 1]; gravity = [0, 9.81]", rest)), 180);
-    assert_near(height_of(&end, 1.0), 0.041, 0.002);
-    assert!(mean(&overlaps(&end)) <= 0.05);
+    assert_height(&end, 1.0, 0.04, RANDOM_COVER);
+    assert!(mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP);
 }
 
 #[test]
 fn tiny_balls_under_the_usual_gravity_pile_up() {
     let end = after(&mut start(&colliding_scene("size = [2, 5]", "[[swarm]]; count = 400; radius = 0.05")), 90);
     // Equal discs settle into crystals, which cover a little less than a perfect one's 90.7%.
-    assert_near(height_of(&end, 5.0), 400.0 * PI * 0.05 * 0.05 / 0.885 / 2.0, 0.07);
-    assert!(mean(&overlaps(&end)) <= 0.05, "{}", mean(&overlaps(&end)));
+    assert_height(&end, 5.0, 2.0, 0.885);
+    assert!(mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP, "{}", mean(&overlaps(&end)));
 }
 
 #[test]
@@ -166,15 +181,15 @@ fn small_balls_pile_up_whatever_large_ones_do_behind_a_wall() {
     let rest = "[[obstacle]]; box = [30, 0, 20, 1080]; [[swarm]]; count = 300; radius = 1; region = [0, 0, 30, 1080]
                 [[swarm]]; count = 300; radius = 40; region = [60, 0, 3940, 1080]";
     let end = after(&mut start(&colliding_scene("size = [4000, 1080]", rest)), 300);
-    assert_near(height_of(&end[..300], 1080.0), 37, 2.0);
-    assert!(end.chunks(300).all(|pile| mean(&overlaps(pile)) <= 0.05));
+    assert_height(&end[..300], 1080.0, 30.0, RANDOM_COVER);
+    assert!(end.chunks(300).all(|pile| mean(&overlaps(pile)) <= MAX_MEAN_OVERLAP));
 }
 
 #[test]
 fn a_pile_rests_at_the_bottom_of_the_largest_world() {
     let swarm = "[[swarm]]; count = 400; radius = [2, 4]; region = [0, 15999700, 120, 300]";
     let end = after(&mut start(&colliding_scene("size = [120, 16000000]", swarm)), 400);
-    assert!(rms_speed(&end) < 0.5 && mean(&overlaps(&end)) <= 0.05, "{} px/s", rms_speed(&end));
+    assert!(rms_speed(&end) < 0.5 && mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP, "{} px/s", rms_speed(&end));
 }
 
 #[test]
@@ -193,7 +208,11 @@ fn a_heavy_ball_never_passes_through_a_light_one_against_a_wall() {
         for _ in 0..90 {
             let now = after(&mut sim, 1);
             let apart = now[0].position.y - now[1].position.y;
-            assert!(apart >= 14.0, "{apart} px apart at tick {}, with {mass}, {retention}, {speed}", sim.tick());
+            assert!(
+                apart >= 20.0 - 10.0 * MAX_OVERLAP,
+                "{apart} px apart at tick {}, with {mass}, {retention}, {speed}",
+                sim.tick()
+            );
         }
     }
 }
@@ -208,7 +227,7 @@ fn a_large_ball_that_falls_on_a_bed_swallows_none_of_it() {
         let mut sim = start(&colliding_scene("size = [300, 900]; gravity = [0, 1800]", &rest));
         sim.advance(48).unwrap();
         let deepest: Vec<f64> = (0..16).map(|_| largest(&overlaps(&after(&mut sim, 1)))).collect();
-        assert!(largest(&deepest) <= 0.6, "{deepest:.2?} under a ball of {radius} px and mass {mass}");
+        assert!(largest(&deepest) <= MAX_OVERLAP, "{deepest:.2?} under a ball of {radius} px and mass {mass}");
     }
 }
 
@@ -275,7 +294,7 @@ fn respawned_balls_wait_for_room() {
     let (mut before, mut entered) = (balls(&sim), 0);
     for _ in 0..240 {
         let now = after(&mut sim, 1);
-        assert!(largest(&overlaps(&now)) <= 0.6, "{} at tick {}", largest(&overlaps(&now)), sim.tick());
+        assert!(largest(&overlaps(&now)) <= MAX_OVERLAP, "{} at tick {}", largest(&overlaps(&now)), sim.tick());
         entered += before.iter().zip(&now).filter(|(before, now)| before.position.y - now.position.y > 300.0).count();
         before = now;
     }
@@ -286,20 +305,28 @@ fn respawned_balls_wait_for_room() {
 fn cost_returns_to_normal_after_a_burst() {
     let mut sim = start(&listed("size = [400, 400]", [(200.0, 200.0); 500], 3.0, 0.8));
     let end = after(&mut sim, 600);
-    assert!(substeps_in(&mut sim, 10) <= 9.0 && mean(&overlaps(&end)) <= 0.05 && rms_speed(&end) < 1.0);
+    assert!(
+        substeps_in(&mut sim, 10) <= SHALLOW_PILE_SUBSTEPS
+            && mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP
+            && rms_speed(&end) < SETTLED_SPEED
+    );
 }
 
 #[test]
 fn a_jammed_row_and_sand_among_pebbles_cost_what_their_weight_needs() {
     let row = listed("size = [200, 100]", (0..21).map(|at| (5.0 + 9.5 * f64::from(at), 95.0)), 5.0, 0.8);
-    assert!(substeps_in(&mut start(&row), 300) <= 8.0);
+    assert!(substeps_in(&mut start(&row), 300) <= SHALLOW_PILE_SUBSTEPS);
 
     let swarms = "[[swarm]]; count = 100; radius = 20; region = [0, 0, 600, 700]
                   [[swarm]]; count = 500; radius = 1; region = [0, 700, 600, 380]";
     let mut sim = start(&colliding_scene("size = [600, 1080]", swarms));
     let substeps = substeps_in(&mut sim, 400);
     let end = overlaps(&balls(&sim));
-    assert!(substeps < 100.0 && mean(&end) <= 0.05 && largest(&end) <= 0.6, "{substeps}, {}", largest(&end));
+    assert!(
+        substeps < 100.0 && mean(&end) <= MAX_MEAN_OVERLAP && largest(&end) <= MAX_OVERLAP,
+        "{substeps}, {}",
+        largest(&end)
+    );
 }
 
 #[test]

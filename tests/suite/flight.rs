@@ -178,7 +178,7 @@ fn a_ball_that_rattles_between_two_walls_still_falls_at_g() {
 fn a_ball_leaves_through_an_open_ceiling_and_falls_back() {
     let mut sim = one_ball("ceiling = 'open'", "position = [500, 500]; velocity = [0, -3600]");
     assert_near(after(&mut sim, 120)[0].position.y, -3100, 0.01);
-    assert_near(after(&mut sim, 120)[0].position.y, 500, 0.02);
+    assert_near(after(&mut sim, 120)[0].position.y, 500, 0.01);
 }
 
 #[test]
@@ -286,7 +286,8 @@ proptest! {
         let world = &scene.world;
         let energy_before = sim.measure().unwrap().energy();
         for ball in after(&mut sim, 40) {
-            let extent = DVec2::splat(ball.radius.into()) - world.reach() * 2e-7;
+            // A position is rounded to a unit of 2⁻³⁰ of the reach, and a radius to single precision.
+            let extent = f64::from(ball.radius * (1.0 - f32::EPSILON)) - world.reach() / 2_f64.powi(30);
             let below = if world.floor == Floor::Respawn { 2.0 * f64::from(ball.radius) } else { 0.0 };
             prop_assert!(ball.velocity.is_finite());
             prop_assert!(ball.position.cmpge(extent - DVec2::Y * world.sky()).all(), "{ball:?}");

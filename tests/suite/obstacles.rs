@@ -7,6 +7,11 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
+/// The gap, in px, under which docs/physics.md counts a ball as touching an obstacle.
+const SKIN: f64 = 0.002;
+/// How far a ball may reach into an obstacle, in px: the skin, and one position unit of rounding along each axis.
+const MAX_DEPTH: f64 = SKIN + std::f64::consts::SQRT_2 / 65_536.0;
+
 /// The scene both ways. A second ball, far off in a corner, makes the solver run.
 fn both_ways(world: &str, rest: &str) -> [Simulation; 2] {
     let mut scene = colliding_scene(world, rest);
@@ -42,7 +47,7 @@ fn a_ball_bounces_rolls_and_rests_on_a_box_or_a_segment_as_on_the_floor() {
     for sim in &mut on_obstacles {
         let (rested, later) = (balls(sim)[0], after(sim, 60)[0]);
         assert_eq!((later.velocity, later.position), (Vec2::ZERO, rested.position));
-        assert_near(later.position.y, 495, 0.002);
+        assert_near(later.position.y, 495, SKIN);
     }
 }
 
@@ -84,11 +89,9 @@ fn a_ball_comes_to_rest_exactly_in_any_joint() {
         for mut sim in both_ways("size = [900, 900]; drag = 1", &rest) {
             let (rested, later) = (after(&mut sim, 600)[0], after(&mut sim, 30)[0]);
             assert_eq!((later.velocity, later.position), (Vec2::ZERO, rested.position), "rising {rise}");
-            assert_near(
-                later.position.distance(DVec2::new(400.0, 700.0 - 8.0 * f64::from(rise).hypot(150.0) / 150.0)),
-                0,
-                0.02,
-            );
+            // A distance from both segments is this many times as far above their joint.
+            let secant = f64::from(rise).hypot(150.0) / 150.0;
+            assert_near(later.position.distance(DVec2::new(400.0, 700.0 - 8.0 * secant)), 0, SKIN * secant);
         }
     }
 }
@@ -140,8 +143,13 @@ fn a_pile_settles_in_a_funnel_and_none_leaks_through_its_joint() {
     let mut sim = start(&colliding_scene("size = [300, 560]", rest));
     let pile = after(&mut sim, 400);
     assert!(pile.iter().all(|ball| ball.position.y < 500.0 - 2.0 * (ball.position.x - 150.0).abs()));
-    assert!(rms_speed(&pile) < 1.0 && deepest_inside(&sim) < 0.01, "{} {}", rms_speed(&pile), deepest_inside(&sim));
-    assert!(mean(&overlaps(&pile)) <= 0.05);
+    assert!(
+        rms_speed(&pile) < SETTLED_SPEED && deepest_inside(&sim) < MAX_DEPTH,
+        "{} {}",
+        rms_speed(&pile),
+        deepest_inside(&sim)
+    );
+    assert!(mean(&overlaps(&pile)) <= MAX_MEAN_OVERLAP);
 }
 
 #[test]
@@ -156,9 +164,9 @@ fn a_patrol_bats_a_ball_away_and_carries_one_that_lies_on_it() {
     let lift = "[[ball]]; position = [200, 495]; radius = 5; retention = 0; friction = 1e5
         [[obstacle]]; box = [100, 500, 200, 20]; patrol = { by = [400, -300], speed = 100 }";
     for mut sim in both_ways("size = [900, 900]", lift) {
-        assert_near(after(&mut sim, 240)[0].position.distance(DVec2::new(520.0, 255.0)), 0, 0.3);
+        assert_near(after(&mut sim, 240)[0].position.distance(DVec2::new(520.0, 255.0)), 0, 0.1);
         // Where the lift turns, the ball flies on: for 2/15 s, at 160 px/s across it.
-        assert_near(after(&mut sim, 120)[0].position.distance(DVec2::new(520.0 + 160.0 * 2.0 / 15.0, 255.0)), 0, 0.3);
+        assert_near(after(&mut sim, 120)[0].position.distance(DVec2::new(520.0 + 160.0 * 2.0 / 15.0, 255.0)), 0, 0.1);
     }
 }
 
@@ -190,7 +198,8 @@ fn a_ball_that_starts_inside_comes_out_calmly() {
     for mut sim in
         both_ways("size = [900, 900]", "[[ball]]; position = [300, 520]; [[obstacle]]; box = [100, 500, 400, 100]")
     {
-        assert!((0..12).all(|_| after(&mut sim, 10)[0].velocity.length() < 150.0));
+        let fastest = (0..12).map(|_| after(&mut sim, 10)[0].velocity.length()).fold(0.0, f32::max);
+        assert!(fastest <= 120.0, "{fastest} px/s");
         assert_near(balls(&sim)[0].position.distance(DVec2::new(300.0, 497.0)), 0, 0.01);
     }
 }
@@ -245,7 +254,7 @@ proptest! {
         let obstacles = outlines.into_iter().map(Obstacle::new).collect();
         let mut sim = start(&Scene { obstacles, ..colliding_scene(&world, swarm) });
         for _ in 0..8 {
-            prop_assert!(deepest_inside(&sim) < 0.01, "{} at tick {}", deepest_inside(&sim), sim.tick());
+            prop_assert!(deepest_inside(&sim) < MAX_DEPTH, "{} at tick {}", deepest_inside(&sim), sim.tick());
             checksum_after(&mut sim, 7);
         }
     }

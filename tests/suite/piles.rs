@@ -28,7 +28,7 @@ fn a_frictionless_pile_settles_by_tick_1200() {
         assert_settles(
             &pile(40, 50, "contact_friction = 0", &format!("friction = 0; retention = {retention}")),
             1200,
-            1.0,
+            SETTLED_SPEED,
         );
     }
 }
@@ -36,7 +36,7 @@ fn a_frictionless_pile_settles_by_tick_1200() {
 #[test]
 fn a_pile_with_friction_settles_by_tick_600() {
     for retention in [0.3, 0.9] {
-        assert_settles(&pile(80, 50, "", &format!("retention = {retention}")), 600, 1.0);
+        assert_settles(&pile(80, 50, "", &format!("retention = {retention}")), 600, SETTLED_SPEED);
     }
 }
 
@@ -48,7 +48,11 @@ fn a_deep_pile_settles_by_tick_1200() {
 #[test]
 fn a_pile_holds_the_overlap_that_its_scene_asks_for_under_sideways_gravity() {
     let swarm = "[[swarm]]; count = 600; radius = [2, 4]";
-    assert_settles(&colliding_scene("size = [300, 200]; gravity = [-2500, 700]; overlap = 0.01", swarm), 500, 1.0);
+    assert_settles(
+        &colliding_scene("size = [300, 200]; gravity = [-2500, 700]; overlap = 0.01", swarm),
+        500,
+        SETTLED_SPEED,
+    );
 }
 
 /// Balls of radius 3 in a honeycomb, `spacing` apart, whose first row is at `corner` and whose others are above it.
@@ -64,7 +68,7 @@ fn a_perfect_honeycomb_is_stable() {
     for friction in [0.0, 0.2, 2.0] {
         let mut scene = colliding_scene(&format!("size = [123, 300]; contact_friction = {friction}"), "");
         honeycomb(&mut scene, DVec2::new(3.0, 297.0), 20, 40, 6.0);
-        assert_settles(&scene, 400, 1.0);
+        assert_settles(&scene, 400, SETTLED_SPEED);
     }
 }
 
@@ -77,7 +81,7 @@ fn a_poured_heap_stands() {
     let height = |balls: Vec<Ball>| balls.iter().map(|ball| 1000.0 - ball.position.y).fold(0.0, f64::max);
     let (early, late) = (height(after(&mut sim, 600)), height(after(&mut sim, 3000)));
     // Spread flat, they would lie 23 px deep.
-    assert!(early > 45.0 && late >= 0.9 * early, "{early} px, then {late} px");
+    assert!(early > 45.0 && (late / early - 1.0).abs() <= 0.1, "{early} px, then {late} px");
 }
 
 #[test]
@@ -100,18 +104,27 @@ fn a_ball_a_hundred_times_as_wide_rests_on_a_bed_without_firing_it_off() {
     let fastest = (0..60).map(|_| top_speed(&after(&mut sim, 2))).fold(0.0, f32::max);
     let now = after(&mut sim, 480);
     assert!(fastest < 900.0, "{fastest} px/s");
-    assert!(rms_speed(&now) < 1.0 && now[0].velocity.length() < 1.0, "{} px/s", rms_speed(&now));
-    assert!(now[0].position.y < 396.0 && largest(&overlaps(&now)) < 0.7, "{:?}", now[0]);
+    assert!(rms_speed(&now) < SETTLED_SPEED && now[0].velocity.length() < 1.0, "{} px/s", rms_speed(&now));
+    assert!(
+        now[0].position.y < 396.0 && largest(&overlaps(&now)) <= MAX_OVERLAP,
+        "{:?}, overlap {}",
+        now[0],
+        largest(&overlaps(&now))
+    );
 }
 
 #[test]
 fn a_settled_pile_stays_settled_when_it_is_loaded_as_a_list_of_balls() {
     let scene = pile(60, 30, "contact_friction = 0", "retention = 0.3");
-    let settled = balls(&assert_settles(&scene, 500, 2.0));
+    let settled = balls(&assert_settles(&scene, 500, SETTLED_SPEED));
     let mut sim = start(&Scene { balls: settled, swarms: Vec::new(), ..scene });
     for _ in 0..10 {
         let now = after(&mut sim, 3);
-        assert!(rms_speed(&now) < 5.0 && mean(&overlaps(&now)) <= 0.05, "{} px/s", rms_speed(&now));
+        assert!(
+            rms_speed(&now) < SETTLED_SPEED && mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP,
+            "{} px/s",
+            rms_speed(&now)
+        );
     }
 }
 
@@ -131,7 +144,9 @@ fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
         sim.hold(0, target).unwrap();
         let now = after(&mut sim, 1);
         assert_near(now[0].position.distance(target), 0, 0.01);
-        assert!(now[1..].iter().all(|ball| ball.position.distance(target) > 10.0), "a ball is inside the held one");
+        let is_clear =
+            |ball: &Ball| ball.position.distance(target) >= 12.0 + (1.0 - MAX_OVERLAP) * f64::from(ball.radius);
+        assert!(now[1..].iter().all(is_clear), "a ball is too deep inside the held one");
     }
     let in_the_way = before
         .iter()
@@ -148,7 +163,7 @@ fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
     sim.hold(0, DVec2::new(300.0, 50.0)).unwrap();
     sim.snap_held().unwrap();
     let calm = after(&mut sim, 400);
-    assert!(rms_speed(&calm) < 2.0, "{} px/s", rms_speed(&calm));
+    assert!(rms_speed(&calm) < SETTLED_SPEED, "{} px/s", rms_speed(&calm));
     sim.release(Vec2::new(500.0, 3000.0)).unwrap();
     let scattered = after(&mut sim, 12);
     let moved =

@@ -13,8 +13,6 @@ use fastrand::Rng;
 use crate::support::*;
 
 const COUNT: u32 = 200;
-/// As a share of the smaller radius.
-const DEEPEST: f64 = 0.6;
 
 fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
     low + (high - low) * rng.f64()
@@ -63,7 +61,7 @@ fn run(world: &str, rest: &str, ticks: u32, faults: &mut String) -> Run {
         }
     }
     note(faults, largest(&energies) <= 1.01, format_args!("energy rose to {:.3}", largest(&energies)));
-    note(faults, deepest <= DEEPEST, format_args!("an overlap of {deepest:.2}"));
+    note(faults, deepest <= MAX_OVERLAP, format_args!("an overlap of {deepest:.2}"));
     note(faults, inside <= 0.02, format_args!("a ball {inside:.2} radii into an obstacle"));
     Run { end: balls(&sim), sim, energies, start }
 }
@@ -145,8 +143,10 @@ fn pile(rng: &mut Rng, radius: f64, faults: &mut String) -> String {
     let Run { mut sim, end, .. } = run(&world, &rest, 480, faults);
 
     let overlap = mean(&overlaps(&end));
-    note(faults, overlap <= 0.06, format_args!("mean overlap {overlap:.3}"));
-    note(faults, rms_speed(&end) <= radius, format_args!("still moving at {:.1} radii/s", rms_speed(&end) / radius));
+    note(faults, overlap <= MAX_MEAN_OVERLAP, format_args!("mean overlap {overlap:.3}"));
+    // The documented speed is for piles whose smallest radius is 2 px.
+    let speed = rms_speed(&end) / radius;
+    note(faults, speed <= SETTLED_SPEED / 2.0, format_args!("still moving at {speed:.2} radii/s"));
     let before = sim.substeps();
     sim.advance(1).unwrap();
     let (substeps, enough) =

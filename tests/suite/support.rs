@@ -20,6 +20,13 @@ pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
 pub static PORTABLE: LazyLock<Gpu> =
     LazyLock::new(|| Gpu::open(&Choice { portable: true, ..Choice::default() }).unwrap());
 
+/// The root mean square speed, in px/s, below which docs/contacts.md counts a pile up to 50 balls deep as settled.
+pub const SETTLED_SPEED: f64 = 1.0;
+/// The mean overlap that docs/contacts.md allows in a pile, as a share of the smaller radius.
+pub const MAX_MEAN_OVERLAP: f64 = 0.05;
+/// The deepest overlap that docs/contacts.md allows, as a share of the smaller radius.
+pub const MAX_OVERLAP: f64 = 0.6;
+
 pub fn scene(toml: &str) -> Scene {
     SceneFile::parse("test.toml", toml, &[]).unwrap().scene
 }
