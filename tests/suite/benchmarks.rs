@@ -90,6 +90,7 @@ fn where_nothing_fits_it_is_skipped_with_the_reason_and_an_old_report_stays() {
     assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), "precious");
 }
 
+/// Stops a benchmark once a progress message contains the text. The flag records that one did.
 struct StopsAt(&'static str, bool);
 
 impl Observer for StopsAt {

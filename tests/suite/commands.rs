@@ -16,7 +16,7 @@ fn program() -> String {
     std::env::var("BALLSTORM").unwrap_or(env!("CARGO_BIN_EXE_ballstorm").into())
 }
 
-/// The arguments are split at spaces.
+/// Prepares a run of the program in `folder`. The arguments are split at spaces.
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(program());
     command.current_dir(folder).args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
@@ -54,7 +54,10 @@ fn run_prints_json_and_writes_each_output() {
     assert_eq!(files_in(folder.path()), ["a.csv", "b.PNG"]);
 
     let csv = fs::read_to_string(folder.path().join("a.csv")).unwrap();
-    assert!(csv.starts_with("id,x,y,vx,vy,radius,mass,retention,friction,color,shape\n0,45.0,54.0,0.0,180.0,30.0,100.0,0.95,72.0,#0000ff,circle\n"));
+    assert!(csv.starts_with(
+        "id,x,y,vx,vy,radius,mass,retention,friction,color,shape\n\
+         0,45.0,54.0,0.0,180.0,30.0,100.0,0.95,72.0,#0000ff,circle\n"
+    ));
     let png =
         png::Decoder::new(std::io::Cursor::new(fs::read(folder.path().join("b.PNG")).unwrap())).read_info().unwrap();
     assert_eq!(png.info().size(), (99, 79));
@@ -163,10 +166,11 @@ fn each_listed_adapter_runs_when_chosen_and_a_software_one_says_so() {
 const ENDLESS: &str = "run classic --ticks 1e12 --every 1e9 --json --stats s.csv --out a.csv";
 
 /// Starts a run with `--stats` in `folder`, and returns it with the name of its draft once it is under way.
-fn under_way(mut run: Command, folder: &Path) -> (Child, String) {
+fn start_and_find_draft(mut run: Command, folder: &Path) -> (Child, String) {
     let before = files_in(folder);
     let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // Drafts made to check the paths are gone at once; the one for the stats stays, and comes after the handler.
+    // The program checks its output paths with drafts that it removes at once. A draft that is seen twice is therefore
+    // the one for the stats, which the program creates after it has installed its signal handler.
     let mut seen = None;
     loop {
         assert_eq!(child.try_wait().unwrap(), None);
@@ -188,8 +192,8 @@ fn send(signal: &str, child: &Child) {
 fn each_signal_to_stop_ends_at_a_tick_and_still_writes() {
     for signal in ["INT", "TERM", "HUP"] {
         let folder = tempdir().unwrap();
-        // Where the tests themselves run under nohup, this gives the run its SIGHUP back.
         let mut run = command(folder.path(), ENDLESS);
+        // If the tests run under nohup, the child would inherit an ignored SIGHUP, so restore the default.
         // SAFETY: `signal` may be called between fork and exec.
         #[allow(unsafe_code)]
         unsafe {
@@ -198,7 +202,7 @@ fn each_signal_to_stop_ends_at_a_tick_and_still_writes() {
                 Ok(())
             });
         }
-        let (child, _) = under_way(run, folder.path());
+        let (child, _) = start_and_find_draft(run, folder.path());
         send(signal, &child);
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), files_in(folder.path())), (Some(130), vec!["a.csv".into(), "s.csv".into()]));
@@ -213,7 +217,7 @@ fn a_run_under_nohup_outlives_a_hangup() {
     let folder = tempdir().unwrap();
     let mut run = Command::new("nohup");
     run.current_dir(folder.path()).arg(program()).args(ENDLESS.split(' '));
-    let (mut child, _) = under_way(run, folder.path());
+    let (mut child, _) = start_and_find_draft(run, folder.path());
     send("HUP", &child);
     std::thread::sleep(std::time::Duration::from_secs(2));
     assert_eq!(child.try_wait().unwrap(), None);
@@ -227,7 +231,7 @@ fn the_next_run_clears_the_draft_of_a_killed_run_and_nothing_else() {
     let own = [".ballstorm-config", ".ballstorm-notes.draft", "b.csv"];
     own.iter().for_each(|name| fs::write(folder.path().join(name), "mine").unwrap());
     let next_run = || command(folder.path(), "run classic --ticks 0 --out b.csv").output().unwrap();
-    let (mut child, draft) = under_way(command(folder.path(), ENDLESS), folder.path());
+    let (mut child, draft) = start_and_find_draft(command(folder.path(), ENDLESS), folder.path());
     let beside_a_live_run = next_run();
     child.kill().and_then(|()| child.wait()).unwrap();
     beside_a_live_run.assert().success();
@@ -244,8 +248,8 @@ fn results_whose_places_fail_during_the_run_are_kept_under_other_names() {
     fs::create_dir(at("gone")).unwrap();
     fs::write(at("a-1.csv"), "mine").unwrap();
     let run = command(folder.path(), &format!("{ENDLESS} --trace gone/t.csv --ids 0 --out gone/b.csv"));
-    let (child, _) = under_way(run, folder.path());
-    // No file can replace a folder.
+    let (child, _) = start_and_find_draft(run, folder.path());
+    // A file cannot replace a folder, so a folder in an output's place makes the write fail.
     ["a.csv", "s.csv"].iter().for_each(|name| fs::create_dir(at(name)).unwrap());
     fs::remove_dir_all(at("gone")).unwrap();
     send("TERM", &child);

@@ -12,8 +12,8 @@ use crate::support::*;
 
 const STORED: &str = include_str!("../fixtures/bench-1.json");
 
-/// The stored report, with samples that spread by 1.5% round `ms`.
-fn taking(ms: f64, label: &str) -> Value {
+/// Returns the stored report with the samples of every result set to `ms`, 1% less and 1% more.
+fn report_taking(ms: f64, label: &str) -> Value {
     let mut report: Value = serde_json::from_str(STORED).unwrap();
     report["label"] = label.into();
     for result in report["results"].as_array_mut().unwrap() {
@@ -22,7 +22,7 @@ fn taking(ms: f64, label: &str) -> Value {
     report
 }
 
-/// As 0.json, 1.json and so on.
+/// Writes the reports to a new folder as 0.json, 1.json and so on.
 fn saved(reports: &[Value]) -> TempDir {
     let folder = tempdir().unwrap();
     for (index, report) in reports.iter().enumerate() {
@@ -33,7 +33,12 @@ fn saved(reports: &[Value]) -> TempDir {
 
 #[test]
 fn devices_are_ranked_with_ratios_and_noise_is_no_difference() {
-    let folder = saved(&[taking(10.0, "old"), taking(20.0, "slow"), taking(10.3, "same"), taking(2.5, "fast")]);
+    let folder = saved(&[
+        report_taking(10.0, "old"),
+        report_taking(20.0, "slow"),
+        report_taking(10.3, "same"),
+        report_taking(2.5, "fast"),
+    ]);
     let ranking = |options: &str| {
         command(folder.path(), &format!("compare 0.json 1.json 2.json 3.json --out c.json {options}"))
             .assert()
@@ -60,22 +65,22 @@ fn devices_are_ranked_with_ratios_and_noise_is_no_difference() {
 #[test]
 fn the_gate_fails_what_is_slower_than_both_noise_and_allowance_or_wrong_or_missing() {
     let changed = |key: &str, value: Value| {
-        let mut report = taking(10.0, "new");
+        let mut report = report_taking(10.0, "new");
         report["results"][2][key] = value;
         report
     };
     let cases = [
-        (taking(10.3, "new"), "1%", 0),
-        (taking(11.0, "new"), "15%", 0),
-        (taking(5.0, "new"), "0%", 0),
-        (taking(11.0, "new"), "5%", 1),
+        (report_taking(10.3, "new"), "1%", 0),
+        (report_taking(11.0, "new"), "15%", 0),
+        (report_taking(5.0, "new"), "0%", 0),
+        (report_taking(11.0, "new"), "5%", 1),
         (changed("samples_ms", json!([12.0, 12.1, 12.2])), "5%", 1),
         (changed("samples_ms", json!([8.0, 12.0, 16.0])), "5%", 0),
         (changed("status", "failed".into()), "5%", 1),
         (changed("status", "skipped".into()), "5%", 1),
     ];
     for (new, allowance, exit) in cases {
-        let folder = saved(&[taking(10.0, "old"), new]);
+        let folder = saved(&[report_taking(10.0, "old"), new]);
         command(folder.path(), &format!("compare 0.json 1.json --fail-slower {allowance}")).assert().code(exit);
         command(folder.path(), "compare 0.json 1.json").assert().success();
     }
@@ -84,7 +89,7 @@ fn the_gate_fails_what_is_slower_than_both_noise_and_allowance_or_wrong_or_missi
 #[test]
 fn the_gate_misses_no_core_result_of_a_baseline_without_a_score_or_of_another_size() {
     let of = |workloads: &[&str], label: &str, is_full: bool| {
-        let mut report = taking(10.0, label);
+        let mut report = report_taking(10.0, label);
         (report["adapters"][0]["score"], report["adapters"][0]["quick"]) = (Value::Null, (!is_full).into());
         let results = report["results"].as_array_mut().unwrap();
         results.retain(|result| workloads.iter().any(|name| result["workload"] == *name));
@@ -104,21 +109,22 @@ fn the_gate_misses_no_core_result_of_a_baseline_without_a_score_or_of_another_si
 
 #[test]
 fn other_suites_and_versions_are_pointed_out_and_equal_names_told_apart() {
-    let mut other = taking(10.0, "twin");
+    let mut other = report_taking(10.0, "twin");
     (other["suite"], other["version"]) = (2.into(), "9.9.9".into());
-    let printed = stdout(command(saved(&[taking(10.0, "twin"), other]).path(), "compare 0.json 1.json").assert());
+    let printed =
+        stdout(command(saved(&[report_taking(10.0, "twin"), other]).path(), "compare 0.json 1.json").assert());
     assert_mentions(printed, &["different suites (1, 2)", "9.9.9", "twin, 0.json", "twin, 1.json"]);
 }
 
 #[test]
 fn a_damaged_or_newer_report_is_refused_and_none_is_overwritten() {
-    let folder = saved(&[taking(10.0, "good")]);
+    let folder = saved(&[report_taking(10.0, "good")]);
     let cases = [
         (STORED[..STORED.len() / 2].to_owned(), "damaged"),
         (String::new(), "damaged"),
         ("[1, 2]".into(), "schema"),
         (STORED.replace("\"results\"", "\"other\""), "results"),
-        (taking(-1.0, "x").to_string(), "positive samples"),
+        (report_taking(-1.0, "x").to_string(), "positive samples"),
         (STORED.replace("\"schema\": 1", "\"schema\": 2"), "update ballstorm"),
     ];
     for (text, cause) in cases {
@@ -137,7 +143,7 @@ fn a_damaged_or_newer_report_is_refused_and_none_is_overwritten() {
 #[test]
 fn names_stay_text_in_every_format() {
     const NAME: &str = "=1+1|</script><img src=x> [a](b) *c*\n\u{1b}[2J";
-    let folder = saved(&[taking(10.0, NAME), taking(10.0, "plain")]);
+    let folder = saved(&[report_taking(10.0, NAME), report_taking(10.0, "plain")]);
     let printed = stdout(command(folder.path(), "compare 0.json 1.json --out c.html --out c.md --out c.csv").assert());
     let [html, markdown, csv] =
         ["c.html", "c.md", "c.csv"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());

@@ -10,13 +10,14 @@ use proptest::prelude::*;
 use crate::scale::small_device;
 use crate::support::*;
 
-/// The balls of a swarm, placed with no regard for each other, as a list in a world with contacts.
-fn heedless(world: &str, swarms: &str) -> Scene {
+/// Builds a scene with contacts whose balls may start inside each other, because they were placed with collisions off.
+fn overlapping_scene(world: &str, swarms: &str) -> Scene {
     let free = free_scene(world, &swarms.replace(';', "\n"));
     Scene { balls: balls(&start(&free)), ..colliding_scene(world, "") }
 }
 
-/// Pairs that barely touch may fall either way in single precision.
+/// Compares the overlaps that the GPU finds with a search of every pair. A pair that barely touches may be counted or
+/// not, because the GPU works in single precision.
 #[track_caller]
 fn assert_finds_every_pair(sim: &mut Simulation) {
     const ROUNDING: f64 = 1e-4;
@@ -37,10 +38,20 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
-    fn the_pairs_are_those_of_brute_force(seed: u32, side in 40.0..400.0, largest in 1.0..100.0_f64, corner in 0.0..15_000.0, speed in 0.0..300.0) {
+    fn the_pairs_are_those_of_brute_force(
+        seed: u32,
+        side in 40.0..400.0,
+        largest in 1.0..100.0_f64,
+        corner in 0.0..15_000.0,
+        speed in 0.0..300.0,
+    ) {
         let region = format!("region = [{corner}, {corner}, {side}, {side}]; speed = [0, {speed}]");
-        let swarms = format!("[[swarm]]; count = 1200; radius = [1, 2.2]; {region}; [[swarm]]; count = 25; radius = [1, {largest}]; {region}");
-        let mut sim = start(&heedless(&format!("size = [16000, 16000]; gravity = [0, 0]; seed = {seed}"), &swarms));
+        let swarms = format!(
+            "[[swarm]]; count = 1200; radius = [1, 2.2]; {region}
+             [[swarm]]; count = 25; radius = [1, {largest}]; {region}"
+        );
+        let world = format!("size = [16000, 16000]; gravity = [0, 0]; seed = {seed}");
+        let mut sim = start(&overlapping_scene(&world, &swarms));
         for ticks in [0, 1, 5, 30] {
             sim.advance(ticks).unwrap();
             assert_finds_every_pair(&mut sim);
@@ -51,7 +62,7 @@ proptest! {
 
 #[test]
 fn no_pair_is_dropped_when_each_ball_overlaps_64() {
-    let mut sim = start(&heedless("", "[[swarm]]; count = 2000; radius = 3; region = [500, 500, 62, 62]"));
+    let mut sim = start(&overlapping_scene("", "[[swarm]]; count = 2000; radius = 3; region = [500, 500, 62, 62]"));
     assert!(sim.overlap().unwrap().unwrap().pairs > 2000 * 64 / 2);
     assert_finds_every_pair(&mut sim);
 }
@@ -73,7 +84,7 @@ fn balls_that_start_inside_each_other_come_apart_calmly() {
     for (count, spread) in [(2, 0), (2, 8), (7, 0), (60, 0), (300, 60)] {
         // The speeds add up along a line of contacts, and a clump is about the square root of its count across.
         let calm = PARTING_SPEED * (count as f32).sqrt();
-        let mut sim = start(&heedless(
+        let mut sim = start(&overlapping_scene(
             "gravity = [0, 0]",
             &format!("[[swarm]]; count = {count}; region = [900, 500, {spread}, {spread}]"),
         ));
@@ -86,8 +97,10 @@ fn balls_that_start_inside_each_other_come_apart_calmly() {
 
 #[test]
 fn a_crowd_on_the_floor_rises_against_its_weight() {
-    let mut sim =
-        start(&heedless("size = [120, 900]", "[[swarm]]; count = 600; region = [0, 880, 120, 20]; retention = 0.3"));
+    let mut sim = start(&overlapping_scene(
+        "size = [120, 900]",
+        "[[swarm]]; count = 600; region = [0, 880, 120, 20]; retention = 0.3",
+    ));
     let now = after(&mut sim, 600);
     assert!(
         mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP && rms_speed(&now) < SETTLED_SPEED,
@@ -99,7 +112,7 @@ fn a_crowd_on_the_floor_rises_against_its_weight() {
 
 #[test]
 fn ten_thousand_in_one_spot_stay_whole_and_repeatable() {
-    let scene = heedless("", "[[swarm]]; count = 10000; region = [900, 500, 0, 0]");
+    let scene = overlapping_scene("", "[[swarm]]; count = 10000; region = [900, 500, 0, 0]");
     let [first, second] = [(); 2].map(|()| {
         let mut sim = start(&scene);
         sim.advance(6).unwrap();
@@ -173,7 +186,8 @@ fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
 fn swarms_and_copies_start_clear_of_each_other_and_of_listed_balls() {
     let shared = "[[ball]]; position = [300, 200]; radius = 120; [[ball]]; position = [5, 395]; radius = 0.5
                   [[swarm]]; count = 1500; radius = [2, 4]; [[swarm]]; count = 12; radius = [10, 30]
-                  [[swarm]]; count = 200; region = [100, 100, 450, 290]; [[swarm]]; count = 5; region = [0, 10, 700, 0]; radius = 5";
+                  [[swarm]]; count = 200; region = [100, 100, 450, 290]
+                  [[swarm]]; count = 5; region = [0, 10, 700, 0]; radius = 5";
     let mut copies = SceneRequest { balls: Some(2000), ..SceneRequest::named("classic") }.load().unwrap();
     copies.world.collisions = true;
     for scene in [colliding_scene("size = [700, 400]", shared), copies] {
@@ -213,7 +227,8 @@ fn eight_million_balls_collide_under_portable_limits() {
     const { assert!(BYTES_PER_COLLIDING_BALL <= 256) };
     assert!(most_balls(&PORTABLE, true) >= 8_000_000);
     let dust = "[[swarm]]; count = 7999998; region = [0, 100, 24000, 23900]; radius = [2, 4]; speed = [0, 60]
-                [[swarm]]; count = 1; region = [50, 50, 0, 0]; velocity = [60, 0]; [[swarm]]; count = 1; region = [56.5, 50, 0, 0]";
+                [[swarm]]; count = 1; region = [50, 50, 0, 0]; velocity = [60, 0]
+                [[swarm]]; count = 1; region = [56.5, 50, 0, 0]";
     let mut sim =
         Simulation::new(&PORTABLE, &colliding_scene("size = [24000, 24000]; gravity = [0, 0]", dust)).unwrap();
     sim.advance(1).unwrap();

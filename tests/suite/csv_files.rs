@@ -48,7 +48,9 @@ fn a_file_as_a_spreadsheet_saves_it_reads_as_a_clean_one() {
         clean.replace(',', "\t").replace('.', ","),
         clean.replace(',', " , ").to_uppercase(),
         format!("My balls, January;\n\n,,\n{}", clean.replace('\n', "\n\n,,,\n")),
-        "note,Shape,Y,X,color,radius,vx\n\"a, b\",square,20,\"10,25\",\"rgb(255, 0, 0)\",\"2,5\",\"-1,5\"\n,,\"1000,125\",30".into(),
+        "note,Shape,Y,X,color,radius,vx\n\
+         \"a, b\",square,20,\"10,25\",\"rgb(255, 0, 0)\",\"2,5\",\"-1,5\"\n,,\"1000,125\",30"
+            .into(),
     ];
     let file = tempfile::NamedTempFile::new().unwrap();
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -182,7 +184,8 @@ proptest! {
     #[test]
     fn export_import_and_export_again_gives_the_same_rows(seed: u32, width in 200.0..1e7, ticks in 0..90_u32) {
         let world = format!("seed = {seed}; size = [{width}, 300]; ceiling = 'open'; floor = 'respawn'");
-        let swarm = "[[swarm]]\ncount = 500\nspeed = [0, 2000]\nradius = [0.1, 40]\nretention = [0, 1]\nshape = ['circle', 'triangle']";
+        let swarm = "[[swarm]]\ncount = 500\nspeed = [0, 2000]\nradius = [0.1, 40]\n\
+                     retention = [0, 1]\nshape = ['circle', 'triangle']";
         let scene = free_scene(&world, swarm);
         let first = export(&after(&mut start(&scene), ticks));
         let imported = Scene { balls: parse(&first, &scene.world)?, swarms: Vec::new(), ..scene };

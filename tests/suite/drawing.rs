@@ -10,7 +10,7 @@ use ballstorm::scene::World;
 use crate::support::*;
 
 const BLACK_WORLD: &str = "size = [200, 120]; background = 'black'";
-/// Clear of the walls.
+/// The number of pixels to leave out at each edge of a picture, where the walls are drawn.
 const MARGIN: u32 = 3;
 
 fn linear(srgb: u8) -> f64 {
@@ -24,13 +24,14 @@ fn inner_pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32)> {
 }
 
 /// The area that white balls cover, in pixels.
-fn light(picture: &Picture) -> f64 {
+fn lit_area(picture: &Picture) -> f64 {
     inner_pixels(picture).map(|(x, y)| linear(picture.pixel(x, y)[0])).sum()
 }
 
 #[test]
 fn colours_come_out_as_written_and_later_balls_are_on_top() {
-    let balls = "[[ball]]\nposition = [80, 60]\nradius = 40\ncolor = 'tomato'\n[[ball]]\nposition = [115, 60]\nradius = 30\ncolor = '#1e3a5f'";
+    let balls = "[[ball]]\nposition = [80, 60]\nradius = 40\ncolor = 'tomato'\n\
+                 [[ball]]\nposition = [115, 60]\nradius = 30\ncolor = '#1e3a5f'";
     let picture = draw(&start(&free_scene("size = [200, 120]; background = '#204060'", balls)), 1.0);
     assert_eq!([80, 110, 190].map(|x| picture.pixel(x, 60)), [[255, 99, 71], [0x1e, 0x3a, 0x5f], [0x20, 0x40, 0x60]]);
 }
@@ -74,10 +75,11 @@ fn balls_are_as_bright_as_their_area_on_both_sides_of_the_switch_to_splats() {
     for (shape, area) in [("circle", PI), ("square", 4.0), ("triangle", 2.0)] {
         for radius in [0.2, QUAD_RADIUS - 0.001, QUAD_RADIUS + 0.001, 1.2] {
             let swarm = format!(
-                "[[swarm]]\ncount = 300\nregion = [10, 10, 580, 380]\nradius = {radius}\ncolor = 'white'\nshape = '{shape}'"
+                "[[swarm]]\ncount = 300\nregion = [10, 10, 580, 380]\nradius = {radius}\n\
+                 color = 'white'\nshape = '{shape}'"
             );
             let picture = draw(&start(&free_scene("size = [600, 400]; background = 'black'", &swarm)), 1.0);
-            let ratio = light(&picture) / (300.0 * area * f64::from(radius * radius));
+            let ratio = lit_area(&picture) / (300.0 * area * f64::from(radius * radius));
             assert!((ratio - 1.0).abs() < 0.05, "{shape} of radius {radius}: {ratio}");
         }
     }
@@ -90,7 +92,7 @@ fn a_crowd_of_splats_covers_what_randomly_placed_discs_would() {
             start(&free_scene(BLACK_WORLD, &format!("[[swarm]]\ncount = {count}\nradius = {radius}\ncolor = 'white'")));
         let picture = draw(&sim, 1.0);
         let expected = 1.0 - (-f64::from(count) * PI * radius * radius / (200.0 * 120.0)).exp();
-        assert_near(light(&picture) / inner_pixels(&picture).count() as f64 / expected, 1, 0.03);
+        assert_near(lit_area(&picture) / inner_pixels(&picture).count() as f64 / expected, 1, 0.03);
     }
 }
 

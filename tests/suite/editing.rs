@@ -60,7 +60,7 @@ fn a_pile_at_rest_stays_so_while_balls_come_and_go_elsewhere() {
     let rest = format!("{PILE}; region = [0, 0, 150, 300]; [[obstacle]]; box = [150, 0, 10, 300]");
     let mut sim = start(&colliding_scene("size = [400, 300]", &rest));
     let pile = after(&mut sim, 300);
-    // Enough to outgrow every buffer.
+    // These 500 balls are enough to make every buffer grow.
     let row = |y: u32| (0..25).map(move |x| ball_at(f64::from(175 + 9 * x), f64::from(10 + 9 * y), 3.0));
     sim.apply(Edit::Add((0..20).flat_map(row).collect())).unwrap();
     sim.advance(2).unwrap();
@@ -193,7 +193,7 @@ fn colours_show_speed_and_pressure() {
     };
     assert_eq!(shares(Coloring::Speed(1000.0)), [0; 4]);
     assert_eq!(shares(Coloring::Speed(0.002))[3], 6);
-    // The balls of the column feel one, three and two weights from each other.
+    // From the top down, the forces from other balls add up to one, three and two times a ball's weight.
     assert_eq!(shares(Coloring::Pressure(4.0 * 100.0 * 1800.0 / (20.0 * std::f32::consts::PI))), [3, 9, 6, 0]);
 }
 
@@ -283,7 +283,7 @@ fn a_refused_restart_or_restore_or_addition_loses_nothing() {
 #[test]
 fn is_ready_leaves_a_pour_that_must_wait_to_the_next_tick() {
     let mut sim = start(&colliding_scene("size = [200, 900]", &format!("{PILE}; region = [0, 500, 200, 400]")));
-    // Only the second is of a new size class, for which the solver reads the balls back.
+    // The second ball is of a new size class. The solver must read the balls back for that, so its pour waits.
     for (x, radius, counts) in [(20.0, 3.0, [401, 401]), (120.0, 40.0, [401, 402])] {
         sim.apply(Edit::Pour(vec![ball_at(x, 100.0, radius)])).unwrap();
         while !sim.is_ready().unwrap() {}

@@ -11,6 +11,7 @@ use ballstorm::sim::{Change, Edit, Simulation};
 use crate::commands::{command, stderr};
 use crate::support::*;
 
+/// Builds a scene with contacts that has one ball at rest at each of `places`.
 fn listed(world: &str, places: impl IntoIterator<Item = (f64, f64)>, radius: f32, retention: f32) -> Scene {
     let mut scene = colliding_scene(world, "");
     let ball = |(x, y)| Ball { retention, ..Ball::new(&scene.world, 0, DVec2::new(x, y), radius) };
@@ -18,6 +19,7 @@ fn listed(world: &str, places: impl IntoIterator<Item = (f64, f64)>, radius: f32
     scene
 }
 
+/// Returns the energy after `ticks` divided by the energy at the start.
 fn energy_ratio(scene: &Scene, ticks: u32) -> f64 {
     let mut sim = start(scene);
     let before = sim.measure().unwrap().energy();
@@ -25,14 +27,14 @@ fn energy_ratio(scene: &Scene, ticks: u32) -> f64 {
     sim.measure().unwrap().energy() / before
 }
 
-/// The mean in a tick, over the next `ticks`.
-fn substeps_in(sim: &mut Simulation, ticks: u32) -> f64 {
+/// Runs `ticks` more ticks and returns the mean number of substeps in each.
+fn substeps_per_tick(sim: &mut Simulation, ticks: u32) -> f64 {
     let before = sim.substeps();
     sim.advance(ticks).unwrap();
     (sim.substeps() - before) as f64 / f64::from(ticks)
 }
 
-/// Of the balls' middle above the floor, twice over.
+/// Estimates the height of a pile as twice the mean height of its balls above the floor.
 fn height_of(balls: &[Ball], floor: f64) -> f64 {
     2.0 * mean(&balls.iter().map(|ball| floor - ball.position.y).collect::<Vec<_>>())
 }
@@ -68,7 +70,7 @@ fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     }
 }
 
-/// Such a gas starts with the slow impacts of a pile, and its fall then heats it.
+/// The first impacts of such a gas are as slow as those in a pile, so the solver could mistake it for one and damp it.
 #[test]
 fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
     for (height, gravity, speed) in [(145, 1800, 0), (145, 200, 10), (200, 1800, 0), (450, 900, 3)] {
@@ -78,8 +80,8 @@ fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
     }
 }
 
-/// With gaps between its balls, or a drop below it, an elastic lattice has energy to keep. It must gain none from the
-/// floor either.
+/// An elastic lattice falls if there are gaps between its balls or space below it. It must neither lose the energy of
+/// that fall nor gain any from the floor.
 #[test]
 fn an_elastic_lattice_that_falls_keeps_its_energy() {
     for (rows, spacing, drop) in [(8, 10.3, 0.0), (8, 10.6, 0.0), (25, 11.2, 0.0), (12, 10.0, 150.0)] {
@@ -102,7 +104,7 @@ fn a_ball_that_reaches_a_wall_in_the_last_instant_of_a_tick_stays_inside() {
     assert!(after(&mut sim, 1).iter().all(|ball| ball.velocity.x == -1200.0));
 }
 
-/// At retention 0.99, each impact takes a known share of the energy, so the cooling counts the impacts.
+/// At a retention just below 1, each impact takes a known share of the energy, so the cooling counts the impacts.
 #[test]
 fn impacts_come_at_enskogs_rate() {
     for (cover, speed) in [(0.1, 300.0), (0.3, 120.0), (0.5, 120.0), (0.5, 900.0_f64)] {
@@ -114,7 +116,7 @@ fn impacts_come_at_enskogs_rate() {
         let before = rms_speed(&after(&mut sim, ticks));
         let now = rms_speed(&after(&mut sim, ticks));
 
-        // With Henderson's pair correlation.
+        // This is Enskog's collision rate for discs, with Henderson's pair correlation.
         let correlation = (1.0 - 7.0 * cover / 16.0) / (1.0 - cover).powi(2);
         let rate = 2.0 * count / (side * side) * diameter * correlation * (PI / 2.0).sqrt() * before;
         let cooling = (1.0 - retention * retention) / 4.0 * rate * f64::from(ticks) / 60.0;
@@ -306,7 +308,7 @@ fn cost_returns_to_normal_after_a_burst() {
     let mut sim = start(&listed("size = [400, 400]", [(200.0, 200.0); 500], 3.0, 0.8));
     let end = after(&mut sim, 600);
     assert!(
-        substeps_in(&mut sim, 10) <= SHALLOW_PILE_SUBSTEPS
+        substeps_per_tick(&mut sim, 10) <= SHALLOW_PILE_SUBSTEPS
             && mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP
             && rms_speed(&end) < SETTLED_SPEED
     );
@@ -315,12 +317,12 @@ fn cost_returns_to_normal_after_a_burst() {
 #[test]
 fn a_jammed_row_and_sand_among_pebbles_cost_what_their_weight_needs() {
     let row = listed("size = [200, 100]", (0..21).map(|at| (5.0 + 9.5 * f64::from(at), 95.0)), 5.0, 0.8);
-    assert!(substeps_in(&mut start(&row), 300) <= SHALLOW_PILE_SUBSTEPS);
+    assert!(substeps_per_tick(&mut start(&row), 300) <= SHALLOW_PILE_SUBSTEPS);
 
     let swarms = "[[swarm]]; count = 100; radius = 20; region = [0, 0, 600, 700]
                   [[swarm]]; count = 500; radius = 1; region = [0, 700, 600, 380]";
     let mut sim = start(&colliding_scene("size = [600, 1080]", swarms));
-    let substeps = substeps_in(&mut sim, 400);
+    let substeps = substeps_per_tick(&mut sim, 400);
     let end = overlaps(&balls(&sim));
     assert!(
         substeps < 100.0 && mean(&end) <= MAX_MEAN_OVERLAP && largest(&end) <= MAX_OVERLAP,
@@ -333,7 +335,7 @@ fn a_jammed_row_and_sand_among_pebbles_cost_what_their_weight_needs() {
 fn one_fast_ball_does_not_shorten_the_steps_of_calm_ones() {
     let rest = "[[ball]]; position = [3, 3]; velocity = [10000, 0]; retention = 1
                 [[swarm]]; count = 3000; region = [0, 20, 600, 580]; radius = [2, 4]; speed = 5; retention = 1";
-    assert_eq!(substeps_in(&mut start(&colliding_scene("size = [600, 600]; gravity = [0, 0]", rest)), 20), 1.0);
+    assert_eq!(substeps_per_tick(&mut start(&colliding_scene("size = [600, 600]; gravity = [0, 0]", rest)), 20), 1.0);
 }
 
 #[test]
@@ -352,7 +354,7 @@ fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
         assert!(sim.advance(1).is_err() && sim.tick() == tick && tick < 100);
         assert_eq!((totals.invalid, totals.checksum), (0, sim.measure().unwrap().checksum));
 
-        // The remedy works on the scene as it stands.
+        // The stopped simulation can go on once its substeps are fixed and its balls are stopped.
         sim.apply(Edit::World(World { substeps: Some(64), ..sim.world().clone() })).unwrap();
         sim.apply(Edit::Change(0..200, Change { velocity: Some(Vec2::ZERO), ..Change::default() })).unwrap();
         checksum_after(&mut sim, 3);

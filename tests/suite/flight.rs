@@ -14,7 +14,7 @@ fn one_ball(world: &str, ball: &str) -> Simulation {
     start(&free_scene(world, &format!("[[ball]]\n{}", ball.replace(';', "\n"))))
 }
 
-/// How high above the floor the ball will turn, from its energy.
+/// Returns the height above the floor that the ball's energy can lift it to.
 fn apex(ball: &Ball, world: &World) -> f64 {
     let speed = f64::from(ball.velocity.y);
     world.size.y - f64::from(ball.radius) - ball.position.y + speed * speed / (2.0 * f64::from(world.gravity.y))
@@ -229,8 +229,8 @@ fn totals_match_a_sum_over_the_balls() {
 
 #[test]
 fn a_swarm_fills_its_ranges_evenly() {
-    let swarm = "[[swarm]]\ncount = 40000\nregion = [1000, 2000, 12000, 400]\nradius = [2, 4]\nspeed = 50\nvelocity = [[-180, 180], 7]\n\
-                 color = ['red', 'blue']\nshape = ['square', 'triangle']";
+    let swarm = "[[swarm]]\ncount = 40000\nregion = [1000, 2000, 12000, 400]\nradius = [2, 4]\nspeed = 50\n\
+                 velocity = [[-180, 180], 7]\ncolor = ['red', 'blue']\nshape = ['square', 'triangle']";
     let all = balls(&start(&free_scene("size = [16384, 16384]", swarm)));
     let share = |test: &dyn Fn(&Ball) -> bool| all.iter().filter(|ball| test(ball)).count() as f64 / all.len() as f64;
     let in_region = |ball: &Ball| (ball.position - DVec2::new(7000.0, 2200.0)).abs() + f64::from(ball.radius) - 1e-4;
@@ -248,6 +248,7 @@ fn a_swarm_fills_its_ranges_evenly() {
     );
 }
 
+/// Draws a number between `low` and `high` whose logarithm is uniform.
 fn any_magnitude(low: f32, high: f32) -> impl Strategy<Value = f32> {
     (low.ln()..high.ln()).prop_map(f32::exp)
 }
@@ -271,7 +272,8 @@ prop_compose! {
             ..World::with_gravity(pull * Vec2::from_angle(angle))
         };
         let radius = Span::new(0.001, (girth * size[0].min(size[1]) / 2.0).min(1e6));
-        let swarm = Swarm { speed: Span::new(0.0, speed), radius, retention: Span::new(0.0, 1.0), ..Swarm::new(&world, 300) };
+        let (speed, retention) = (Span::new(0.0, speed), Span::new(0.0, 1.0));
+        let swarm = Swarm { speed, radius, retention, ..Swarm::new(&world, 300) };
         let elastic = Swarm { retention: 1.0.into(), ..swarm.clone() };
         Scene { world, swarms: vec![swarm, elastic], ..Scene::default() }
     }

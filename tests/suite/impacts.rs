@@ -31,7 +31,7 @@ fn pairs_leave_as_the_closed_form_says() {
         let mut expected = Vec::new();
         for (radius, other_radius, mass_ratio) in sizes {
             for (glance, retention) in [(0.0, 1.0), (0.5, 0.3), (-0.8, 0.0), (0.97, 0.8_f64)] {
-                // The first time is within the first tick.
+                // These are the seconds until the pair touches. The shortest is within the first tick.
                 for time in [0.002, 0.041, 0.1] {
                     let pair = expected.len() / 2;
                     let site = DVec2::new((pair % 9) as f64, (pair / 9) as f64) * 1600.0 + 1200.0;
@@ -128,13 +128,14 @@ fn an_inelastic_gas_cools_by_haffs_law() {
     let (count, side, diameter, retention) = (8000.0, 1500.0, 6.0, 0.9_f64);
     let gas = format!("[[swarm]]; count = {count}; retention = {retention}; speed = [0, 250]");
     let mut sim = start(&colliding_scene(&format!("size = [{side}, {side}]; gravity = [0, 0]"), &gas));
-    // A few collisions each make the speeds Maxwellian.
+    // The first 30 ticks give each ball a few collisions, which make the speeds Maxwellian, as the law assumes.
     let before = rms_speed(&after(&mut sim, 30));
     let now = rms_speed(&after(&mut sim, 120));
 
     let density = count / (side * side);
     let cover = density * PI * diameter * diameter / 4.0;
-    // Enskog's collision rate for discs, with Henderson's pair correlation. Each collision takes (1 - e²) T.
+    // This is Enskog's collision rate for discs, with Henderson's pair correlation. On average, a collision takes an
+    // energy of (1 - e²) T, where e is the retention and T the temperature.
     let correlation = (1.0 - 7.0 * cover / 16.0) / (1.0 - cover).powi(2);
     let rate = 2.0 * density * diameter * correlation * (PI / 2.0).sqrt() * before;
     let haff = (1.0 - retention * retention) / 4.0 * rate * 2.0;
@@ -143,8 +144,10 @@ fn an_inelastic_gas_cools_by_haffs_law() {
 
 #[test]
 fn contacts_of_every_kind_conserve_momentum() {
-    let clouds = "[[swarm]]; count = 900; region = [3600, 3850, 300, 300]; radius = [2, 4]; velocity = [500, 0]; retention = 0.3
-                  [[swarm]]; count = 60; region = [3950, 3800, 400, 400]; radius = [3, 22]; velocity = [-100, 40]; retention = 0.6";
+    let clouds = "[[swarm]]; count = 900; region = [3600, 3850, 300, 300]; radius = [2, 4]; velocity = [500, 0]
+                  retention = 0.3
+                  [[swarm]]; count = 60; region = [3950, 3800, 400, 400]; radius = [3, 22]; velocity = [-100, 40]
+                  retention = 0.6";
     let mut sim = start(&colliding_scene("size = [8000, 8000]; gravity = [0, 0]", clouds));
     let before = balls(&sim);
     let now = after(&mut sim, 120);
@@ -175,7 +178,8 @@ fn balls_collide_above_an_open_ceiling_and_after_respawning() {
     assert!(now[0].position.y < -2000.0);
     assert_near(now[0].velocity.x, -50, 0.5);
 
-    let below = "[[ball]]; position = [500, 1070]; velocity = [0, 200]; [[ball]]; position = [400, 3]; velocity = [100, 0]; retention = 1";
+    let below = "[[ball]]; position = [500, 1070]; velocity = [0, 200]
+                 [[ball]]; position = [400, 3]; velocity = [100, 0]; retention = 1";
     let now = after(&mut start(&colliding_scene("floor = 'respawn'; gravity = [0, 0]", below)), 90);
     assert_near(now[0].velocity.x, 90, 0.5);
 }

@@ -61,7 +61,8 @@ fn the_callers_shader_can_move_free_balls() {
     const SHIFT: &str = "
         @group(0) @binding(0) var<storage, read_write> motions: array<vec4i>;
         @group(0) @binding(1) var<uniform> units: i32;
-        @compute @workgroup_size(WORKGROUP) fn shift(@builtin(global_invocation_id) at: vec3u) { motions[at.x].x += units; }";
+        @compute @workgroup_size(WORKGROUP)
+        fn shift(@builtin(global_invocation_id) at: vec3u) { motions[at.x].x += units; }";
     let sim = start(&free_scene("", "[[ball]]\nposition = [50, 60]"));
     let program = Program::compute(&GPU, Source::new("shift", SHIFT), &[Access::Write, Access::Uniform]);
     let units = GPU.uniform(&(7 * sim.units_per_px().x as i32)).unwrap();

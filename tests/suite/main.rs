@@ -1,4 +1,7 @@
 //! The tests, as one program so that wgpu is linked once. A test that finds no adapter fails.
+//!
+//! `scripts/test` runs the fast tier. Tests with large counts or long runs are marked `#[ignore]`, and
+//! `scripts/test-slow` runs those.
 
 mod benchmarks;
 mod commands;

@@ -12,8 +12,9 @@ const SKIN: f64 = 0.002;
 /// How far a ball may reach into an obstacle, in px: the skin, and one position unit of rounding along each axis.
 const MAX_DEPTH: f64 = SKIN + std::f64::consts::SQRT_2 / 65_536.0;
 
-/// The scene both ways. A second ball, far off in a corner, makes the solver run.
-fn both_ways(world: &str, rest: &str) -> [Simulation; 2] {
+/// Starts the scene twice, with collisions off and on. It adds a ball in a far corner, because the contact solver does
+/// not run for a single ball.
+fn with_and_without_contacts(world: &str, rest: &str) -> [Simulation; 2] {
     let mut scene = colliding_scene(world, rest);
     scene.balls.push(Ball::new(&scene.world, 0, scene.world.size, 3.0));
     [false, true].map(|collisions| {
@@ -22,6 +23,7 @@ fn both_ways(world: &str, rest: &str) -> [Simulation; 2] {
     })
 }
 
+/// Returns how far, in px, any ball reaches into a solid obstacle that does not move.
 fn deepest_inside(sim: &Simulation) -> f64 {
     let fixed = || sim.obstacles().iter().filter(|obstacle| obstacle.solid && obstacle.patrol.is_none());
     let depth = |ball: &Ball| {
@@ -36,7 +38,9 @@ fn a_ball_bounces_rolls_and_rests_on_a_box_or_a_segment_as_on_the_floor() {
     let mut on_floor = start(&colliding_scene("size = [1200, 500]", ball));
     let mut on_obstacles: Vec<Simulation> = ["box = [0, 500, 1100, 40]", "segment = [0, 502, 1100, 502]"]
         .into_iter()
-        .flat_map(|obstacle| both_ways("size = [1200, 900]", &format!("{ball}; [[obstacle]]; {obstacle}")))
+        .flat_map(|obstacle| {
+            with_and_without_contacts("size = [1200, 900]", &format!("{ball}; [[obstacle]]; {obstacle}"))
+        })
         .collect();
     for _ in 0..30 {
         let expected = after(&mut on_floor, 10)[0];
@@ -55,7 +59,7 @@ fn a_ball_bounces_rolls_and_rests_on_a_box_or_a_segment_as_on_the_floor() {
 fn a_circle_reflects_a_ball_as_the_closed_form_says_and_one_that_is_not_solid_does_not() {
     let rest = "[[ball]]; position = [100, 270]; velocity = [3000, 0]; radius = 10; retention = 0.5
         [[obstacle]]; circle = [300, 300, 40]; [[obstacle]]; box = [150, 0, 20, 900]; solid = false";
-    for mut sim in both_ways("size = [900, 900]; gravity = [0, 0]", rest) {
+    for mut sim in with_and_without_contacts("size = [900, 900]; gravity = [0, 0]", rest) {
         let normal = DVec2::new(-0.8, -0.6);
         let velocity = DVec2::X * 3000.0 + normal * 1.5 * 2400.0;
         let ball = after(&mut sim, 6)[0];
@@ -69,9 +73,10 @@ fn on_a_slope_a_ball_gains_what_friction_leaves_or_stays() {
     for (friction, acceleration) in [(80.0, 1000.0), (1100.0, 0.0)] {
         // The slope is 3 in 4, and the ball starts on it.
         let rest = format!(
-            "[[ball]]; position = [106, 67]; radius = 8; friction = {friction}; [[obstacle]]; segment = [0, 0, 800, 600]"
+            "[[ball]]; position = [106, 67]; radius = 8; friction = {friction}
+             [[obstacle]]; segment = [0, 0, 800, 600]"
         );
-        for mut sim in both_ways("size = [900, 900]", &rest) {
+        for mut sim in with_and_without_contacts("size = [900, 900]", &rest) {
             let way = after(&mut sim, 30)[0].position - DVec2::new(106.0, 67.0);
             assert_near(way.distance(DVec2::new(0.8, 0.6) * acceleration / 8.0), 0, 0.02);
         }
@@ -86,10 +91,10 @@ fn a_ball_comes_to_rest_exactly_in_any_joint() {
             [[obstacle]]; segment = [400, 700, 550, {top}]",
             top = 700 - rise
         );
-        for mut sim in both_ways("size = [900, 900]; drag = 1", &rest) {
+        for mut sim in with_and_without_contacts("size = [900, 900]; drag = 1", &rest) {
             let (rested, later) = (after(&mut sim, 600)[0], after(&mut sim, 30)[0]);
             assert_eq!((later.velocity, later.position), (Vec2::ZERO, rested.position), "rising {rise}");
-            // A distance from both segments is this many times as far above their joint.
+            // The centre rests 8 px from both segments' axes, which puts it 8 px times this secant above their joint.
             let secant = f64::from(rise).hypot(150.0) / 150.0;
             assert_near(later.position.distance(DVec2::new(400.0, 700.0 - 8.0 * secant)), 0, SKIN * secant);
         }
@@ -100,7 +105,7 @@ fn a_ball_comes_to_rest_exactly_in_any_joint() {
 fn a_ball_rolls_over_the_seams_of_tiles_without_a_bump() {
     let tiles: String = (0..14).map(|tile| format!("[[obstacle]]; box = [{}, 500, 64, 64];", 64 * tile)).collect();
     let rest = format!("{tiles} [[ball]]; position = [20, 497]; velocity = [800, 0]; retention = 1; friction = 0");
-    for mut sim in both_ways("size = [1000, 900]", &rest) {
+    for mut sim in with_and_without_contacts("size = [1000, 900]", &rest) {
         let ball = after(&mut sim, 60)[0];
         assert_near(ball.position.distance(DVec2::new(820.0, 497.0)), 0, 0.01);
         assert_eq!(ball.velocity, Vec2::new(800.0, 0.0));
@@ -139,7 +144,8 @@ fn no_ball_passes_a_thin_segment_at_10000_px_a_second() {
 #[test]
 fn a_pile_settles_in_a_funnel_and_none_leaks_through_its_joint() {
     let rest = "[[swarm]]; count = 600; region = [40, 0, 220, 200]; radius = [2, 4]; retention = 0.3
-        [[obstacle]]; segment = [0, 200, 150, 500]; thickness = 2; [[obstacle]]; segment = [150, 500, 300, 200]; thickness = 2";
+        [[obstacle]]; segment = [0, 200, 150, 500]; thickness = 2
+        [[obstacle]]; segment = [150, 500, 300, 200]; thickness = 2";
     let mut sim = start(&colliding_scene("size = [300, 560]", rest));
     let pile = after(&mut sim, 400);
     assert!(pile.iter().all(|ball| ball.position.y < 500.0 - 2.0 * (ball.position.x - 150.0).abs()));
@@ -156,16 +162,16 @@ fn a_pile_settles_in_a_funnel_and_none_leaks_through_its_joint() {
 fn a_patrol_bats_a_ball_away_and_carries_one_that_lies_on_it() {
     let bat = "[[ball]]; position = [200, 100]; radius = 5; retention = 0.5
         [[obstacle]]; box = [60, 50, 40, 100]; patrol = { by = [120, 0], speed = 240 }";
-    for mut sim in both_ways("size = [900, 900]; gravity = [0, 0]", bat) {
+    for mut sim in with_and_without_contacts("size = [900, 900]; gravity = [0, 0]", bat) {
         let ball = after(&mut sim, 60)[0];
         assert_near(ball.velocity.x, 360, 0.1);
         assert_near(ball.position.x, 200.0 + 360.0 * (1.0 - 95.0 / 240.0), 0.1);
     }
     let lift = "[[ball]]; position = [200, 495]; radius = 5; retention = 0; friction = 1e5
         [[obstacle]]; box = [100, 500, 200, 20]; patrol = { by = [400, -300], speed = 100 }";
-    for mut sim in both_ways("size = [900, 900]", lift) {
+    for mut sim in with_and_without_contacts("size = [900, 900]", lift) {
         assert_near(after(&mut sim, 240)[0].position.distance(DVec2::new(520.0, 255.0)), 0, 0.1);
-        // Where the lift turns, the ball flies on: for 2/15 s, at 160 px/s across it.
+        // When the lift turns back, the ball flies on for 2/15 s, and moves along the lift at 160 px/s meanwhile.
         assert_near(after(&mut sim, 120)[0].position.distance(DVec2::new(520.0 + 160.0 * 2.0 / 15.0, 255.0)), 0, 0.1);
     }
 }
@@ -174,7 +180,7 @@ fn a_patrol_bats_a_ball_away_and_carries_one_that_lies_on_it() {
 fn a_patrol_pushes_a_ball_along_the_floor_against_its_friction() {
     let rest = "[[ball]]; position = [120, 895]; radius = 5; retention = 0.4; friction = 300
         [[obstacle]]; box = [60, 860, 40, 40]; patrol = { by = [600, 0], speed = 160 }";
-    for mut sim in both_ways("size = [900, 900]", rest) {
+    for mut sim in with_and_without_contacts("size = [900, 900]", rest) {
         assert_near(after(&mut sim, 180)[0].position.distance(DVec2::new(585.0, 895.0)), 0, 0.01);
     }
 }
@@ -195,9 +201,10 @@ fn a_patrol_cannot_crush_a_ball_through_a_segment() {
 
 #[test]
 fn a_ball_that_starts_inside_comes_out_calmly() {
-    for mut sim in
-        both_ways("size = [900, 900]", "[[ball]]; position = [300, 520]; [[obstacle]]; box = [100, 500, 400, 100]")
-    {
+    for mut sim in with_and_without_contacts(
+        "size = [900, 900]",
+        "[[ball]]; position = [300, 520]; [[obstacle]]; box = [100, 500, 400, 100]",
+    ) {
         let fastest = (0..12).map(|_| after(&mut sim, 10)[0].velocity.length()).fold(0.0, f32::max);
         assert!(fastest <= 120.0, "{fastest} px/s");
         assert_near(balls(&sim)[0].position.distance(DVec2::new(300.0, 497.0)), 0, 0.01);
@@ -275,7 +282,7 @@ fn a_short_patrol_hits_at_its_own_speed_however_often_it_turns() {
             "[[ball]]; position = [111, 300]; radius = 10; retention = 1
              [[obstacle]]; box = [50, 200, 50, 200]; patrol = {{ by = [2, 0], speed = {speed} }}"
         );
-        for mut sim in both_ways("size = [2000, 600]; gravity = [0, 0]", &rest) {
+        for mut sim in with_and_without_contacts("size = [2000, 600]; gravity = [0, 0]", &rest) {
             assert_near(after(&mut sim, 4)[0].velocity.x / (2.0 * speed), 1, 0.01);
         }
     }

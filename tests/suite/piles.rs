@@ -6,12 +6,13 @@ use ballstorm::sim::Simulation;
 
 use crate::support::*;
 
-/// Balls of radius 2 to 4 that fall from rest into a pile `depth` balls deep and `across` wide.
+/// Builds a scene in which balls of radius 2 to 4 fall from rest into a pile `depth` balls deep and `across` wide.
 fn pile(across: u32, depth: u32, world: &str, swarm: &str) -> Scene {
     let size = format!("size = [{}, {}]; {world}", 6 * across, 13 * depth);
     colliding_scene(&size, &format!("[[swarm]]; count = {}; radius = [2, 4]; {swarm}", across * depth))
 }
 
+/// Runs a scene for `ticks`, then checks that it holds its own `overlap` and that its rms speed is under `below` px/s.
 #[track_caller]
 fn assert_settles(scene: &Scene, ticks: u32, below: f64) -> Simulation {
     let mut sim = start(scene);
@@ -55,7 +56,7 @@ fn a_pile_holds_the_overlap_that_its_scene_asks_for_under_sideways_gravity() {
     );
 }
 
-/// Balls of radius 3 in a honeycomb, `spacing` apart, whose first row is at `corner` and whose others are above it.
+/// Adds a honeycomb of balls of radius 3, `spacing` apart. Its lowest row starts at `corner`.
 fn honeycomb(scene: &mut Scene, corner: DVec2, across: u32, rows: u32, spacing: f64) {
     let place = |id: u32| {
         DVec2::new(f64::from(id % across) + f64::from(id / across % 2) / 2.0, -f64::from(id / across) * 0.75_f64.sqrt())
@@ -169,7 +170,7 @@ fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
     let moved =
         calm.iter().zip(&scattered).filter(|(before, now)| before.position.distance(now.position) > 6.0).count();
     assert!(moved > 50, "{moved} balls moved");
-    // Ids and picks follow the balls through all the sorting.
+    // The solver sorts the balls in its buffers, but an id or a pick must still find the same ball.
     for id in [0, 1, 700, 1500] {
         assert_eq!(scattered[id].radius, before[id].radius);
         assert_eq!(pick(&mut sim, scattered[id].position, 0.0), Some(id as u32));

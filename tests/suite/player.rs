@@ -59,7 +59,7 @@ fn it_rides_a_platform_however_many_substeps_the_balls_take() {
     for balls in ["", "[[swarm]]; count = 20; region = [900, 500, 100, 100]"] {
         let mut sim = playing("", "position = [100, 280]", &format!("{platform}; {balls}"));
         let landed = steered(&mut sim, STILL, 30).position;
-        // It has turned and come back to where it was a second after the start.
+        // In this half second, the platform carries the player 100 px to the right and 75 px down.
         assert_at(steered(&mut sim, STILL, 30), landed.x + 100.0, 430.0);
     }
 }
@@ -77,7 +77,8 @@ fn a_free_one_ignores_gravity_slides_along_a_solid_and_pushes_a_ball() {
 
 #[test]
 fn it_loses_health_once_for_each_touch_and_starts_again_at_zero() {
-    let rest = "[[obstacle]]; box = [200, 500, 100, 100]; damage = 2; solid = false; [[obstacle]]; box = [500, 500, 50, 100]; damage = 1";
+    let rest = "[[obstacle]]; box = [200, 500, 100, 100]; damage = 2; solid = false
+                [[obstacle]]; box = [500, 500, 50, 100]; damage = 1";
     let mut sim = playing("", "position = [100, 580]; health = 4", rest);
     assert_eq!(steered(&mut sim, RIGHT, 60).health, 2.0);
     assert_eq!(steered(&mut sim, RIGHT, 90).health, 1.0);

@@ -90,8 +90,8 @@ fn valid_scenes() -> impl Strategy<Value = String> {
         let (width, height, across, down, drag, [open, respawns, collides]) = world;
         let (ceiling, floor) = (if open { "open" } else { "wall" }, if respawns { "respawn" } else { "wall" });
         format!(
-            "world = {{ size = [{width}, {height}], gravity = [{across}, {down}], drag = {drag}, ceiling = '{ceiling}', \
-             floor = '{floor}', collisions = {collides} }}
+            "world = {{ size = [{width}, {height}], gravity = [{across}, {down}], drag = {drag}, \
+             ceiling = '{ceiling}', floor = '{floor}', collisions = {collides} }}
             ball = [{{ position = [{y}, {x}], radius = {} }}]
             swarm = [{{ count = {}, radius = [{radius}, {}], speed = {}, retention = {retention} }}]
             obstacle = [{{ circle = [{x}, {y}, 6], patrol = {{ by = [{by}, 9], speed = {pace} }} }}]

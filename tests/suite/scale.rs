@@ -10,10 +10,10 @@ use ballstorm::sim::{BYTES_PER_FREE_BALL, Simulation, most_balls};
 
 use crate::support::*;
 
-/// The balls in a chunk of [`small_device`].
+/// The number of balls that fit in one buffer of [`small_device`].
 const SMALL_CHUNK: u64 = 8192;
 
-/// A device of the caller's own, whose bindings are so small that a few thousand balls span several.
+/// Opens a device whose storage bindings are so small that a few thousand balls need several buffers.
 pub fn small_device() -> Gpu {
     let instance = gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle());
     let (_, adapter) = gpu::list_adapters(&instance, None).unwrap().remove(0);
@@ -25,7 +25,8 @@ pub fn small_device() -> Gpu {
     Gpu::from_device(device, queue)
 }
 
-/// `count` balls of mass 1 fall from rest: grey dust on the left, and last of all a red ball on the right.
+/// Drops `count` balls of mass 1, and checks by their momentum that all of them fall. The last one is large and red,
+/// and it must be possible to read, pick, draw and hold it.
 fn check_every_ball(gpu: &Gpu, count: u64) {
     let swarms = format!(
         "[[swarm]]\ncount = {}\nregion = [0, 0, 900, 900]\nradius = 0.01\nmass = 1\ncolor = 'gray'\n\

@@ -74,7 +74,8 @@ fn a_bad_scene_is_refused_with_its_line_and_a_remedy() {
 
 #[test]
 fn settings_reach_the_world_every_swarm_or_one_ball() {
-    let toml = "[[ball]]\nposition = [9, 9]\n[[ball]]\nposition = [9, 9]\n[[swarm]]\ncount = 1\n[[swarm]]\ncount = 2.0\nretention = 1";
+    let toml = "[[ball]]\nposition = [9, 9]\n[[ball]]\nposition = [9, 9]\n\
+                [[swarm]]\ncount = 1\n[[swarm]]\ncount = 2.0\nretention = 1";
     let set = with_settings(
         toml,
         &["ceiling=open", "world.background=#102030", "swarm.retention=0.5", "ball.1.mass=2", "swarm.0.count=5k"],
@@ -179,7 +180,10 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn every_built_in_scene_is_valid_at_any_count(count in prop_oneof![0..20_u64, 0..1_000_000_000_u64], index in 0..BUILT_IN.len()) {
+    fn every_built_in_scene_is_valid_at_any_count(
+        count in prop_oneof![0..20_u64, 0..1_000_000_000_u64],
+        index in 0..BUILT_IN.len(),
+    ) {
         let built_in = SceneRequest::named(BUILT_IN[index].name);
         let original = built_in.load().unwrap();
         let listed = if original.swarms.is_empty() { 0 } else { original.balls.len() as u64 };

@@ -14,7 +14,7 @@ use tempfile::tempdir;
 use crate::commands::{command, files_in, json, stderr};
 use crate::support::*;
 
-/// `run platformer --balls 20 --grow none --ticks 90`, in format 1.
+/// A snapshot in format 1 of `run platformer --balls 20 --grow none --ticks 90`.
 const STORED: &[u8] = include_bytes!("../fixtures/platformer-1.snap");
 const STORED_BALLS: &str = include_str!("../fixtures/platformer-1.csv");
 /// 300 balls that have come to rest on a shelf, held by friction, in formats 1 and 2.

@@ -18,7 +18,7 @@ use crate::benchmarks::read_json;
 use crate::commands::{command, stdout};
 use crate::support::*;
 
-/// Does its harm at the start of one round, and stops the soak at the start of another.
+/// Calls `harm` at the start of round `harms_in`, and stops the soak at the start of round `stops_in`.
 struct Saboteur {
     harm: fn(&Simulation),
     harms_in: u64,
@@ -42,7 +42,8 @@ impl Observer for Saboteur {
     }
 }
 
-/// Returns the exit, the final report, and the one from before the last round.
+/// Runs a soak that `harm` damages in round `harms_in`. Returns the exit code, the final report, and the report that
+/// was on disk before the last round.
 fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Exit, Value, Option<Value>) {
     let folder = tempdir().unwrap();
     let file = folder.path().join("soak.json");
@@ -138,7 +139,7 @@ fn a_sound_soak_passes_with_and_without_contacts() {
 #[test]
 fn the_search_names_its_limit_and_records_its_conditions() {
     let folder = tempdir().unwrap();
-    // Nine squares have room for a ball each, and any device draws those in a second.
+    // This world has room for three rows of three balls, and any device draws nine balls within a second.
     let scene = "world = { size = [60, 60], gravity = [0, 0] }\nswarm = [{ count = 1, radius = 10 }]";
     fs::write(folder.path().join("box.toml"), scene).unwrap();
     command(folder.path(), "stress box.toml --grow none --fps 1 --size 32x32 --out s.json").assert().success();

@@ -10,13 +10,14 @@ use ballstorm::scene::{Ball, Scene, SceneFile};
 use ballstorm::sim::{Picked, Probe, Simulation};
 use proptest::test_runner::{Config, RngSeed};
 
-/// The variables are those of docs/architecture.md.
+/// The device that most tests share. docs/architecture.md describes the environment variables that choose it.
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
     let variable = |name| std::env::var(name).ok();
     let named = |name: String| ballstorm::wgpu::Backend::ALL.into_iter().find(|it| it.to_str() == name).unwrap();
     let (adapter, backend) = (variable("TEST_ADAPTER"), variable("TEST_BACKEND").map(named));
     Gpu::open(&Choice { adapter, backend, portable: variable("TEST_PORTABLE").is_some() }).unwrap()
 });
+/// A device with WebGPU's default limits.
 pub static PORTABLE: LazyLock<Gpu> =
     LazyLock::new(|| Gpu::open(&Choice { portable: true, ..Choice::default() }).unwrap());
 
@@ -31,7 +32,7 @@ pub fn scene(toml: &str) -> Scene {
     SceneFile::parse("test.toml", toml, &[]).unwrap().scene
 }
 
-/// A scene without contacts, from the keys of its world and the rest of its file.
+/// Builds a scene without contacts. `world` holds the keys of `[world]`, separated by `;`, and `rest` is plain TOML.
 pub fn free_scene(world: &str, rest: &str) -> Scene {
     scene(&format!("[world]\ncollisions = false\n{}\n{}", world.replace(';', "\n"), rest))
 }
@@ -44,6 +45,7 @@ pub fn balls(sim: &Simulation) -> Vec<Ball> {
     sim.read(0..sim.next_id()).unwrap()
 }
 
+/// Runs `ticks` more ticks, checks that every ball is still valid, and returns the checksum.
 pub fn checksum_after(sim: &mut Simulation, ticks: u32) -> u64 {
     sim.advance(ticks).unwrap();
     let end = sim.measure().unwrap();
@@ -51,6 +53,7 @@ pub fn checksum_after(sim: &mut Simulation, ticks: u32) -> u64 {
     end.checksum
 }
 
+/// Runs `ticks` more ticks and returns all the balls.
 pub fn after(sim: &mut Simulation, ticks: u32) -> Vec<Ball> {
     sim.advance(ticks).unwrap();
     balls(sim)
@@ -78,12 +81,13 @@ pub fn draw_with(sim: &Simulation, camera: &Camera, style: Style) -> Picture {
     canvas.read().unwrap()
 }
 
-/// The whole world, at `zoom` pixels for each px.
+/// Draws the whole world, with `zoom` pixels of the picture for each px of the world.
 pub fn draw(sim: &Simulation, zoom: f64) -> Picture {
     let size: UVec2 = (sim.world().size * zoom).round().as_uvec2();
     draw_with(sim, &Camera::fit(sim.world(), size), Style::default())
 }
 
+/// Configures a property to run the same `cases` every time. `PROPTEST_CASES` overrides their number.
 pub fn seeded(cases: u32) -> Config {
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases };
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 20, ..Config::default() }
@@ -101,13 +105,14 @@ pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
     assert!(parts.iter().all(|part| text.contains(part)), "{text:?} does not mention all of {parts:?}");
 }
 
-/// The cells of one column of a CSV file that we wrote.
+/// Returns the numbers in one column of a CSV file that ballstorm wrote.
 pub fn column(csv: &str, name: &str) -> Vec<f64> {
     let index = csv.lines().next().unwrap().split(',').position(|heading| heading == name).unwrap();
     csv.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().parse().unwrap()).collect()
 }
 
-/// A scene with contacts, from the keys of its world and the rest of its file.
+/// Builds a scene with contacts. `world` holds the keys of `[world]`, and `rest` is the rest of the TOML file. In both,
+/// `;` stands for a line break.
 pub fn colliding_scene(world: &str, rest: &str) -> Scene {
     scene(&format!("[world]\n{}\n{}", world.replace(';', "\n"), rest.replace(';', "\n")))
 }
@@ -120,7 +125,8 @@ pub fn top_speed(balls: &[Ball]) -> f32 {
     balls.iter().map(|ball| ball.velocity.length()).fold(0.0, f32::max)
 }
 
-/// The depth in px and the share of the smaller radius of each pair that is within `margin` px of touching.
+/// Returns the overlap of each pair that is within `margin` px of touching, both in px and as a share of the smaller
+/// radius. A gap is a negative overlap.
 pub fn overlaps_within(balls: &[Ball], margin: f64) -> Vec<(f64, f64)> {
     let pairs = balls.iter().enumerate().flat_map(|(index, a)| balls[..index].iter().map(move |b| (a, b)));
     let depths = pairs.map(|(a, b)| {
@@ -129,7 +135,7 @@ pub fn overlaps_within(balls: &[Ball], margin: f64) -> Vec<(f64, f64)> {
     depths.filter(|(depth, _)| *depth > -margin).map(|(depth, smaller)| (depth, depth / f64::from(smaller))).collect()
 }
 
-/// By brute force, as shares of the smaller radius.
+/// Tries every pair of balls, and returns each overlap as a share of the smaller radius.
 pub fn overlaps(balls: &[Ball]) -> Vec<f64> {
     overlaps_within(balls, 0.0).into_iter().map(|(_, share)| share).collect()
 }

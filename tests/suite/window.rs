@@ -18,6 +18,7 @@ const SCENE: &str = "
     ball = [{ position = [200, 300], radius = 40, retention = 1 }, { position = [600, 100], radius = 0.2 }]
 ";
 
+/// A child process that is killed when this is dropped.
 struct Killed(Child);
 
 impl Drop for Killed {
@@ -36,7 +37,7 @@ struct Desktop {
 }
 
 impl Desktop {
-    /// The window is at the screen's origin, so the screen's pixels are its own.
+    /// The window is at the screen's origin, so screen coordinates are also window coordinates.
     fn open(options: &str, display_scale: &str) -> Self {
         let desktop = Self::with_panel(SCENE, options, display_scale);
         desktop.xdotool("key Tab sleep 0.3");
@@ -122,7 +123,7 @@ impl Desktop {
         self.load("end.snap")
     }
 
-    /// Returns the final position and velocity of a ball.
+    /// Closes the window and returns the final position and velocity of a ball.
     fn quit(mut self, id: usize) -> (DVec2, DVec2) {
         self.close();
         let csv = fs::read_to_string(self.folder.path().join("end.csv")).unwrap();
@@ -279,7 +280,8 @@ fn cmd_q_ctrl_q_and_destroying_the_window_all_write_the_outputs() {
     }
 }
 
-/// Drawing takes nearly all the time here, so the window goes in the middle of a frame, with the pointer on the panel.
+/// Drawing this scene takes nearly all of each frame, so the window is most likely destroyed in the middle of one. The
+/// pointer is on the panel at that moment.
 #[test]
 fn a_window_that_is_destroyed_while_it_is_drawn_loses_nothing() {
     let scene = "world.collisions = false\nswarm = [{ count = 3000, radius = 60 }]";
@@ -320,7 +322,7 @@ fn resizing_while_snapshots_are_written_loses_nothing() {
 #[test]
 fn a_minimised_window_stands_still() {
     let mut desktop = Desktop::open("--size 200x150 --paused", "1");
-    // There is no window manager to say so.
+    // Xvfb has no window manager, so the test itself sets the property that marks a window as minimised.
     let mut xprop = Command::new("xprop");
     xprop.args(["-display", &desktop.display, "-id", &desktop.window, "-f", "_NET_WM_STATE", "32a"]);
     let hidden = xprop.args(["-set", "_NET_WM_STATE", "_NET_WM_STATE_HIDDEN"]).status();
