@@ -19,6 +19,7 @@ pub fn read_json(path: impl AsRef<Path>) -> Value {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_quick_run_checks_every_workload_and_scores_the_core() {
     let folder = tempdir().unwrap();
     let printed = stdout(command(folder.path(), "bench --quick --label desk --out r.json --out r.html").assert());

@@ -38,6 +38,7 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
+    #[ignore = "slow; scripts/test-slow runs it"]
     fn the_pairs_are_those_of_brute_force(
         seed: u32,
         side in 40.0..400.0,
@@ -96,6 +97,7 @@ fn balls_that_start_inside_each_other_come_apart_calmly() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_crowd_on_the_floor_rises_against_its_weight() {
     let mut sim = start(&overlapping_scene(
         "size = [120, 900]",
@@ -111,6 +113,7 @@ fn a_crowd_on_the_floor_rises_against_its_weight() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn ten_thousand_in_one_spot_stay_whole_and_repeatable() {
     let scene = overlapping_scene("", "[[swarm]]; count = 10000; region = [900, 500, 0, 0]");
     let [first, second] = [(); 2].map(|()| {
@@ -164,6 +167,7 @@ fn a_pile_settles_across_several_buffers_of_lists() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
     for (world, swarm) in
         [("gravity = [0, 0]", "speed = 1e6"), ("gravity = [0, 1e7]", ""), ("substeps = 1", "speed = 900")]
@@ -223,6 +227,7 @@ fn balls_that_cannot_fit_are_refused_with_the_count_that_would() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn eight_million_balls_collide_under_portable_limits() {
     const { assert!(BYTES_PER_COLLIDING_BALL <= 256) };
     assert!(most_balls(&PORTABLE, true) >= 8_000_000);
@@ -237,6 +242,7 @@ fn eight_million_balls_collide_under_portable_limits() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_long_thin_world_holds_as_many_upright_as_on_its_side() {
     for size in ["[6, 120000]", "[120000, 6]"] {
         let mut sim = start(&colliding_scene(&format!("size = {size}"), "[[swarm]]; count = 20000"));

@@ -56,6 +56,7 @@ fn erasing_takes_what_the_stroke_touches_and_the_rest_keep_their_ids() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_at_rest_stays_so_while_balls_come_and_go_elsewhere() {
     let rest = format!("{PILE}; region = [0, 0, 150, 300]; [[obstacle]]; box = [150, 0, 10, 300]");
     let mut sim = start(&colliding_scene("size = [400, 300]", &rest));
@@ -219,6 +220,7 @@ proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
+    #[ignore = "slow; scripts/test-slow runs it"]
     fn after_any_edits_every_ball_is_valid_every_contact_is_found_and_a_checkpoint_repeats(
         edits in prop::collection::vec(edits(), 1..10),
     ) {

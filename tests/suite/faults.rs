@@ -52,6 +52,7 @@ fn assert_height(pile: &[Ball], floor: f64, width: f64, cover: f64) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     let elastic = "retention = 1; friction = 0";
     let cases = [
@@ -83,6 +84,7 @@ fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
 /// An elastic lattice falls if there are gaps between its balls or space below it. It must neither lose the energy of
 /// that fall nor gain any from the floor.
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn an_elastic_lattice_that_falls_keeps_its_energy() {
     for (rows, spacing, drop) in [(8, 10.3, 0.0), (8, 10.6, 0.0), (25, 11.2, 0.0), (12, 10.0, 150.0)] {
         let places = (0..rows).flat_map(|row| (0..8 - row % 2).map(move |column| [column, row].map(f64::from))).map(
@@ -140,6 +142,7 @@ fn a_resting_column_or_square_lattice_stays_down() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_is_the_same_at_any_scale_and_under_any_gravity() {
     let pile = |scale: f64, gravity: f64, ticks| {
         let world = format!("size = [{}, {}]; gravity = [0, {}]", 120.0 * scale, 300.0 * scale, gravity * scale);
@@ -179,6 +182,7 @@ fn tiny_balls_under_the_usual_gravity_pile_up() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn small_balls_pile_up_whatever_large_ones_do_behind_a_wall() {
     let rest = "[[obstacle]]; box = [30, 0, 20, 1080]; [[swarm]]; count = 300; radius = 1; region = [0, 0, 30, 1080]
                 [[swarm]]; count = 300; radius = 40; region = [60, 0, 3940, 1080]";
@@ -220,6 +224,7 @@ fn a_heavy_ball_never_passes_through_a_light_one_against_a_wall() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_large_ball_that_falls_on_a_bed_swallows_none_of_it() {
     for (radius, mass) in [(60, 3600), (60, 62_500), (5, 62_500)] {
         let rest = format!(
@@ -290,6 +295,7 @@ fn a_blow_crosses_twenty_touching_balls_at_once() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn respawned_balls_wait_for_room() {
     let mut sim =
         start(&colliding_scene("size = [60, 400]; floor = 'respawn'", "[[swarm]]; count = 200; radius = [2, 4]"));
@@ -304,6 +310,7 @@ fn respawned_balls_wait_for_room() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn cost_returns_to_normal_after_a_burst() {
     let mut sim = start(&listed("size = [400, 400]", [(200.0, 200.0); 500], 3.0, 0.8));
     let end = after(&mut sim, 600);
@@ -315,6 +322,7 @@ fn cost_returns_to_normal_after_a_burst() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_jammed_row_and_sand_among_pebbles_cost_what_their_weight_needs() {
     let row = listed("size = [200, 100]", (0..21).map(|at| (5.0 + 9.5 * f64::from(at), 95.0)), 5.0, 0.8);
     assert!(substeps_per_tick(&mut start(&row), 300) <= SHALLOW_PILE_SUBSTEPS);
@@ -339,6 +347,7 @@ fn one_fast_ball_does_not_shorten_the_steps_of_calm_ones() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
     let cases = [
         ("gravity = [0, 0]", "speed = 1e8", "speed"),

@@ -96,6 +96,7 @@ fn in_the_cradle_as_many_balls_leave_as_arrived() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn an_elastic_gas_keeps_its_energy_with_and_without_friction() {
     // 3,000 balls cover 30% of the world.
     let gas = "[[swarm]]; count = 3000; radius = [2, 4]; retention = 1; speed = [60, 170]";

@@ -24,6 +24,7 @@ fn assert_settles(scene: &Scene, ticks: u32, below: f64) -> Simulation {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_frictionless_pile_settles_by_tick_1200() {
     for retention in [0.3, 0.9] {
         assert_settles(
@@ -35,6 +36,7 @@ fn a_frictionless_pile_settles_by_tick_1200() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_with_friction_settles_by_tick_600() {
     for retention in [0.3, 0.9] {
         assert_settles(&pile(80, 50, "", &format!("retention = {retention}")), 600, SETTLED_SPEED);
@@ -42,6 +44,7 @@ fn a_pile_with_friction_settles_by_tick_600() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_deep_pile_settles_by_tick_1200() {
     assert_settles(&pile(40, 200, "", "retention = 0.3"), 1200, 5.0);
 }
@@ -65,6 +68,7 @@ fn honeycomb(scene: &mut Scene, corner: DVec2, across: u32, rows: u32, spacing: 
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_perfect_honeycomb_is_stable() {
     for friction in [0.0, 0.2, 2.0] {
         let mut scene = colliding_scene(&format!("size = [123, 300]; contact_friction = {friction}"), "");
@@ -74,6 +78,7 @@ fn a_perfect_honeycomb_is_stable() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_poured_heap_stands() {
     let mut sim = start(&colliding_scene(
         "size = [1600, 1000]",
@@ -98,6 +103,7 @@ fn a_touching_clump_falls_at_g() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_ball_a_hundred_times_as_wide_rests_on_a_bed_without_firing_it_off() {
     let bed = "[[ball]]; position = [250, 335]; radius = 200; retention = 0.3
                [[swarm]]; count = 1800; region = [0, 536, 500, 64]; radius = 2; retention = 0.3";
@@ -127,6 +133,7 @@ fn a_settled_pile_stays_settled_when_it_is_loaded_as_a_list_of_balls() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_held_ball_ploughs_through_a_pile_and_a_thrown_one_scatters_it() {
     let mut scene =
         colliding_scene("size = [600, 400]", "[[swarm]]; count = 1500; region = [0, 200, 600, 200]; radius = [2, 4]");
@@ -186,6 +193,7 @@ fn a_ball_forced_into_the_floor_by_hand_fires_nothing_off() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_few_large_balls_in_a_well_come_to_rest_too() {
     for (count, radius, retention) in [(2, 40, 0.5), (3, 10, 0.0), (4, 25, 0.8), (6, 60, 0.3)] {
         let (width, height) = (2 * radius + 1, (3 * count + 2) * radius);

@@ -203,6 +203,7 @@ fn check(kind: fn(&mut Rng, f64, &mut String) -> String) {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn any_elastic_gas_keeps_its_energy() {
     check(gas);
 }
@@ -213,6 +214,7 @@ fn any_pile_comes_to_rest_at_its_overlap() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn any_ball_crashes_into_a_bed_without_swallowing_it() {
     check(crash);
 }

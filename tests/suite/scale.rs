@@ -67,6 +67,7 @@ fn every_ball_counts_on_both_sides_of_a_workgroup_and_of_a_buffer() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn every_ball_counts_past_65535_workgroups_and_a_128_mib_binding() {
     check_every_ball(&PORTABLE, (1 << 24) + 1);
 }
