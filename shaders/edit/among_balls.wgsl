@@ -6,6 +6,8 @@
 #import state/world
 #import edit/sites
 
+var<uniform> chunk: Chunk;
+
 @compute @workgroup_size(WORKGROUP)
 fn test_sites(@builtin(global_invocation_id) at: vec3u) {
     let position = unpack_position(motions[at.x][0]);

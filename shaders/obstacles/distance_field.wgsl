@@ -6,9 +6,6 @@
 #import state/world
 #import obstacles/shape
 
-// Without any, all of this is compiled out.
-override HAS_OBSTACLES = false;
-
 // A coarse cell is this many fine ones wide.
 const COARSENESS = #host;
 

@@ -8,6 +8,8 @@
 #import state/walls
 #import state/world
 
+var<uniform> chunk: Chunk;
+
 struct Tally {
     momentum: vec2f,
     // A sum of hashes, so the order of the balls does not matter. Their ids do.

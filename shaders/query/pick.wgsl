@@ -4,6 +4,8 @@
 #import state/ball
 #import state/store
 
+var<uniform> chunk: Chunk;
+
 struct Probe {
     // In units, as near as they can say, and the px that are left over.
     point: vec2i,

@@ -7,6 +7,8 @@
 #import state/store
 #import render/view
 
+var<uniform> chunk: Chunk;
+
 // Four sums a pixel: red, green and blue, each weighted by optical depth, then the depth.
 var<storage, read_write> splats: array<atomic<u32>>;
 // A bit for each ball that needs a quad.

@@ -15,7 +15,6 @@ struct Chunk {
     capacity: u32,
 }
 
-var<uniform> chunk: Chunk;
 var<storage, read> motions: array<PackedMotion>;
 var<storage, read> radii: array<f32>;
 var<storage, read> materials: array<Pair>;

@@ -4,6 +4,9 @@ const TICK = #host;
 // A time or a distance that is never reached.
 const NEVER = 1e30;
 
+// Without solid obstacles, all the code for them is compiled out.
+override HAS_OBSTACLES = false;
+
 struct World {
     // Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first word.
     _unread: vec2u,

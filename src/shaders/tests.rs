@@ -129,7 +129,7 @@ fn the_shaders_declare_every_field_of_the_store_with_its_size() {
     let (module, _) = validated("query/measure", false);
     for field in sim::Field::ALL {
         let mut variables = module.global_variables.iter().map(|(_, variable)| variable);
-        let buffer = variables.find(|it| it.name.as_deref() == Some(field.buffer_name())).expect(field.buffer_name());
+        let buffer = variables.find(|it| it.name.as_deref() == Some(field.buffer_name())).unwrap();
         let TypeInner::Array { stride, .. } = module.types[buffer.ty].inner else { panic!("{field:?} is no array") };
         assert_eq!(u64::from(stride), field.size_in_bytes(), "{field:?}");
     }

@@ -19,6 +19,7 @@ pub fn read_json(path: impl AsRef<Path>) -> Value {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_quick_run_checks_every_workload_and_scores_the_core() {
     let folder = tempdir().unwrap();
     let printed = stdout(command(folder.path(), "bench --quick --label desk --out r.json --out r.html").assert());
@@ -90,6 +91,7 @@ fn where_nothing_fits_it_is_skipped_with_the_reason_and_an_old_report_stays() {
     assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), "precious");
 }
 
+/// Stops a benchmark once a progress message contains the text. The flag records that one did.
 struct StopsAt(&'static str, bool);
 
 impl Observer for StopsAt {

@@ -10,13 +10,14 @@ use proptest::prelude::*;
 use crate::scale::small_device;
 use crate::support::*;
 
-/// The balls of a swarm, placed with no regard for each other, as a list in a world with contacts.
-fn heedless(world: &str, swarms: &str) -> Scene {
+/// Builds a scene with contacts whose balls may start inside each other, because they were placed with collisions off.
+fn overlapping_scene(world: &str, swarms: &str) -> Scene {
     let free = free_scene(world, &swarms.replace(';', "\n"));
     Scene { balls: balls(&start(&free)), ..colliding_scene(world, "") }
 }
 
-/// Pairs that barely touch may fall either way in single precision.
+/// Compares the overlaps that the GPU finds with a search of every pair. A pair that barely touches may be counted or
+/// not, because the GPU works in single precision.
 #[track_caller]
 fn assert_finds_every_pair(sim: &mut Simulation) {
     const ROUNDING: f64 = 1e-4;
@@ -37,10 +38,21 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
-    fn the_pairs_are_those_of_brute_force(seed: u32, side in 40.0..400.0, largest in 1.0..100.0_f64, corner in 0.0..15_000.0, speed in 0.0..300.0) {
+    #[ignore = "slow; scripts/test-slow runs it"]
+    fn the_pairs_are_those_of_brute_force(
+        seed: u32,
+        side in 40.0..400.0,
+        largest in 1.0..100.0_f64,
+        corner in 0.0..15_000.0,
+        speed in 0.0..300.0,
+    ) {
         let region = format!("region = [{corner}, {corner}, {side}, {side}]; speed = [0, {speed}]");
-        let swarms = format!("[[swarm]]; count = 1200; radius = [1, 2.2]; {region}; [[swarm]]; count = 25; radius = [1, {largest}]; {region}");
-        let mut sim = start(&heedless(&format!("size = [16000, 16000]; gravity = [0, 0]; seed = {seed}"), &swarms));
+        let swarms = format!(
+            "[[swarm]]; count = 1200; radius = [1, 2.2]; {region}
+             [[swarm]]; count = 25; radius = [1, {largest}]; {region}"
+        );
+        let world = format!("size = [16000, 16000]; gravity = [0, 0]; seed = {seed}");
+        let mut sim = start(&overlapping_scene(&world, &swarms));
         for ticks in [0, 1, 5, 30] {
             sim.advance(ticks).unwrap();
             assert_finds_every_pair(&mut sim);
@@ -51,7 +63,7 @@ proptest! {
 
 #[test]
 fn no_pair_is_dropped_when_each_ball_overlaps_64() {
-    let mut sim = start(&heedless("", "[[swarm]]; count = 2000; radius = 3; region = [500, 500, 62, 62]"));
+    let mut sim = start(&overlapping_scene("", "[[swarm]]; count = 2000; radius = 3; region = [500, 500, 62, 62]"));
     assert!(sim.overlap().unwrap().unwrap().pairs > 2000 * 64 / 2);
     assert_finds_every_pair(&mut sim);
 }
@@ -68,8 +80,12 @@ fn no_pair_is_dropped_while_a_swarm_crashes_and_settles() {
 
 #[test]
 fn balls_that_start_inside_each_other_come_apart_calmly() {
-    for (count, spread, calm) in [(2, 0, 20.0), (2, 8, 20.0), (7, 0, 40.0), (60, 0, 150.0), (300, 60, 250.0)] {
-        let mut sim = start(&heedless(
+    // By docs/contacts.md, two such balls part at four radii a second. The default radius is 3 px.
+    const PARTING_SPEED: f32 = 4.0 * 3.0;
+    for (count, spread) in [(2, 0), (2, 8), (7, 0), (60, 0), (300, 60)] {
+        // The speeds add up along a line of contacts, and a clump is about the square root of its count across.
+        let calm = PARTING_SPEED * (count as f32).sqrt();
+        let mut sim = start(&overlapping_scene(
             "gravity = [0, 0]",
             &format!("[[swarm]]; count = {count}; region = [900, 500, {spread}, {spread}]"),
         ));
@@ -81,16 +97,25 @@ fn balls_that_start_inside_each_other_come_apart_calmly() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_crowd_on_the_floor_rises_against_its_weight() {
-    let mut sim =
-        start(&heedless("size = [120, 900]", "[[swarm]]; count = 600; region = [0, 880, 120, 20]; retention = 0.3"));
+    let mut sim = start(&overlapping_scene(
+        "size = [120, 900]",
+        "[[swarm]]; count = 600; region = [0, 880, 120, 20]; retention = 0.3",
+    ));
     let now = after(&mut sim, 600);
-    assert!(mean(&overlaps(&now)) <= 0.05 && rms_speed(&now) < 2.0, "{} {}", mean(&overlaps(&now)), rms_speed(&now));
+    assert!(
+        mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP && rms_speed(&now) < SETTLED_SPEED,
+        "{} {}",
+        mean(&overlaps(&now)),
+        rms_speed(&now)
+    );
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn ten_thousand_in_one_spot_stay_whole_and_repeatable() {
-    let scene = heedless("", "[[swarm]]; count = 10000; region = [900, 500, 0, 0]");
+    let scene = overlapping_scene("", "[[swarm]]; count = 10000; region = [900, 500, 0, 0]");
     let [first, second] = [(); 2].map(|()| {
         let mut sim = start(&scene);
         sim.advance(6).unwrap();
@@ -137,11 +162,12 @@ fn a_pile_settles_across_several_buffers_of_lists() {
     let scene = colliding_scene("size = [900, 350]", "[[swarm]]; count = 3000; radius = [2, 4]; retention = 0.3");
     let mut sim = Simulation::new(&small_device(), &scene).unwrap();
     let now = after(&mut sim, 300);
-    assert!(mean(&overlaps(&now)) <= 0.05 && rms_speed(&now) < 2.0);
+    assert!(mean(&overlaps(&now)) <= MAX_MEAN_OVERLAP && rms_speed(&now) < SETTLED_SPEED, "{} px/s", rms_speed(&now));
     assert_finds_every_pair(&mut sim);
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
     for (world, swarm) in
         [("gravity = [0, 0]", "speed = 1e6"), ("gravity = [0, 1e7]", ""), ("substeps = 1", "speed = 900")]
@@ -164,7 +190,8 @@ fn a_violent_scene_gets_the_work_that_it_needs_and_does_not_explode() {
 fn swarms_and_copies_start_clear_of_each_other_and_of_listed_balls() {
     let shared = "[[ball]]; position = [300, 200]; radius = 120; [[ball]]; position = [5, 395]; radius = 0.5
                   [[swarm]]; count = 1500; radius = [2, 4]; [[swarm]]; count = 12; radius = [10, 30]
-                  [[swarm]]; count = 200; region = [100, 100, 450, 290]; [[swarm]]; count = 5; region = [0, 10, 700, 0]; radius = 5";
+                  [[swarm]]; count = 200; region = [100, 100, 450, 290]
+                  [[swarm]]; count = 5; region = [0, 10, 700, 0]; radius = 5";
     let mut copies = SceneRequest { balls: Some(2000), ..SceneRequest::named("classic") }.load().unwrap();
     copies.world.collisions = true;
     for scene in [colliding_scene("size = [700, 400]", shared), copies] {
@@ -200,11 +227,13 @@ fn balls_that_cannot_fit_are_refused_with_the_count_that_would() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn eight_million_balls_collide_under_portable_limits() {
     const { assert!(BYTES_PER_COLLIDING_BALL <= 256) };
     assert!(most_balls(&PORTABLE, true) >= 8_000_000);
     let dust = "[[swarm]]; count = 7999998; region = [0, 100, 24000, 23900]; radius = [2, 4]; speed = [0, 60]
-                [[swarm]]; count = 1; region = [50, 50, 0, 0]; velocity = [60, 0]; [[swarm]]; count = 1; region = [56.5, 50, 0, 0]";
+                [[swarm]]; count = 1; region = [50, 50, 0, 0]; velocity = [60, 0]
+                [[swarm]]; count = 1; region = [56.5, 50, 0, 0]";
     let mut sim =
         Simulation::new(&PORTABLE, &colliding_scene("size = [24000, 24000]; gravity = [0, 0]", dust)).unwrap();
     sim.advance(1).unwrap();
@@ -213,6 +242,7 @@ fn eight_million_balls_collide_under_portable_limits() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_long_thin_world_holds_as_many_upright_as_on_its_side() {
     for size in ["[6, 120000]", "[120000, 6]"] {
         let mut sim = start(&colliding_scene(&format!("size = {size}"), "[[swarm]]; count = 20000"));

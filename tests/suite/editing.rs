@@ -56,11 +56,12 @@ fn erasing_takes_what_the_stroke_touches_and_the_rest_keep_their_ids() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_at_rest_stays_so_while_balls_come_and_go_elsewhere() {
     let rest = format!("{PILE}; region = [0, 0, 150, 300]; [[obstacle]]; box = [150, 0, 10, 300]");
     let mut sim = start(&colliding_scene("size = [400, 300]", &rest));
     let pile = after(&mut sim, 300);
-    // Enough to outgrow every buffer.
+    // These 500 balls are enough to make every buffer grow.
     let row = |y: u32| (0..25).map(move |x| ball_at(f64::from(175 + 9 * x), f64::from(10 + 9 * y), 3.0));
     sim.apply(Edit::Add((0..20).flat_map(row).collect())).unwrap();
     sim.advance(2).unwrap();
@@ -144,7 +145,11 @@ fn gravity_collisions_and_walls_change_while_it_runs() {
     sim.apply(Edit::World(sim.world().with_live_keys(&World::default()))).unwrap();
     let pile = after(&mut sim, 240);
     assert_eq!((above(&pile), sim.world().size), (before, DVec2::new(200.0, 400.0)));
-    assert!(rms_speed(&pile) < 2.0 && mean(&overlaps(&pile)) <= 0.05);
+    assert!(
+        rms_speed(&pile) < SETTLED_SPEED && mean(&overlaps(&pile)) <= MAX_MEAN_OVERLAP,
+        "{} px/s",
+        rms_speed(&pile)
+    );
 }
 
 #[test]
@@ -189,7 +194,7 @@ fn colours_show_speed_and_pressure() {
     };
     assert_eq!(shares(Coloring::Speed(1000.0)), [0; 4]);
     assert_eq!(shares(Coloring::Speed(0.002))[3], 6);
-    // The balls of the column feel one, three and two weights from each other.
+    // From the top down, the forces from other balls add up to one, three and two times a ball's weight.
     assert_eq!(shares(Coloring::Pressure(4.0 * 100.0 * 1800.0 / (20.0 * std::f32::consts::PI))), [3, 9, 6, 0]);
 }
 
@@ -215,6 +220,7 @@ proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
+    #[ignore = "slow; scripts/test-slow runs it"]
     fn after_any_edits_every_ball_is_valid_every_contact_is_found_and_a_checkpoint_repeats(
         edits in prop::collection::vec(edits(), 1..10),
     ) {
@@ -222,7 +228,9 @@ proptest! {
         for edit in edits {
             sim.apply(edit).unwrap();
             checksum_after(&mut sim, 3);
-            if let Some(found) = sim.overlap().unwrap() {
+            let found = sim.overlap().unwrap();
+            prop_assert!(found.is_some() || !sim.world().collisions || sim.count() < 2);
+            if let Some(found) = found {
                 let [surely, maybe] = [-1e-3, 1e-3].map(|margin| overlaps_within(&balls(&sim), margin).len() as u64);
                 prop_assert!((surely..=maybe).contains(&found.pairs));
             }
@@ -277,7 +285,7 @@ fn a_refused_restart_or_restore_or_addition_loses_nothing() {
 #[test]
 fn is_ready_leaves_a_pour_that_must_wait_to_the_next_tick() {
     let mut sim = start(&colliding_scene("size = [200, 900]", &format!("{PILE}; region = [0, 500, 200, 400]")));
-    // Only the second is of a new size class, for which the solver reads the balls back.
+    // The second ball is of a new size class. The solver must read the balls back for that, so its pour waits.
     for (x, radius, counts) in [(20.0, 3.0, [401, 401]), (120.0, 40.0, [401, 402])] {
         sim.apply(Edit::Pour(vec![ball_at(x, 100.0, radius)])).unwrap();
         while !sim.is_ready().unwrap() {}

@@ -11,6 +11,7 @@ use ballstorm::sim::{Change, Edit, Simulation};
 use crate::commands::{command, stderr};
 use crate::support::*;
 
+/// Builds a scene with contacts that has one ball at rest at each of `places`.
 fn listed(world: &str, places: impl IntoIterator<Item = (f64, f64)>, radius: f32, retention: f32) -> Scene {
     let mut scene = colliding_scene(world, "");
     let ball = |(x, y)| Ball { retention, ..Ball::new(&scene.world, 0, DVec2::new(x, y), radius) };
@@ -18,6 +19,7 @@ fn listed(world: &str, places: impl IntoIterator<Item = (f64, f64)>, radius: f32
     scene
 }
 
+/// Returns the energy after `ticks` divided by the energy at the start.
 fn energy_ratio(scene: &Scene, ticks: u32) -> f64 {
     let mut sim = start(scene);
     let before = sim.measure().unwrap().energy();
@@ -25,19 +27,32 @@ fn energy_ratio(scene: &Scene, ticks: u32) -> f64 {
     sim.measure().unwrap().energy() / before
 }
 
-/// The mean in a tick, over the next `ticks`.
-fn substeps_in(sim: &mut Simulation, ticks: u32) -> f64 {
+/// Runs `ticks` more ticks and returns the mean number of substeps in each.
+fn substeps_per_tick(sim: &mut Simulation, ticks: u32) -> f64 {
     let before = sim.substeps();
     sim.advance(ticks).unwrap();
     (sim.substeps() - before) as f64 / f64::from(ticks)
 }
 
-/// Of the balls' middle above the floor, twice over.
+/// Estimates the height of a pile as twice the mean height of its balls above the floor.
 fn height_of(balls: &[Ball], floor: f64) -> f64 {
     2.0 * mean(&balls.iter().map(|ball| floor - ball.position.y).collect::<Vec<_>>())
 }
 
+/// docs/contacts.md gives 18 substeps a tick for 50 balls deep, growing as the square root, so 8 bear a depth of 10.
+const SHALLOW_PILE_SUBSTEPS: f64 = 8.0;
+/// The share of the plane that discs cover in a random close packing.
+const RANDOM_COVER: f64 = 0.84;
+
+/// Checks a pile's height against the balls' area, spread over `width` at `cover`, to the 3% of docs/contacts.md.
+#[track_caller]
+fn assert_height(pile: &[Ball], floor: f64, width: f64, cover: f64) {
+    let area: f64 = pile.iter().map(|ball| PI * f64::from(ball.radius).powi(2)).sum();
+    assert_near(height_of(pile, floor) / (area / cover / width), 1, 0.03);
+}
+
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     let elastic = "retention = 1; friction = 0";
     let cases = [
@@ -56,7 +71,7 @@ fn an_elastic_gas_keeps_its_energy_when_dense_when_mixed_and_under_gravity() {
     }
 }
 
-/// Such a gas starts with the slow impacts of a pile, and its fall then heats it.
+/// The first impacts of such a gas are as slow as those in a pile, so the solver could mistake it for one and damp it.
 #[test]
 fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
     for (height, gravity, speed) in [(145, 1800, 0), (145, 200, 10), (200, 1800, 0), (450, 900, 3)] {
@@ -66,9 +81,10 @@ fn an_elastic_gas_that_starts_cold_under_gravity_keeps_its_energy() {
     }
 }
 
-/// With gaps between its balls, or a drop below it, an elastic lattice has energy to keep. It must gain none from the
-/// floor either.
+/// An elastic lattice falls if there are gaps between its balls or space below it. It must neither lose the energy of
+/// that fall nor gain any from the floor.
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn an_elastic_lattice_that_falls_keeps_its_energy() {
     for (rows, spacing, drop) in [(8, 10.3, 0.0), (8, 10.6, 0.0), (25, 11.2, 0.0), (12, 10.0, 150.0)] {
         let places = (0..rows).flat_map(|row| (0..8 - row % 2).map(move |column| [column, row].map(f64::from))).map(
@@ -90,7 +106,7 @@ fn a_ball_that_reaches_a_wall_in_the_last_instant_of_a_tick_stays_inside() {
     assert!(after(&mut sim, 1).iter().all(|ball| ball.velocity.x == -1200.0));
 }
 
-/// At retention 0.99, each impact takes a known share of the energy, so the cooling counts the impacts.
+/// At a retention just below 1, each impact takes a known share of the energy, so the cooling counts the impacts.
 #[test]
 fn impacts_come_at_enskogs_rate() {
     for (cover, speed) in [(0.1, 300.0), (0.3, 120.0), (0.5, 120.0), (0.5, 900.0_f64)] {
@@ -102,7 +118,7 @@ fn impacts_come_at_enskogs_rate() {
         let before = rms_speed(&after(&mut sim, ticks));
         let now = rms_speed(&after(&mut sim, ticks));
 
-        // With Henderson's pair correlation.
+        // This is Enskog's collision rate for discs, with Henderson's pair correlation.
         let correlation = (1.0 - 7.0 * cover / 16.0) / (1.0 - cover).powi(2);
         let rate = 2.0 * count / (side * side) * diameter * correlation * (PI / 2.0).sqrt() * before;
         let cooling = (1.0 - retention * retention) / 4.0 * rate * f64::from(ticks) / 60.0;
@@ -126,6 +142,7 @@ fn a_resting_column_or_square_lattice_stays_down() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_is_the_same_at_any_scale_and_under_any_gravity() {
     let pile = |scale: f64, gravity: f64, ticks| {
         let world = format!("size = [{}, {}]; gravity = [0, {}]", 120.0 * scale, 300.0 * scale, gravity * scale);
@@ -140,7 +157,10 @@ fn a_pile_is_the_same_at_any_scale_and_under_any_gravity() {
     {
         let (height, overlap) = pile(scale, gravity, ticks);
         assert_near(height / usual_height, 1, 0.03);
-        assert!(overlap <= 0.05 && overlap > 0.9 * usual_overlap, "overlap {overlap} at {scale}, {gravity}");
+        assert!(
+            overlap <= MAX_MEAN_OVERLAP && overlap > 0.9 * usual_overlap,
+            "overlap {overlap} at {scale}, {gravity}"
+        );
     }
 }
 
@@ -149,32 +169,33 @@ fn grains_in_metres_pile_up_beside_an_obstacle() {
     let rest = "[[obstacle]]; box = [0.04, 0.5, 0.4, 0.5]
                 [[swarm]]; count = 120; radius = [0.0018, 0.002]; region = [0, 0.92, 0.04, 0.08]; retention = 0.3";
     let end = after(&mut start(&colliding_scene("size = [1, 1]; gravity = [0, 9.81]", rest)), 180);
-    assert_near(height_of(&end, 1.0), 0.041, 0.002);
-    assert!(mean(&overlaps(&end)) <= 0.05);
+    assert_height(&end, 1.0, 0.04, RANDOM_COVER);
+    assert!(mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP);
 }
 
 #[test]
 fn tiny_balls_under_the_usual_gravity_pile_up() {
     let end = after(&mut start(&colliding_scene("size = [2, 5]", "[[swarm]]; count = 400; radius = 0.05")), 90);
     // Equal discs settle into crystals, which cover a little less than a perfect one's 90.7%.
-    assert_near(height_of(&end, 5.0), 400.0 * PI * 0.05 * 0.05 / 0.885 / 2.0, 0.07);
-    assert!(mean(&overlaps(&end)) <= 0.05, "{}", mean(&overlaps(&end)));
+    assert_height(&end, 5.0, 2.0, 0.885);
+    assert!(mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP, "{}", mean(&overlaps(&end)));
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn small_balls_pile_up_whatever_large_ones_do_behind_a_wall() {
     let rest = "[[obstacle]]; box = [30, 0, 20, 1080]; [[swarm]]; count = 300; radius = 1; region = [0, 0, 30, 1080]
                 [[swarm]]; count = 300; radius = 40; region = [60, 0, 3940, 1080]";
     let end = after(&mut start(&colliding_scene("size = [4000, 1080]", rest)), 300);
-    assert_near(height_of(&end[..300], 1080.0), 37, 2.0);
-    assert!(end.chunks(300).all(|pile| mean(&overlaps(pile)) <= 0.05));
+    assert_height(&end[..300], 1080.0, 30.0, RANDOM_COVER);
+    assert!(end.chunks(300).all(|pile| mean(&overlaps(pile)) <= MAX_MEAN_OVERLAP));
 }
 
 #[test]
 fn a_pile_rests_at_the_bottom_of_the_largest_world() {
     let swarm = "[[swarm]]; count = 400; radius = [2, 4]; region = [0, 15999700, 120, 300]";
     let end = after(&mut start(&colliding_scene("size = [120, 16000000]", swarm)), 400);
-    assert!(rms_speed(&end) < 0.5 && mean(&overlaps(&end)) <= 0.05, "{} px/s", rms_speed(&end));
+    assert!(rms_speed(&end) < 0.5 && mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP, "{} px/s", rms_speed(&end));
 }
 
 #[test]
@@ -193,12 +214,17 @@ fn a_heavy_ball_never_passes_through_a_light_one_against_a_wall() {
         for _ in 0..90 {
             let now = after(&mut sim, 1);
             let apart = now[0].position.y - now[1].position.y;
-            assert!(apart >= 14.0, "{apart} px apart at tick {}, with {mass}, {retention}, {speed}", sim.tick());
+            assert!(
+                apart >= 20.0 - 10.0 * MAX_OVERLAP,
+                "{apart} px apart at tick {}, with {mass}, {retention}, {speed}",
+                sim.tick()
+            );
         }
     }
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_large_ball_that_falls_on_a_bed_swallows_none_of_it() {
     for (radius, mass) in [(60, 3600), (60, 62_500), (5, 62_500)] {
         let rest = format!(
@@ -208,7 +234,7 @@ fn a_large_ball_that_falls_on_a_bed_swallows_none_of_it() {
         let mut sim = start(&colliding_scene("size = [300, 900]; gravity = [0, 1800]", &rest));
         sim.advance(48).unwrap();
         let deepest: Vec<f64> = (0..16).map(|_| largest(&overlaps(&after(&mut sim, 1)))).collect();
-        assert!(largest(&deepest) <= 0.6, "{deepest:.2?} under a ball of {radius} px and mass {mass}");
+        assert!(largest(&deepest) <= MAX_OVERLAP, "{deepest:.2?} under a ball of {radius} px and mass {mass}");
     }
 }
 
@@ -269,13 +295,14 @@ fn a_blow_crosses_twenty_touching_balls_at_once() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn respawned_balls_wait_for_room() {
     let mut sim =
         start(&colliding_scene("size = [60, 400]; floor = 'respawn'", "[[swarm]]; count = 200; radius = [2, 4]"));
     let (mut before, mut entered) = (balls(&sim), 0);
     for _ in 0..240 {
         let now = after(&mut sim, 1);
-        assert!(largest(&overlaps(&now)) <= 0.6, "{} at tick {}", largest(&overlaps(&now)), sim.tick());
+        assert!(largest(&overlaps(&now)) <= MAX_OVERLAP, "{} at tick {}", largest(&overlaps(&now)), sim.tick());
         entered += before.iter().zip(&now).filter(|(before, now)| before.position.y - now.position.y > 300.0).count();
         before = now;
     }
@@ -283,33 +310,44 @@ fn respawned_balls_wait_for_room() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn cost_returns_to_normal_after_a_burst() {
     let mut sim = start(&listed("size = [400, 400]", [(200.0, 200.0); 500], 3.0, 0.8));
     let end = after(&mut sim, 600);
-    assert!(substeps_in(&mut sim, 10) <= 9.0 && mean(&overlaps(&end)) <= 0.05 && rms_speed(&end) < 1.0);
+    assert!(
+        substeps_per_tick(&mut sim, 10) <= SHALLOW_PILE_SUBSTEPS
+            && mean(&overlaps(&end)) <= MAX_MEAN_OVERLAP
+            && rms_speed(&end) < SETTLED_SPEED
+    );
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_jammed_row_and_sand_among_pebbles_cost_what_their_weight_needs() {
     let row = listed("size = [200, 100]", (0..21).map(|at| (5.0 + 9.5 * f64::from(at), 95.0)), 5.0, 0.8);
-    assert!(substeps_in(&mut start(&row), 300) <= 8.0);
+    assert!(substeps_per_tick(&mut start(&row), 300) <= SHALLOW_PILE_SUBSTEPS);
 
     let swarms = "[[swarm]]; count = 100; radius = 20; region = [0, 0, 600, 700]
                   [[swarm]]; count = 500; radius = 1; region = [0, 700, 600, 380]";
     let mut sim = start(&colliding_scene("size = [600, 1080]", swarms));
-    let substeps = substeps_in(&mut sim, 400);
+    let substeps = substeps_per_tick(&mut sim, 400);
     let end = overlaps(&balls(&sim));
-    assert!(substeps < 100.0 && mean(&end) <= 0.05 && largest(&end) <= 0.6, "{substeps}, {}", largest(&end));
+    assert!(
+        substeps < 100.0 && mean(&end) <= MAX_MEAN_OVERLAP && largest(&end) <= MAX_OVERLAP,
+        "{substeps}, {}",
+        largest(&end)
+    );
 }
 
 #[test]
 fn one_fast_ball_does_not_shorten_the_steps_of_calm_ones() {
     let rest = "[[ball]]; position = [3, 3]; velocity = [10000, 0]; retention = 1
                 [[swarm]]; count = 3000; region = [0, 20, 600, 580]; radius = [2, 4]; speed = 5; retention = 1";
-    assert_eq!(substeps_in(&mut start(&colliding_scene("size = [600, 600]; gravity = [0, 0]", rest)), 20), 1.0);
+    assert_eq!(substeps_per_tick(&mut start(&colliding_scene("size = [600, 600]; gravity = [0, 0]", rest)), 20), 1.0);
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
     let cases = [
         ("gravity = [0, 0]", "speed = 1e8", "speed"),
@@ -325,7 +363,7 @@ fn a_scene_past_the_limit_stops_with_the_cause_and_keeps_its_state() {
         assert!(sim.advance(1).is_err() && sim.tick() == tick && tick < 100);
         assert_eq!((totals.invalid, totals.checksum), (0, sim.measure().unwrap().checksum));
 
-        // The remedy works on the scene as it stands.
+        // The stopped simulation can go on once its substeps are fixed and its balls are stopped.
         sim.apply(Edit::World(World { substeps: Some(64), ..sim.world().clone() })).unwrap();
         sim.apply(Edit::Change(0..200, Change { velocity: Some(Vec2::ZERO), ..Change::default() })).unwrap();
         checksum_after(&mut sim, 3);

@@ -4,7 +4,6 @@
 #import common/pair
 #import state/walls
 #import state/world
-#import obstacles/distance_field
 #import contacts/balls
 #import contacts/each_ball
 #import contacts/notes

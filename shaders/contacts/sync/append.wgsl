@@ -7,6 +7,9 @@
 #import contacts/notes
 #import contacts/step
 
+// It is no uniform, because Mesa 22 allows only three.
+var<storage, read> chunk: Chunk;
+
 @compute @workgroup_size(WORKGROUP)
 fn append(@builtin(global_invocation_id) at: vec3u) {
     let id = chunk.first_id + at.x;

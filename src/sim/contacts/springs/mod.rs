@@ -52,7 +52,7 @@ impl Springs {
             wiring.each_ball(
                 "contact lists",
                 "contacts/springs/write_back",
-                Extras { parity, ..Extras::buffers(buffers) },
+                Extras { parity, ..Extras::default() },
             )
         };
         Self {
