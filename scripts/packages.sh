@@ -21,6 +21,6 @@ install_missing() {
 }
 
 if ! command -v cargo >/dev/null; then
-  echo "cargo was not found; install Rust 1.95 or later from https://rustup.rs" >&2
+  echo "cargo was not found; install Rust 1.100 or later from https://rustup.rs" >&2
   exit 3
 fi

@@ -13,7 +13,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     # Debian has Chromium as a package, where Ubuntu has only a snap.
-    container: rust:1.95-bookworm
+    container: rust:1.100-bookworm
     steps:
       - uses: actions/checkout@v4
       - run: rustup component add clippy rustfmt
@@ -35,7 +35,7 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test-short
         if: runner.os != 'Linux'

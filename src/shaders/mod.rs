@@ -114,8 +114,8 @@ fn without_comment(line: &str) -> &str {
     line.split_once("//").map_or(line, |(code, _)| code)
 }
 
-/// The identifiers in some code, apart from the members after a dot.
+/// The identifiers that some code refers to. Members after a dot and declarations before a colon do not count.
 fn names_in(code: &str) -> impl Iterator<Item = &str> {
-    let paths = code.split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '.'));
-    paths.filter_map(|path| path.split('.').next()).filter(|name| !name.is_empty())
+    let paths = code.split(|c: char| !(c.is_alphanumeric() || "_.:".contains(c)));
+    paths.filter_map(|path| path.split('.').next()).filter(|name| !name.is_empty() && !name.ends_with(':'))
 }

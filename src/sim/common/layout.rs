@@ -8,7 +8,6 @@ use crate::scene::{Color, Named, Shape};
 
 twins! {
     Motion { position: IVec2, velocity: Vec2 }
-    Material { retention: f32, friction: f32 }
     Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
     World {
         _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
@@ -47,6 +46,14 @@ twins! {
     Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
     Candidate { position: IVec2, id: u32, score: u32 }
     Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, mass: f32 }
+}
+
+/// The shaders load it as one pair of words.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Material {
+    pub retention: f32,
+    pub friction: f32,
 }
 
 /// A colour and a shape in one word.
