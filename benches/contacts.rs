@@ -6,6 +6,7 @@ use ballstorm::Result;
 use ballstorm::bench::stats::median;
 use ballstorm::bench::{Effort, Timing, Trials, Workload};
 use ballstorm::glam::{DVec2, Vec2};
+use ballstorm::runner::time_on;
 use ballstorm::scene::{Grow, Scene, SceneFile};
 use ballstorm::sim::{Change, Edit, Simulation};
 
@@ -63,7 +64,7 @@ fn main() -> Result<()> {
     let quiet = &mut ();
     let mut trials = Trials::new(&gpu, Effort::FULL, quiet);
     for name in ["pile", "gas"] {
-        report(name, trials.workload(&Workload::find(name).map_err(ballstorm::Error::Input)?, count)?);
+        report(name, trials.workload(&Workload::find(name)?, count)?);
     }
     report("mixed", trials.gas(&scene(MIXED, count)?, None)?);
     report("far apart", trials.gas(&far_apart(count)?, None)?);
@@ -78,7 +79,8 @@ fn main() -> Result<()> {
             for (best, velocity) in [(&mut alone, None), (&mut struck, Some(BULLET))] {
                 sim.restore(&calm)?;
                 sim.apply(Edit::Change(0..1, Change { velocity, ..Change::default() }))?;
-                *best = best.min(gpu.time(|| sim.advance(BULLET_TICKS))?.as_secs_f64() * 1e3 / f64::from(BULLET_TICKS));
+                *best = best
+                    .min(time_on(&gpu, || sim.advance(BULLET_TICKS))?.as_secs_f64() * 1e3 / f64::from(BULLET_TICKS));
             }
         }
         println!("{name:9} {alone:8.2} ms a tick, and {:.2} times that with one ball at 10,000 px/s", struck / alone);

@@ -6,9 +6,9 @@ use ballstorm::Result;
 use ballstorm::bench::Effort;
 use ballstorm::bench::stats::median;
 use ballstorm::glam::UVec2;
-use ballstorm::gpu::Timer;
 use ballstorm::render::{Offscreen, QUAD_RADIUS};
 use ballstorm::runner::SceneRequest;
+use ballstorm::runner::time_on;
 use ballstorm::scene::Grow;
 use ballstorm::sim::Simulation;
 
@@ -21,7 +21,7 @@ fn main() -> Result<()> {
 
     let mut frame_ms = |name: &str, quad_radius: f32| {
         screen.renderer.style.quad_radius = quad_radius;
-        let draw = |frames| gpu.time(|| (0..frames).try_for_each(|_| screen.draw(&sim, &mut Timer::off())));
+        let draw = |frames| time_on(&gpu, || (0..frames).try_for_each(|_| screen.draw(&sim)));
         let ms = median(&Effort::FULL.sample(&(), draw)?.ms);
         println!("{name:6} {ms:8.1} ms a frame, {:6.1} M balls/s", count as f64 / ms / 1e3);
         Result::<f64>::Ok(ms)

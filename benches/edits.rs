@@ -6,6 +6,7 @@ use ballstorm::Result;
 use ballstorm::bench::stats::median;
 use ballstorm::glam::DVec2;
 use ballstorm::runner::SceneRequest;
+use ballstorm::runner::time_on;
 use ballstorm::scene::{Ball, Obstacle, Outline};
 use ballstorm::sim::{Edit, Simulation};
 
@@ -29,7 +30,8 @@ fn main() -> Result<()> {
             ("wall", &|turn| Edit::Obstacles((0..=turn).map(wall).collect())),
         ];
         for (name, edit) in tools {
-            let time = |turn| Ok(gpu.time(|| sim.apply(edit(turn)).and_then(|()| sim.settle()))?.as_secs_f64() * 1e3);
+            let time =
+                |turn| Ok(time_on(&gpu, || sim.apply(edit(turn)).and_then(|()| sim.settle()))?.as_secs_f64() * 1e3);
             println!("{workload:6} {name:5} {:8.2} ms", median(&(0..USES).map(time).collect::<Result<Vec<_>>>()?));
         }
         sim.measure()?.check()?;

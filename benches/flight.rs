@@ -5,6 +5,7 @@ mod common;
 use ballstorm::bench::stats::median;
 use ballstorm::gpu::Gpu;
 use ballstorm::runner::SceneRequest;
+use ballstorm::runner::time_on;
 use ballstorm::scene::{Grow, Scene, SceneFile};
 use ballstorm::sim::Simulation;
 use ballstorm::{Result, wgpu};
@@ -79,8 +80,8 @@ fn compare(gpu: &Gpu, stream: &Stream, name: &str, scene: &Scene, from_ticks: &[
         sim.advance(from - sim.tick() as u32)?;
         let (mut ours, mut bare) = (Vec::new(), Vec::new());
         for _ in 0..SAMPLES {
-            ours.push(gpu.time(|| sim.advance(TICKS_PER_SAMPLE))?.as_secs_f64());
-            bare.push(gpu.time(|| stream.advance(gpu, TICKS_PER_SAMPLE))?.as_secs_f64());
+            ours.push(time_on(gpu, || sim.advance(TICKS_PER_SAMPLE))?.as_secs_f64());
+            bare.push(time_on(gpu, || stream.advance(gpu, TICKS_PER_SAMPLE))?.as_secs_f64());
         }
         let [ours, bare] = [ours, bare].map(|samples| 1e3 * median(&samples) / f64::from(TICKS_PER_SAMPLE));
         let gigabytes_per_second = f64::from(sim.count()) * BYTES_PER_BALL_TICK / ours / 1e6;

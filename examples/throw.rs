@@ -9,10 +9,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let gpu = Gpu::open(&Default::default())?;
     let mut sim = Simulation::new(&gpu, &SceneRequest::named("classic").load()?)?;
 
-    sim.pick(Probe { point: DVec2::new(500.0, 50.0), reach: 8.0, ..Probe::default() });
-    // A program with frames would instead ask again in the next one.
-    gpu.wait()?;
-    let ball = sim.picked()?.flatten().ok_or("no ball is there")?;
+    let pick = sim.pick(Probe { point: DVec2::new(500.0, 50.0), reach: 8.0, ..Probe::default() });
+    // A program with frames would instead call `try_take` in each, and an async one would `.await` it.
+    let ball = pick.wait()?.ok_or("no ball is there")?;
 
     sim.hold(ball.id, DVec2::new(200.0, 600.0))?;
     sim.advance(1)?;

@@ -1,12 +1,37 @@
 //! Everything that can go wrong, grouped by what the user can do about it.
 
+use std::fmt;
+
 /// A failure whose text names the cause and, where there is one, the remedy.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A scene, an option or a path is wrong.
     #[error("{0}")]
     Input(String),
-    /// The machine lacks something: an adapter, a display, memory.
+    /// A number is outside its limits.
+    #[error("{place}: {flaw}")]
+    OutOfRange {
+        /// What holds the number, such as `swarm 2`.
+        place: String,
+        /// Its key, and what is wrong with it.
+        flaw: Flaw,
+    },
+    /// An id has not been given to any ball yet.
+    #[error("there is no ball {id}; the scene has {next_id}, numbered from 0")]
+    NoSuchBall {
+        /// The id that was asked for.
+        id: u32,
+        /// The id that the next new ball gets.
+        next_id: u32,
+    },
+    /// An allocation failed.
+    #[error("the GPU has no memory left for {what}; use fewer balls")]
+    OutOfMemory {
+        /// What the memory was for.
+        what: String,
+    },
+    /// The machine or this build lacks something, such as an adapter, a display or a feature.
     #[error("{0}")]
     Unavailable(String),
     /// The scene has more balls than the adapter, the world or a region holds.
@@ -33,62 +58,47 @@ pub enum Error {
     Interrupted,
 }
 
-/// How a command ended. The numbers are the program's exit codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    /// Done, and the result was checked.
-    Done = 0,
-    /// A result was wrong or too slow for a gate, or a scene was past the limit of work.
-    CheckFailed = 1,
-    /// Bad usage or input, or a file could not be written.
-    BadInput = 2,
-    /// The machine lacks something, or nothing could be measured.
-    Unavailable = 3,
-    /// The device was lost or stopped answering.
-    DeviceFailed = 4,
-    /// Stopped early, on request.
-    Interrupted = 130,
-}
-
-impl Exit {
-    /// Whichever of the two a script most needs to hear of.
-    pub fn or_worse(self, other: Self) -> Self {
-        let worst_first = [Self::DeviceFailed, Self::CheckFailed, Self::Interrupted, Self::BadInput, Self::Unavailable];
-        worst_first.into_iter().find(|exit| [self, other].contains(exit)).unwrap_or(Self::Done)
-    }
-}
-
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// Bad input, prefixed with where it is: a file, a line, an option.
-    pub fn at(place: impl std::fmt::Display, problem: impl std::fmt::Display) -> Self {
+    pub(crate) fn at(place: impl fmt::Display, problem: impl fmt::Display) -> Self {
         Self::Input(format!("{place}: {problem}"))
     }
 
-    /// The exit of a command that this ends.
-    pub fn exit(&self) -> Exit {
-        match self {
-            Self::Input(_) => Exit::BadInput,
-            Self::Unavailable(_) | Self::DoesNotFit { .. } => Exit::Unavailable,
-            Self::Device(_) => Exit::DeviceFailed,
-            Self::Wrong(_) | Self::PastLimit(_) => Exit::CheckFailed,
-            Self::Interrupted => Exit::Interrupted,
-        }
+    pub(crate) fn out_of_range(place: impl fmt::Display, flaw: Flaw) -> Self {
+        Self::OutOfRange { place: place.to_string(), flaw }
     }
 
     /// Goes through all the results. Returns the first failure, and logs the others so that none is lost.
-    pub fn first_of(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    pub(crate) fn first_of(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
         let mut failures = results.into_iter().filter_map(Result::err);
         let first = failures.next();
-        failures.for_each(|other| _ = other.logged());
+        failures.for_each(|other| log::error!("{other}"));
         first.map_or(Ok(()), Err)
     }
+}
 
-    /// Logs it, and returns its exit.
-    pub fn logged(&self) -> Exit {
-        log::error!("{self}");
-        self.exit()
+/// A value that is not allowed. The caller that read the value adds its location to the message.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flaw {
+    /// The key that holds the value.
+    pub key: &'static str,
+    /// The component, where the key is a vector.
+    pub axis: usize,
+    /// What is wrong, as the rest of a sentence that starts with the key.
+    pub problem: String,
+}
+
+impl Flaw {
+    pub(crate) fn new(key: &'static str, problem: String) -> Self {
+        Self { key, axis: 0, problem }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "`{}` {}", self.key, self.problem)
     }
 }

@@ -14,6 +14,9 @@
 //! # Ok::<(), ballstorm::Error>(())
 //! ```
 
+// Some private items serve only the window or the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "cli")]
 mod app;
 #[cfg(feature = "bench")]
@@ -31,5 +34,5 @@ pub mod sim;
 #[cfg(feature = "bench")]
 mod units;
 
-pub use error::{Error, Exit, Result};
+pub use error::{Error, Result};
 pub use {glam, wgpu};

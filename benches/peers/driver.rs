@@ -1,6 +1,7 @@
 //! ballstorm as one of the peers: `peer-driver SCENE.toml OUT.csv WARM_TICKS TIMED_TICKS`.
 
 use ballstorm::gpu::Gpu;
+use ballstorm::runner::time_on;
 use ballstorm::runner::{Outputs, SceneRequest};
 use ballstorm::sim::Simulation;
 
@@ -12,7 +13,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut sim = Simulation::new(&gpu, &SceneRequest::named(scene).load()?)?;
     sim.advance(warm.parse()?)?;
     let substeps_before = sim.substeps();
-    let ms_per_tick = gpu.time(|| sim.advance(timed))?.as_secs_f64() * 1e3 / f64::from(timed);
+    let ms_per_tick = time_on(&gpu, || sim.advance(timed))?.as_secs_f64() * 1e3 / f64::from(timed);
     let substeps = (sim.substeps() - substeps_before) as f64 / f64::from(timed);
     Outputs::check(&[out.into()], None)?.write(&mut sim)?;
     let peer = format!("ballstorm ({})", gpu.info().name);

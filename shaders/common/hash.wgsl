@@ -1,4 +1,4 @@
-// Randomness without state, so that no result depends on the order of invocations.
+// Integer hashes. They give randomness without state, so that no result depends on the order of invocations.
 
 // A bijection in which each input bit changes about half of the output bits.
 fn hash(input: u32) -> u32 {
@@ -8,7 +8,7 @@ fn hash(input: u32) -> u32 {
     return bits ^ (bits >> 16u);
 }
 
-// From 0 up to, but not including, 1.
+// Turns random bits into a number from 0 up to, but not including, 1.
 fn unit_interval(bits: u32) -> f32 {
     return f32(bits >> 8u) / 16777216.0;
 }

@@ -6,7 +6,7 @@
 alias Run = array<vec4u, 4>;
 
 var<storage, read_write> runs: array<Run>;
-// One value for each run: its sum on the way up, the sum of all before it on the way down.
+// One value for each run. On the way up it is the run's sum, and on the way down the sum of all earlier runs.
 var<storage, read_write> above: array<u32>;
 
 fn total_of(run: Run) -> u32 {
@@ -17,19 +17,20 @@ fn total(four: vec4u) -> u32 {
     return four.x + four.y + four.z + four.w;
 }
 
+// The exclusive prefix sum of four values, starting from `offset`.
 fn before_each(four: vec4u, offset: u32) -> vec4u {
     return offset + vec4(0u, four.x, four.x + four.y, four.x + four.y + four.z);
 }
 
-// Returns the offset of the next.
+// Replaces a run with its prefix sum, starting from `offset`. Returns the offset of the next run.
 fn scan_run(index: u32, offset: u32) -> u32 {
     let run = runs[index];
     let second = offset + total(run[0]);
     let third = second + total(run[1]);
     let fourth = third + total(run[2]);
     runs[index] = Run(
-        before_each(run[0], offset), before_each(run[1], second), before_each(run[2], third),
-            before_each(run[3], fourth)
+        before_each(run[0], offset), before_each(run[1], second),
+        before_each(run[2], third), before_each(run[3], fourth)
     );
     return fourth + total(run[3]);
 }
@@ -43,7 +44,7 @@ fn reduce(@builtin(global_invocation_id) at: vec3u) {
 
 var<workgroup> sums: array<u32, WORKGROUP>;
 
-// One workgroup, for a few runs each.
+// Scans the top level in a single workgroup, with a few runs for each invocation.
 @compute @workgroup_size(WORKGROUP)
 fn top(@builtin(local_invocation_index) at: u32) {
     let each = (arrayLength(&runs) + WORKGROUP - 1u) / WORKGROUP;

@@ -1,7 +1,7 @@
 // The solver's own copy of the balls.
 //
-// It is roughly sorted by place, and an index in the contact stages is into this copy, never an id. Each field is a
-// column of pairs, and a buffer holds up to two columns, one after the other.
+// The copy is roughly sorted by position, and an index in the contact stages is into this copy, never an id. Each field
+// is a column: an array with one `Pair` for each ball. A buffer holds up to two columns, one after the other.
 
 #import common/hash
 #import common/pair
@@ -15,32 +15,35 @@ var<storage, read_write> sorted_motions: array<Pair>;
 var<storage, read_write> bodies: array<Pair>;
 
 const INDEX_BITS = #host;
+// The index that stands for no ball.
 const NOBODY = (1u << INDEX_BITS) - 1u;
 
-// A ball's status is the times between which its path is known, a count that collide.wgsl explains, and these flags.
-// Times count from 0 at the start of the step to END.
+// A ball's status word holds, from the low bits up: the time at which its path began (`since`), the time up to which
+// that path is valid (`horizon`), a count that `counted` in collide.wgsl explains, and the flags below. Times count
+// from 0 at the start of the step to END.
 const END = 2047u;
 const HORIZON_SHIFT = 11u;
 const SLOW_SHIFT = 22u;
 const MAX_SLOW = 7u;
 const TIMES = (1u << SLOW_SHIFT) - 1u;
 const SLOW_COUNT = MAX_SLOW << SLOW_SHIFT;
-// It is in lasting contact with another ball, so it asks for springs.
+// The ball is in lasting contact with another, so it asks for springs.
 const PRESSED = 1u << 25u;
-// Springs move it in this step.
+// Springs move the ball in this step.
 const SPRUNG = 1u << 26u;
-// Something bears its weight, so its path is a straight line and not a parabola.
+// Something bears the ball's weight, so its path is a straight line and not a parabola.
 const SUPPORTED = 1u << 27u;
-// Smaller balls cannot be relied on to find it, so it searches their levels too.
+// Smaller balls cannot be relied on to find this ball, so it searches their levels of the grid too.
 const THOROUGH = 1u << 28u;
+// The user is holding the ball with the pointer.
 const HELD = 1u << 29u;
-// It is among more balls than can be parted one by one, so it has no more impacts in this step and is scattered in the
-// next.
+// The ball is among more balls than can be separated one by one. It has no more impacts in this step, and is scattered
+// in the next.
 const CROWDED = 1u << 30u;
-// It is sprung, and may touch a wall or an obstacle in this step.
+// The ball is sprung, and may touch a wall or an obstacle in this step.
 const NEAR_SURFACE = 1u << 31u;
-// The springs are done before any kick, so for a kicked ball that bit means this: it is faster than the step was
-// planned for.
+// The ball has been kicked to a higher speed than the step was planned for. This can share the bit of NEAR_SURFACE,
+// because the springs are done before any kick.
 const RUSHING = NEAR_SURFACE;
 
 // The held ball counts as this many times its mass.
@@ -95,17 +98,17 @@ fn set_motion(index: u32, motion: Motion) {
     set_velocity(index, motion.velocity);
 }
 
-// A position `way` px further on.
+// The position that is `way` px from `position`.
 fn moved(position: vec2i, way: vec2f) -> vec2i {
     return position + nearest(way * world.units_per_px);
 }
 
-// The same for both orders of the two.
+// A hash of two indices that does not depend on their order.
 fn hash_of_pair(a: u32, b: u32) -> u32 {
     return hash(min(a, b) * 0x9e3779b1u + max(a, b));
 }
 
-// Each coordinate is from -1 to 1.
+// Turns random bits into a vector whose coordinates are each from -1 to 1.
 fn random_way(bits: u32) -> vec2f {
     return (vec2f(vec2(bits & 0xffffu, bits >> 16u)) - 32767.5) / 32768.0;
 }

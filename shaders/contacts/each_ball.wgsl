@@ -1,10 +1,12 @@
-// The entry point of a stage that calls its `visit` once with the index of each ball of the slab.
+// The entry point of a stage that works ball by ball. The stage defines `visit(index)`, which does the work for one
+// ball and is called once for each ball of the slab.
 
 #import contacts/step
 #expects visit
 
-// A workgroup's invocations, and how many balls each takes. The host's `Shape` explains them.
+// The number of invocations in a workgroup. The host's `Shape` chooses this and BALLS_EACH.
 override LANES = 256u;
+// The number of balls that each invocation takes.
 override BALLS_EACH = 1u;
 
 @compute @workgroup_size(LANES)

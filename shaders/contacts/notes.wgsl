@@ -1,4 +1,5 @@
-// Two columns: each ball's id with what its springs carry over, then a pair that stages hand on within a step.
+// Two more columns of data for each ball. The first holds its id and what its springs carry from step to step. The
+// second is the handover: two words that one stage of a step leaves for a later one.
 
 #import common/pair
 #import contacts/step
@@ -9,12 +10,13 @@ fn id_of(index: u32) -> u32 {
     return words_of(notes[index]).x;
 }
 
-// What a sprung ball carries from one step to the next, apart from its list. For any other ball it is all zeros.
+// What a sprung ball carries from one step to the next, apart from its contact list. For any other ball, all but the id
+// is zero.
 struct Memory {
     id: u32,
-    // Its position past the stored one, in 2⁻¹¹ units or in fine units if those are larger.
+    // The ball's offset from its stored position, in 2⁻¹¹ units or in fine units if those are larger.
     remainder: vec2i,
-    // How many entries of each kind its list has.
+    // The numbers of compact and of wide entries in its contact list. springs/contact.wgsl explains the two kinds.
     compact: u32,
     wide: u32,
 }

@@ -1,7 +1,7 @@
 // The work lists of a step: the balls that must predict, and the events that they have predicted.
 //
-// A ball is in each at most once, in the segment that its index belongs to. Each segment has a counter of its own, so
-// invocations that work far apart do not contend, and the lists stay roughly in order of place.
+// A ball is in each list at most once, in the segment that its index belongs to. Each segment has a counter of its own,
+// so invocations that work far apart do not contend, and the lists stay roughly in order of position.
 
 #import contacts/counters
 #import contacts/step
@@ -13,15 +13,15 @@ const SEGMENT_WORDS = #host;
 
 struct Queues {
     counters: Counters,
-    // Two words for each ball of events, one of balls to predict, the heads of the second hash table, and the segments'
-    // counters.
+    // In order: the events (two words for each ball), the balls that must predict (one word for each ball), the heads
+    // of the grid's second table, and the segments' counters.
     words: array<atomic<u32>>,
 }
 
 var<storage, read_write> queues: Queues;
 
-// A round has two phases, and each clears what the other will count next. So a list has two sets of counters, and these
-// name the one of a round.
+// These two return the number of the counters that a round uses, for its queue of balls and for its events. Each list
+// alternates between two sets, because each phase of a round clears the set that is counted into next.
 fn queue_of(round: u32) -> u32 {
     return round & 1u;
 }
@@ -30,7 +30,7 @@ fn events_of(round: u32) -> u32 {
     return 2u + (round & 1u);
 }
 
-// A copy of the last round's counters, for the events that it left undone.
+// The number of a further set of counters: a copy of the last round's, for the events that it left undone.
 const UNDONE = 4u;
 
 fn head_word(key: u32) -> u32 {
@@ -49,7 +49,7 @@ fn segment_shift() -> u32 {
     return max(step.index_bits, SEGMENT_BITS) - SEGMENT_BITS;
 }
 
-// Returns where the ball's item goes.
+// Reserves an item of the list for the ball, and returns the item's position.
 fn push(list: u32, index: u32) -> u32 {
     let segment = index >> segment_shift();
     return (segment << segment_shift()) + atomicAdd(&queues.words[count_word(list, segment)], 1u);
@@ -63,7 +63,7 @@ fn length_of(list: u32) -> u32 {
     return sum;
 }
 
-// Where the item with this number is.
+// The position of the list's item with this `number`, counting through all segments.
 fn item_of(list: u32, number: u32) -> u32 {
     var item = number;
     var first = 0u;
@@ -93,7 +93,7 @@ fn queued_ball(round: u32, number: u32) -> u32 {
     return atomicLoad(&queues.words[2u * step.capacity + item_of(queue_of(round), number)]);
 }
 
-// Has the ball predict its next event in this round.
+// Queues the ball to predict its next event in this round.
 fn enqueue(index: u32, round: u32) {
     atomicStore(&queues.words[2u * step.capacity + push(queue_of(round), index)], index);
 }

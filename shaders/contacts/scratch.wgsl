@@ -1,4 +1,5 @@
-// The buffer of work lists, as the stages before the first impact see it: they borrow its events for a spare column.
+// The scratch column. Stages that run before a step's first impact see the buffer of work lists (queues.wgsl) in this
+// form, and borrow the space of its events for two temporary words a ball.
 
 #import common/pair
 #import contacts/counters

@@ -1,25 +1,26 @@
-// The words of a ball that other balls change with atomics, and two that only ride with them.
+// The words of a ball that other invocations change with atomics: its claim and its stamp. Its friction and its anchor
+// only share their buffer.
 
 #import contacts/step
 
 // Two columns: claim and stamp, then friction and anchor.
 var<storage, read_write> tags: array<atomic<u32>>;
 
-// Holds the key of the earliest impact that wants the ball in this round, or 0.
+// The claim holds the key of the earliest event that wants the ball in this round, or 0.
 fn claim_word(index: u32) -> u32 {
     return 2u * index;
 }
 
 const QUEUED = 0x80000000u;
 
-// Holds QUEUED while the ball waits to predict. Below that is what `stamp_for` makes of its entry in the grid, or 0 if
-// that entry is as wide as it gets.
+// The stamp holds QUEUED while the ball waits to predict. Its lower bits locate the ball's entry in the grid (see
+// `stamp_for`), or are 0 if that entry already has the widest extent.
 fn stamp_word(index: u32) -> u32 {
     return 2u * index + 1u;
 }
 
-// Spring substeps come before impacts, so they borrow those two words: the sum of what other balls' contacts push on
-// it. Both are 0 for a sprung ball.
+// The inbox is two words that sum the pushes from contacts that only the other ball lists. It borrows the claim and the
+// stamp, which are both 0 for a sprung ball until the impacts that follow the substeps.
 fn inbox_word(index: u32) -> u32 {
     return 2u * index;
 }
@@ -28,7 +29,8 @@ fn friction_word(index: u32) -> u32 {
     return 2u * (step.capacity + index);
 }
 
-// Holds the packed place at which the grid has the ball, unless its entry has moved within its cell.
+// The anchor word holds the packed place at which the grid has the ball. It is not updated when the entry moves within
+// its cell.
 fn anchor_word(index: u32) -> u32 {
     return 2u * (step.capacity + index) + 1u;
 }

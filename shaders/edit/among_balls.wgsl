@@ -1,4 +1,4 @@
-// Marks the sites at which a new ball would overlap one of a chunk.
+// Marks the sites at which a new ball would overlap a ball of one chunk.
 
 #import common/workgroup
 #import state/ball

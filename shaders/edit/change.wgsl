@@ -1,4 +1,4 @@
-// Changes to a run of stored balls, between ticks.
+// Edits a run of stored balls between ticks: erases them, blasts or attracts them, or sets their values.
 
 #import common/pair
 #import common/workgroup
@@ -9,20 +9,21 @@
 #writes motions radii materials masses looks
 
 struct Brush {
-    // In units, as near as they can say, and the px that are left over.
+    // The brush's position, rounded to units.
     point: vec2i,
+    // What that rounding left over, in px.
     remainder: vec2f,
-    // px from there: the stroke that it has made.
+    // The vector from that position to the other end of the brush's stroke, in px.
     stroke: vec2f,
     radius: f32,
-    // px/s
+    // The speed that a blast adds at its centre, in px/s. A negative one attracts.
     speed: f32,
-    // Within the chunk.
+    // The index of the run's first ball within the chunk.
     first_index: u32,
     count: u32,
 }
 
-// New values, each with a weight of 1 if it is to be taken and otherwise 0.
+// New values for the balls. Each has a weight, which is 1 to apply the value and 0 to keep the old one.
 struct Change {
     motion: Motion,
     // Retention and friction.
@@ -31,7 +32,7 @@ struct Change {
     // Radius and mass.
     sizes: vec2f,
     size_weights: vec2f,
-    // Of position and velocity.
+    // The weights of the position and of the velocity.
     motion_weights: vec2f,
     look: u32,
     look_mask: u32,
@@ -43,14 +44,14 @@ var<storage, read_write> erased: atomic<u32>;
 
 // The share of its velocity that a ball in the middle of an attraction loses, so that balls gather instead of orbiting.
 const GATHERING_DRAG = 0.12;
-// px/s: the largest that a scene may give.
+// The limit on each component of a blasted ball's velocity, in px/s. It is the largest that a scene may give.
 const FASTEST = 1e8;
 
 fn is_edited(at: u32) -> bool {
     return at < brush.count && exists(radii[brush.first_index + at]);
 }
 
-// In px, from the nearest point of the stroke.
+// The vector from the nearest point of the stroke to the ball, in px.
 fn from_brush(index: u32) -> vec2f {
     let offset = offset_between(brush.point, unpack_position(motions[index][0])) - brush.remainder;
     return offset - brush.stroke * saturate(dot(offset, brush.stroke) / max(dot(brush.stroke, brush.stroke), 1e-20));

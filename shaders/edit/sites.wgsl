@@ -1,4 +1,4 @@
-// The places at which poured balls would start.
+// The sites at which poured balls would start, for the stages that test whether they are free.
 
 struct Site {
     // In units.

@@ -1,10 +1,9 @@
 // How a ball moves where there are obstacles as well as walls, by the rules of rules.wgsl.
 //
-// An obstacle is convex, so the ball cannot reach it before it reaches the plane that touches it at its nearest point.
-// The ball flies to the first such plane, and looks again. On a flat side that is exact, on a curve it converges
-// quickly, and at no speed can it pass through.
+// The method is conservative advancement. An obstacle is convex, so the ball cannot reach it before it reaches the
+// tangent plane at its nearest point. Each sweep flies the ball to the first such plane, and the next sweep starts from
+// there. On a flat side that is exact, on a curve it converges quickly, and at no speed can the ball tunnel.
 
-#import common/pair
 #import state/ball
 #import state/walls
 #import state/world
@@ -14,9 +13,10 @@
 #import obstacles/surface
 #import flight/rules
 
-// A ball that has looked this often in a tick or step waits for the next. It keeps its velocity.
+// After this many sweeps in a tick or step, a ball waits for the next tick or step. It keeps its velocity.
 const MAX_SWEEPS = 48u;
-// In fine cells: the longest way between two looks, which bounds the obstacles in each.
+// The length of one sweep near obstacles, at most, in fine cells of the distance field. It bounds the number of
+// obstacles that a sweep tests.
 const LONGEST_LEG = 32.0;
 
 // One stretch of steady acceleration, and what ends it.
@@ -24,16 +24,18 @@ struct Leg {
     ball: Motion,
     acceleration: vec2f,
     time: f32,
-    // What the ball is hitting now. The leg then takes no time.
+    // The surface that the ball is hitting right now, if any. The leg then takes no time.
     hit: Surface,
 }
 
+// Shortens the leg to its time of impact with a plane that is `gap` px away, or records a hit if it touches already.
 fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     let relative = (*leg).ball.velocity - surface.velocity;
     let parting = dot(relative, surface.normal) + PARALLEL * (abs(relative.x) + abs(relative.y));
     let pull = dot((*leg).acceleration, surface.normal) + PARALLEL * (abs(world.gravity.x) + abs(world.gravity.y));
-    // A hop that is too low to measure is not made.
-    if gap <= distance_field.grid.skin / 2.0 && (parting < 0.0 || parting * parting < -2.0 * pull * distance_field.grid.skin) {
+    // A ball whose hop would be too low to measure counts as hitting the surface.
+    if gap <= distance_field.grid.skin / 2.0
+        && (parting < 0.0 || parting * parting < -2.0 * pull * distance_field.grid.skin) {
         let hit = (*leg).hit;
         if (*leg).time > 0.0 || parting < dot((*leg).ball.velocity - hit.velocity, hit.normal) {
             (*leg).time = 0.0;
@@ -48,7 +50,8 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     }
 }
 
-// While the ball is `crushed`, obstacles stop it but do not push it, so one that moves may pass over it.
+// One sweep: ends the leg at the first wall or obstacle in its way. While the ball is `crushed`, obstacles stop it but
+// do not push it, so a moving obstacle may pass over it.
 fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crushed: bool) {
     let ball = (*leg).ball;
     let bounds = bounds_for(radius);
@@ -96,7 +99,7 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
     query_work = 0u;
     for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
         var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
-        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), is_wedged);
+        let pull = select(pull_on(ball), vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
         let along = perpendicular(support.normal);
         let speed = dot(ball.velocity - support.velocity, along);
@@ -106,15 +109,14 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
             let downhill = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x;
             let rate = downhill * world.drag_easing;
             leg.acceleration = along * rate;
-            stop_time = select(NEVER, -rolling / rate, rolling * rate < 0.0);
+            stop_time = time_to_stop(rolling, rate);
             leg.time = min(leg.time, stop_time);
         }
         find_next_surface(&leg, radius, time_left, crushed);
 
-        let way = (ball.velocity + 0.5 * leg.acceleration * leg.time) * leg.time;
-        ball.position = clamp(ball.position + nearest(way * world.units_per_px), bounds.low, bounds.high);
-        ball.velocity = select(ball.velocity + leg.acceleration * leg.time, support.velocity, leg.time >= stop_time);
-        time_left = select(time_left - leg.time, pause.time_left, leg.time == time_left - pause.time_left);
+        ball = accelerated(ball, leg.acceleration, vec2(leg.time), bounds);
+        ball.velocity = select(ball.velocity, support.velocity, leg.time >= stop_time);
+        time_left = left_after(leg.time, time_left, pause);
         if fell_out(ball, bounds) {
             return Flight(respawned(ball, bounds), 0.0, true);
         }
@@ -132,7 +134,7 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         was_supported |= is_late & (abs(dot(hit.normal, world.gravity)) > 1e-3 * length(world.gravity));
         let across = perpendicular(hit.normal);
         let sliding = dot(relative, across);
-        // Between two that close on it, a ball would otherwise gain speed without bound.
+        // A ball that rattles between two closing surfaces stops rebounding, or it would gain speed without bound.
         let is_rattling = sweep > MAX_SWEEPS / 4u && any(hit.velocity != vec2(0.0));
         let kept = select(kept_speed(impact, material.retention), 0.0, is_rattling);
         if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
@@ -162,6 +164,6 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         }
         support = hit;
     }
-    // A ball that ran out of looks stood still for the rest of the time.
+    // A ball that ran out of sweeps stood still for the rest of the time, so it counts as supported.
     return Flight(ball, pause.time_left, was_supported || time_left > pause.time_left);
 }

@@ -1,6 +1,6 @@
-// Flight that can meet only the walls. They lie along the axes, so each axis has its next event in closed form.
+// Flight of a ball that can hit only the walls, by the rules of rules.wgsl. The walls lie along the axes, so each axis
+// has its next event in closed form.
 
-#import common/pair
 #import state/ball
 #import state/walls
 #import state/world
@@ -12,8 +12,9 @@ const MAX_EVENTS = 32u;
 // The first wall that a parabola meets, on each axis.
 struct Impact {
     time: vec2f,
-    // Into the wall.
+    // The speed into the wall on arrival, in px/s.
     speed: vec2f,
+    // Whether the wall is the one at the high end of the axis.
     high: vec2<bool>,
 }
 
@@ -28,7 +29,7 @@ fn next_impact(ball: Motion, acceleration: vec2f, bounds: Bounds) -> Impact {
 
     let speed = sqrt(max(select(squared_low, squared_high, high), vec2(0.0)));
     let approach = select(-ball.velocity, ball.velocity, high);
-    // Of the two forms of the root, each takes the one that does not subtract near-equal numbers.
+    // The quadratic's root has two forms. Each axis takes the one that does not subtract near-equal numbers.
     let approaching = approach > vec2(0.0);
     let above = select(speed - approach, 2.0 * select(gap_low, gap_high, high), approaching);
     let below = select(abs(acceleration), speed + approach, approaching);
@@ -53,33 +54,30 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
     for (var event = 0u; event < MAX_EVENTS + 4u && time_left > pause.time_left; event++) {
         let supported = settled_axes(ball, radius) & (world.gravity != vec2(0.0));
         let rolling = supported.yx;
-        let pull = select(world.gravity - world.drag * ball.velocity, vec2(0.0), supported);
+        let pull = select(pull_on(ball), vec2(0.0), supported);
         let friction = select(vec2(0.0), vec2(material.friction), rolling);
         let acceleration = after_friction(pull, ball.velocity, friction) * world.drag_easing;
 
         let impact = next_impact(ball, acceleration, bounds);
-        let slowing = rolling & (sign(ball.velocity) * acceleration < vec2(0.0));
-        let stop_time = select(vec2(NEVER), abs(ball.velocity) / max(abs(acceleration), vec2(1e-20)), slowing);
+        let stops = vec2(time_to_stop(ball.velocity.x, acceleration.x), time_to_stop(ball.velocity.y, acceleration.y));
+        let stop_time = select(vec2(NEVER), stops, rolling);
         let event_time = select(min(impact.time, stop_time), vec2(NEVER), waiting);
         let time = min(time_left - pause.time_left, min(event_time.x, event_time.y));
         let happens = event_time <= vec2(time);
         let hits = happens & (impact.time <= stop_time);
 
-        let moving = select(vec2(time), vec2(0.0), waiting);
-        let step = (ball.velocity + 0.5 * acceleration * moving) * moving * world.units_per_px;
-        let flown = clamp(ball.position + nearest(step), bounds.low, bounds.high);
-        ball.position = select(flown, select(bounds.low, bounds.high, impact.high), hits);
+        ball = accelerated(ball, acceleration, select(vec2(time), vec2(0.0), waiting), bounds);
+        ball.position = select(ball.position, select(bounds.low, bounds.high, impact.high), hits);
         let is_late = duration - time_left + time > pause.after;
         was_supported = any(supported) | (is_late & was_supported);
         if is_late & any(hits & (impact.speed > vec2(pause.above))) {
-            ball.velocity += acceleration * moving;
             return Flight(ball, time_left - time, was_supported);
         }
         was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
-        ball.velocity = select(ball.velocity + acceleration * moving, after_event, happens);
+        ball.velocity = select(ball.velocity, after_event, happens);
         waiting |= hits & vec2(event >= MAX_EVENTS);
-        time_left = select(time_left - time, pause.time_left, time == time_left - pause.time_left);
+        time_left = left_after(time, time_left, pause);
 
         if fell_out(ball, bounds) {
             return Flight(respawned(ball, bounds), 0.0, true);

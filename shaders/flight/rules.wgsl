@@ -3,7 +3,9 @@
 // A flight goes from event to event, with constant acceleration in between. An event is an impact, or friction bringing
 // the ball to a stop. among_walls.wgsl and among_obstacles.wgsl differ in how they find the next one.
 
+#import common/pair
 #import state/ball
+#import state/walls
 #import state/world
 
 // The speed with which a ball leaves a surface that it hit at `speed`.
@@ -19,11 +21,11 @@ fn after_friction(pull: vec2f, velocity: vec2f, friction: vec2f) -> vec2f {
 // The contact solver must know of each bounce before it happens, because another ball may get in the way first.
 // So a flight can pause on arrival at a surface, with the velocity that it arrived at.
 struct Pause {
-    // s: bounces up to this far into the flight go ahead.
+    // Bounces up to this many seconds into the flight happen without a pause.
     after: f32,
-    // px/s: so do those that are no faster than this.
+    // Bounces no faster than this, in px/s, also happen without a pause.
     above: f32,
-    // s: it pauses in any case with this much time left.
+    // The flight pauses in any case when this many seconds are left.
     time_left: f32,
 }
 
@@ -31,8 +33,30 @@ const NO_PAUSE = Pause(NEVER, NEVER, 0.0);
 
 struct Flight {
     ball: Motion,
-    // s: not 0 if it paused.
+    // The seconds that were left when the flight paused, or 0 if it ran to the end.
     time_left: f32,
     // A surface bore the ball, so its path was nearer to a straight line than to a parabola.
     supported: bool,
+}
+
+// The time in which friction stops a ball that slides at `speed`, or NEVER if it does not slow down.
+fn time_to_stop(speed: f32, acceleration: f32) -> f32 {
+    return select(NEVER, abs(speed) / max(abs(acceleration), 1e-20), sign(speed) * acceleration < 0.0);
+}
+
+// The motion after `time` s of constant acceleration on each axis. Rounding never takes the ball out of its bounds.
+fn accelerated(ball: Motion, acceleration: vec2f, time: vec2f, bounds: Bounds) -> Motion {
+    let way = (ball.velocity + 0.5 * acceleration * time) * time;
+    let position = clamp(ball.position + nearest(way * world.units_per_px), bounds.low, bounds.high);
+    return Motion(position, ball.velocity + acceleration * time);
+}
+
+// The time that is left after a leg. A leg that runs up to the pause ends exactly there, whatever the rounding.
+fn left_after(leg_time: f32, time_left: f32, pause: Pause) -> f32 {
+    return select(time_left - leg_time, pause.time_left, leg_time == time_left - pause.time_left);
+}
+
+// The acceleration in free flight, before `drag_easing`.
+fn pull_on(ball: Motion) -> vec2f {
+    return world.gravity - world.drag * ball.velocity;
 }

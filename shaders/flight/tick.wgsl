@@ -1,9 +1,9 @@
-// One tick, or one step of it, for balls that pass through each other. Away from the walls it reads 20 bytes a ball and
-// writes 16.
+// Advances balls that pass through each other by one tick, or by one step of a tick. Away from the walls it reads 20
+// bytes a ball and writes 16.
 //
 // A workgroup takes a tile of balls, and buffers are padded to whole tiles. Each invocation loads all of its balls
-// before it stores any, so their latencies overlap. Those near a wall are put off to a loop of their own, where the
-// invocations of a wave take the long path together.
+// before it stores any, so their latencies overlap. Balls near a surface are put off to a loop of their own, where the
+// invocations of a wave take the slow path together.
 
 #import common/pair
 #import common/workgroup
@@ -23,7 +23,7 @@ fn duration() -> f32 {
     return TICK / f32(world.steps);
 }
 
-// Returns the turn's bit if the ball needs the long path.
+// The fast path: moves a loaded ball if nothing is in its way. Returns the turn's bit if the ball needs the slow path.
 fn fly_freely(turn: u32) -> u32 {
     let ball = unpack_motion(loaded[turn]);
     let step = ball.velocity * world.glide + world.fall;
@@ -36,11 +36,12 @@ fn fly_freely(turn: u32) -> u32 {
     return select(1u << turn, 0u, free | (is_alone & all(settled_axes(ball, radius))) | !exists(radius));
 }
 
-// Spelled out, because a loop this long is not unrolled, and its arrays would then leave the registers.
+// Unrolled by hand, because compilers do not unroll a loop this long, and its arrays would then leave the registers.
 fn fly_four_freely(turn: u32) -> u32 {
     return fly_freely(turn) | fly_freely(turn + 1u) | fly_freely(turn + 2u) | fly_freely(turn + 3u);
 }
 
+// The slow path, for a ball that may hit a surface.
 fn fly_with_care(index: u32) {
     let ball = unpack_motion(motions[index]);
     let flight = fly_near(ball, radii[index], unpack_material(materials[index]), duration(), NO_PAUSE);
@@ -65,7 +66,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
     }
 }
 
-// One ball for each invocation, for too few to fill the device with tiles.
+// Flies one ball in each invocation. It is used when there are too few balls to fill the device with tiles.
 @compute @workgroup_size(WORKGROUP)
 fn fly_one(@builtin(global_invocation_id) at: vec3u) {
     loaded[0] = motions[at.x];

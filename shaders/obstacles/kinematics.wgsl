@@ -49,10 +49,12 @@ fn update(@builtin(local_invocation_id) local: vec3u) {
     }
 }
 
-// Between ticks, after the obstacles were written afresh.
+// Puts the patrols and the player back where they had got to. It runs between ticks, after the host has rewritten the
+// obstacles.
 @compute @workgroup_size(WORKGROUP)
 fn resume(@builtin(global_invocation_id) at: vec3u) {
     if at.x < arrayLength(&obstacles) {
-        obstacles[at.x].position = select(patrol_place(obstacles[at.x], player_data.tick, 0u), player_data.end, at.x == 0u);
+        obstacles[at.x].position =
+            select(patrol_place(obstacles[at.x], player_data.tick, 0u), player_data.end, at.x == 0u);
     }
 }

@@ -1,4 +1,4 @@
-// Obstacles that go back and forth. Their place is a function of the tick, so no error builds up.
+// Moves the obstacles that go back and forth. Their position is a function of the tick, so no error builds up.
 
 #import common/pair
 #import state/world
@@ -9,7 +9,7 @@ fn patrols(obstacle: Obstacle) -> bool {
     return obstacle.pace != 0u || (obstacle.look >> TRIPS_SHIFT) != 0u;
 }
 
-// After this many ticks, and so many steps of the next.
+// The obstacle's position after `ticks` ticks and `steps` further steps.
 fn patrol_place(obstacle: Obstacle, ticks: u32, steps: u32) -> vec2i {
     let trips = f32(obstacle.look >> TRIPS_SHIFT) + f32(obstacle.pace) / 4294967296.0;
     let past = fract(trips * f32(steps % world.steps) / f32(world.steps));
@@ -17,7 +17,7 @@ fn patrol_place(obstacle: Obstacle, ticks: u32, steps: u32) -> vec2i {
     return obstacle.home + nearest(obstacle.by * (f32(min(phase, 0u - phase)) / 2147483648.0));
 }
 
-// Puts it where it is after the step `end` of this tick, with its mean velocity since the step `start`.
+// Puts the obstacle where it is after `end` steps of this tick, with its mean velocity since `start` steps.
 fn move_patrol(index: u32, tick: u32, start: u32, end: u32) {
     let obstacle = obstacles[index];
     if patrols(obstacle) {

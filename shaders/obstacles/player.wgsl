@@ -10,18 +10,20 @@
 #writes obstacles player_data
 
 struct Controls {
-    // As in World.
+    // Padding, for the reason given in World.
     _unread: vec2u,
-    // In units.
+    // Where the player restarts, in units.
     home: vec2i,
     // What the keys ask for, from -1 to 1 on each axis.
     direction: vec2f,
-    // px/s
+    // The walking speed, in px/s.
     speed: f32,
+    // The speed of a jump at take-off, in px/s.
     jump_speed: f32,
     full_health: f32,
-    // Not 0 for these.
+    // Not 0 if the player is asked to jump.
     jumps: u32,
+    // Not 0 if the player flies, free of gravity.
     flies: u32,
     _padding: u32,
 }
@@ -31,10 +33,10 @@ var<uniform> controls: Controls;
 // The cosine of the steepest slope that the player stands on.
 const GROUND = 0.64;
 const MAX_STEPS = 64.0;
-// px: a touch starts within the first, and lasts until the second.
+// A touch of a hazard starts when the gap is under x px, and lasts until it reaches y px.
 const TOUCH = vec2(0.5, 3.0);
 const HURT_TICKS = 24u;
-// Damage is added up in these parts of one health.
+// Damage is added up in integers, with this many to one point of health.
 const HEALTH_PARTS = 256.0;
 
 var<workgroup> damage_taken: atomic<u32>;
@@ -46,12 +48,13 @@ fn nearer(a: Gap, b: Gap) -> Gap {
     return a;
 }
 
-// Between the player, were it at `position`, and an obstacle. The normal points at the player.
+// The gap between an obstacle and the player, if the player were at `position`. The normal points at the player.
 fn gap_between(position: vec2i, obstacle: Obstacle) -> Gap {
     let player = obstacles[0];
     let offset = offset_between(obstacle.position, position);
     let across = perpendicular(obstacle.axis);
-    // Rectangles that overlap do so least along a side of one. Others are nearest at a corner of one.
+    // Overlapping rectangles have their least overlap along the normal of a side. Separate ones are nearest at a corner
+    // of one of them.
     var axes = array(vec2(0.0, 1.0), vec2(1.0, 0.0), across, obstacle.axis);
     var by_sides = Gap(-NEVER, vec2(0.0), false);
     var by_corners = Gap(NEVER, vec2(0.0), false);
@@ -81,7 +84,8 @@ fn player_extent() -> vec2f {
     return obstacles[0].half_size + obstacles[0].rounding;
 }
 
-// Takes a surface's `normal` out of the player's velocity, and out of the `way` that each of its steps goes.
+// Responds to touching a surface. Ground stops the player's fall. A steeper surface removes the motion into it, from
+// both the velocity and the `way` that each step of the move goes.
 fn lean_on(normal: vec2f, up: vec2f, index: u32, way: ptr<function, vec2f>) {
     if dot(normal, up) > GROUND {
         player_data.ground = index;
@@ -92,7 +96,8 @@ fn lean_on(normal: vec2f, up: vec2f, index: u32, way: ptr<function, vec2f>) {
     }
 }
 
-// The deepest overlap goes first, so that the seam between two tiles does not catch the player's feet.
+// Moves the player out of the obstacles and walls. The deepest overlap goes first, so that the seam between two tiles
+// does not catch the player's feet.
 fn push_out(up: vec2f, way: ptr<function, vec2f>) {
     for (var push = 0u; push < 4u; push++) {
         var deepest = Gap(-distance_field.grid.skin, vec2(0.0), false);
@@ -106,7 +111,7 @@ fn push_out(up: vec2f, way: ptr<function, vec2f>) {
         if index == 0u {
             break;
         }
-        // Ground lifts it straight up, or it would slide down every slope.
+        // Ground lifts the player straight up, or it would slide down every slope.
         let lift = dot(deepest.normal, up);
         let direction = select(deepest.normal, up / max(lift, GROUND), lift > GROUND);
         player_data.end -= nearest(direction * deepest.width * world.units_per_px);
@@ -133,7 +138,7 @@ fn move_player() {
     var way = walk * controls.speed * TICK;
     if ground != AIRBORNE {
         let ride = select(obstacles[ground].velocity, vec2(0.0), ground == 0u);
-        // Walking presses it down as far as a slope could fall away.
+        // A walking player is pressed down as far as a slope could fall away, so that it stays on the ground.
         let jumps = controls.jumps != 0u;
         player_data.velocity = select(vec2(0.0), up * (controls.jump_speed + max(dot(ride, up), 0.0)), jumps);
         way += select(ride - up * length(walk) * controls.speed, ride - up * dot(ride, up), jumps) * TICK;
@@ -142,7 +147,7 @@ fn move_player() {
     player_data.velocity += gravity * TICK;
     player_data.ground = AIRBORNE;
 
-    // Steps are short enough that it cannot pass the middle of anything.
+    // The move is cut into steps so short that the player cannot pass the middle of anything.
     let longest = 0.5 * min(player_extent().x, player_extent().y);
     let steps = clamp(ceil(length(way) / longest), 1.0, MAX_STEPS);
     way *= min(1.0 / steps, longest / max(length(way), 1e-20));
@@ -153,7 +158,8 @@ fn move_player() {
 
     let walks = any(walk != vec2(0.0));
     player_data.facing = select(player_data.facing, walk, walks);
-    player_data.stride = select(0.0, fract(player_data.stride + controls.speed * TICK / (5.0 * player_extent().x)), walks);
+    player_data.stride =
+        select(0.0, fract(player_data.stride + controls.speed * TICK / (5.0 * player_extent().x)), walks);
 }
 
 fn touch_hazard(index: u32) {
@@ -173,8 +179,8 @@ fn apply_damage() {
     let depth = offset_between(world.size, player_data.end).y - player_extent().y;
     if player_data.health <= 0.0 || (world.respawns != 0 && depth > -distance_field.grid.skin) {
         let home = controls.home;
-        player_data = PlayerData(home, home, vec2(0.0), player_data.facing, player_data.tick, 0u, AIRBORNE, 0.0, controls.full_health, player_data.hurt,
-            player_data.restarts + 1u, 0u);
+        player_data = PlayerData(home, home, vec2(0.0), player_data.facing, player_data.tick, 0u, AIRBORNE, 0.0,
+            controls.full_health, player_data.hurt, player_data.restarts + 1u, 0u);
     }
     obstacles[0].velocity = offset_between(player_data.start, player_data.end) / TICK;
 }

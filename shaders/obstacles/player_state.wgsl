@@ -2,22 +2,24 @@
 
 // What the player carries from tick to tick, and the clock that patrols follow.
 struct PlayerData {
-    // Of the player, in units, at the start and the end of this tick.
+    // The player's position at the start of this tick, in units.
     start: vec2i,
+    // Its position at the end of this tick.
     end: vec2i,
-    // px/s, apart from walking and riding.
+    // Its velocity in px/s, not counting walking or riding on an obstacle.
     velocity: vec2f,
-    // The way it last went.
+    // The direction in which it last walked.
     facing: vec2f,
-    // Ticks done, and steps of this one.
+    // The number of ticks done.
     tick: u32,
+    // The number of steps done in this tick.
     step: u32,
-    // What it stands on: an obstacle's index, 0 for a wall, or AIRBORNE.
+    // What the player stands on: an obstacle's index, 0 for a wall, or AIRBORNE.
     ground: u32,
-    // The share of its walk cycle, or 0 while it stands still.
+    // The phase of its walk cycle, from 0 to 1. It is 0 while the player stands still.
     stride: f32,
     health: f32,
-    // Ticks for which it still flashes.
+    // The number of ticks for which it still flashes after taking damage.
     hurt: u32,
     restarts: u32,
     _padding: u32,

@@ -4,33 +4,36 @@
 #import obstacles/distance_field
 #import obstacles/shape
 
-// Goes through the obstacles that may be in a box, some more than once.
+// An iterator over the obstacles that may be in a box. It may give an obstacle more than once.
 struct Query {
-    // Coarse cells: the first and last column, and the next and last row.
+    // The first and the last column of coarse cells.
     columns: vec2i,
+    // The next and the last row of coarse cells.
     rows: vec2i,
-    // The part of `words` that is left of this row.
+    // The range of `distance_field.words` that is left of the current row.
     at: u32,
     end: u32,
-    // The obstacle that it is at.
+    // The current obstacle.
     index: u32,
     wants_player: bool,
 }
 
-// The box is from `low` to `high` px off `position`.
+// Starts a query for the box from `low` to `high`, in px relative to `position`.
 fn query_box(position: vec2i, low: vec2f, high: vec2f, wants_player: bool) -> Query {
     let on_field = offset_between(distance_field.grid.corner, position);
     let first = fine_cell_at(on_field + low) / COARSENESS;
     let last = fine_cell_at(on_field + high) / COARSENESS;
-    return Query(vec2(first.x, last.x), vec2(first.y, last.y), 0u, 0u, 0u, wants_player && distance_field.grid.has_player != 0u);
+    return Query(vec2(first.x, last.x), vec2(first.y, last.y), 0u, 0u, 0u,
+        wants_player && distance_field.grid.has_player != 0u);
 }
 
-// The loop iterations of the queries since a caller cleared it. One that repeats queries stops once they come to the most,
-// which keeps it short of a watchdog and of Mesa 22's limit where thousands of obstacles lie on each other.
+// The loop iterations of all queries since a caller last cleared this.
 var<private> query_work: u32;
+// A caller that repeats queries stops once `query_work` reaches this. That keeps it short of a watchdog and of Mesa
+// 22's loop limit where thousands of obstacles lie on each other.
 const MAX_QUERY_WORK = 12000u;
 
-// Returns false at the end.
+// Advances `index` to the next obstacle. Returns false if there is none.
 fn next_obstacle(query: ptr<function, Query>) -> bool {
     if (*query).wants_player {
         (*query).wants_player = false;
@@ -39,7 +42,8 @@ fn next_obstacle(query: ptr<function, Query>) -> bool {
     while (*query).at < (*query).end || (*query).rows.x <= (*query).rows.y {
         query_work++;
         if (*query).at >= (*query).end {
-            let row = distance_field.grid.first_start + u32((*query).rows.x * (distance_field.grid.last.x / COARSENESS + 1));
+            let row = distance_field.grid.first_start
+                + u32((*query).rows.x * (distance_field.grid.last.x / COARSENESS + 1));
             (*query).at = distance_field.words[row + u32((*query).columns.x)];
             (*query).end = distance_field.words[row + u32((*query).columns.y) + 1u];
             (*query).rows.x++;

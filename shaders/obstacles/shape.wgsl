@@ -1,22 +1,24 @@
-// Obstacles, and the gap between one and a point. The first is always the player, or else an empty place for it.
+// The shape of an obstacle, and the gap between one and a point. Obstacle 0 is always the player, or an empty slot if
+// there is none.
 
-// All points within `rounding` of a turned rectangle. That covers boxes, circles and segments.
+// An obstacle is all points within `rounding` of a rotated rectangle. That covers boxes, circles and segments.
 struct Obstacle {
-    // Of its middle at the end of this tick or step, in units.
+    // The centre at the end of this tick or step, in units.
     position: vec2i,
     // px/s
     velocity: vec2f,
     // The direction of its first side.
     axis: vec2f,
-    // px
+    // Half of the rectangle's sides, in px.
     half_size: vec2f,
-    // Where a patrol starts, in units, and the units to where it turns.
+    // Where a patrol starts, in units.
     home: vec2i,
+    // The offset from there to where it turns, in units.
     by: vec2f,
     rounding: f32,
     // The share of a round trip that a tick takes, times 2³².
     pace: u32,
-    // Its colour as in a ball's look, under the flags.
+    // The colour, packed as in a ball's look, with the flags below in the bits above it.
     look: u32,
     // In units of health.
     damage: f32,
@@ -26,15 +28,15 @@ var<storage, read> obstacles: array<Obstacle>;
 
 // Flags in an obstacle's look. Balls and the player pass through one that is not SOLID.
 const SOLID = #host;
-// The player has touched it, and not yet left.
+// The player has touched this obstacle, and not yet left it.
 const TOUCHED = 1u << 25u;
-// From this bit up: the whole round trips that a tick takes, on top of `pace`.
+// The bits of the look from this one up count the whole round trips in a tick, on top of `pace`.
 const TRIPS_SHIFT = #host;
 
 struct Gap {
-    // px; negative inside.
+    // The signed distance in px, negative inside.
     width: f32,
-    // Out of the obstacle.
+    // Points out of the obstacle.
     normal: vec2f,
     // The nearest point is on a curve or a corner.
     is_round: bool,
@@ -48,7 +50,7 @@ fn signs_of(value: vec2f) -> vec2f {
     return select(vec2(-1.0), vec2(1.0), value > vec2(0.0));
 }
 
-// For a point that is `offset` px from the obstacle's middle.
+// The gap between the obstacle and a point that is `offset` px from its centre.
 fn gap_to(obstacle: Obstacle, offset: vec2f) -> Gap {
     let across = perpendicular(obstacle.axis);
     let local = vec2(dot(offset, obstacle.axis), dot(offset, across));

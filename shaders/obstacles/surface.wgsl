@@ -1,31 +1,33 @@
-// An obstacle's surface, as a ball that touches it meets it.
+// How an obstacle's surface acts on a ball that touches it: clearance, depenetration and wedging.
 
 #import obstacles/distance_field
 #import obstacles/shape
 
 // A ball that moves this nearly along a surface, in radians, is not approaching it.
 const PARALLEL = 1e-5;
-// A ball inside an obstacle leaves at this many times its depth a second, up to this many skins a second.
+// Depenetration: a ball inside an obstacle leaves at this many times its depth a second.
 const EXIT_RATE = 12.0;
+// The limit on that speed, in skins of the distance field a second.
 const FASTEST_EXIT = 60000.0;
-// px: the skin in all but the smallest and the largest worlds.
+// The distance field's skin in all but the smallest and the largest worlds, in px.
 const USUAL_SKIN = 0.002;
-// Two surfaces that face each other more squarely than this sine crush a ball; otherwise they squeeze it out.
+// Two opposed surfaces crush a ball if the sine of the angle between them is less than this. Otherwise they squeeze it
+// out.
 const MIN_WEDGE = 0.15;
 
 struct Surface {
-    // Out of it, or zero for none.
+    // Points out of the surface. Zero stands for no surface.
     normal: vec2f,
     velocity: vec2f,
 }
 
-// px from the ball's edge. Corners lie a little low, so that a ball rolls over the seam between two boxes without a
-// bump.
+// The distance from the ball's edge to the obstacle, in px. Corners count as one skin further away, so that a ball
+// rolls over the seam between two boxes without a bump.
 fn clearance_of(gap: Gap, radius: f32) -> f32 {
     return gap.width - radius + select(0.0, distance_field.grid.skin, gap.is_round);
 }
 
-// px/s: 0 unless the ball is inside.
+// The speed, in px/s, at which an obstacle pushes a ball out. It is 0 unless the ball is inside.
 fn exit_speed(clearance: f32) -> f32 {
     let fastest = FASTEST_EXIT * min(distance_field.grid.skin, USUAL_SKIN);
     return select(0.0, min(-clearance * EXIT_RATE, fastest), clearance < -2.0 * distance_field.grid.skin);

@@ -1,4 +1,5 @@
-// Finds each chunk's best ball for a point, in one pass: a ball's score and index share a word, and the largest wins.
+// Picks the ball of each chunk that best matches a point, in one pass. A ball's score and index share a word, and an
+// atomic maximum keeps the best.
 
 #import common/workgroup
 #import state/ball
@@ -7,20 +8,21 @@
 var<uniform> chunk: Chunk;
 
 struct Probe {
-    // In units, as near as they can say, and the px that are left over.
+    // The point, rounded to units.
     point: vec2i,
+    // What that rounding left over, in px.
     remainder: vec2f,
     px_per_unit: vec2f,
-    // px: how far outside a ball the point may be.
+    // How far outside a ball the point may be, in px.
     reach: f32,
-    // px: a smaller ball is drawn beneath all larger ones, so it wins only by being near.
+    // A ball with a smaller radius than this, in px, is drawn beneath all larger ones, so it wins only by being near.
     solid_radius: f32,
 }
 
 struct Candidate {
     position: vec2i,
     id: u32,
-    // 0 for none.
+    // The ball's score, or 0 if no ball was in reach.
     score: u32,
 }
 

@@ -5,8 +5,9 @@
 var<storage, read> splats: array<vec4u>;
 
 const WALL_COLOR = vec3(0.085, 0.11, 0.2);
-// In logical pixels. The strip inside shows where the walls are when the world fills the target.
+// How far a wall is drawn outside the world's edge, in logical pixels.
 const WALL_OUTSIDE = 3.0;
+// How far it is drawn inside. This strip shows where the walls are when the world fills the target.
 const WALL_INSIDE = 1.0;
 const SURROUND_BRIGHTNESS = 0.35;
 

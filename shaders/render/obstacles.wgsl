@@ -4,13 +4,15 @@
 #import obstacles/shape
 #import render/view
 
-// Of what is not solid.
+// The opacity of an obstacle that is not solid.
 const GHOST_OPACITY = 0.14;
-// In pixels: the thinnest still show, and the lit edge is this wide.
+// Thinner obstacles are widened to this half width, in pixels, so that they still show.
 const MIN_HALF_WIDTH = 0.5;
+// The width of the lit edge, in logical pixels.
 const EDGE = 2.0;
-// As shares of the player's half height.
+// The size of the player's legs, as a share of the smaller of its half width and half height.
 const LEG = 0.3;
+// The half width of its eyes, in the same measure.
 const EYE = 0.13;
 const INK = vec3(0.01, 0.012, 0.03);
 const HURT_COLOR = vec3(1.0, 0.05, 0.03);
@@ -25,7 +27,8 @@ fn patch_for(index: u32, vertex: u32) -> Patch {
     let obstacle = obstacles[index];
     let centre = on_screen(obstacle.position);
     let across = perpendicular(obstacle.axis);
-    // Cut to what could be on the target, because an obstacle seen from very close is too large to rasterise exactly.
+    // The patch is cut to what could be on the target, because an obstacle seen from very close is too large to
+    // rasterise exactly.
     let middle = vec2f(view.size) / 2.0 - centre;
     let seen = vec2(dot(middle, obstacle.axis), dot(middle, across));
     let reach = length(vec2f(view.size)) / 2.0;
@@ -87,7 +90,7 @@ fn player_pixel(at: Patch) -> @location(0) vec4f {
         let foot = vec2(-0.42 * side * cos(angle) * extent.x, extent.y - (0.6 + 0.7 * lift) * LEG * unit);
         feet = max(feet, blob(offset - foot, vec2(0.27, 0.6 * LEG) * unit, 0.15 * unit));
     }
-    // A round one stays round, and the whole stays within its outline.
+    // The body shrinks to clear the feet, so that a round player stays round and the figure stays within its outline.
     let lifted = 0.5 * LEG * unit;
     let trunk = extent - lifted * vec2(f32(player.rounding > 0.0), 1.0);
     let body = blob(offset + vec2(0.0, lifted), trunk, max(player.rounding, 0.25 * unit));

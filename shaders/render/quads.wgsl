@@ -6,7 +6,7 @@
 
 var<storage, read> listed: array<u32>;
 
-// In logical pixels.
+// The sizes of the highlight, in logical pixels.
 const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
 const MIN_HIGHLIGHTED_RADIUS = 2.5;
@@ -24,7 +24,7 @@ struct Quad {
 fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
     let centre = on_screen(unpack_position(motions[index][0]));
     let look = looks[index];
-    // Cut to the target here, because a ball seen from very close is too large to rasterise exactly.
+    // The quad is cut to the target here, because a ball seen from very close is too large to rasterise exactly.
     let corner = clamp(centre + (corner_of(vertex) * 2.0 - 1.0) * (radius + margin), vec2(0.0), vec2f(view.size));
     return Quad(clip_position(corner), vec3(centre, radius), color_of(look), shape_of(look));
 }
@@ -71,7 +71,7 @@ fn highlight_quad(@builtin(vertex_index) vertex: u32) -> Quad {
     return quad_for(view.highlighted, vertex, radius, outer - radius + 0.5);
 }
 
-// The ball again, over all others, in a white ring on a dark disc that sets it off from a crowd.
+// Draws the highlighted ball again over all others, in a white ring on a dark disc that sets it off from a crowd.
 @fragment
 fn highlight(quad: Quad) -> @location(0) vec4f {
     let offset = quad.position.xy - quad.circle.xy;

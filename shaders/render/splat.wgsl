@@ -1,5 +1,6 @@
-// Sorts a chunk's balls by how they are drawn. Those out of view are dropped, those smaller than a pixel are added
-// into it, and the rest are listed for quads.wgsl. The list is in id order, so overlapping balls never swap places.
+// Sorts a chunk's balls by how they are drawn. Balls out of view are dropped, balls smaller than a pixel are splatted
+// (added into their pixel), and the rest are listed for quads.wgsl. The list is in id order, so overlapping balls never
+// swap places.
 
 #import common/hash
 #import common/workgroup
@@ -13,23 +14,25 @@ var<uniform> chunk: Chunk;
 var<storage, read_write> splats: array<atomic<u32>>;
 // A bit for each ball that needs a quad.
 var<storage, read_write> marks: array<atomic<u32>>;
-// For each word of `marks`: how many bits it has and, after a prefix sum, how many are before it.
+// For each word of `marks`, the number of its set bits. After a prefix sum, the number of set bits before it.
 var<storage, read_write> offsets: array<u32>;
 var<storage, read_write> listed: array<u32>;
 // The arguments of an indirect draw.
 var<storage, read_write> draw: vec4u;
 
-// A pixel this deep takes no more balls. The rest of the word is room for those that are being added meanwhile.
+// A pixel with this much optical depth takes no more balls. The word's higher bits are headroom for the balls that are
+// being added meanwhile.
 const FULL = 1u << 28u;
 
-// Depths add where transparencies multiply, so a crowd of splats is as bright as the same crowd of quads.
+// Adds a ball to its pixel. Optical depths add where transparencies multiply, so a crowd of splats is as bright as the
+// same crowd of quads.
 fn splat(pixel: vec2u, radius: f32, index: u32) {
     let look = looks[index];
     let shape = shape_of(look);
     let area = radius * radius * select(select(3.14159265, 2.0, shape == TRIANGLE), 4.0, shape == SQUARE);
-    // Near 1 the logarithm runs away, and near 0 it has no precision.
+    // The logarithm diverges for an area near 1, and has no precision for an area near 0.
     let depth = select(-log(1.0 - min(area, 0.98)), area, area < 0.01);
-    // Rounded at random, so that balls too faint for one step still add up.
+    // The light is rounded at random, so that balls fainter than one count still add up.
     let light = vec4u(vec4(color_of(look), 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(chunk.first_id + index)));
     let first = 4u * splat_index(pixel);
     if atomicAdd(&splats[first + 3u], light.a) >= FULL {

@@ -3,7 +3,7 @@
 struct View {
     // Left, top, right and bottom of the space inside the walls.
     walls: vec4f,
-    // sRGB, packed like a look.
+    // The background colour in sRGB, packed like a look.
     background: u32,
     // Screen pixels for each px of the world.
     zoom: f32,
@@ -12,21 +12,22 @@ struct View {
     anchor_on_screen: vec2f,
     pixels_per_unit: vec2f,
     size: vec2u,
-    // Splats are 2 to this power pixels wide: 1, unless the target is too large for the device to bind.
+    // Splats are 2 to this power pixels wide. They are one pixel, unless the target is too large for the device to
+    // bind.
     splat_shift: u32,
-    // A smaller ball is splatted.
+    // A ball with a smaller radius than this is splatted, and not drawn as a quad.
     quad_radius: f32,
     // Pixels for each logical pixel of the display.
     line_scale: f32,
     open_ceiling: u32,
     open_floor: u32,
-    // Within its chunk.
+    // The index of the highlighted ball within its chunk.
     highlighted: u32,
 }
 
 var<uniform> view: View;
 
-// Set where the target would store linear values as they are, in 8 bits.
+// Set if the shader must encode sRGB itself, because the target would store linear values as they are, in 8 bits.
 override ENCODE_SRGB = false;
 
 const CIRCLE = #host;

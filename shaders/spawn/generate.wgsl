@@ -1,4 +1,4 @@
-// Makes balls, anywhere in their region.
+// Makes new balls with random properties, at random positions in their region.
 
 #import common/workgroup
 #import state/ball
@@ -11,7 +11,7 @@
 var<storage, read> choices: array<u32>;
 
 const TAU = 6.283185307179586;
-// A ball that finds no place clear of the obstacles in this many starts inside one, and works its way out.
+// A ball that finds no position clear of the obstacles in this many tries starts inside one, and works its way out.
 const MAX_TRIES = 200u;
 
 fn random_free_position(radius: f32) -> vec2i {
@@ -43,7 +43,7 @@ fn generate(@builtin(global_invocation_id) at: vec3u) {
     looks[index] = choices[random_below(batch.colors)] | choices[batch.colors + random_below(batch.shapes)];
 }
 
-// Sends copies of listed balls to random places.
+// Moves copies of the scene's listed balls to random positions.
 @compute @workgroup_size(WORKGROUP)
 fn scatter(@builtin(global_invocation_id) at: vec3u) {
     if at.x < batch.count {
@@ -53,7 +53,7 @@ fn scatter(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// Moves listed balls that start in a wall inside.
+// Moves listed balls that start in a wall to within their bounds.
 @compute @workgroup_size(WORKGROUP)
 fn confine(@builtin(global_invocation_id) at: vec3u) {
     if at.x < batch.count {

@@ -16,24 +16,26 @@ struct Lattice {
     corner: vec2i,
     cell: vec2u,
     cells: vec2u,
-    // What to take from an id to number the balls to place from 0.
+    // Subtracting this from an id numbers the new balls from 0.
     first_id: u32,
-    // The free cells, as whole strides for each ball and 2⁻³² parts of one.
+    // The number of free cells for each new ball: its whole part.
     stride: u32,
+    // The fractional part of that number, in units of 2⁻³².
     stride_fraction: u32,
-    // Their number if they are of several swarms, which must mix. Else 0.
+    // The number of new balls if they belong to several swarms, which must be mixed. Otherwise 0.
     shuffled: u32,
 }
 
 var<uniform> lattice: Lattice;
-// One for each cell, row by row. See the entry points.
+// Both buffers have an element for each cell, row by row. This one counts the earlier balls that cover the cell.
 var<storage, read_write> covers: array<atomic<u32>>;
+// After its prefix sum, this holds the number of free cells before each cell.
 var<storage, read_write> free_before: array<u32>;
 
-// No stored position has this coordinate.
+// Marks a ball that has not been placed yet. No real position has this coordinate.
 const LIFTED = 0x7fffffff;
 
-// For all the new balls, before any is placed.
+// Marks a batch of the new balls as not placed. It runs for all of them before any is placed.
 @compute @workgroup_size(WORKGROUP)
 fn lift(@builtin(global_invocation_id) at: vec3u) {
     if at.x < batch.count {
@@ -41,8 +43,8 @@ fn lift(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// For a batch of earlier balls: adds 1 where a ball starts in a row and takes it away after, so that a prefix sum
-// gives the number of balls over each cell.
+// Strikes out the cells under a batch of earlier balls. In each row it adds 1 at a ball's first cell and subtracts 1
+// after its last, so that a prefix sum gives the number of balls over each cell.
 @compute @workgroup_size(WORKGROUP)
 fn strike(@builtin(global_invocation_id) at: vec3u) {
     if at.x >= batch.count || unpack_position(motions[batch.first_index + at.x][0]).x == LIFTED {
@@ -70,24 +72,25 @@ fn corner_of_cell(cell: u32) -> vec2i {
     return lattice.corner + bitcast<vec2i>(vec2(cell % lattice.cells.x, cell / lattice.cells.x) * lattice.cell);
 }
 
-// After that sum: marks the free cells, for a second sum.
+// Runs after the prefix sum of `covers`, and marks the free cells for a second prefix sum.
 @compute @workgroup_size(WORKGROUP)
 fn mark_free(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     let first = group.x * WORKGROUP * TURNS;
-    for (var cell = first + local.x; cell < min(first + WORKGROUP * TURNS,
-        lattice.cells.x * lattice.cells.y); cell += WORKGROUP) {
+    for (var cell = first + local.x;
+        cell < min(first + WORKGROUP * TURNS, lattice.cells.x * lattice.cells.y); cell += WORKGROUP) {
         let half_size = vec2f(lattice.cell / 2u) * world.px_per_unit;
         let is_taken = is_blocked(corner_of_cell(cell) + bitcast<vec2i>(lattice.cell / 2u), half_size, 0.0);
         free_before[cell] = u32(atomicLoad(&covers[cell + 1u]) == 0u && !is_taken);
     }
 }
 
-// The first free cell of this ball's share.
+// Each new ball has a share of the free cells to choose from. This is the rank of the first in its share.
 fn share_start(ball: u32) -> u32 {
     return ball * lattice.stride + high_product(ball, lattice.stride_fraction);
 }
 
-// A permutation of the numbers below a power of two, repeated until it gives one that a ball has.
+// Permutes the new balls' numbers by cycle walking: a permutation of the numbers below a power of two is repeated until
+// the result is in range.
 fn shuffled(ball: u32) -> u32 {
     let bits = 32u - countLeadingZeros(lattice.shuffled);
     var number = ball;
@@ -102,13 +105,13 @@ fn shuffled(ball: u32) -> u32 {
     return number;
 }
 
-// For a batch of the new balls.
+// Puts each ball of a batch of the new balls in a free cell of its share.
 @compute @workgroup_size(WORKGROUP)
 fn settle(@builtin(global_invocation_id) at: vec3u) {
     if at.x >= batch.count {
         return;
     }
-    // Not the draws that made the ball, or its place would follow its radius.
+    // The seed differs from the one that made the ball, or its position would be correlated with its radius.
     seed_random(~(batch.first_id + at.x));
     let ball = shuffled(batch.first_id + at.x - lattice.first_id);
     let rank = share_start(ball) + random_below(share_start(ball + 1u) - share_start(ball));

@@ -6,14 +6,14 @@
 // A run of balls within one chunk, and how to make them. A range is (low, high).
 struct Batch {
     seed: vec2u,
-    // In units.
+    // The corners of the region in which the balls start, in units.
     region_low: vec2i,
     region_high: vec2i,
     speed: vec2f,
     velocity_x: vec2f,
     velocity_y: vec2f,
     radius: vec2f,
-    // Zero gives radius².
+    // A range of zero gives each ball a mass of radius².
     mass: vec2f,
     retention: vec2f,
     friction: vec2f,
@@ -44,12 +44,13 @@ fn random_in(range: vec2f) -> f32 {
     return min(range.x + (range.y - range.x) * unit_interval(random_bits()), range.y);
 }
 
-// A remainder would favour low values, and a float has too few bits.
+// A random integer below `limit`. Taking a remainder would favour low values, and a float has too few bits.
 fn random_below(limit: u32) -> u32 {
     return high_product(random_bits(), limit);
 }
 
-// Wholly inside a box, or on its middle where the box is too narrow for that.
+// A random position at which the ball is wholly inside a box, or centred on an axis where the box is too narrow for
+// that.
 fn random_position(low: vec2i, high: vec2i, radius: f32) -> vec2i {
     let size = bitcast<vec2u>(high - low);
     let inset = min(vec2u(extent_of(radius)), size / 2u);

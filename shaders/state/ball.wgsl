@@ -33,15 +33,16 @@ fn pack_motion(motion: Motion) -> PackedMotion {
     return PackedMotion(pack_position(motion.position), pair_of(bitcast<vec2u>(motion.velocity)));
 }
 
-// An erased ball keeps its place in the store, with no radius. So does spare capacity that no ball has had yet.
+// An erased ball keeps its slot in the store, with a radius of 0. Spare capacity that no ball has used has that too.
 fn exists(radius: f32) -> bool {
     return radius != 0.0;
 }
 
-// Read only when the ball touches something.
+// How a ball bounces and rolls. It is read only when the ball touches something.
 struct Material {
+    // The coefficient of restitution.
     retention: f32,
-    // px/s²
+    // The deceleration from rolling friction, in px/s².
     friction: f32,
 }
 

@@ -1,4 +1,4 @@
-// One chunk of the store, which has the balls in id order, with a buffer for each field.
+// The buffers of one chunk of the store. The store holds the balls in id order, with a buffer for each field.
 
 #import common/pair
 #import state/ball

@@ -1,4 +1,4 @@
-// Where the walls let a ball be.
+// The bounds that the walls set on a ball's position, and the rules of a respawning floor.
 
 #import common/pair
 #import state/ball
@@ -10,6 +10,7 @@ struct Bounds {
     high: vec2i,
 }
 
+// A radius in units, limited to half of the world on each axis.
 fn extent_of(radius: f32) -> vec2i {
     return min(nearest(radius * world.units_per_px), world.size >> vec2(1u));
 }
@@ -18,17 +19,17 @@ fn bounds_for(radius: f32) -> Bounds {
     return bounds_within(extent_of(radius));
 }
 
-// A respawning floor is reached once the whole `extent`, in units, is out.
+// The bounds for a body whose half size is `extent` units. At a respawning floor they let the whole body fall out.
 fn bounds_within(extent: vec2i) -> Bounds {
     return Bounds(extent + vec2(0, world.top), world.size - extent + vec2(0, 2 * extent.y * world.respawns));
 }
 
-// Where a ball may be put: it does not reach through the floor, whatever its kind.
+// The nearest position at which a ball may be put. It does not reach through the floor, even a respawning one.
 fn placed_inside(position: vec2i, radius: f32) -> vec2i {
     return clamp(position, bounds_for(radius).low, world.size - extent_of(radius));
 }
 
-// Whether a tick that ends here, in units, has surely touched no wall.
+// Whether a free flight that ends its tick or step at `end`, in units, has surely touched no wall.
 fn is_clear_of_walls(end: vec2f, radius: f32) -> bool {
     return all(abs(end - world.clear_centre) + radius * world.units_per_px < world.clear_reach);
 }
@@ -48,7 +49,8 @@ fn entrance_for(ball: Motion, bounds: Bounds) -> vec2i {
     return vec2(ball.position.x, bounds.low.y - world.top);
 }
 
-// With contacts it waits where it is, and the solver moves it once the entrance is clear.
+// The motion of a ball that fell out: at rest at its entrance. With contacts it waits where it is instead, and the
+// solver moves it once the entrance is clear.
 fn respawned(ball: Motion, bounds: Bounds) -> Motion {
     return Motion(select(entrance_for(ball, bounds), ball.position, world.has_contacts != 0u), vec2(0.0));
 }

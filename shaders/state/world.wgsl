@@ -8,44 +8,46 @@ const NEVER = 1e30;
 override HAS_OBSTACLES = false;
 
 struct World {
-    // Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first word.
+    // Padding. Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first
+    // word.
     _unread: vec2u,
-    // In units.
+    // The world's width and height, in units.
     size: vec2i,
     units_per_px: vec2f,
     px_per_unit: vec2f,
     gravity: vec2f,
-    // The sign of gravity, and where the walls that it points at are, in units.
+    // The sign of gravity on each axis.
     downhill: vec2f,
+    // The coordinates of the walls that gravity points at, in units.
     downhill_wall: vec2i,
-    // Free flight for a tick, or with contacts a step, is linear in the velocity:
-    // v becomes v * keep + gain, and moves the ball by v * glide + fall units.
+    // Free flight for a tick, or with contacts a step, is linear in the velocity v. The velocity becomes v * keep +
+    // gain, and the ball moves by v * glide + fall units.
     gain: vec2f,
     glide: vec2f,
     fall: vec2f,
-    // The box, in units, in which a tick may end without having grazed a wall on the way.
+    // The centre and half size of a box, in units. A flight that ends inside it cannot have grazed a wall on the way.
     clear_centre: vec2f,
     clear_reach: vec2f,
-    // px/s: a rebound against gravity that is too slow to rise measurably.
+    // A rebound against gravity up to this speed, in px/s, is too slow to rise measurably and is dropped.
     least_rebound: vec2f,
     keep: f32,
-    // Constant acceleration times this ends a tick at the velocity that drag really leaves.
+    // Scales a constant acceleration so that a tick ends at the velocity that drag really leaves.
     drag_easing: f32,
     drag: f32,
     bounce_stop: f32,
-    // In units: 0, or the top of the sky.
+    // The ceiling's coordinate in units: 0, or the top of the sky if the ceiling is open.
     top: i32,
     // 1 where the floor respawns, else 0.
     respawns: i32,
-    // In a tick: 1, or the contact solver's steps.
+    // The number of steps in a tick: 1, unless the contact solver divides it.
     steps: u32,
-    // Not 0 for the contact solver.
+    // Not 0 if the contact solver moves the balls.
     has_contacts: u32,
 }
 
 var<uniform> world: World;
 
-// The way from `position` to `other`, in px.
+// The vector from `position` to `other`, in px.
 fn offset_between(position: vec2i, other: vec2i) -> vec2f {
     return vec2f(other - position) * world.px_per_unit;
 }

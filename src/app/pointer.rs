@@ -10,8 +10,9 @@ use crate::app::grab::{Grab, GrabCommand, PointerHistory};
 use crate::app::loaded_scene::LoadedScene;
 use crate::app::tools::{Stroke, Tool, ToolContext};
 use crate::app::view::View;
+use crate::gpu::Pending;
 use crate::scene::limits;
-use crate::sim::{Edit, Probe, Simulation};
+use crate::sim::{Edit, Picked, Probe, Simulation};
 
 /// How far from a ball a press still picks it, in logical pixels.
 const PICK_TOLERANCE: f64 = 8.0;
@@ -27,6 +28,7 @@ pub struct Pointer {
     pub is_world_stopped: bool,
     history: PointerHistory,
     grab: Grab,
+    pick: Option<Pending<Option<Picked>>>,
     last_drag: Option<GrabCommand>,
     /// The strokes that have yet to be applied, oldest first. All but the last are finished.
     strokes: VecDeque<Stroke>,
@@ -42,6 +44,7 @@ impl Pointer {
             is_world_stopped: false,
             history: PointerHistory::default(),
             grab: Grab::default(),
+            pick: None,
             last_drag: None,
             strokes: VecDeque::new(),
             random: fastrand::Rng::with_seed(1),
@@ -65,7 +68,7 @@ impl Pointer {
 
     /// Abandons the grab and the strokes when the scene is replaced.
     pub fn cancel_gestures(&mut self) {
-        self.grab = Grab::Idle;
+        (self.grab, self.pick) = (Grab::Idle, None);
         self.strokes.clear();
     }
 
@@ -89,7 +92,8 @@ impl Pointer {
         self.grab.press(point);
         self.last_drag = None;
         let solid_radius = view.style().quad_radius / view.camera.zoom() as f32;
-        sim.pick(Probe { point, reach: (PICK_TOLERANCE * view.px_per_logical_pixel()) as f32, solid_radius });
+        let reach = (PICK_TOLERANCE * view.px_per_logical_pixel()) as f32;
+        self.pick = Some(sim.pick(Probe { point, reach, solid_radius }));
         Ok(())
     }
 
@@ -103,7 +107,7 @@ impl Pointer {
 
     /// Takes the result of a pick, and keeps a held ball at the pointer. Returns whether anything changed.
     pub fn update_grab(&mut self, sim: &mut Simulation, view: &mut View, before_tick: bool) -> Result<bool> {
-        let pick = sim.picked()?;
+        let pick = Pending::take_arrived(&mut self.pick)?;
         if let Some(picked) = pick {
             view.select(picked.map(|ball| ball.id));
             let command = self.grab.resolve_pick(picked);

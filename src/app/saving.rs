@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use crate::files::Destination;
-use crate::gpu::Timer;
 use crate::render::{Camera, Offscreen, Style};
 use crate::runner::write_state;
 use crate::sim::Simulation;
@@ -29,7 +28,7 @@ pub struct Saver {
 impl Saver {
     fn check_capacity(&self) -> Result<()> {
         let busy = || Error::Unavailable("earlier files are still being written; try again in a moment".into());
-        (self.jobs.len() < MAX_JOBS).then_some(()).ok_or_else(busy)
+        (self.jobs.len() < MAX_JOBS).ok_or_else(busy)
     }
 
     pub fn screenshot(&mut self, sim: &Simulation, camera: Camera, style: Style) -> Result<()> {
@@ -37,9 +36,9 @@ impl Saver {
         let mut draft = Destination::numbered("ballstorm.png").draft()?;
         let mut screen = Offscreen::new(sim, camera.size())?;
         (screen.camera, screen.renderer.style) = (camera, style);
-        screen.draw(sim, &mut Timer::off())?;
+        screen.draw(sim)?;
         let write = move || {
-            let picture = screen.read()?;
+            let picture = screen.read().wait()?;
             draft.write(|out| picture.write_png(out))?;
             draft.commit_numbered()
         };
@@ -53,7 +52,7 @@ impl Saver {
         self.check_capacity()?;
         let mut draft = Destination::numbered("ballstorm.snap").draft()?;
         let (state, blocks_simulation) = match sim.checkpoint() {
-            Err(Error::Unavailable(_)) => (sim.state()?, true),
+            Err(Error::OutOfMemory { .. }) => (sim.state()?, true),
             copy => (copy?, false),
         };
         let write = move || write_state(&state, &mut draft).and_then(|()| draft.commit_numbered());

@@ -149,7 +149,7 @@ impl Stroke {
                 self.has_built |= !segments.is_empty();
                 rest = segments.last().map_or(first, |[_, end]| *end);
                 let wall = |ends: &[DVec2; 2]| {
-                    let ends = ends.map(|end| end.clamp(DVec2::NEG_Y * context.world.sky(), context.world.size));
+                    let ends = ends.map(|end| end.clamp(context.world.corner(), context.world.size));
                     let outline = Outline::Segment { ends, thickness: WALL_THICKNESS * context.scale };
                     Obstacle { color: WALL_COLOR, ..Obstacle::new(outline) }
                 };
@@ -198,7 +198,7 @@ fn pour(context: &ToolContext, centre: DVec2, brush_radius: f64, random: &mut fa
         let square = glam::IVec2::new(random.i32(-across..=across), random.i32(-across..=across));
         let (position, radius) =
             (corner + square.as_dvec2() * spacing, radii.low + random.f32() * (radii.high - radii.low));
-        let inside = position.clamp(DVec2::NEG_Y * world.sky() + f64::from(radius), world.size - f64::from(radius));
+        let inside = position.clamp(world.corner() + f64::from(radius), world.size - f64::from(radius));
         let velocity = downhill + Vec2::from_angle(random.f32() * std::f32::consts::TAU) * (spread * random.f32());
         let is_wanted = square.as_dvec2().length() <= across.into() && inside == position && taken.insert(square);
         is_wanted.then_some(Ball { position, velocity, radius, mass: radius * radius, ..template })
@@ -244,6 +244,6 @@ mod tests {
             [[path[0], path[2]], [path[2], path[3]], [path[3], path[4]]]
         );
         let erasing = edits(Tool::Erase, walls, &[[200.0, -200.0], [200.0, 900.0]]);
-        assert!(matches!(&erasing[..], [Edit::Erase { .. }, Edit::Obstacles(left)] if left[..] == walls[1..]));
+        std::assert_matches!(&erasing[..], [Edit::Erase { .. }, Edit::Obstacles(left)] if left[..] == walls[1..]);
     }
 }

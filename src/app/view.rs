@@ -6,9 +6,10 @@ use glam::{DVec2, UVec2};
 
 use crate::Result;
 use crate::app::action::ColorMode;
+use crate::gpu::Pending;
 use crate::render::{Camera, Coloring, Style};
 use crate::scene::{Ball, TICKS_PER_SECOND, World};
-use crate::sim::{Measurement, PlayerState, Simulation};
+use crate::sim::{Measurement, PlayerState, Sight, Simulation};
 
 const TRAIL_POINTS: usize = 240;
 /// The top of the speed scale, as a multiple of the mean speed.
@@ -43,6 +44,8 @@ pub struct View {
     top_speed: f64,
     /// The top of the pressure scale, or zero before the first measurement.
     top_pressure: f64,
+    /// The next readback of the selected ball and the player.
+    sight: Option<Pending<Sight>>,
 }
 
 impl View {
@@ -53,6 +56,7 @@ impl View {
             color_mode: ColorMode::default(),
             selected: None,
             sample: None,
+            sight: None,
             trail: VecDeque::new(),
             follows: false,
             player: None,
@@ -86,6 +90,7 @@ impl View {
     /// Clears the selection, the player and the colour scales when the scene is replaced.
     pub fn forget_scene(&mut self) {
         self.select(None);
+        self.sight = None;
         (self.player, self.top_speed, self.top_pressure) = (None, 0.0, 0.0);
     }
 
@@ -111,9 +116,9 @@ impl View {
 
     /// Takes the latest readback of the selected ball and the player, requests the next, and updates the trail and the
     /// camera. Returns whether the ball or the player has changed.
-    pub fn poll_tracked(&mut self, sim: &mut Simulation) -> Result<bool> {
+    pub fn poll_tracked(&mut self, sim: &Simulation) -> Result<bool> {
         let before = (self.sample, self.player);
-        if let Some(readback) = sim.watched()? {
+        if let Some(readback) = Pending::take_arrived(&mut self.sight)? {
             self.player = readback.player;
             if readback.id == self.selected {
                 self.sample = readback.ball.map(|ball| BallSample { ball, tick: readback.tick });
@@ -121,8 +126,8 @@ impl View {
                 self.select(self.sample.and(self.selected));
             }
         }
-        if self.selected.is_some() || sim.player().is_some() {
-            sim.watch(self.selected);
+        if self.sight.is_none() && (self.selected.is_some() || sim.player().is_some()) {
+            self.sight = Some(sim.watch(self.selected));
         }
         if let Some(BallSample { ball, tick }) = self.sample {
             if self.trail.back() != Some(&ball.position) {

@@ -6,12 +6,14 @@ use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
 use super::work_checks::{TickCheck, frame_is_drawn};
 use super::{Observer, check_interrupt, stats};
+use crate::bench::ending::Ending;
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
+use crate::runner::time_on;
 use crate::scene::{Grow, Named, Scene};
 use crate::sim::{Simulation, check_fit};
 use crate::units::short_count;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 const WARM_UP_FRAMES: u32 = 60;
 const FRAMES: u32 = 200;
@@ -50,21 +52,22 @@ pub struct Search {
 }
 
 impl Search {
-    /// Runs the search. Only bad input is an error; any other early end is recorded in the report and the exit code.
-    pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Exit)> {
+    /// Runs the search. Only bad input is an error; any other early end is recorded in the report and the ending.
+    pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Ending)> {
         let mut trials = Vec::new();
         let ended = search(&mut trials, 1e3 / self.fps, |count, best| {
             observer.progress(None, &format!("trying {} balls; {} held", short_count(count), short_count(best)));
             self.try_count(gpu, count, observer)
         });
         let (held, failed) = bracket(&trials);
-        let exit = match ended {
-            Err(error @ Error::Input(_)) => return Err(error),
-            Err(ref error) => error.exit(),
-            Ok(()) if held == 0 => Exit::Unavailable,
-            Ok(()) => Exit::Done,
+        let ending = match ended {
+            Err(error) if Ending::of(&error) == Ending::BadInput => return Err(error),
+            Err(ref error) => Ending::of(error),
+            Ok(()) if held == 0 => Ending::Unavailable,
+            Ok(()) => Ending::Done,
         };
-        let none_holds = || format!("no count holds {} frames a second; lower --fps or --size", self.fps);
+        let none_holds =
+            || format!("no count holds {} frames a second; lower the frame rate or the picture's size", self.fps);
         let warning = adapter.warning();
         let capacity = Capacity {
             adapter,
@@ -84,7 +87,7 @@ impl Search {
         };
         let mut report = Report::begin(self.label.clone(), Body::Stress(capacity));
         report.warnings.extend(warning);
-        Ok((report, exit))
+        Ok((report, ending))
     }
 
     fn try_count(&self, gpu: &Gpu, count: u64, observer: &dyn Observer) -> Result<Trial> {
@@ -96,10 +99,10 @@ impl Search {
             .and_then(|_| self.time_frames(gpu, &scene, observer, &mut ms));
         let failed_by = match timed {
             Ok(holds) => (!holds).then_some(Bound::Time),
-            Err(Error::Unavailable(_)) => Some(Bound::Memory),
+            Err(Error::Unavailable(_) | Error::OutOfMemory { .. }) => Some(Bound::Memory),
             Err(Error::DoesNotFit { .. }) => Some(Bound::Room),
             // The scene was valid as given, so its world must have grown past the size limit.
-            Err(Error::Input(_)) if count > FIRST_COUNT => Some(Bound::Room),
+            Err(Error::Input(_) | Error::OutOfRange { .. }) if count > FIRST_COUNT => Some(Bound::Room),
             Err(error) => return Err(error),
         };
         let measured = |figure: f64| (!ms.is_empty()).then_some(figure);
@@ -119,7 +122,7 @@ impl Search {
             if frame == WARM_UP_FRAMES {
                 ms.clear();
             }
-            let took = gpu.time(|| screen.frame(&mut sim, &mut Timer::off()))?.as_secs_f64() * 1e3;
+            let took = time_on(gpu, || screen.frame(&mut sim, &mut Timer::off()))?.as_secs_f64() * 1e3;
             ms.push(took);
             tick_check.observe(sim.measure()?)?;
             hopeless = if took > HOPELESS.1 * budget_ms { hopeless + 1 } else { 0 };

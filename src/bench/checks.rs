@@ -15,7 +15,7 @@ const LIGHT_RANGE: (f64, f64) = (0.8, 1.1);
 const BORDER: u32 = 4;
 
 pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Wrong(otherwise())) }
+    holds.ok_or_else(|| Error::Wrong(otherwise()))
 }
 
 /// The mass-weighted rms speed, in px/s.

@@ -241,7 +241,7 @@ fn find(devices: &[Ranked], wanted: &str) -> Result<usize> {
     }
     let problem = if matches.is_empty() { "matches no device" } else { "matches several devices" };
     let names: String = devices.iter().map(|device| format!("\n  {:?}", device.name)).collect();
-    Err(Error::at("--baseline", format_args!("{wanted:?} {problem}; choose one of:{names}")))
+    Err(Error::at("the baseline", format_args!("{wanted:?} {problem}; choose one of:{names}")))
 }
 
 fn warnings(reports: &[(String, Report)], devices: &[Ranked]) -> Vec<String> {

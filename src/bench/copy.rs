@@ -6,6 +6,7 @@ use super::checks::require;
 use super::{Effort, Observer, Samples};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
+use crate::runner::time_on;
 
 /// The number of marker words, spread across the buffer, that are written before each sample and checked after it.
 const MARKS: u32 = 64;
@@ -23,7 +24,7 @@ pub fn time_copy(gpu: &Gpu, effort: &Effort, observer: &dyn Observer, size_in_by
         let mark_at = |index: u32| !index ^ sample;
         marks().for_each(|index| gpu.write_at(&from, index, &[mark_at(index)]));
         gpu.submit(|_| ());
-        let took = gpu.time(|| {
+        let took = time_on(gpu, || {
             gpu.submit(|encoder| {
                 (0..repeats).for_each(|_| encoder.copy_buffer_to_buffer(&from, 0, &to, 0, None));
                 encoder.copy_buffer_to_buffer(&to, 0, &seal, 0, 4);

@@ -4,6 +4,7 @@ mod capacity;
 mod checks;
 mod compare;
 mod copy;
+mod ending;
 mod export;
 mod machine;
 mod reference_balls;
@@ -19,6 +20,7 @@ mod workloads;
 
 pub use capacity::Search;
 pub use compare::Comparison;
+pub use ending::Ending;
 pub use export::{Presentable, ReportFiles, table, terminal_text};
 pub use sampling::{Effort, Samples};
 pub use soak::{DEFAULT_CARD_SHARE, DEFAULT_HOST_SHARE, Soak};

@@ -9,12 +9,14 @@ use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, V
 use super::sensors::Sensors;
 use super::work_checks::{Replays, TickCheck};
 use super::{Observer, ReportFiles, check_interrupt, stats, workloads};
+use crate::bench::ending::Ending;
 use crate::gpu::Gpu;
+use crate::runner::time_on;
 use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, SceneFile, Setting};
 use crate::sim::{Measurement, Simulation, bytes_per_ball, most_balls};
 use crate::units;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 /// The fraction of a card's free memory that a soak fills by default.
 pub const DEFAULT_CARD_SHARE: f64 = 0.8;
@@ -79,7 +81,7 @@ impl Soak {
         adapter: Adapter,
         files: &ReportFiles,
         observer: &mut dyn Observer,
-    ) -> Result<(Report, Exit)> {
+    ) -> Result<(Report, Ending)> {
         let mut sim = self.start.build(gpu)?;
         let found = Endurance {
             scene: self.name.clone(),
@@ -114,10 +116,10 @@ impl Soak {
         if ended.is_ok() && log.found.errors == 0 {
             log.found.verdict = Verdict::Pass;
         }
-        let exit = if log.found.errors > 0 { Exit::CheckFailed } else { Exit::Done };
-        let exit = ended.err().map_or(exit, |error| exit.or_worse(error.exit()));
+        let ending = if log.found.errors > 0 { Ending::CheckFailed } else { Ending::Done };
+        let ending = ended.err().map_or(ending, |error| ending.max(Ending::of(&error)));
         let written = files.write_or_log(log.current());
-        Ok((log.report, exit.or_worse(written)))
+        Ok((log.report, ending.max(written)))
     }
 
     fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
@@ -180,7 +182,7 @@ impl Soak {
         observer: &dyn Observer,
     ) -> Result<(u64, Measurement)> {
         batcher.run(sim, 1)?;
-        let overhead = sim.gpu().clone().time(|| {
+        let overhead = time_on(&sim.gpu().clone(), || {
             sim.measure()?;
             self.start.restart(sim)?;
             sim.measure().map(drop)

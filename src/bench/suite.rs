@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use super::report::{Adapter, BenchResults, Body, Outcome, Report, Scored, Status};
 use super::workloads::{FLIGHT_BYTES_PER_BALL, Task};
 use super::{Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, check_interrupt, stats};
+use crate::bench::ending::Ending;
 use crate::gpu::Gpu;
 use crate::runner::Start;
 use crate::sim::check_fit;
 use crate::units;
 use crate::units::short_count;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 /// A workload's optional count is skipped if the time of the previous count predicts that it would take longer.
 const LONGEST_OPTIONAL: Duration = Duration::from_secs(20);
@@ -69,19 +70,23 @@ impl Bench {
         adapters: &[(usize, wgpu::Adapter)],
         files: &ReportFiles,
         observer: &mut dyn Observer,
-    ) -> Result<(Report, Exit)> {
+    ) -> Result<(Report, Ending)> {
         let mut report = Report::begin(self.label.clone(), Body::Bench(BenchResults::default()));
         let mut found = BenchResults { suite: SUITE, ..BenchResults::default() };
-        let (items, mut exit) = (self.items(), Exit::Done);
+        let (items, mut ending) = (self.items(), Ending::Done);
         for (position, (index, adapter)) in adapters.iter().enumerate() {
             let gpu = Gpu::on_adapter(adapter, self.portable);
             let about = Adapter::describe(*index, adapter, gpu.as_ref().ok(), self.portable);
             let mut results: Vec<Outcome> = items.iter().map(|item| item.unreached(&about)).collect();
             let share = |done: usize| (position as f64 + done as f64 / items.len() as f64) / adapters.len() as f64;
             match gpu.and_then(|gpu| self.measure(&gpu, &items, &mut results, observer, share)) {
-                Err(error @ Error::Input(_)) => return Err(error),
+                Err(error) if Ending::of(&error) == Ending::BadInput => return Err(error),
                 Err(error) => {
-                    exit = exit.or_worse(if let Error::Unavailable(_) = error { Exit::Done } else { error.exit() });
+                    ending = ending.max(if Ending::of(&error) == Ending::Unavailable {
+                        Ending::Done
+                    } else {
+                        Ending::of(&error)
+                    });
                     for unreached in results.iter_mut().filter(|result| result.status == Status::Skipped) {
                         unreached.reason.get_or_insert_with(|| error.to_string());
                     }
@@ -98,11 +103,11 @@ impl Bench {
             }
         }
         let outcome = match (found.has(Status::Failed), found.has(Status::Ok)) {
-            (true, _) => Exit::CheckFailed,
-            (false, false) if exit == Exit::Done => Exit::Unavailable,
-            _ => Exit::Done,
+            (true, _) => Ending::CheckFailed,
+            (false, false) if ending == Ending::Done => Ending::Unavailable,
+            _ => Ending::Done,
         };
-        Ok((report, exit.or_worse(outcome)))
+        Ok((report, ending.max(outcome)))
     }
 
     fn items(&self) -> Vec<Item<'_>> {
@@ -156,7 +161,9 @@ impl Bench {
                     least_seconds_per_ball = least_seconds(&timing, start.elapsed()) / item.count as f64;
                     self.record(item, timing, result);
                 }
-                Err(error @ (Error::Interrupted | Error::Input(_))) => return Err(error),
+                Err(error) if matches!(Ending::of(&error), Ending::Interrupted | Ending::BadInput) => {
+                    return Err(error);
+                }
                 Err(error) => {
                     let is_fault = matches!(error, Error::Wrong(_) | Error::Device(_));
                     result.status = if is_fault { Status::Failed } else { Status::Skipped };

@@ -13,6 +13,7 @@ use super::{Effort, Observer, Samples, check_interrupt, copy};
 use crate::Result;
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
+use crate::runner::time_on;
 use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, World};
 use crate::sim::{Measurement, Probe, Simulation};
@@ -96,7 +97,7 @@ impl<'a> Trials<'a> {
             replays.end(sim.measure()?).map(|()| took)
         })?;
         let substeps = start.has_contacts().then(|| (sim.substeps() - substeps_before) as f64 / f64::from(ticks));
-        let quality = Quality { overlap: sim.overlap()?.map(|overlap| overlap.mean), energy_ratio: None };
+        let quality = Quality { overlap: sim.overlap().wait()?.map(|overlap| overlap.mean), energy_ratio: None };
 
         start.restart(&mut sim)?;
         let tick_check = TickCheck::new(replays.begin(sim.measure()?)?);
@@ -112,7 +113,7 @@ impl<'a> Trials<'a> {
         let start = sim.measure()?;
         let samples = self.effort.sample(self.observer, |ticks| {
             let references = ReferenceBalls::of(&sim)?;
-            let took = self.gpu.time(|| sim.advance(ticks))?;
+            let took = time_on(self.gpu, || sim.advance(ticks))?;
             references.check(&sim).map(|()| took)
         })?;
         let stages = self.stages(PROFILED_TICKS, |timer| sim.advance_timed(PROFILED_TICKS, timer))?;
@@ -129,7 +130,7 @@ impl<'a> Trials<'a> {
         let mut screen = picture.map(|size| Offscreen::new(&sim, size)).transpose()?;
         let (mut timing, end) = self.same_ticks(&mut sim, MIXING_TICKS, screen.as_mut())?;
         energy_kept(&start, &end, 0.02)?;
-        screen.map_or(Ok(()), |mut screen| picture_shows(scene, &screen.read()?))?;
+        screen.map_or(Ok(()), |screen| picture_shows(scene, &screen.read().wait()?))?;
         timing.quality.energy_ratio = Some(end.energy() / start.energy());
         Ok(timing)
     }
@@ -148,7 +149,7 @@ impl<'a> Trials<'a> {
         let scene = tiled(self.settled_pile.insert(tile), count);
         let mut sim = Simulation::new(self.gpu, &scene)?;
         let (mut timing, end) = self.same_ticks(&mut sim, RESETTLING_TICKS, None)?;
-        let overlap = sim.overlap()?.unwrap_or_default().mean;
+        let overlap = sim.overlap().wait()?.unwrap_or_default().mean;
         pile_rests(&scene.world, &end, overlap)?;
         timing.quality.overlap = Some(overlap);
         Ok(timing)
@@ -199,7 +200,7 @@ impl<'a> Trials<'a> {
             sim.restore(&checkpoint)?;
             replays.begin(sim.measure()?)?;
             screen.iter_mut().try_for_each(|screen| draw_other_view(screen, sim))?;
-            let took = self.gpu.time(|| match &mut screen {
+            let took = time_on(self.gpu, || match &mut screen {
                 None => sim.advance(ticks),
                 Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, &mut Timer::off())),
             })?;
@@ -216,20 +217,20 @@ impl<'a> Trials<'a> {
     fn draw(&mut self, scene: &Scene) -> Result<Timing> {
         let sim = Simulation::new(self.gpu, scene)?;
         let mut screen = Offscreen::new(&sim, PICTURE)?;
-        let samples = self.effort.sample(self.observer, |frames| {
-            self.gpu.time(|| (0..frames).try_for_each(|_| screen.draw(&sim, &mut Timer::off())))
-        })?;
-        let stages = self.stages(1, |timer| screen.draw(&sim, timer))?;
+        let samples = self
+            .effort
+            .sample(self.observer, |frames| time_on(self.gpu, || (0..frames).try_for_each(|_| screen.draw(&sim))))?;
+        let stages = self.stages(1, |timer| screen.draw_timed(&sim, timer))?;
         // Every frame of a sample draws the same picture, so a lost frame would not show. Run one more batch in which
         // only the last frame is the right picture, and check that.
         (0..samples.repeats).try_for_each(|_| draw_other_view(&mut screen, &sim))?;
-        screen.draw(&sim, &mut Timer::off())?;
-        picture_shows(scene, &screen.read()?)?;
+        screen.draw(&sim)?;
+        picture_shows(scene, &screen.read().wait()?)?;
         Ok(Timing { stages, ..samples.into() })
     }
 
     fn pick(&mut self, scene: &Scene) -> Result<Timing> {
-        let mut sim = Simulation::new(self.gpu, scene)?;
+        let sim = Simulation::new(self.gpu, scene)?;
         let topmost = sim.next_id().saturating_sub(1);
         // Alternate between two balls, so that a stale answer is always wrong.
         let targets = [topmost, topmost.saturating_sub(1)].map(|id| Ok((id, sim.read(id..id + 1)?[0].position)));
@@ -237,13 +238,11 @@ impl<'a> Trials<'a> {
         let mut pick = |_| {
             targets.reverse();
             let (id, point) = targets[0];
-            sim.pick(Probe { point, reach: 8.0, solid_radius: 0.0 });
-            self.gpu.wait()?;
-            let found = sim.picked()?.flatten().map(|ball| ball.id);
+            let found = sim.pick(Probe { point, reach: 8.0, solid_radius: 0.0 }).wait()?.map(|ball| ball.id);
             require(found == Some(id), || format!("a pick missed ball {id}"))
         };
         self.effort
-            .sample(self.observer, |picks| self.gpu.time(|| (0..picks).try_for_each(&mut pick)))
+            .sample(self.observer, |picks| time_on(self.gpu, || (0..picks).try_for_each(&mut pick)))
             .map(Timing::from)
     }
 
@@ -261,7 +260,7 @@ impl<'a> Trials<'a> {
             })?;
             require((on_host / on_gpu - 1.0).abs() < 1e-4, || "the balls that came back differ from the GPU's".into())
         };
-        self.effort.sample(self.observer, |reads| self.gpu.time(|| (0..reads).try_for_each(read))).map(Timing::from)
+        self.effort.sample(self.observer, |reads| time_on(self.gpu, || (0..reads).try_for_each(read))).map(Timing::from)
     }
 
     fn stages(&self, operations: u32, run: impl FnOnce(&mut Timer) -> Result<()>) -> Result<Vec<Stage>> {

@@ -75,7 +75,7 @@ fn agree(first: &mut Option<u64>, state: &Measurement, otherwise: &str) -> Resul
 pub fn draw_other_view(screen: &mut Offscreen, sim: &Simulation) -> Result<()> {
     let camera = screen.camera;
     screen.camera.look_at(DVec2::ZERO);
-    let drawn = screen.draw(sim, &mut Timer::off());
+    let drawn = screen.draw(sim);
     screen.camera = camera;
     drawn
 }
@@ -83,9 +83,9 @@ pub fn draw_other_view(screen: &mut Offscreen, sim: &Simulation) -> Result<()> {
 /// Runs one more frame and checks that it replaces the previous picture. This works for any scene.
 pub fn frame_is_drawn(screen: &mut Offscreen, sim: &mut Simulation) -> Result<()> {
     draw_other_view(screen, sim)?;
-    let aside = screen.read()?;
+    let aside = screen.read().wait()?;
     screen.frame(sim, &mut Timer::off())?;
-    let is_new = aside.size.min_element() < MIN_CHECKED_SIDE || screen.read()? != aside;
+    let is_new = aside.size.min_element() < MIN_CHECKED_SIDE || screen.read().wait()? != aside;
     require(is_new, || "a frame was not drawn: it left the picture as it was".into())
 }
 

@@ -83,9 +83,11 @@ pub const WORKLOADS: &[Workload] = &[
 
 impl Workload {
     /// The workload of this name, in any letter case.
-    pub fn find(name: &str) -> Result<Self, String> {
+    pub fn find(name: &str) -> Result<Self> {
         let found = WORKLOADS.iter().find(|workload| workload.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| crate::scene::unknown("workload", name, WORKLOADS.iter().map(Self::name)))
+        found.copied().ok_or_else(|| {
+            crate::Error::Input(crate::scene::unknown("workload", name, WORKLOADS.iter().map(Self::name)))
+        })
     }
 
     /// The workload's name, as `--only` takes it.

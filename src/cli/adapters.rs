@@ -7,10 +7,11 @@ use wgpu::AdapterInfo;
 
 use super::options::ApiOptions;
 use super::print;
+use crate::Result;
+use crate::bench::Ending;
 use crate::bench::table;
 use crate::gpu::{self, Gpu, driver_name, kind_name};
 use crate::sim::most_balls;
-use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -21,7 +22,7 @@ pub struct Arguments {
     api: ApiOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let instance = gpu::headless_instance();
     let found = gpu::list_adapters(&instance, arguments.api.backend)?.into_iter().map(|(index, adapter)| {
         let gpu = Gpu::on_adapter(&adapter, arguments.api.portable()).inspect_err(|error| log::warn!("{error}"));

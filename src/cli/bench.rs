@@ -7,11 +7,12 @@ use clap::Args;
 use super::options::{GpuOptions, Overrides, ReportOptions, parse_positive};
 use super::progress::Progress;
 use super::{catch_interrupts, print};
+use crate::bench::Ending;
 use crate::bench::report::{Body, Status};
 use crate::bench::{Bench, Plan, SUITE, WORKLOADS, Workload, table, terminal_text};
 use crate::gpu;
 use crate::units::short_count;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 const SCENE_TICKS: u32 = 600;
 const QUICK_SCENE_TICKS: u32 = 60;
@@ -41,7 +42,7 @@ pub struct Arguments {
     gpu: GpuOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let Arguments { quick, only, list, scene, ticks, overrides, report: output, gpu } = arguments;
     if list {
         return print(listing());
@@ -70,8 +71,8 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     if is_empty {
         log::error!("nothing was measured{}", if keeps_old { ", so the earlier report stays" } else { "" });
     }
-    let written = if keeps_old { Exit::Done } else { files.write_or_log(&report) };
-    print(terminal_text(&report)).map(|_| exit.or_worse(written))
+    let written = if keeps_old { Ending::Done } else { files.write_or_log(&report) };
+    print(terminal_text(&report)).map(|_| exit.max(written))
 }
 
 fn listing() -> String {

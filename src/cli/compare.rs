@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::options::parse_percent;
 use super::print;
+use crate::bench::Ending;
 use crate::bench::report::Report;
 use crate::bench::{Comparison, ReportFiles, terminal_text};
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -18,7 +19,7 @@ pub struct Arguments {
     /// A label, a file's name or part of a device's name [default: the first device]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// Exit with 1 if any result is slower than the baseline's by more than this and the noise
+    /// Ending with 1 if any result is slower than the baseline's by more than this and the noise
     #[arg(long, value_name = "N%", value_parser = parse_percent)]
     fail_slower: Option<f64>,
     /// Write the comparison as .json, .csv, .md or .html; may be repeated
@@ -26,7 +27,7 @@ pub struct Arguments {
     out: Vec<PathBuf>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let files = ReportFiles::check(&arguments.out)?;
     let read = |path: &PathBuf| {
         if files.destinations().any(|file| file.would_replace(path)) {
@@ -39,5 +40,5 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
     print(terminal_text(&comparison))?;
     let regressions = arguments.fail_slower.map(|share| comparison.regressions(share)).unwrap_or_default();
     regressions.iter().for_each(|regression| log::error!("{}", regression.escape_debug()));
-    Ok(files.write_or_log(&comparison).or_worse(if regressions.is_empty() { Exit::Done } else { Exit::CheckFailed }))
+    Ok(files.write_or_log(&comparison).max(if regressions.is_empty() { Ending::Done } else { Ending::CheckFailed }))
 }

@@ -16,8 +16,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::bench::Ending;
 use crate::sim::Measurement;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 /// As many bouncing balls as your GPU holds, and you can grab any one.
 ///
@@ -72,7 +73,14 @@ pub fn main() -> ExitCode {
             print(String::from_utf8_lossy(&script).trim_end())
         }
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| error.logged()) as u8)
+    ExitCode::from(match outcome.unwrap_or_else(Ending::logging) {
+        Ending::Done => 0,
+        Ending::CheckFailed => 1,
+        Ending::BadInput => 2,
+        Ending::Unavailable => 3,
+        Ending::DeviceFailed => 4,
+        Ending::Interrupted => 130,
+    })
 }
 
 /// Sets up logging. Only this crate's messages show, unless `RUST_LOG` enables those of the libraries.
@@ -113,16 +121,16 @@ fn interrupted() -> bool {
 }
 
 /// The exit code of a command that ran a simulation, or an error if the final state is invalid.
-fn verdict(end: &Measurement) -> Result<Exit> {
-    end.check().map(|()| if interrupted() { Exit::Interrupted } else { Exit::Done })
+fn verdict(end: &Measurement) -> Result<Ending> {
+    end.check().map(|()| if interrupted() { Ending::Interrupted } else { Ending::Done })
 }
 
 /// Prints to standard output. A closed pipe, as with `head`, is not an error, and nor is a terminal that hung up.
-fn print(text: impl std::fmt::Display) -> Result<Exit> {
+fn print(text: impl std::fmt::Display) -> Result<Ending> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe && !interrupted() => {
             Err(Error::at("standard output", error))
         }
-        _ => Ok(Exit::Done),
+        _ => Ok(Ending::Done),
     }
 }

@@ -9,6 +9,7 @@ use wgpu::Backend;
 
 use crate::Error;
 use crate::bench::ReportFiles;
+use crate::files::extension;
 use crate::gpu::Choice;
 use crate::render::LONGEST_SIDE;
 use crate::runner::SceneRequest;
@@ -60,6 +61,9 @@ impl Overrides {
         if self.grow.is_some() && self.balls.is_none() {
             return Err(Error::at("--grow", "it says how the world follows --balls; add that, or leave it out"));
         }
+        if self.balls.is_some() && extension(&source) == "snap" {
+            return Err(Error::at("--balls", "a snapshot's balls are already made; leave it out"));
+        }
         Ok(self.request(source))
     }
 
@@ -71,7 +75,8 @@ impl Overrides {
         let own = own
             .into_iter()
             .filter_map(|(key, value)| Some(Setting { path: key.into(), value: value?, origin: format!("--{key}") }));
-        let settings = self.settings.into_iter().chain(own).collect();
+        let given = self.settings.into_iter().map(|it| Setting { origin: format!("--set {}", it.origin), ..it });
+        let settings = given.chain(own).collect();
         SceneRequest { source, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
     }
 }
@@ -143,7 +148,7 @@ fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 pub fn parse_positive<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
-    match parse_count(text)? {
+    match parse_count(text).map_err(|error| error.to_string())? {
         0 => Err("use 1 or more".into()),
         count => count.try_into().map_err(|_| "it is too large".into()),
     }

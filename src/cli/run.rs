@@ -12,13 +12,14 @@ use serde_json::json;
 use super::options::{GpuOptions, SceneOptions, parse_positive, parse_size};
 use super::progress::Progress;
 use super::{adapters, catch_interrupts, interrupted, print, verdict};
+use crate::bench::Ending;
 use crate::bench::Observer;
 use crate::files::Destination;
 use crate::gpu::Gpu;
 use crate::runner::{Outputs, Run, Series, Summary, parse_ids};
 use crate::scene::parse_count;
 use crate::sim::Simulation;
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 /// An alias, so that clap takes the whole list from one value.
 type Ids = Vec<Range<u32>>;
@@ -60,10 +61,12 @@ pub struct Arguments {
 const MAX_TICKS: u64 = 1_000_000_000_000;
 
 fn parse_ticks(text: &str) -> Result<u64, String> {
-    parse_count(text).and_then(|ticks| if ticks <= MAX_TICKS { Ok(ticks) } else { Err("use at most 1e12".into()) })
+    parse_count(text)
+        .map_err(|error| error.to_string())
+        .and_then(|ticks| if ticks <= MAX_TICKS { Ok(ticks) } else { Err("use at most 1e12".into()) })
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let outputs = Outputs::check(&arguments.out, arguments.size)?;
     if arguments.size.is_some() && !outputs.has_picture() {
         return Err(Error::at(

@@ -3,9 +3,10 @@
 use clap::Args;
 
 use super::print;
+use crate::Result;
+use crate::bench::Ending;
 use crate::bench::table;
 use crate::scene::{BUILT_IN, BuiltIn};
-use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -14,7 +15,7 @@ pub struct Arguments {
     scene: Option<BuiltIn>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     match arguments.scene {
         Some(scene) => print(scene.toml.trim_end()),
         None => print(table(

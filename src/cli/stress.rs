@@ -9,13 +9,14 @@ use glam::UVec2;
 use super::options::{GpuOptions, Overrides, ReportOptions, parse_percent, parse_size};
 use super::progress::Progress;
 use super::{catch_interrupts, print};
+use crate::bench::Ending;
 use crate::bench::report::Adapter;
 use crate::bench::{Search, Soak, terminal_text};
 use crate::gpu::{self, Gpu};
 use crate::render::Renderer;
 use crate::runner::Start;
 use crate::scene::{BUILT_IN, Grow};
-use crate::{Error, Exit, Result};
+use crate::{Error, Result};
 
 const DEFAULT_FPS: f64 = 60.0;
 const DEFAULT_SIZE: UVec2 = UVec2::new(1920, 1080);
@@ -64,7 +65,7 @@ fn parse_share(text: &str) -> Result<f64, String> {
     parse_percent(text).and_then(|share| if share > 0.0 { Ok(share) } else { Err("use more than 0%".into()) })
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let Arguments { scene, fps, size, soak, memory, stop_on_error, overrides, report: output, gpu } = arguments;
     let files = output.files()?;
     if soak.is_none() && overrides.balls.is_some() {
@@ -101,7 +102,7 @@ pub fn execute(arguments: Arguments) -> Result<Exit> {
             let search = Search { name, scene: std::mem::take(scene), grow, fps, size, label };
             let (report, exit) = search.run(&gpu, adapter, &mut Progress::new())?;
             let written = files.write_or_log(&report);
-            (report, exit.or_worse(written))
+            (report, exit.max(written))
         }
         (_, given) => {
             let mut memory_share = None;

@@ -7,9 +7,10 @@ use glam::UVec2;
 
 use super::options::{GpuOptions, SceneOptions, parse_size};
 use super::{catch_interrupts, interrupted, verdict};
+use crate::Result;
 use crate::app::{self, Launch};
+use crate::bench::Ending;
 use crate::runner::Outputs;
-use crate::{Exit, Result};
 
 #[derive(Debug, Args)]
 #[group(id = "window")]
@@ -32,7 +33,7 @@ pub struct Arguments {
     gpu: GpuOptions,
 }
 
-pub fn execute(arguments: Arguments) -> Result<Exit> {
+pub fn execute(arguments: Arguments) -> Result<Ending> {
     let outputs = Outputs::check(&arguments.out, arguments.size)?;
     let request = arguments.scene.request()?;
     let launch = Launch {

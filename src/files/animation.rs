@@ -58,3 +58,45 @@ impl Animation {
         self.draft.commit()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::tempdir;
+
+    use super::*;
+    use crate::files::Destination;
+
+    #[test]
+    fn a_gif_shows_colours_that_its_first_frame_lacks() {
+        let folder = tempdir().unwrap();
+        let picture = |color: fn(u8, u8) -> [u8; 3]| Picture {
+            size: [64, 64].into(),
+            pixels: (0..64).flat_map(|y| (0..64).map(move |x| color(x, y))).collect(),
+        };
+        let ground = picture(|_, _| [13, 16, 28]);
+        let ball = picture(|x, y| if x < 9 && y < 9 { [210, 125, 45] } else { [13, 16, 28] });
+        let ramps = picture(|x, y| if (x, y) == (5, 5) { [250, 40, 130] } else { [40, 4 * x, 4 * y] });
+        let frames = [(&ground, 0), (&ball, 0), (&ball, 0), (&ramps, 16), (&ground, 0)];
+
+        let path = folder.path().join("a.gif");
+        let mut animation =
+            Animation::start(Destination::check(&path).unwrap().draft().unwrap(), &ground, [13, 16, 28]).unwrap();
+        frames.iter().for_each(|(picture, _)| animation.add(picture, 3).unwrap());
+        animation.finish().unwrap();
+
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let (mut decoder, mut shown) =
+            (options.read_info(fs::File::open(path).unwrap()).unwrap(), vec![0_u8; 64 * 64 * 3]);
+        for (picture, tolerance) in frames {
+            let frame = decoder.read_next_frame().unwrap().unwrap();
+            for (old, new) in shown.chunks_mut(3).zip(frame.buffer.chunks(4)).filter(|(_, new)| new[3] > 0) {
+                old.copy_from_slice(&new[..3]);
+            }
+            let worst = shown.iter().zip(picture.pixels.as_flattened()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
+            assert!(worst <= tolerance, "a channel is off by {worst}");
+        }
+    }
+}

@@ -173,3 +173,35 @@ impl Draft {
 fn shortened(path: &Path) -> &Path {
     std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
 }
+
+#[cfg(test)]
+mod tests {
+    use tempfile::tempdir;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_rewritten_in_vain_has_one_fallback() {
+        let folder = tempdir().unwrap();
+        let destination = Destination::check(&folder.path().join("soak.v2.json")).unwrap();
+        fs::create_dir(destination.path()).unwrap();
+        for text in ["early", "late"] {
+            let mut draft = destination.draft().unwrap();
+            draft.write(|out| out.write_all(text.as_bytes())).unwrap();
+            let error = draft.commit().unwrap_err().to_string();
+            assert!(error.contains("soak.v2.json: cannot write it") && error.contains("soak.v2-1.json"), "{error}");
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        assert_eq!(fs::read_to_string(folder.path().join("soak.v2-1.json")).unwrap(), "late");
+    }
+
+    #[test]
+    fn a_numbered_file_never_replaces_another() {
+        let folder = tempdir().unwrap();
+        let destination = Destination::check(&folder.path().join("shot.png")).unwrap();
+        fs::write(folder.path().join("shot-2.png"), "precious").unwrap();
+        let names = [destination.draft(), destination.draft()].map(|draft| draft.unwrap().commit_numbered().unwrap());
+        assert_eq!(names.map(|name| name.display().to_string()), ["shot-1.png", "shot-3.png"]);
+        assert_eq!(fs::read_to_string(folder.path().join("shot-2.png")).unwrap(), "precious");
+    }
+}

@@ -72,7 +72,7 @@ impl Sheet<'_> {
         Error::at(self.source.cell(self.offset, self.header.name(column)), problem)
     }
 
-    fn word<T>(&self, column: Column, parse: fn(&str) -> Result<T, String>) -> Result<Option<T>> {
+    fn word<T>(&self, column: Column, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
         let text = cell(&self.row, self.header.index(column));
         text.map(parse).transpose().map_err(|problem| self.refuse(column as usize, problem))
     }

@@ -15,7 +15,7 @@ const SUFFIX: &str = ".draft";
 pub(super) fn clear_abandoned(folder: &Path) {
     let is_draft = |entry: &fs::DirEntry| {
         let name = entry.file_name();
-        let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+        let random = name.to_str().and_then(|name| name.strip_circumfix(PREFIX, SUFFIX));
         random.is_some_and(|random| random.len() == RANDOM_LETTERS && random.bytes().all(|c| c.is_ascii_alphanumeric()))
             && entry.file_type().is_ok_and(|kind| kind.is_file())
     };

@@ -1,22 +1,41 @@
 //! Reading and writing CSV files, snapshots and pictures. Nothing here uses the GPU.
+//!
+//! All but [`Picture`] needs the feature `files`.
 
+#[cfg(feature = "files")]
 mod animation;
+#[cfg(feature = "files")]
 mod atomic;
+#[cfg(feature = "files")]
 mod csv_export;
+#[cfg(feature = "files")]
 mod csv_header;
+#[cfg(feature = "files")]
 mod csv_import;
+#[cfg(feature = "files")]
 mod csv_rows;
+#[cfg(feature = "files")]
 mod decimal;
+#[cfg(feature = "files")]
 mod draft_file;
+#[cfg(feature = "files")]
 mod palette;
 mod picture;
+#[cfg(feature = "files")]
 mod snapshot;
+#[cfg(feature = "files")]
 mod text;
 
-pub use animation::Animation;
-pub use atomic::{Destination, Draft, destinations, extension};
+#[cfg(feature = "files")]
+pub(crate) use animation::Animation;
+#[cfg(feature = "files")]
+pub(crate) use atomic::{Destination, Draft, destinations, extension};
+#[cfg(feature = "files")]
 pub use csv_export::{CSV_HEADER, write_csv_rows};
+#[cfg(feature = "files")]
 pub use csv_import::{import_csv, parse_csv};
 pub use picture::Picture;
-pub use snapshot::{SnapshotFile, write_snapshot};
-pub use text::read_text;
+#[cfg(feature = "files")]
+pub(crate) use snapshot::{SnapshotFile, write_snapshot};
+#[cfg(feature = "files")]
+pub(crate) use text::read_text;

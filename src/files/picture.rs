@@ -1,7 +1,5 @@
 //! Images in host memory.
 
-use std::io::{self, Write};
-
 use glam::UVec2;
 
 /// An opaque sRGB image.
@@ -20,7 +18,8 @@ impl Picture {
     }
 
     /// Encodes the picture as a PNG.
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+    #[cfg(feature = "files")]
+    pub fn write_png(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);

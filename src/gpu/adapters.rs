@@ -6,16 +6,18 @@ use crate::{Error, Result};
 
 /// The share of a GPU's memory budget past which an allocation fails, where the driver would otherwise page.
 const BUDGET_PERCENT: u8 = 95;
+/// AMD's PCI vendor id.
 const AMD: u32 = 0x1002;
 
 /// Which adapter to open, and how. The default is the fastest kind present, with its own limits.
 #[derive(Clone, Debug, Default)]
 pub struct Choice {
-    /// An index into [`list_adapters`], or part of a name. It never falls back to another adapter.
+    /// An index into [`list_adapters`], or part of a name. If nothing matches, that is an error, and no other adapter
+    /// is used.
     pub adapter: Option<String>,
-    /// Only adapters of this API.
+    /// Restricts the choice to adapters of this API.
     pub backend: Option<Backend>,
-    /// Ask for WebGPU's default limits and no optional features.
+    /// Whether to ask for WebGPU's default limits and no optional features.
     pub portable: bool,
 }
 
@@ -23,7 +25,8 @@ pub struct Choice {
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     // Indirect arguments come from our own kernels, and checking them would add a pass to each use.
     let flags = wgpu::InstanceFlags::empty().with_env();
-    // The threshold is fixed before an instance lists its adapters, so another looks first.
+    // The memory threshold must be set before an instance can list its adapters, so a throwaway instance lists them
+    // first.
     let backends = descriptor.backends & Backends::VULKAN;
     let headless = wgpu::InstanceDescriptor::new_without_display_handle();
     let scout = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..headless });
@@ -33,8 +36,9 @@ pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor })
 }
 
-/// AMD's own Vulkan driver may budget an integrated GPU only 256 MB, and yet give it gigabytes of the host's memory.
-/// A discrete card beside it needs its budget all the same.
+/// Whether allocations should be held to the drivers' memory budgets. AMD's own Vulkan driver may budget an integrated
+/// GPU only 256 MB, and yet give it gigabytes of the host's memory. A discrete card beside it needs its budget all the
+/// same.
 fn trusts_budgets(adapters: &[AdapterInfo]) -> bool {
     let understates = |info: &AdapterInfo| {
         info.vendor == AMD && info.device_type == DeviceType::IntegratedGpu && !info.driver.contains("radv")
@@ -47,7 +51,8 @@ pub fn headless_instance() -> wgpu::Instance {
     instance(wgpu::InstanceDescriptor::new_without_display_handle())
 }
 
-/// The adapters that can run ballstorm, each with its index, fastest kind first. `backend` leaves indices as they are.
+/// The adapters that can run ballstorm, each with its index, fastest kind first. Filtering by `backend` does not change
+/// the indices.
 pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Result<Vec<(usize, Adapter)>> {
     let needed = DownlevelFlags::COMPUTE_SHADERS | DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::INDIRECT_EXECUTION;
     let mut all = pollster::block_on(instance.enumerate_adapters(Backends::all()));
@@ -65,7 +70,7 @@ pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Res
     Ok(adapters)
 }
 
-/// `discrete`, `integrated`, `virtual`, `software` or `other`.
+/// The kind of adapter: `discrete`, `integrated`, `virtual`, `software` or `other`.
 pub fn kind_name(info: &AdapterInfo) -> &'static str {
     match info.device_type {
         DeviceType::DiscreteGpu => "discrete",
@@ -81,6 +86,7 @@ pub fn driver_name(info: &AdapterInfo) -> String {
     format!("{} {}", info.driver, info.driver_info).trim().into()
 }
 
+/// A sort key that puts faster kinds first, and GL last within each kind.
 fn rank(info: &AdapterInfo) -> (u8, bool) {
     let kind = match info.device_type {
         DeviceType::DiscreteGpu => 0,
@@ -104,7 +110,9 @@ impl Choice {
     /// The chosen adapter and its index. With a `surface`, it is one that can draw on it.
     pub fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(usize, Adapter)> {
         if self.wants_all() {
-            return Err(Error::at("--adapter all", "only `bench` takes it; choose one from `ballstorm adapters`"));
+            return Err(Error::Input(
+                "only `bench` runs on `all` adapters; choose one from `ballstorm adapters`".into(),
+            ));
         }
         let mut adapters = list_adapters(instance, self.backend)?;
         if let Some(wanted) = &self.adapter {
@@ -121,7 +129,8 @@ impl Choice {
 
 /// The index of the adapter that `wanted` names.
 fn match_adapter(wanted: &str, adapters: &[(usize, AdapterInfo)]) -> Result<usize> {
-    // One digit is an index. Longer numbers are too where they can be, and otherwise model numbers such as 4090.
+    // One digit is always an index. A longer number is an index if an adapter has it, and otherwise a model number such
+    // as 4090.
     let index = wanted.parse().ok().filter(|&index: &usize| index < 10 || adapters.iter().any(|(at, _)| *at == index));
     let fits = |(at, info): &&(usize, AdapterInfo)| match index {
         Some(index) => *at == index,
@@ -178,8 +187,8 @@ mod tests {
 
     #[test]
     fn a_name_that_fits_two_cards_or_none_is_refused() {
-        assert!(matches!(choose("geforce"), Err(Error::Input(_))));
-        assert!(matches!(choose("radeon"), Err(Error::Unavailable(_))));
-        assert!(matches!(choose("4"), Err(Error::Unavailable(_))));
+        std::assert_matches!(choose("geforce"), Err(Error::Input(_)));
+        std::assert_matches!(choose("radeon"), Err(Error::Unavailable(_)));
+        std::assert_matches!(choose("4"), Err(Error::Unavailable(_)));
     }
 }

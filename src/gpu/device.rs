@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages, SubmissionIndex};
@@ -11,10 +12,11 @@ use super::Choice;
 use super::kernel::Programs;
 use crate::{Error, Result};
 
-/// Submissions take well under a second on a GPU. This leaves room for a software adapter on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(300);
+/// How long to wait for the device. Submissions take well under a second on a GPU, but a software adapter on a busy
+/// machine takes far longer.
+const WAIT_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// Mesa's software driver ends an invocation's loops after 65,535 iterations. This is the first version known not to.
+/// The first version of Mesa whose software driver is known not to end an invocation's loops after 65,535 iterations.
 const FIRST_UNBOUNDED_MESA: u32 = 26;
 
 /// A device and its queue. Clones share them.
@@ -24,7 +26,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Its queue.
     pub queue: wgpu::Queue,
-    /// The first failure. Those after it are its echoes.
+    /// The device's first failure. Later ones only follow from it, and are dropped.
     fault: Arc<OnceLock<String>>,
     pub(super) programs: Programs,
 }
@@ -37,7 +39,7 @@ impl Gpu {
     }
 
     /// Opens the chosen adapter among those of `instance` that can draw on `surface`.
-    pub fn open_for(
+    pub(crate) fn open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface>,
         choice: &Choice,
@@ -50,8 +52,9 @@ impl Gpu {
         Ok((Self::on_adapter(&adapter, choice.portable)?, adapter))
     }
 
-    /// What ballstorm asks of `adapter`: its own limits and a few features or, if `portable`, WebGPU's defaults. Those
-    /// are all that it needs. Larger bindings let more balls collide, and the features add speed and timing.
+    /// The device that ballstorm asks of `adapter`: the adapter's own limits and a few features or, if `portable`,
+    /// WebGPU's defaults. The defaults are enough to run. Larger bindings let more balls collide, and the features add
+    /// speed and timing.
     pub fn wanted(adapter: &wgpu::Adapter, portable: bool) -> wgpu::DeviceDescriptor<'static> {
         let own = adapter.limits();
         let mut optional = wgpu::Features::TIMESTAMP_QUERY;
@@ -81,7 +84,7 @@ impl Gpu {
         Self { device, queue, fault: Arc::default(), programs: Programs::default() }
     }
 
-    /// What the adapter is.
+    /// Describes the adapter.
     pub fn info(&self) -> wgpu::AdapterInfo {
         self.device.adapter_info()
     }
@@ -91,7 +94,7 @@ impl Gpu {
         self.info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// The major version, if the driver is Mesa's software one.
+    /// Mesa's major version, if the driver is Mesa's software one.
     pub(crate) fn software_mesa(&self) -> Option<u32> {
         let info = self.info().driver_info;
         info.split_once("Mesa ")?.1.split('.').next()?.parse().ok().filter(|_| self.is_software())
@@ -110,30 +113,33 @@ impl Gpu {
     }
 
     /// Submits one compute pass.
-    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> SubmissionIndex {
+    pub(crate) fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> SubmissionIndex {
         self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
     }
 
     /// Blocks until all submitted work is done.
     pub fn wait(&self) -> Result<()> {
-        self.poll_with(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) })
+        self.poll_with(wgpu::PollType::Wait { submission_index: None, timeout: Some(WAIT_TIMEOUT) })
     }
 
-    /// The wall time of `work`, from an idle device until it is idle again.
-    pub fn time(&self, work: impl FnOnce() -> Result<()>) -> Result<Duration> {
-        self.wait()?;
-        let start = Instant::now();
-        work()?;
-        self.wait().map(|()| start.elapsed())
+    /// Runs a future that waits only for this device, and blocks on the device meanwhile.
+    pub(crate) fn block_on<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut future = std::pin::pin!(future);
+        loop {
+            match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(answer) => return answer,
+                Poll::Pending => self.wait()?,
+            }
+        }
     }
 
     /// Blocks until one submission is done.
-    pub fn wait_for(&self, submission: SubmissionIndex) -> Result<()> {
-        self.poll_with(wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) })
+    pub(crate) fn wait_for(&self, submission: SubmissionIndex) -> Result<()> {
+        self.poll_with(wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(WAIT_TIMEOUT) })
     }
 
     /// Delivers the readbacks that are ready, without blocking.
-    pub fn poll(&self) -> Result<()> {
+    pub(crate) fn poll(&self) -> Result<()> {
         self.poll_with(wgpu::PollType::Poll)
     }
 
@@ -149,30 +155,31 @@ impl Gpu {
         }
     }
 
-    /// Fails once the device has.
+    /// Returns an error if the device has failed.
     pub fn check(&self) -> Result<()> {
         self.fault.get().map_or(Ok(()), |fault| Err(Error::Device(fault.trim().into())))
     }
 
     /// Runs `create`, and turns running out of memory into an error.
-    pub fn allocate<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+    pub(crate) fn allocate<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let created = create(&self.device);
-        match pollster::block_on(scope.pop()) {
-            None => Ok(created),
-            Some(_) => Err(Error::Unavailable(format!("the GPU has no memory left for {what}; use fewer balls"))),
+        // A browser answers only later. There, a failed allocation shows as a device error when it is used.
+        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(_)) => Err(Error::OutOfMemory { what: what.into() }),
+            _ => Ok(created),
         }
     }
 
     /// A zeroed buffer that can also be copied to.
-    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer> {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer> {
         let usage = usage | BufferUsages::COPY_DST;
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         self.allocate(label, |device| device.create_buffer(&descriptor))
     }
 
     /// A zeroed storage buffer for `len` values of `T`, and at least one, because a binding cannot be empty.
-    pub fn storage<T: Pod>(&self, label: &str, len: u32) -> Result<Buffer> {
+    pub(crate) fn storage<T: Pod>(&self, label: &str, len: u32) -> Result<Buffer> {
         self.buffer(
             label,
             u64::from(len.max(1)) * size_of::<T>() as u64,
@@ -181,7 +188,7 @@ impl Gpu {
     }
 
     /// A buffer that holds `value`, to bind as a uniform or as storage.
-    pub fn uniform<T: Pod>(&self, value: &T) -> Result<Buffer> {
+    pub(crate) fn uniform<T: Pod>(&self, value: &T) -> Result<Buffer> {
         let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE;
         let buffer = self.buffer(std::any::type_name::<T>(), size_of::<T>().next_multiple_of(16) as u64, usage)?;
         self.write(&buffer, value);
@@ -189,12 +196,12 @@ impl Gpu {
     }
 
     /// Sets the start of `buffer` to `value`, ahead of the next submission.
-    pub fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
+    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
         self.write_at(buffer, 0, std::slice::from_ref(value));
     }
 
     /// Sets the elements of `buffer` from `index` on, ahead of the next submission.
-    pub fn write_at<T: Pod>(&self, buffer: &Buffer, index: u32, values: &[T]) {
+    pub(crate) fn write_at<T: Pod>(&self, buffer: &Buffer, index: u32, values: &[T]) {
         self.queue.write_buffer(buffer, u64::from(index) * size_of::<T>() as u64, bytemuck::cast_slice(values));
     }
 }

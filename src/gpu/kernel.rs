@@ -4,17 +4,15 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use wgpu::{BindGroup, Buffer, ComputePass, ShaderStages};
+use wgpu::{BindGroup, Buffer, ComputePass};
 
-use super::Gpu;
-use super::loops::rotate_loops;
 use crate::shaders::constants::WORKGROUP;
-use crate::shaders::{Access, Binding, Module};
+use crate::shaders::{Binding, Module};
 
 /// A buffer with the name that the shaders give it.
 pub type NamedBuffer<'a> = (&'static str, &'a Buffer);
 
-/// What was compiled once, so that a second simulation on a device starts at once. Clones share it.
+/// A cache of compiled objects, so that a second simulation on a device starts at once. Clones share it.
 #[derive(Clone, Debug)]
 pub(super) struct Compiled<K, V>(Arc<Mutex<HashMap<K, V>>>);
 
@@ -27,7 +25,7 @@ impl<K, V> Default for Compiled<K, V> {
 }
 
 impl<K: Eq + Hash, V: Clone> Compiled<K, V> {
-    fn get_or(&self, key: K, compile: impl FnOnce() -> V) -> V {
+    pub(super) fn get_or(&self, key: K, compile: impl FnOnce() -> V) -> V {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert_with(compile).clone()
     }
 }
@@ -35,62 +33,16 @@ impl<K: Eq + Hash, V: Clone> Compiled<K, V> {
 /// A module whose entry points share the bindings of group 0.
 #[derive(Clone, Debug)]
 pub struct Program {
-    kernels: Compiled<String, Kernel>,
-    pipelines: Compiled<String, wgpu::RenderPipeline>,
-    device: wgpu::Device,
-    module: wgpu::ShaderModule,
-    bindings: wgpu::BindGroupLayout,
-    source: Arc<Module>,
-    layout: wgpu::PipelineLayout,
+    pub(super) kernels: Compiled<String, Kernel>,
+    pub(super) pipelines: Compiled<String, wgpu::RenderPipeline>,
+    pub(super) device: wgpu::Device,
+    pub(super) module: wgpu::ShaderModule,
+    pub(super) bindings: wgpu::BindGroupLayout,
+    pub(super) source: Arc<Module>,
+    pub(super) layout: wgpu::PipelineLayout,
 }
 
 impl Program {
-    /// A module of compute kernels. The `path` is that of its file in `shaders/`, without the extension.
-    pub fn compute(gpu: &Gpu, path: &'static str) -> Self {
-        gpu.programs.get_or(path, || Self::compile(gpu, path, ShaderStages::COMPUTE))
-    }
-
-    /// A module of vertex and fragment shaders.
-    pub fn drawing(gpu: &Gpu, path: &'static str) -> Self {
-        gpu.programs.get_or(path, || Self::compile(gpu, path, ShaderStages::VERTEX_FRAGMENT))
-    }
-
-    fn compile(gpu: &Gpu, path: &str, stages: ShaderStages) -> Self {
-        let (device, label) = (gpu.device.clone(), Some(path));
-        // A caller's own device may have 64-bit integers, which a GPU gains nothing from.
-        let source = Module::link(path, gpu.is_software() && device.features().contains(wgpu::Features::SHADER_INT64));
-        let entry = |(Binding { access, .. }, binding): (&Binding, u32)| {
-            let ty = match access {
-                Access::Uniform => wgpu::BufferBindingType::Uniform,
-                Access::Read | Access::Write => wgpu::BufferBindingType::Storage { read_only: *access == Access::Read },
-            };
-            let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-            wgpu::BindGroupLayoutEntry { binding, visibility: stages, ty, count: None }
-        };
-        let entries: Vec<_> = source.bindings.iter().zip(0..).map(entry).collect();
-        let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[Some(&bindings)],
-            immediate_size: 0,
-        });
-        let text = if gpu.software_mesa().is_some() { rotate_loops(&source.wgsl) } else { source.wgsl.clone() };
-        let descriptor = wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(text.into()) };
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-        // SAFETY: only loop bounding is left out, and every loop in this crate's shaders counts to a bound.
-        #[allow(unsafe_code)]
-        let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        Self {
-            kernels: Compiled::default(),
-            pipelines: Compiled::default(),
-            source: Arc::new(source),
-            device,
-            module,
-            bindings,
-            layout,
-        }
-    }
-
     /// Binds the buffers that the module uses, each to the first of `offered` that has its name.
     pub fn bind<'a>(&self, offered: impl IntoIterator<Item = NamedBuffer<'a>>) -> BindGroup {
         let offered: Vec<_> = offered.into_iter().collect();
@@ -167,14 +119,32 @@ impl Program {
 pub struct Kernel(wgpu::ComputePipeline);
 
 impl Kernel {
-    /// Runs at least `invocations`, in a row of at most 65,535 workgroups of [`WORKGROUP`].
+    /// Dispatches at least `invocations`, which must fit in 65,535 workgroups of [`WORKGROUP`].
     pub fn run(&self, pass: &mut ComputePass, bindings: &BindGroup, invocations: u32) {
         self.run_workgroups(pass, bindings, invocations.div_ceil(WORKGROUP));
     }
 
-    pub(super) fn run_workgroups(&self, pass: &mut ComputePass, bindings: &BindGroup, workgroups: u32) {
+    fn run_workgroups(&self, pass: &mut ComputePass, bindings: &BindGroup, workgroups: u32) {
         pass.set_pipeline(&self.0);
         pass.set_bind_group(0, bindings, &[]);
         pass.dispatch_workgroups(workgroups, 1, 1);
+    }
+}
+
+/// One run of a kernel, still to be recorded.
+#[derive(Clone, Copy, Debug)]
+pub struct Dispatch<'a> {
+    /// The name of the stage that its time counts towards.
+    pub stage: &'static str,
+    pub kernel: &'a Kernel,
+    pub bindings: &'a BindGroup,
+    pub workgroups: u32,
+    /// About how many elements it goes through.
+    pub cost: u32,
+}
+
+impl Dispatch<'_> {
+    pub fn run(&self, pass: &mut ComputePass) {
+        self.kernel.run_workgroups(pass, self.bindings, self.workgroups);
     }
 }

@@ -1,11 +1,11 @@
 //! Loop rotation for Mesa's software driver.
 //!
-//! It runs a loop's body once more after the last invocation has left, with every lane masked off. Our loops are
-//! short and nested, so that costs a quarter of a tick. It does skip an `if` that no lane takes, so a loop that is
-//! entered through one and tests its condition at the bottom wastes nothing.
+//! That driver runs a loop's body once more after the last invocation has left, with every lane masked off. Our loops
+//! are short and nested, so that costs a quarter of a tick. The driver does skip an `if` that no lane takes, so nothing
+//! is wasted on a loop that is entered through an `if` and tests its condition at the bottom.
 
-/// The same program, with each `for` and `while` loop in that form. It must have no comments. Lines keep
-/// their numbers.
+/// Rewrites each `for` and `while` loop to be entered through an `if` and tested at the bottom. The source must have no
+/// comments. Lines keep their numbers.
 pub fn rotate_loops(wgsl: &str) -> String {
     let mut rotated = String::new();
     // For each open block, what follows its closing brace.
@@ -27,7 +27,7 @@ pub fn rotate_loops(wgsl: &str) -> String {
     rotated
 }
 
-/// If `code` ends in the head of a loop: what is before that, and the loop's start, condition and step.
+/// If `code` ends in the head of a loop, returns the code before it, and the loop's start, condition and step.
 fn loop_head(code: &str) -> Option<(&str, [&str; 3])> {
     if let Some((before, condition)) = code.rsplit_once(" while ") {
         return Some((before, ["", condition, ""]));

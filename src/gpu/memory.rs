@@ -1,6 +1,5 @@
-//! How much memory a device can still give. wgpu does not say, so it is asked for.
+//! Finds how much memory a device can still give. wgpu does not report that, so it is probed by allocating buffers.
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 use wgpu::{Backend, BufferUsages, DeviceType};
 
 use super::Gpu;
@@ -9,33 +8,34 @@ use super::Gpu;
 const HOST_SHARE: f64 = 0.8;
 const PROBE_BYTES: u64 = 128 << 20;
 const MIN_PROBE_BYTES: u64 = 4 << 20;
-/// More than the most balls take.
+/// Stands for unlimited memory. It is more than the largest simulation takes.
 const MAX_BYTES: u64 = 256 << 30;
 
 impl Gpu {
     /// The size in bytes of the largest storage buffer that a shader can see whole.
-    pub fn largest_binding(&self) -> u64 {
+    pub(crate) fn largest_binding(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
     }
 
-    /// Whether it refuses an allocation past the card's own memory. The rest take the host's, or page into it.
-    pub fn has_own_memory(&self) -> bool {
+    /// Whether the device refuses an allocation past the card's own memory. Other devices use the host's memory, or
+    /// page into it.
+    pub(crate) fn has_own_memory(&self) -> bool {
         let info = self.info();
         info.device_type == DeviceType::DiscreteGpu && matches!(info.backend, Backend::Vulkan | Backend::Dx12)
     }
 
-    /// The bytes that are free now, of the card's own memory or else the host's.
-    pub fn free_memory(&self) -> u64 {
-        if self.has_own_memory() { self.room(MAX_BYTES) } else { free_host_memory() }
+    /// The bytes that are free now: in the card's own memory if it has any, and otherwise in the host's.
+    pub(crate) fn free_memory(&self) -> u64 {
+        if self.has_own_memory() { self.allocatable(MAX_BYTES) } else { free_host_memory() }
     }
 
     /// How many bytes of buffers could be allocated now, up to `wanted`.
-    pub fn room(&self, wanted: u64) -> u64 {
+    pub(crate) fn allocatable(&self, wanted: u64) -> u64 {
         let most = if self.has_own_memory() { MAX_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
         let wanted = wanted.min(most);
 
-        // GL never refuses, and fills what it is asked for.
+        // GL cannot be probed: it never refuses an allocation, and it fills the memory at once.
         if self.info().backend == Backend::Gl {
             return wanted;
         }
@@ -62,8 +62,16 @@ fn gather<T>(wanted: u64, mut largest: u64, mut allocate: impl FnMut(u64) -> Opt
     held
 }
 
-/// Unlimited where the system does not say.
+#[cfg(not(feature = "host-memory"))]
 fn free_host_memory() -> u64 {
+    MAX_BYTES
+}
+
+/// The bytes of the host's memory that are free, or [`MAX_BYTES`] if the system does not say.
+#[cfg(feature = "host-memory")]
+fn free_host_memory() -> u64 {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+
     let Ok(mut system) = sysinfo::System::new() else { return MAX_BYTES };
     system.refresh_memory();
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {

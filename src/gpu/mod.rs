@@ -1,11 +1,16 @@
-//! Adapters, devices, kernels and readback. Nothing here knows about balls.
+//! A thin layer over wgpu: adapters, devices, kernels and readback.
+//!
+//! It reads the linked shaders of `crate::shaders`, submits the work that callers give it, and brings bytes back to the
+//! host. Nothing here knows about balls.
 
 mod adapters;
+mod compile;
 mod device;
 mod kernel;
 mod loops;
 mod memory;
 mod part;
+mod pending;
 mod readback;
 mod recorder;
 mod scan;
@@ -14,12 +19,13 @@ mod twin;
 
 pub use adapters::{Choice, driver_name, headless_instance, instance, kind_name, list_adapters};
 pub use device::Gpu;
-pub(crate) use kernel::{Kernel, NamedBuffer, Program};
+pub(crate) use kernel::{Dispatch, Kernel, NamedBuffer, Program};
 pub(crate) use part::Part;
-pub use readback::Readback;
-pub(crate) use recorder::{Dispatch, Recorder};
+pub use pending::Pending;
+pub(crate) use readback::Readback;
+pub(crate) use recorder::Recorder;
 pub(crate) use scan::Scan;
-pub use timer::Timer;
+pub(crate) use timer::Timer;
 #[cfg(test)]
 pub(crate) use twin::Twin;
 pub(crate) use twin::twins;

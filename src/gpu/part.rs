@@ -7,7 +7,7 @@ use wgpu::{Buffer, BufferUsages};
 use super::{Gpu, Readback};
 use crate::Result;
 
-/// Small enough to stay in the host's cache, and large enough that the trips do not count.
+/// The size of one transfer: small enough to stay in the host's cache, and large enough that round trips cost little.
 const PIECE_BYTES: u64 = 4 << 20;
 
 /// Some bytes of a buffer. Both ends are multiples of four.
@@ -23,13 +23,9 @@ impl Part {
         Self { buffer: buffer.clone(), bytes: u64::from(elements.start) * size..u64::from(elements.end) * size }
     }
 
-    /// In bytes.
+    /// The size in bytes.
     pub fn size(&self) -> u64 {
         self.bytes.end - self.bytes.start
-    }
-
-    pub(crate) fn is_in(&self, buffer: &Buffer) -> bool {
-        self.buffer == *buffer
     }
 
     /// Submits a copy to a part of the same size.
@@ -39,21 +35,21 @@ impl Part {
         });
     }
 
-    /// A copy in a buffer of its own.
+    /// Copies the bytes to a new buffer.
     pub fn detached(&self, gpu: &Gpu) -> Result<Self> {
         let copy = Self { buffer: gpu.buffer("a copy", self.size(), BufferUsages::COPY_SRC)?, bytes: 0..self.size() };
         self.copy_to(gpu, &copy);
         Ok(copy)
     }
 
-    /// Each piece's buffer, offset and size.
+    /// Cuts `parts` into bounded pieces, and gives each piece's buffer, offset and size.
     fn pieces(parts: &[Self]) -> impl Iterator<Item = (&Buffer, u64, u64)> {
         parts.iter().flat_map(|Self { buffer, bytes }| {
             bytes.clone().step_by(PIECE_BYTES as usize).map(move |at| (buffer, at, PIECE_BYTES.min(bytes.end - at)))
         })
     }
 
-    /// Gives `each` all their bytes, in order. The GPU copies one piece while the one before is being taken.
+    /// Gives `each` all the bytes of `parts`, in order. The GPU copies one piece while the host takes the one before.
     pub fn read_all(gpu: &Gpu, parts: &[Self], mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let largest = Self::pieces(parts).map(|(.., size)| size).max().unwrap_or(0);
         let mut trips = [(Readback::new(gpu, largest)?, 0), (Readback::new(gpu, largest)?, 0)];
@@ -71,7 +67,7 @@ impl Part {
         Ok(())
     }
 
-    /// Sets all their bytes, in order, to what `fill` gives.
+    /// Sets all the bytes of `parts`, in order, to what `fill` gives.
     pub fn write_all(gpu: &Gpu, parts: &[Self], mut fill: impl FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
         let (mut bytes, mut last) = (Vec::new(), None);
         for (buffer, at, size) in Self::pieces(parts) {

@@ -1,33 +1,18 @@
 //! Where the commands of a tick or a picture go.
 
-use wgpu::{BindGroup, CommandEncoder, ComputePass, SubmissionIndex};
+use wgpu::{Buffer, CommandEncoder, SubmissionIndex};
 
-use super::{Gpu, Kernel, Timer};
+use super::{Dispatch, Gpu, Readback, Timer};
 
-/// Bounds on one submission. The first is far below what trips a driver's watchdog on the slowest GPUs. The second
-/// keeps even timed stages, with two native command buffers for each pass, well within Metal's 4,096.
+/// A submission ends once it reaches this [`Dispatch::cost`], far below what trips a driver's watchdog on the slowest
+/// GPUs.
 const MAX_COST: u64 = 1 << 25;
+/// The most dispatches in one submission. It keeps even timed stages, with two native command buffers for each pass,
+/// well within Metal's 4,096.
 const MAX_DISPATCHES: usize = 512;
 
-/// One run of a kernel, still to be recorded.
-#[derive(Clone, Copy, Debug)]
-pub struct Dispatch<'a> {
-    /// What its time counts towards.
-    pub stage: &'static str,
-    pub kernel: &'a Kernel,
-    pub bindings: &'a BindGroup,
-    pub workgroups: u32,
-    /// About how many elements it goes through.
-    pub cost: u32,
-}
-
-impl Dispatch<'_> {
-    pub fn run(&self, pass: &mut ComputePass) {
-        self.kernel.run_workgroups(pass, self.bindings, self.workgroups);
-    }
-}
-
-/// Into submissions of their own, each short enough for a driver's watchdog, or all into a caller's encoder.
+/// Records commands, either into submissions of its own that are each short enough for a driver's watchdog, or all into
+/// a caller's encoder.
 #[derive(Debug)]
 pub struct Recorder<'a> {
     gpu: &'a Gpu,
@@ -45,7 +30,7 @@ impl<'a> Recorder<'a> {
         self.encoder.is_none()
     }
 
-    /// Returns the submission, if it made one.
+    /// Records `commands`, and returns the submission if it made one.
     pub fn record(&mut self, commands: impl FnOnce(&mut CommandEncoder, &mut Timer)) -> Option<SubmissionIndex> {
         match &mut self.encoder {
             Some(encoder) => {
@@ -62,7 +47,8 @@ impl<'a> Recorder<'a> {
         self.record(|encoder, timer| timer.dispatch(encoder, &last));
     }
 
-    /// Returns the dispatches of the last submission, for a caller that has more to put in it.
+    /// Records all of `work` except the last submission. It returns that one's dispatches, for a caller that has more
+    /// to add.
     pub fn dispatch_all_but_last<'d>(&mut self, work: impl IntoIterator<Item = Dispatch<'d>>) -> Vec<Dispatch<'d>> {
         let (mut batch, mut cost) = (Vec::new(), 0);
         for dispatch in work {
@@ -75,5 +61,21 @@ impl<'a> Recorder<'a> {
             batch.push(dispatch);
         }
         batch
+    }
+}
+
+impl Readback {
+    /// Like [`Self::request`], but the commands go to `recorder`.
+    pub(crate) fn request_with(
+        &mut self,
+        recorder: &mut Recorder,
+        record: impl FnOnce(&mut CommandEncoder, &mut Timer, &Buffer),
+    ) {
+        self.start_request(|staging, map| {
+            recorder.record(|encoder, timer| {
+                record(encoder, timer, staging);
+                map(encoder);
+            })
+        });
     }
 }

@@ -7,9 +7,9 @@ use super::{Dispatch, Gpu, Kernel, Program};
 use crate::Result;
 use crate::shaders::constants::WORKGROUP;
 
-/// Values that one invocation adds up: a `Run` in the shader.
+/// How many values one invocation adds up: a `Run` in the shader.
 const RUN: u32 = 16;
-/// One workgroup takes this many sooner than two more dispatches would.
+/// The most runs in the top level. One workgroup scans this many sooner than two more dispatches would.
 const MAX_TOP_RUNS: u32 = 5 * WORKGROUP;
 
 /// Replaces each `u32` of a buffer with the sum of those before it.
@@ -18,7 +18,7 @@ pub struct Scan {
     reduce: Kernel,
     spread: Kernel,
     top: Kernel,
-    /// From the values up: each level's bindings and its number of runs. One workgroup does the last.
+    /// Each level's bindings and number of runs, from the values upwards. One workgroup scans the last level.
     levels: Vec<(BindGroup, u32)>,
     values: Buffer,
 }

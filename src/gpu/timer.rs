@@ -7,7 +7,7 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, QuerySet};
 use super::{Dispatch, Gpu, Readback};
 use crate::Result;
 
-/// The most that WebGPU allows in one set.
+/// The most timestamps that WebGPU allows in one query set.
 const TIMESTAMPS: u32 = 4096;
 
 #[derive(Debug)]
@@ -23,8 +23,9 @@ struct Queries {
 #[derive(Debug)]
 pub struct Timer {
     queries: Option<Queries>,
-    /// The stage of each pass since the last request, and of each whose times are on their way.
+    /// The stage of each pass that was begun since times were last requested.
     pending: Vec<&'static str>,
+    /// The stage of each pass whose times are on their way back.
     requested: Vec<&'static str>,
     totals: Vec<(&'static str, Duration)>,
 }
@@ -64,7 +65,7 @@ impl Timer {
         Ok(Self { queries: Some(queries), ..Self::off() })
     }
 
-    /// Where the next pass writes its two times. Past 2,048 between two collections, passes are not timed.
+    /// Reserves the two timestamps of the next pass. Only the first 2,048 passes between two collections are timed.
     fn next_slots(&mut self, stage: &'static str) -> Option<(&QuerySet, u32)> {
         let first = 2 * self.pending.len() as u32;
         let queries = self.queries.as_ref().filter(|_| first < TIMESTAMPS)?;
@@ -82,7 +83,8 @@ impl Timer {
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(stage), timestamp_writes })
     }
 
-    /// Records `work` as one compute pass or, when it is on, as one for each run of a stage.
+    /// Records `work` as one compute pass or, when timing is on, as one pass for each run of dispatches of the same
+    /// stage.
     pub(crate) fn dispatch(&mut self, encoder: &mut CommandEncoder, work: &[Dispatch]) {
         let is_off = self.queries.is_none();
         for run in work.chunk_by(|a, b| is_off || a.stage == b.stage) {
@@ -118,7 +120,7 @@ impl Timer {
         })
     }
 
-    /// Adds passes to the totals. All that were begun must have been submitted.
+    /// Adds the times of finished passes to the totals. All passes that were begun must have been submitted.
     pub fn collect(&mut self) -> Result<()> {
         let Self { queries: Some(queries), pending, requested, totals } = self else { return Ok(()) };
         let Queries { gpu, set, resolved, readback, waits } = queries;

@@ -1,6 +1,6 @@
 //! Rust structs that are laid out as WGSL structs of the same name.
 
-/// What the layout test compares with the shaders.
+/// A Rust struct's layout, which the layout test compares with that of the shaders' struct.
 #[cfg(test)]
 pub(crate) struct Twin {
     pub name: &'static str,

@@ -4,9 +4,9 @@ use glam::{DVec2, UVec2};
 
 use crate::scene::World;
 
-/// Screen pixels for each px of the world: enough to see the smallest ball whole.
+/// The most screen pixels for each px of the world: enough to see the smallest ball whole.
 const MAX_ZOOM: f64 = 16_384.0;
-/// As a share of the zoom that fits the world.
+/// The least zoom, as a share of the zoom that fits the world.
 const MIN_MAGNIFICATION: f64 = 1.0 / 8.0;
 
 /// A size that suits a picture of `world`: its own, unless that is tiny or larger than `most`.
@@ -25,7 +25,7 @@ pub struct Camera {
     sky: f64,
     size: UVec2,
     centre: DVec2,
-    /// 1 fits the world, so a resized view shows what it did before.
+    /// The zoom, as a multiple of the zoom that fits the world, so that a resized view shows what it did before.
     magnification: f64,
 }
 

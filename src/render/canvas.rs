@@ -3,16 +3,16 @@
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Renderer;
+use super::renderer::Renderer;
 use crate::Result;
 use crate::files::Picture;
-use crate::gpu::{Gpu, Readback};
+use crate::gpu::{Gpu, Pending};
 
 /// A texture to draw into and read back.
 #[derive(Debug)]
 pub struct Canvas {
     view: wgpu::TextureView,
-    readback: Readback,
+    gpu: Gpu,
 }
 
 impl Canvas {
@@ -34,30 +34,35 @@ impl Canvas {
         };
         let view =
             gpu.allocate("the picture", |device| device.create_texture(&descriptor))?.create_view(&Default::default());
-        Ok(Self { view, readback: Readback::new(gpu, u64::from(row_bytes(size.x)) * u64::from(size.y))? })
+        Ok(Self { view, gpu: gpu.clone() })
     }
 
-    /// What to give [`Renderer::draw`].
+    /// The target to give [`Renderer::draw`].
     pub fn view(&self) -> &wgpu::TextureView {
         &self.view
     }
 
-    /// What was last drawn. Waits for the GPU.
-    pub fn read(&mut self) -> Result<Picture> {
+    /// Reads what was last drawn.
+    pub fn read(&self) -> Pending<Picture> {
         let texture = self.view.texture();
         let size = UVec2::new(texture.width(), texture.height());
-        self.readback.request(|encoder, buffer| {
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes(size.x)), ..Default::default() };
             encoder.copy_texture_to_buffer(
                 texture.as_image_copy(),
                 wgpu::TexelCopyBufferInfo { buffer, layout },
                 texture.size(),
             );
-        });
-        self.readback.take(|padded: &[[u8; 4]]| {
-            let rows = padded.chunks(row_bytes(size.x) as usize / 4).flat_map(|row| &row[..size.x as usize]);
-            Picture { size, pixels: rows.map(|&[red, green, blue, _]| [red, green, blue]).collect() }
-        })
+        };
+        Pending::request(
+            &self.gpu,
+            u64::from(row_bytes(size.x)) * u64::from(size.y),
+            copy,
+            move |padded: &[[u8; 4]]| {
+                let rows = padded.chunks(row_bytes(size.x) as usize / 4).flat_map(|row| &row[..size.x as usize]);
+                Picture { size, pixels: rows.map(|&[red, green, blue, _]| [red, green, blue]).collect() }
+            },
+        )
     }
 }
 

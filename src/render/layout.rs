@@ -1,4 +1,4 @@
-//! The twins of the structs in view.wgsl and tint.wgsl, where the fields are explained.
+//! Rust structs with the same layout as those of the same name in view.wgsl and tint.wgsl, which explain the fields.
 
 use glam::{IVec2, UVec2, Vec2};
 

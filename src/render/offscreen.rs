@@ -2,43 +2,49 @@
 
 use glam::UVec2;
 
-use super::{Camera, Canvas, Renderer};
+use super::camera::Camera;
+use super::canvas::Canvas;
+use super::renderer::Renderer;
 use crate::Result;
 use crate::files::Picture;
-use crate::gpu::Timer;
+use crate::gpu::{Pending, Timer};
 use crate::sim::Simulation;
 
 /// A renderer with a canvas of its own.
 #[derive(Debug)]
 pub struct Offscreen {
-    /// It starts with the default style.
+    /// The renderer, which starts with the default style.
     pub renderer: Renderer,
-    /// It starts with the whole world in view. Keep its size.
+    /// The camera, which starts with the whole world in view. Its size must stay that of the canvas.
     pub camera: Camera,
     canvas: Canvas,
 }
 
 impl Offscreen {
-    /// For pictures of `sim` that are `size` pixels large.
+    /// Prepares to draw pictures of `sim` that have `size` pixels.
     pub fn new(sim: &Simulation, size: UVec2) -> Result<Self> {
         let canvas = Canvas::new(sim.gpu(), size)?;
         Ok(Self { renderer: Renderer::new(sim, Canvas::FORMAT)?, camera: Camera::fit(sim.world(), size), canvas })
     }
 
     /// Submits a picture.
-    pub fn draw(&mut self, sim: &Simulation, timer: &mut Timer) -> Result<()> {
+    pub fn draw(&mut self, sim: &Simulation) -> Result<()> {
+        self.draw_timed(sim, &mut Timer::off())
+    }
+
+    pub(crate) fn draw_timed(&mut self, sim: &Simulation, timer: &mut Timer) -> Result<()> {
         self.renderer.draw_timed(sim, &self.camera, self.canvas.view(), timer)
     }
 
     /// Runs a tick, draws it, and waits for both.
-    pub fn frame(&mut self, sim: &mut Simulation, timer: &mut Timer) -> Result<()> {
+    pub(crate) fn frame(&mut self, sim: &mut Simulation, timer: &mut Timer) -> Result<()> {
         sim.advance_timed(1, timer)?;
-        self.draw(sim, timer)?;
+        self.draw_timed(sim, timer)?;
         sim.gpu().wait()
     }
 
-    /// What was last drawn. Waits for the GPU.
-    pub fn read(&mut self) -> Result<Picture> {
+    /// Reads what was last drawn.
+    pub fn read(&self) -> Pending<Picture> {
         self.canvas.read()
     }
 }

@@ -9,7 +9,8 @@ use crate::gpu::{Gpu, Kernel, Program, Recorder, Scan};
 use crate::sim::{DRAWING_BYTES_PER_BALL, StateView};
 
 const MARKS_PER_WORD: u32 = u32::BITS;
-// An index for each ball, and less than a byte for its mark and its share of the prefix sum.
+// Drawing's budget must cover an index for each ball, and less than a byte for its mark and its share of the prefix
+// sum.
 const _: () = assert!((size_of::<u32>() as u64) < DRAWING_BYTES_PER_BALL);
 
 /// The balls of one chunk that need a quad.
@@ -26,7 +27,7 @@ pub struct Splatter {
     classify: Kernel,
     count: Kernel,
     list: Kernel,
-    /// Chunks take turns with it.
+    /// The prefix sum over the marks, which the chunks use in turn.
     scan: Scan,
     lists: Vec<List>,
     splats: Buffer,
@@ -65,11 +66,12 @@ impl Splatter {
         &self.lists
     }
 
+    /// A cell of the splat buffer is 2 to this power pixels wide. It is 0 unless the buffer would not fit in a binding.
     pub fn shift(&self) -> u32 {
         self.shift
     }
 
-    /// Returns the new splat buffer.
+    /// Makes a splat buffer for a target of `size` pixels, binds it, and returns it.
     pub fn resize(
         &mut self,
         gpu: &Gpu,
@@ -90,7 +92,7 @@ impl Splatter {
         Ok(&self.splats)
     }
 
-    /// Each chunk is a submission of its own, which bounds its time.
+    /// Splats the small balls and lists the rest. Each chunk gets a submission of its own, which bounds its time.
     pub fn record(&self, recorder: &mut Recorder, state: StateView, has_splats: bool) {
         if has_splats {
             recorder.record(|encoder, _| encoder.clear_buffer(&self.splats, 0, None));

@@ -14,10 +14,10 @@ const RAMP_STEPS: u32 = 128;
 /// What a ball's colour shows. A quantity runs from 0 to the given top, along [`ramp_color`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Coloring {
-    /// Nothing: each has its own.
+    /// Each ball has its own colour.
     #[default]
     Own,
-    /// In px/s.
+    /// The ball's speed, in px/s.
     Speed(f32),
     /// The force of its contacts for each px of its outline, in mass/s².
     Pressure(f32),
@@ -29,13 +29,13 @@ pub fn ramp_color(share: f64) -> Color {
     Color(colorous::TURBO.eval_continuous(0.07 + 0.85 * share).into_array())
 }
 
-/// Takes 4 bytes a ball.
+/// Colours the balls by a quantity, in buffers that take 4 bytes a ball.
 #[derive(Debug)]
 pub struct Tinter {
     tint: Kernel,
     scale: Buffer,
     bindings: Vec<BindGroup>,
-    /// For each chunk, in place of its looks.
+    /// A buffer for each chunk, which is drawn in place of the chunk's looks.
     tints: Vec<Buffer>,
 }
 

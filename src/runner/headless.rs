@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::timing::time_on;
 use super::{Outputs, Recording, Series};
 use crate::sim::{Measurement, Simulation};
 use crate::{Error, Result};
@@ -22,7 +23,7 @@ impl Batcher {
     pub fn run(&mut self, sim: &mut Simulation, most: u64) -> Result<Duration> {
         let batch = self.batch.max(1);
         let ticks = most.min(batch.into()) as u32;
-        let took = sim.gpu().clone().time(|| sim.advance(ticks))?;
+        let took = time_on(&sim.gpu().clone(), || sim.advance(ticks))?;
         self.batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
         Ok(took)
     }

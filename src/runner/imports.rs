@@ -4,8 +4,9 @@ use std::path::Path;
 
 use glam::DVec2;
 
+use super::strays::count_strays;
 use crate::files::import_csv;
-use crate::scene::{Ball, Floor, Scene, World, limits};
+use crate::scene::{Ball, Scene, World, limits};
 use crate::{Error, Result};
 
 /// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
@@ -40,32 +41,19 @@ pub(super) fn add_bare(path: &Path, Scene { world, balls, .. }: &mut Scene, may_
 /// separately would lose their spacing. It is `None` unless a centre is beyond one of those walls, or most balls are
 /// more than half a radius deep in them.
 fn shift_needed(world: &World, balls: &[Ball]) -> Option<DVec2> {
-    let depth = |ball: &Ball, share: f64| corner(world) + share * f64::from(ball.radius) - ball.position;
+    let depth = |ball: &Ball, share: f64| world.corner() + share * f64::from(ball.radius) - ball.position;
     let past = |share| balls.iter().filter(|ball| depth(ball, share).max_element() > 0.0).count();
     (past(0.0) > 0 || 2 * past(0.5) > balls.len())
         .then(|| balls.iter().map(|ball| depth(ball, 1.0)).fold(DVec2::ZERO, DVec2::max))
 }
 
 /// The top left corner of the bounds, which include the sky above an open ceiling.
-fn corner(world: &World) -> DVec2 {
-    DVec2::new(0.0, -world.sky())
-}
-
-/// Counts the balls whose centre is outside the walls, which is likely a mistake. A ball that only overlaps a wall is
-/// not counted.
-pub(super) fn count_strays(world: &World, balls: &[Ball]) -> usize {
-    let low = corner(world);
-    let high = DVec2::new(world.size.x, if world.floor == Floor::Respawn { f64::MAX } else { world.size.y });
-    balls.iter().filter(|ball| ball.position.clamp(low, high) != ball.position).count()
-}
-
-/// Fails if most of the balls are outside the world, and warns if their radii seem to be in another unit.
 fn check_placing(path: &Path, world: &World, balls: &[Ball]) -> Result<()> {
     let centres = || balls.iter().map(|ball| ball.position);
     let (low, high) = (centres().fold(DVec2::MAX, DVec2::min), centres().fold(DVec2::MIN, DVec2::max));
     let (strays, count) = (count_strays(world, balls), balls.len());
     if 2 * strays > count {
-        let remedy = if low.cmplt(corner(world)).any() {
+        let remedy = if low.cmplt(world.corner()).any() {
             "the world starts at 0, 0, so add an offset to x and y, or open the file by itself, which shifts them"
         } else {
             "give the world a larger `size`"

@@ -6,7 +6,6 @@ use glam::UVec2;
 
 use super::write_state;
 use crate::files::{Animation, CSV_HEADER, Destination, Picture, destinations, write_csv_rows};
-use crate::gpu::Timer;
 use crate::render::{Camera, Offscreen, natural_size};
 use crate::scene::{Named, TICKS_PER_SECOND};
 use crate::sim::Simulation;
@@ -38,8 +37,8 @@ pub struct Outputs {
 /// Draws the whole world and reads the picture back.
 fn picture_of(sim: &Simulation, screen: &mut Offscreen) -> Result<Picture> {
     screen.camera = Camera::fit(sim.world(), screen.camera.size());
-    screen.draw(sim, &mut Timer::off())?;
-    screen.read()
+    screen.draw(sim)?;
+    screen.read().wait()
 }
 
 impl Outputs {
@@ -55,7 +54,7 @@ impl Outputs {
     }
 
     /// The paths.
-    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
         self.files.iter().map(|(destination, _)| destination)
     }
 
@@ -64,7 +63,7 @@ impl Outputs {
     }
 
     /// Starts the animations, if there are any, with the current state as their first frame.
-    pub fn record(&self, sim: &Simulation) -> Result<Option<Recording>> {
+    pub(crate) fn record(&self, sim: &Simulation) -> Result<Option<Recording>> {
         let mut files = self.files.iter().filter(|(_, format)| *format == Format::Gif).peekable();
         if files.peek().is_none() {
             return Ok(None);

@@ -9,13 +9,13 @@ use crate::sim::Simulation;
 use crate::{Error, Result};
 
 /// Parses ids and ranges such as `0,5-9` into sorted ranges that do not overlap.
-pub fn parse_ids(text: &str) -> Result<Vec<Range<u32>>, String> {
+pub fn parse_ids(text: &str) -> Result<Vec<Range<u32>>> {
     let range = |part: &str| {
         let (first, last) = part.split_once('-').unwrap_or((part, part));
         let (first, last): (u32, u32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
         (first <= last).then_some(first..last.checked_add(1)?)
     };
-    let refuse = |part| format!("{part:?} is not an id or a rising range; write them as 0,5-9");
+    let refuse = |part| Error::Input(format!("{part:?} is not an id or a rising range; write them as 0,5-9"));
     let mut ranges =
         text.split(',').map(|part| range(part).ok_or_else(|| refuse(part))).collect::<Result<Vec<_>, _>>()?;
     ranges.sort_by_key(|ids| ids.start);
@@ -67,7 +67,7 @@ impl Series {
         let Some(ids) = &self.ids else {
             let totals = sim.measure()?;
             let energies = format!("{},{},{}", totals.kinetic, totals.potential, totals.energy());
-            let overlap = sim.overlap()?.map(|overlap| overlap.mean.to_string()).unwrap_or_default();
+            let overlap = sim.overlap().wait()?.map(|overlap| overlap.mean.to_string()).unwrap_or_default();
             let [x, y] = totals.momentum.to_array();
             return self.draft.write(|out| writeln!(out, "{when},{},{energies},{x},{y},{overlap}", sim.count()));
         };

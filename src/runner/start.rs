@@ -49,7 +49,7 @@ impl Start {
 
     /// Whether any ball can hit another.
     pub fn has_contacts(&self) -> bool {
-        self.world().collisions && self.count() > 1
+        self.world().has_contacts(self.count())
     }
 
     /// Creates a simulation in this starting state.

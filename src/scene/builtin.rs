@@ -1,5 +1,7 @@
 //! The scenes that ship inside the program.
 
+use crate::{Error, Result};
+
 /// An ordinary scene file, embedded.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {
@@ -32,9 +34,11 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
 
 impl BuiltIn {
     /// The scene of this name, in any letter case.
-    pub fn find(name: &str) -> Result<Self, String> {
+    pub fn find(name: &str) -> Result<Self> {
         let found = BUILT_IN.iter().find(|scene| scene.name.eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| super::unknown("scene", name, BUILT_IN.iter().map(|scene| scene.name)))
+        found
+            .copied()
+            .ok_or_else(|| Error::Input(super::unknown("scene", name, BUILT_IN.iter().map(|scene| scene.name))))
     }
 
     /// A one-line description, taken from the comment on the file's first line.

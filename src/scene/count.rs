@@ -1,8 +1,12 @@
 //! Counts as people type them.
 
+use crate::{Error, Result};
+
 /// Reads `5000`, `5,000`, `5_000`, `250k`, `2.5M`, `1e6` or `1B`, in either letter case.
-pub fn parse_count(text: &str) -> Result<u64, String> {
-    let refuse = |problem: &str| format!("{text:?} {problem}; write a count as 5000, 5,000, 250k, 2.5M, 1e6 or 1B");
+pub fn parse_count(text: &str) -> Result<u64> {
+    let refuse = |problem: &str| {
+        Error::Input(format!("{text:?} {problem}; write a count as 5000, 5,000, 250k, 2.5M, 1e6 or 1B"))
+    };
     let lower = text.trim().to_ascii_lowercase().replace('_', "");
     let (number, exponent) = [("k", "e3"), ("m", "e6"), ("b", "e9")]
         .into_iter()

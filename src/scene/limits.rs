@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub use crate::error::Flaw;
+
 /// The allowed values of one key.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -50,29 +52,6 @@ pub const FIXTURE_SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e6 };
 pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
 /// The most obstacles in one scene.
 pub const MAX_OBSTACLES: usize = 100_000;
-
-/// A value that is not allowed. The caller that read the value adds its location to the message.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
-    /// The key that holds the value.
-    pub key: &'static str,
-    /// The component, where the key is a vector.
-    pub axis: usize,
-    /// What is wrong, as the rest of a sentence that starts with the key.
-    pub problem: String,
-}
-
-impl Flaw {
-    pub(super) fn new(key: &'static str, problem: String) -> Self {
-        Self { key, axis: 0, problem }
-    }
-}
-
-impl fmt::Display for Flaw {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "`{}` {}", self.key, self.problem)
-    }
-}
 
 impl Limit {
     /// Refuses NaN and values out of range.

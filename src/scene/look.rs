@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Named;
+use crate::{Error, Result};
 
 /// An opaque sRGB colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,13 +33,13 @@ impl Color {
 }
 
 impl FromStr for Color {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         match csscolorparser::parse(text).map(|color| color.to_rgba8()) {
             Ok([red, green, blue, u8::MAX]) => Ok(Self([red, green, blue])),
-            Ok(_) => Err(format!("{text:?} is translucent; use an opaque colour")),
-            Err(_) => Err(format!("{text:?} is not a CSS colour; use a name such as tomato, or #rrggbb")),
+            Ok(_) => Err(Error::Input(format!("{text:?} is translucent; use an opaque colour"))),
+            Err(_) => Err(Error::Input(format!("{text:?} is not a CSS colour; use a name such as tomato, or #rrggbb"))),
         }
     }
 }

@@ -88,12 +88,12 @@ impl Scene {
 
     /// Checks every value against its limits.
     pub fn validate(&self) -> Result<()> {
-        self.world.check().map_err(|flaw| Error::at("world", flaw))?;
+        self.world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         for (index, ball) in self.balls.iter().enumerate() {
-            ball.check(&self.world).map_err(|flaw| Error::at(format_args!("ball {index}"), flaw))?;
+            ball.check(&self.world).map_err(|flaw| Error::out_of_range(format_args!("ball {index}"), flaw))?;
         }
         for (index, swarm) in self.swarms.iter().enumerate() {
-            swarm.check(&self.world).map_err(|flaw| Error::at(format_args!("swarm {index}"), flaw))?;
+            swarm.check(&self.world).map_err(|flaw| Error::out_of_range(format_args!("swarm {index}"), flaw))?;
         }
         check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
         if self.copies > 0 && self.balls.is_empty() {
@@ -110,7 +110,7 @@ pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Opt
         return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));
     }
     for (index, obstacle) in obstacles.iter().enumerate() {
-        obstacle.check(world.reach()).map_err(|flaw| Error::at(format_args!("obstacle {index}"), flaw))?;
+        obstacle.check(world.reach()).map_err(|flaw| Error::out_of_range(format_args!("obstacle {index}"), flaw))?;
     }
-    player.map_or(Ok(()), |player| player.check(world)).map_err(|flaw| Error::at("player", flaw))
+    player.map_or(Ok(()), |player| player.check(world)).map_err(|flaw| Error::out_of_range("player", flaw))
 }

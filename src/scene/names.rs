@@ -1,16 +1,18 @@
 //! Words chosen from a fixed list, and the message for one that is not on it.
 
+use crate::{Error, Result};
+
 /// A choice that files and options spell as a word.
 pub trait Named: Copy + PartialEq + 'static {
     /// Every choice with its word.
     const NAMES: &'static [(&'static str, Self)];
 
     /// Reads a word in any letter case.
-    fn from_name(word: &str) -> Result<Self, String> {
+    fn from_name(word: &str) -> Result<Self> {
         let found = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
         found
             .map(|&(_, choice)| choice)
-            .ok_or_else(|| unknown("value", word, Self::NAMES.iter().map(|(name, _)| *name)))
+            .ok_or_else(|| Error::Input(unknown("value", word, Self::NAMES.iter().map(|(name, _)| *name))))
     }
 
     /// The word for this choice.

@@ -23,11 +23,13 @@ pub struct Setting {
 }
 
 impl FromStr for Setting {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (path, value) = text.split_once('=').ok_or("write KEY=VALUE, such as ceiling=open or ball.0.mass=2")?;
-        Ok(Self { path: path.trim().into(), value: value.trim().into(), origin: format!("--set {text}") })
+    fn from_str(text: &str) -> Result<Self> {
+        let (path, value) = text
+            .split_once('=')
+            .ok_or_else(|| Error::Input("write KEY=VALUE, such as ceiling=open or ball.0.mass=2".into()))?;
+        Ok(Self { path: path.trim().into(), value: value.trim().into(), origin: text.into() })
     }
 }
 

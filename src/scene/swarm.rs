@@ -102,7 +102,7 @@ impl Swarm {
 
     /// The part of the region that is inside the walls. Its size is negative if the region is wholly outside.
     pub fn region_inside(&self, world: &World) -> Region {
-        let corner = self.region.corner.max(DVec2::new(0.0, -world.sky()));
+        let corner = self.region.corner.max(world.corner());
         Region { corner, size: (self.region.corner + self.region.size).min(world.size) - corner }
     }
 

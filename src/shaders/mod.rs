@@ -49,7 +49,7 @@ impl Module {
         let written: Vec<_> = files.iter().flat_map(|file| arguments(file, "#writes")).collect();
         let (mut buffers, mut code) = (Vec::new(), String::new());
         for line in lines().filter(|line| !line.starts_with('#')) {
-            match (declared_buffer(line), line.strip_prefix("const ").and_then(|it| it.strip_suffix(" = #host;"))) {
+            match (declared_buffer(line), line.strip_circumfix("const ", " = #host;")) {
                 (Some(buffer), _) => buffers.push(buffer),
                 (_, Some(name)) => code += &format!("const {name} = {};\n", constants::in_wgsl(name)),
                 _ => code.extend([without_comment(line), "\n"]),

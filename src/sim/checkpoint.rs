@@ -1,8 +1,8 @@
-//! All that later ticks depend on, taken out of a simulation and put back.
+//! Saves and restores all the state that later ticks depend on.
 
 use super::common::Space;
 use super::header::Header;
-use super::{Mover, Simulation, Store, check_fit, contacts};
+use super::{Mover, Simulation, Store, check_fit};
 use crate::gpu::{Gpu, Part};
 use crate::{Error, Result};
 
@@ -15,19 +15,21 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// What is on the host.
-    pub fn header(&self) -> &Header {
+    /// The part of the state that is on the host.
+    pub(crate) fn header(&self) -> &Header {
         &self.header
     }
 
-    /// Gives `each` the rest, in pieces. Waits for the GPU, and may run on another thread.
-    pub fn read_body(&self, each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    /// Gives `each` the part of the state that is on the GPU, in pieces. Waits for the GPU, and may run on another
+    /// thread.
+    pub(crate) fn read_body(&self, each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         Part::read_all(&self.gpu, &self.parts, each)
     }
 }
 
 impl Simulation {
-    /// The GPU's share of the state, in the order of the sections of `header`, which must be like its own.
+    /// The buffer ranges that hold the state, in the order of the sections of `header`. The header must describe a
+    /// simulation of the same shape as this one.
     fn parts(&self, header: &Header) -> Vec<Part> {
         let solver = match (&self.mover, &header.contacts) {
             (Mover::Contacts(contacts), Some(_)) => contacts.sections(),
@@ -39,8 +41,9 @@ impl Simulation {
         header.sections.iter().flat_map(parts_of).collect()
     }
 
-    /// The state in its own buffers, so it holds only until the next tick or edit. Waits for the last.
-    pub fn state(&mut self) -> Result<Checkpoint> {
+    /// A checkpoint that refers to the simulation's live buffers, so it is valid only until the next tick or edit.
+    /// Waits for the last one.
+    pub(crate) fn state(&mut self) -> Result<Checkpoint> {
         self.settle()?;
         let Store { world, count, next_id, sizes, obstacles, .. } = &self.store;
         let mut header = Header {
@@ -61,23 +64,19 @@ impl Simulation {
         Ok(Checkpoint { gpu: self.gpu.clone(), parts: self.parts(&header), header })
     }
 
-    /// A copy of the state on the GPU, which takes about as much memory again. Taking it changes nothing.
+    /// Copies the state on the GPU, which takes about as much memory again. It does not affect the simulation.
     pub fn checkpoint(&mut self) -> Result<Checkpoint> {
         let state = self.state()?;
         let bytes = state.header.body_bytes();
-        if self.gpu.room(bytes) < bytes {
-            return Err(Error::Unavailable("the GPU has no memory left for a copy of the balls".into()));
+        if self.gpu.allocatable(bytes) < bytes {
+            return Err(Error::OutOfMemory { what: "a copy of the balls".into() });
         }
         let parts = state.parts.iter().map(|part| part.detached(&self.gpu)).collect::<Result<_>>()?;
         Ok(Checkpoint { parts, ..state })
     }
 
     /// Goes back to a checkpoint from the same device. The same ticks then give the same result again.
-    /// This simulation's own [`Self::state`] is refused, since it is no copy.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        if checkpoint.parts.iter().any(|part| part.is_in(&self.store.obstacles.player_data)) {
-            return Err(Error::Input("`state` is the simulation's own buffers; restore a `checkpoint` instead".into()));
-        }
         self.take_up(&checkpoint.header, |gpu, parts| {
             checkpoint.parts.iter().zip(parts).for_each(|(from, to)| from.copy_to(gpu, to));
             Ok(())
@@ -85,12 +84,13 @@ impl Simulation {
     }
 
     /// Goes back to a state whose body `fill` gives in pieces, as [`Checkpoint::read_body`] did.
-    pub fn reload(&mut self, header: &Header, fill: impl FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
+    pub(crate) fn reload(&mut self, header: &Header, fill: impl FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
         header.check()?;
         self.take_up(header, |gpu, parts| Part::write_all(gpu, parts, fill))
     }
 
-    /// It keeps its buffers if they suit. If it needs others and cannot have them, nothing has changed.
+    /// Restores the state that `header` describes, and has `fill` write its body. The buffers are reused if they suit.
+    /// If new ones are needed and cannot be allocated, nothing has changed.
     fn take_up(&mut self, header: &Header, fill: impl FnOnce(&Gpu, &[Part]) -> Result<()>) -> Result<()> {
         let capacity_of = |header: &Header| {
             header.contacts.as_ref().map(|saved| saved.capacity).or(header.solver.as_ref().map(|_| header.count))
@@ -107,10 +107,7 @@ impl Simulation {
             store.extend(gpu, header.next_id)?;
             store.set_obstacles(gpu, header.obstacles.clone(), header.tick)?;
             (store.count, store.sizes) = (header.count, header.sizes.clone());
-            let mover = match capacity_of(header) {
-                Some(capacity) => Mover::Contacts(Box::new(contacts::Contacts::empty(gpu, &store, capacity)?)),
-                None => Mover::flight(gpu, &store),
-            };
+            let mover = Mover::new(gpu, &store, capacity_of(header))?;
             *self = Self::assemble(gpu, store, mover)?;
         }
         (self.store.count, self.store.sizes) = (header.count, header.sizes.clone());

@@ -19,7 +19,7 @@ impl Simulation {
     /// tick, edit or [`Self::settle`] waits for; until then [`Self::count`] and reads do not show what was poured.
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
         self.settle()?;
-        let refuse = |flaw| Error::at("an edit", flaw);
+        let refuse = |flaw| Error::out_of_range("an edit", flaw);
         let check_balls =
             |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
         match edit {
@@ -58,12 +58,23 @@ impl Simulation {
     }
 
     /// Whether the last edit is finished.
-    pub fn is_settled(&self) -> bool {
-        !self.stages.editor.is_busy()
+    pub(crate) fn is_settled(&self) -> bool {
+        !self.stages.editor.is_busy() && !matches!(&self.mover, Mover::Contacts(it) if it.is_restarting())
     }
 
     /// Finishes the last edit. It may wait for the GPU.
     pub fn settle(&mut self) -> Result<()> {
+        while !self.is_settled() {
+            self.take_next_answer()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for one readback and acts on it. That may start another, because poured balls can start the solver.
+    pub(super) fn take_next_answer(&mut self) -> Result<()> {
+        if !self.stages.editor.is_busy() {
+            return self.finish_starting();
+        }
         match self.stages.editor.answer()? {
             Some(Answer::Poured(balls)) => self.add(&balls),
             Some(Answer::Erased(erased @ 1..)) => {
@@ -80,7 +91,7 @@ impl Simulation {
     }
 
     fn set_world(&mut self, world: World) -> Result<()> {
-        world.check().map_err(|flaw| Error::at("world", flaw))?;
+        world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         if world != self.world().with_live_keys(&world) {
             return Err(Error::Input(
                 "a running world keeps its `size`, `ceiling`, `floor` and `seed`; restart it to change them".into(),
@@ -99,16 +110,16 @@ impl Simulation {
     }
 
     fn set_obstacles(&mut self, obstacles: Vec<Obstacle>) -> Result<()> {
-        // In a small world, one that is far outside it needs coarser units.
-        let needs_room = !self.store.space.suits(self.world(), &obstacles);
-        if needs_room {
+        // In a small world, an obstacle far outside the walls needs coarser units.
+        let needs_coarser_units = !self.store.space.suits(self.world(), &obstacles);
+        if needs_coarser_units {
             self.check_solver_fits(0)?;
             let reach = Space::of(self.world(), &obstacles).reach().max(self.store.space.reach());
-            self.store.rescale(&self.gpu, Space::with_reach(reach))?;
+            self.store.rescale(&self.gpu, Space::with_reach(reach));
         }
         self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
-        self.rewire()?;
-        if needs_room {
+        self.rebind()?;
+        if needs_coarser_units {
             // Rounding may have put a ball a unit into a wall, and any change puts it back.
             self.change(0..self.next_id(), &Change::default())?;
             self.choose_mover(true)?;
@@ -121,7 +132,7 @@ impl Simulation {
         if more == 0 {
             return Ok(());
         }
-        budget::check_ids_last(u64::from(first_id) + more)?;
+        budget::check_id_limit(u64::from(first_id) + more)?;
         if u64::from(first_id) + more > self.store.capacity().into() {
             check_fit(
                 &self.gpu,
@@ -136,7 +147,7 @@ impl Simulation {
             contacts.reserve(&self.store, more as u32, self.held)?;
         }
         self.store.extend(&self.gpu, more as u32)?;
-        self.rewire()?;
+        self.rebind()?;
         spawn::add(&self.gpu, &self.store, first_id, balls)?;
         balls.iter().for_each(|ball| self.store.sizes.add(ball.radius.into(), 1.0));
         if let Some(contacts) = self.mover.contacts() {
@@ -146,7 +157,7 @@ impl Simulation {
     }
 
     /// Whether adding these would start contacts, or start them afresh for another size class.
-    pub(super) fn needs_new_solver(&self, balls: &[Ball]) -> bool {
+    fn needs_new_solver(&self, balls: &[Ball]) -> bool {
         let Store { world, count, sizes, .. } = &self.store;
         let mut sizes = sizes.clone();
         balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
@@ -154,7 +165,8 @@ impl Simulation {
             && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(&sizes))
     }
 
-    /// Before an edit that starts the solver afresh with `more` balls, since that comes after the store has changed.
+    /// Checks that a new solver with `more` balls would fit. An edit checks this first, because it starts the solver
+    /// only after the store has changed.
     fn check_solver_fits(&self, more: u64) -> Result<()> {
         if self.world().has_contacts(u64::from(self.count()) + more) {
             check_fit(&self.gpu, u64::from(self.next_id()) + more, true)?;
@@ -163,6 +175,7 @@ impl Simulation {
     }
 
     pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
+        self.finish_starting()?;
         if to.radius.is_some() {
             self.check_solver_fits(0)?;
         }

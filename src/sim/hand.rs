@@ -1,30 +1,21 @@
-//! What a user does directly: picking, holding and throwing a ball, and steering the player.
+//! What a user does directly: holding and throwing a ball, and steering the player.
 
 use glam::{DVec2, Vec2};
 
-use super::{Change, Picked, Probe, Simulation, Steering};
+use super::{Change, Simulation, Steering};
 use crate::scene::limits;
 use crate::{Error, Result};
 
 impl Simulation {
-    /// Starts to look for the ball at a point. [`Self::picked`] gives the answer; an earlier one is dropped.
-    pub fn pick(&mut self, probe: Probe) {
-        self.stages.picker.request(&self.gpu, &self.store, probe);
-    }
-
-    /// `None` until the answer to [`Self::pick`] comes; then, once, the ball if there was one. Never blocks.
-    pub fn picked(&mut self) -> Result<Option<Option<Picked>>> {
-        self.stages.picker.answer(&self.store)
-    }
-
     /// Holds a ball's centre at `target`, or as near as the walls allow, and drops any other that was held. With
     /// contacts it gets there during the next tick, pushing others aside. It passes over obstacles.
     pub fn hold(&mut self, id: u32, target: DVec2) -> Result<()> {
         self.check_ids(&(id..id.saturating_add(1)))?;
+        self.finish_starting()?;
         let held = Some((id, target));
         let before = std::mem::replace(&mut self.held, held);
         match self.mover.contacts() {
-            Some(contacts) if before != held => contacts.aim(&self.store, held),
+            Some(contacts) if before != held => contacts.remeasure(&self.store, held),
             Some(_) => {}
             None => self.snap_held()?,
         }
@@ -44,7 +35,7 @@ impl Simulation {
 
     /// Lets go of the held ball, if there is one, with `velocity` in px/s.
     pub fn release(&mut self, velocity: Vec2) -> Result<()> {
-        limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::at("a throw", flaw))?;
+        limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::out_of_range("a throw", flaw))?;
         let Some((id, _)) = self.held.take() else { return Ok(()) };
         self.change(id..id + 1, &Change { velocity: Some(velocity), ..Change::default() })
     }

@@ -4,7 +4,8 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::common::Space;
-use super::{Store, contacts};
+use super::contacts;
+use super::state::Store;
 use crate::scene::{Obstacle, Player, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
@@ -29,14 +30,14 @@ pub struct Header {
     pub(super) sizes: Sizes,
     pub(super) obstacles: Vec<Obstacle>,
     pub(super) player: Option<Player>,
-    /// The px that 2³⁰ position units make, on each axis.
+    /// The length in px of 2³⁰ position units, on each axis.
     #[serde(default)]
     pub(super) reach: DVec2,
     #[serde(default)]
     pub(super) contacts: Option<contacts::Saved>,
     #[serde(default)]
     pub(super) sections: Vec<Section>,
-    /// Format 1 has this in place of the last three.
+    /// The solver's state in format 1, which has this field in place of `reach`, `contacts` and `sections`.
     #[serde(default, skip_serializing)]
     pub(super) solver: Option<contacts::Format1>,
 }
@@ -52,7 +53,7 @@ impl Header {
         header.check().map(|()| header)
     }
 
-    /// The sections that its other fields call for, in the order in which they are written.
+    /// The sections that the header's other fields call for, in the order in which they are written.
     pub(super) fn wanted_sections(&self) -> Vec<Section> {
         let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(self.count));
         let former = self.solver.iter().map(|_| contacts::Format1::section(self.count));
@@ -60,9 +61,9 @@ impl Header {
         all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
     }
 
-    /// For one that came from outside.
+    /// Checks that a header from a file is in range and consistent.
     pub fn check(&self) -> Result<()> {
-        self.world.check().map_err(|flaw| Error::at("world", flaw))?;
+        self.world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
         let wanted = self.wanted_sections();
         if let Some(Section { name, .. }) = self.sections.iter().find(|it| wanted.iter().all(|own| own.name != it.name))
@@ -81,10 +82,10 @@ impl Header {
             && self.contacts.as_ref().is_none_or(|contacts| contacts.is_sound(self.count))
             && self.sections.len() == wanted.len()
             && wanted.iter().all(|section| self.sections.contains(section));
-        if is_sound { Ok(()) } else { Err(Error::Input("its counts and sizes disagree".into())) }
+        is_sound.ok_or_else(|| Error::Input("its counts and sizes disagree".into()))
     }
 
-    /// How many bytes the rest of the state is.
+    /// The size in bytes of the body, which is the rest of the state.
     pub fn body_bytes(&self) -> u64 {
         self.sections.iter().map(|section| section.bytes).sum()
     }

@@ -1,4 +1,6 @@
 //! The simulation: balls in GPU buffers, and the stages that make, move, change, find and measure them.
+//!
+//! It reads a [`Scene`] and the caller's edits. It writes the store (see `state`), which drawing and queries read.
 
 mod checkpoint;
 pub(crate) mod common;
@@ -18,7 +20,7 @@ mod view;
 pub use checkpoint::Checkpoint;
 pub use contacts::{MAX_SUBSTEPS, Overlap};
 pub use edit::{Change, Edit, MAX_POURED};
-pub use header::Header;
+pub(crate) use header::Header;
 pub use obstacles::{PlayerState, Steering};
 pub use query::measure::Measurement;
 pub use query::pick::{Picked, Probe};
@@ -26,12 +28,12 @@ pub use query::watch::Sight;
 pub use state::Field;
 pub(crate) use state::budget::DRAWING_BYTES_PER_BALL;
 pub use state::budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
-pub use state::fields::STORE_BYTES_PER_BALL;
+pub(crate) use state::fields::STORE_BYTES_PER_BALL;
 pub(crate) use view::StateView;
 
 use self::common::Space;
 use self::contacts::Contacts;
-use self::query::{measure, pick, watch};
+use self::query::{measure, pick};
 use self::state::{Store, budget};
 use crate::Result;
 use crate::gpu::{Gpu, Recorder, Timer};
@@ -45,8 +47,12 @@ enum Mover {
 }
 
 impl Mover {
-    fn flight(gpu: &Gpu, store: &Store) -> Self {
-        Self::Flight(flight::Flight::new(gpu, store))
+    /// Makes an empty contact solver if a `solver_capacity` is given, and free flight otherwise.
+    fn new(gpu: &Gpu, store: &Store, solver_capacity: Option<u32>) -> Result<Self> {
+        match solver_capacity {
+            Some(capacity) => Contacts::empty(gpu, store, capacity).map(Box::new).map(Self::Contacts),
+            None => Ok(Self::Flight(flight::Flight::new(gpu, store))),
+        }
     }
 
     fn contacts(&mut self) -> Option<&mut Contacts> {
@@ -54,7 +60,7 @@ impl Mover {
     }
 }
 
-/// The other stages that are bound to one generation of the store.
+/// The stages other than the mover. They are bound to one generation of the store's buffers.
 #[derive(Debug)]
 struct Stages {
     generation: u64,
@@ -74,7 +80,10 @@ impl Stages {
     }
 }
 
-/// Balls in a world, on a GPU. Methods submit their work in order, and wait for it only where they say so.
+/// Balls in a world, on a GPU.
+///
+/// Methods submit their work in order. A tick, an edit or a measurement first waits for any readback that it depends
+/// on, which [`Self::is_ready`] tells of beforehand. Otherwise methods wait only where they say so.
 #[derive(Debug)]
 pub struct Simulation {
     gpu: Gpu,
@@ -84,14 +93,20 @@ pub struct Simulation {
     held: contacts::Held,
     mover: Mover,
     stages: Stages,
-    watcher: watch::Watcher,
-    /// Of the scene whose balls were first put in this store, if they collide.
+    /// What decided the places of the balls that this store started with, if they collide. A restart with the same
+    /// placement is known to fit.
     placement: Option<spawn::Placement>,
 }
 
 impl Simulation {
-    /// Validates the scene, checks that it fits, and makes its balls.
+    /// Validates the scene, checks that it fits, and makes its balls. Waits for the GPU.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let mut sim = gpu.block_on(Self::start(gpu, scene))?;
+        sim.settle().and_then(|()| gpu.wait()).map(|()| sim)
+    }
+
+    /// As [`Self::new`], without blocking.
+    pub async fn start(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         // The count comes first, because one that is far too large also grows the world past its limit.
         let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
         scene.validate()?;
@@ -100,23 +115,22 @@ impl Simulation {
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
         store.sizes = scene.sizes().collect();
-        spawn::spawn(gpu, &store, scene)?;
+        spawn::spawn(gpu, &store, scene).await?;
         budget::check_area(&scene.world, scene.area(), scene.count())?;
-        let mover = Mover::flight(gpu, &store);
-        let mut sim = Self::assemble(gpu, store, mover)?;
-        if scene.has_contacts() {
-            sim.placement = Some(spawn::Placement::of(scene));
-            sim.start_contacts()?;
-        }
+        let mover = Mover::new(gpu, &store, scene.has_contacts().then_some(store.next_id))?;
+        let placement = scene.has_contacts().then(|| spawn::Placement::of(scene));
+        let mut sim = Self { placement, ..Self::assemble(gpu, store, mover)? };
+        sim.restart_contacts();
         Ok(sim)
     }
 
     fn assemble(gpu: &Gpu, store: Store, mover: Mover) -> Result<Self> {
-        let (stages, watcher) = (Stages::new(gpu, &store)?, watch::Watcher::new(gpu)?);
-        Ok(Self { gpu: gpu.clone(), store, tick: 0, substeps: 0, held: None, mover, stages, watcher, placement: None })
+        let stages = Stages::new(gpu, &store)?;
+        Ok(Self { gpu: gpu.clone(), store, tick: 0, substeps: 0, held: None, mover, stages, placement: None })
     }
 
-    /// Starts again from `scene`, in the same buffers if they suit it. If it is refused, nothing has changed.
+    /// Starts again from `scene`, in the same buffers if they suit it. If it is refused, nothing has changed. Waits
+    /// for the GPU.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         self.settle()?;
         let Store { world, obstacles, next_id, count, sizes, .. } = &self.store;
@@ -133,43 +147,52 @@ impl Simulation {
         (self.tick, self.substeps, self.held) = (0, 0, None);
         self.store.obstacles.restart(&self.gpu, &scene.world);
         self.store.set_obstacles(&self.gpu, scene.obstacles.clone(), 0)?;
-        spawn::spawn(&self.gpu, &self.store, scene)?;
-        let Some(contacts) = self.mover.contacts() else { return Ok(()) };
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, None)
+        self.gpu.block_on(spawn::spawn(&self.gpu, &self.store, scene))?;
+        self.restart_contacts();
+        self.settle().and_then(|()| self.gpu.wait())
     }
 
-    fn start_contacts(&mut self) -> Result<()> {
-        let mut contacts = Contacts::empty(&self.gpu, &self.store, self.store.next_id)?;
-        contacts.restart(&self.store, self.stages.meter.measure(&self.store)?.potential, self.held)?;
-        self.mover = Mover::Contacts(Box::new(contacts));
-        Ok(())
+    /// Makes the solver, if there is one, load the store's balls afresh.
+    fn restart_contacts(&mut self) {
+        if let Some(contacts) = self.mover.contacts() {
+            let potential = self.stages.meter.request(&self.gpu, &self.store).map(|totals| totals.potential);
+            contacts.restart(&self.store, potential);
+        }
     }
 
-    /// Starts or ends contacts as the world and the count now need. A solver that is started `afresh`, or whose grid
-    /// no longer suits the sizes, forgets its forces.
+    /// Finishes the solver's restart, if one is under way.
+    fn finish_starting(&mut self) -> Result<()> {
+        self.mover.contacts().map_or(Ok(()), |contacts| contacts.finish_restart(&self.store, self.held))
+    }
+
+    /// Switches between free flight and the contact solver, as the world and the count now need. The solver forgets its
+    /// forces if it is started `afresh`, or if its grid no longer suits the sizes.
     fn choose_mover(&mut self, afresh: bool) -> Result<()> {
         let is_wanted = self.store.world.has_contacts(self.store.count.into());
         match (self.mover.contacts(), is_wanted) {
             (Some(contacts), true) if !afresh && contacts.suits(&self.store.sizes) => {
                 contacts.follow(&self.store, self.held)
             }
-            (_, true) => check_fit(&self.gpu, self.store.next_id.into(), true).and_then(|_| self.start_contacts())?,
-            (Some(_), false) => self.mover = Mover::flight(&self.gpu, &self.store),
+            (_, true) => {
+                let capacity = check_fit(&self.gpu, self.store.next_id.into(), true)?;
+                self.mover = Mover::new(&self.gpu, &self.store, Some(capacity))?;
+                self.restart_contacts();
+            }
+            (Some(_), false) => self.mover = Mover::new(&self.gpu, &self.store, None)?,
             (None, false) => {}
         }
         Ok(())
     }
 
     /// Binds everything again if the store has replaced a buffer.
-    fn rewire(&mut self) -> Result<()> {
+    fn rebind(&mut self) -> Result<()> {
         if self.stages.generation == self.store.generation {
             return Ok(());
         }
-        let old = std::mem::replace(&mut self.stages, Stages::new(&self.gpu, &self.store)?);
-        old.picker.unanswered().into_iter().for_each(|probe| self.pick(probe));
+        self.stages = Stages::new(&self.gpu, &self.store)?;
         match self.mover.contacts() {
-            Some(contacts) => contacts.rewire(&self.store, self.held)?,
-            None => self.mover = Mover::flight(&self.gpu, &self.store),
+            Some(contacts) => contacts.rebind(&self.store, self.held)?,
+            None => self.mover = Mover::new(&self.gpu, &self.store, None)?,
         }
         Ok(())
     }
@@ -216,21 +239,20 @@ impl Simulation {
         self.advance_timed(ticks, &mut Timer::off())
     }
 
-    /// Whether the GPU has done all that the next tick or edit depends on. It never waits for the GPU, so it leaves a
-    /// pour that starts the contact solver afresh to that tick or edit, or to [`Self::settle`].
+    /// Whether the GPU has done all that the next tick or edit depends on. It takes the readbacks that have arrived,
+    /// and never blocks.
     pub fn is_ready(&mut self) -> Result<bool> {
-        if !(self.stages.editor.is_ready()? && self.mover.contacts().map_or(Ok(true), Contacts::is_ready)?) {
-            return Ok(false);
+        while self.stages.editor.is_ready()? && self.mover.contacts().map_or(Ok(true), |it| it.is_ready())? {
+            if self.is_settled() {
+                return Ok(true);
+            }
+            self.take_next_answer()?;
         }
-        if self.is_settled() || self.needs_new_solver(self.stages.editor.poured()) {
-            return Ok(true);
-        }
-        self.settle()?;
-        self.mover.contacts().map_or(Ok(true), Contacts::is_ready)
+        Ok(false)
     }
 
     /// As [`Self::advance`], with each stage timed.
-    pub fn advance_timed(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
+    pub(crate) fn advance_timed(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
         self.run_ticks(ticks, None, timer)
     }
 

@@ -1,30 +1,31 @@
-//! What a simulation tells of itself. None of it changes a later tick.
+//! The methods that read a simulation's state. None of them changes a later tick.
 
 use std::ops::Range;
 
-use super::query::read;
-use super::{Field, Measurement, Mover, Overlap, PlayerState, Sight, Simulation, bytes_per_ball};
+use super::query::{read, watch};
+use super::{Field, Measurement, Mover, Overlap, Picked, Probe, Sight, Simulation, bytes_per_ball};
+use crate::gpu::Pending;
 use crate::scene::{Ball, Obstacle, Player, Sizes};
 use crate::{Error, Result};
 
 impl Simulation {
-    /// As they were at tick 0.
+    /// The obstacles, at their positions of tick 0.
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.store.obstacles.list
     }
 
-    /// As the scene gave it.
+    /// The player, as the scene defined it.
     pub fn player(&self) -> Option<&Player> {
         self.store.obstacles.player.as_ref()
     }
 
     /// The radii that its balls may have.
-    pub fn sizes(&self) -> &Sizes {
+    pub(crate) fn sizes(&self) -> &Sizes {
         &self.store.sizes
     }
 
     /// About how much GPU memory its balls take, in bytes.
-    pub fn memory_bytes(&self) -> u64 {
+    pub(crate) fn memory_bytes(&self) -> u64 {
         let solver = if let Mover::Contacts(contacts) = &self.mover { contacts.capacity() } else { 0 };
         let [free, colliding] = [false, true].map(bytes_per_ball);
         u64::from(self.store.capacity()) * free + u64::from(solver) * (colliding - free)
@@ -35,53 +36,51 @@ impl Simulation {
         self.store.chunks.iter().map(move |chunk| (chunk.ids(), &chunk[field]))
     }
 
-    /// The position units of [`Field::Motion`] in a px, on each axis.
+    /// How many position units of [`Field::Motion`] make a px, on each axis.
     pub fn units_per_px(&self) -> glam::DVec2 {
         self.store.space.units_per_px
     }
 
     /// Checks every ball and adds up the totals. Waits for the GPU.
     pub fn measure(&mut self) -> Result<Measurement> {
-        self.settle()?;
-        self.stages.meter.measure(&self.store)
+        self.start_measuring().wait()
     }
 
-    /// Starts a [`Self::measure`] whose answer [`Self::measured`] gives. It waits unless [`Self::is_settled`].
-    pub fn start_measuring(&mut self) -> Result<()> {
-        self.settle().map(|()| self.stages.meter.request(&self.store))
-    }
-
-    /// The answer, once, when it has come. An edit may lose it. Never blocks.
-    pub fn measured(&mut self) -> Result<Option<Measurement>> {
-        self.stages.meter.try_take()
-    }
-
-    /// How much the balls overlap, or `None` with collisions off. Waits for the GPU.
-    pub fn overlap(&mut self) -> Result<Option<Overlap>> {
-        self.settle()?;
-        let alone = self.world().collisions.then(Overlap::default);
-        self.mover.contacts().map_or(Ok(alone), |contacts| contacts.overlap().map(Some))
-    }
-
-    /// Starts to look at a ball and the player, unless an earlier look is still to be taken from [`Self::watched`].
-    pub fn watch(&mut self, id: Option<u32>) {
-        if !self.watcher.is_busy() {
-            self.watcher.request(&self.store, self.tick, id);
+    /// As [`Self::measure`], without waiting for the answer.
+    pub fn start_measuring(&mut self) -> Pending<Measurement> {
+        match self.settle() {
+            Ok(()) => self.stages.meter.request(&self.gpu, &self.store),
+            Err(error) => Pending::known(Err(error)),
         }
     }
 
-    /// The answer, once, when it has come. Never blocks.
-    pub fn watched(&mut self) -> Result<Option<Sight>> {
-        self.watcher.try_take(&self.store)
+    /// Measures how much the balls overlap. With collisions off, the answer is `None`.
+    pub fn overlap(&mut self) -> Pending<Option<Overlap>> {
+        match (self.settle(), &self.mover) {
+            (Ok(()), Mover::Contacts(contacts)) => contacts.overlap().map(Some),
+            (settled, _) => Pending::known(settled.map(|()| self.world().collisions.then(Overlap::default))),
+        }
     }
 
-    /// The player now, if there is one. Waits for the GPU.
-    pub fn player_state(&mut self) -> Result<Option<PlayerState>> {
-        self.watcher.request(&self.store, self.tick, None);
-        self.watcher.take(&self.store).map(|sight| sight.player)
+    /// Finds the ball at a point, if there is one.
+    pub fn pick(&self, probe: Probe) -> Pending<Option<Picked>> {
+        self.stages.picker.request(&self.gpu, &self.store, probe)
     }
 
-    /// Those of the balls with these ids that are not erased. Waits for the GPU.
+    /// Reads the player and, with an `id`, one ball. It is cheap enough for every frame.
+    pub fn watch(&self, id: Option<u32>) -> Pending<Sight> {
+        watch::watch(&self.gpu, &self.store, self.tick, id)
+    }
+
+    /// As [`Self::read`], without waiting for the answer. The balls must fit in one buffer of the device.
+    pub fn start_reading(&self, ids: Range<u32>) -> Pending<Vec<Ball>> {
+        match self.check_ids(&ids) {
+            Ok(()) => read::read_at_once(&self.gpu, &self.store, ids),
+            Err(error) => Pending::known(Err(error)),
+        }
+    }
+
+    /// Reads the balls with these ids, leaving out erased ones. Waits for the GPU.
     pub fn read(&self, ids: Range<u32>) -> Result<Vec<Ball>> {
         let mut all = Vec::new();
         self.read_in_pieces(&[ids], |_, balls| {
@@ -91,21 +90,24 @@ impl Simulation {
         Ok(all)
     }
 
-    /// As [`Self::read_in_pieces`], for all the balls.
+    /// Gives `each` all the balls, in bounded runs of consecutive ids, each with its first id. Waits for the GPU.
     pub fn read_all(&self, each: impl FnMut(u32, &[Ball]) -> Result<()>) -> Result<()> {
         self.read_in_pieces(std::slice::from_ref(&(0..self.next_id())), each)
     }
 
-    /// Gives `each` the balls of all the `ranges`, in bounded runs of consecutive ids, each with its first id.
-    pub fn read_in_pieces(&self, ranges: &[Range<u32>], each: impl FnMut(u32, &[Ball]) -> Result<()>) -> Result<()> {
+    /// As [`Self::read_all`], for these ids only.
+    pub(crate) fn read_in_pieces(
+        &self,
+        ranges: &[Range<u32>],
+        each: impl FnMut(u32, &[Ball]) -> Result<()>,
+    ) -> Result<()> {
         ranges.iter().try_for_each(|ids| self.check_ids(ids))?;
         read::read_in_pieces(&self.gpu, &self.store, ranges, each)
     }
 
     pub(super) fn check_ids(&self, ids: &Range<u32>) -> Result<()> {
-        let (last, count) = (ids.end.saturating_sub(1), self.next_id());
-        if ids.end > count {
-            return Err(Error::Input(format!("there is no ball {last}; the scene has {count}, numbered from 0")));
+        if ids.end > self.next_id() {
+            return Err(Error::NoSuchBall { id: ids.end - 1, next_id: self.next_id() });
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub struct StateView<'a> {
 /// A run of balls that has one buffer for each field.
 #[derive(Clone, Debug)]
 pub struct ChunkView<'a> {
-    /// Erased balls keep their ids.
+    /// The ids in the chunk, those of erased balls included.
     pub ids: Range<u32>,
     pub capacity: u32,
     store: &'a Store,
@@ -27,7 +27,7 @@ pub struct ChunkView<'a> {
 }
 
 impl<'a> StateView<'a> {
-    /// It changes whenever a buffer is replaced, so bind groups must then be made again.
+    /// A number that changes whenever a buffer is replaced. Bind groups must then be made again.
     pub fn generation(self) -> u64 {
         self.store.generation
     }

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use assert_cmd::assert::OutputAssertExt;
+use ballstorm::bench::Ending;
 use ballstorm::bench::report::{Body, Status};
 use ballstorm::bench::{Bench, Effort, Observer, Plan, ReportFiles, Trials, WORKLOADS, Workload, stats};
 use ballstorm::gpu::{self, Choice};
-use ballstorm::{Exit, wgpu};
+use ballstorm::wgpu;
 use serde_json::Value;
 use tempfile::tempdir;
 
@@ -111,7 +112,7 @@ fn an_interrupted_run_keeps_what_was_measured_and_has_no_score() {
     let bench = Bench { plan: Plan::Workloads(WORKLOADS[1..].to_vec()), quick: true, portable: true, label: None };
     let (report, exit) = bench.run(&adapters, &ReportFiles::default(), &mut StopsAt("gas", false)).unwrap();
     let Body::Bench(found) = report.body else { panic!("{report:?}") };
-    assert_eq!((exit, found.results[0].status, found.adapters[0].score), (Exit::Interrupted, Status::Ok, None));
+    assert_eq!((exit, found.results[0].status, found.adapters[0].score), (Ending::Interrupted, Status::Ok, None));
     assert!(found.results[1..].iter().all(|result| result.reason.as_deref() == Some("interrupted")));
     assert_eq!(found.results[0].stages, None, "portable limits have no timestamps");
 }
@@ -120,7 +121,7 @@ fn an_interrupted_run_keeps_what_was_measured_and_has_no_score() {
 fn a_wrong_result_is_no_timing() {
     let cooling = colliding_scene("size = [200, 200]; gravity = [0, 0]", "[[swarm]]; count = 400; speed = 200");
     let error = Trials::new(&GPU, Effort::QUICK, &mut ()).gas(&cooling, None).unwrap_err();
-    assert_eq!(error.exit(), Exit::CheckFailed);
+    assert_eq!(Ending::of(&error), Ending::CheckFailed);
     assert_mentions(error, &["energy changed"]);
 }
 

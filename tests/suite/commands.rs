@@ -5,7 +5,6 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
-use ballstorm::files::{Animation, Destination, Picture};
 use ballstorm::runner::SceneRequest;
 use serde_json::Value;
 use tempfile::tempdir;
@@ -263,20 +262,6 @@ fn results_whose_places_fail_during_the_run_are_kept_under_other_names() {
     assert_eq!((files_in(folder.path()).len(), fs::read_to_string(at("a-1.csv")).unwrap()), (7, "mine".into()));
 }
 
-#[test]
-fn a_file_that_is_rewritten_in_vain_has_one_stand_in() {
-    let folder = tempdir().unwrap();
-    let destination = Destination::check(&folder.path().join("soak.v2.json")).unwrap();
-    fs::create_dir(destination.path()).unwrap();
-    for text in ["early", "late"] {
-        let mut draft = destination.draft().unwrap();
-        draft.write(|out| out.write_all(text.as_bytes())).unwrap();
-        assert_mentions(draft.commit().unwrap_err(), &["soak.v2.json: cannot write it", "soak.v2-1.json"]);
-    }
-    assert_eq!(files_in(folder.path()), ["soak.v2-1.json", "soak.v2.json"]);
-    assert_eq!(fs::read_to_string(folder.path().join("soak.v2-1.json")).unwrap(), "late");
-}
-
 #[cfg(windows)]
 #[test]
 fn a_file_that_another_program_has_open_is_refused_before_the_run() {
@@ -299,37 +284,6 @@ fn input_that_may_not_be_what_was_meant_gets_a_note() {
     for (name, text, parts) in cases {
         fs::write(folder.path().join(name), text).unwrap();
         assert_mentions(stderr(command(folder.path(), &format!("run {name} --ticks 0")).assert().success()), parts);
-    }
-}
-
-#[test]
-fn a_gif_shows_colours_that_its_first_frame_lacks() {
-    let folder = tempdir().unwrap();
-    let picture = |color: fn(u8, u8) -> [u8; 3]| Picture {
-        size: [64, 64].into(),
-        pixels: (0..64).flat_map(|y| (0..64).map(move |x| color(x, y))).collect(),
-    };
-    let ground = picture(|_, _| [13, 16, 28]);
-    let ball = picture(|x, y| if x < 9 && y < 9 { [210, 125, 45] } else { [13, 16, 28] });
-    let ramps = picture(|x, y| if (x, y) == (5, 5) { [250, 40, 130] } else { [40, 4 * x, 4 * y] });
-    let frames = [(&ground, 0), (&ball, 0), (&ball, 0), (&ramps, 16), (&ground, 0)];
-
-    let path = folder.path().join("a.gif");
-    let mut animation =
-        Animation::start(Destination::check(&path).unwrap().draft().unwrap(), &ground, [13, 16, 28]).unwrap();
-    frames.iter().for_each(|(picture, _)| animation.add(picture, 3).unwrap());
-    animation.finish().unwrap();
-
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let (mut decoder, mut shown) = (options.read_info(fs::File::open(path).unwrap()).unwrap(), vec![0_u8; 64 * 64 * 3]);
-    for (picture, tolerance) in frames {
-        let frame = decoder.read_next_frame().unwrap().unwrap();
-        for (old, new) in shown.chunks_mut(3).zip(frame.buffer.chunks(4)).filter(|(_, new)| new[3] > 0) {
-            old.copy_from_slice(&new[..3]);
-        }
-        let worst = shown.iter().zip(picture.pixels.as_flattened()).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-        assert!(worst <= tolerance, "a channel is off by {worst}");
     }
 }
 

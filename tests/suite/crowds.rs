@@ -23,7 +23,7 @@ fn assert_finds_every_pair(sim: &mut Simulation) {
     const ROUNDING: f64 = 1e-4;
     let near = overlaps_within(&balls(sim), ROUNDING);
     let sure: Vec<f64> = near.iter().filter(|(depth, _)| *depth > ROUNDING).map(|(_, share)| *share).collect();
-    let found = sim.overlap().unwrap().unwrap();
+    let found = sim.overlap().wait().unwrap().unwrap();
     assert!(
         (sure.len()..=near.len()).contains(&(found.pairs as usize)),
         "{} pairs of {} at tick {}",
@@ -64,7 +64,7 @@ proptest! {
 #[test]
 fn no_pair_is_dropped_when_each_ball_overlaps_64() {
     let mut sim = start(&overlapping_scene("", "[[swarm]]; count = 2000; radius = 3; region = [500, 500, 62, 62]"));
-    assert!(sim.overlap().unwrap().unwrap().pairs > 2000 * 64 / 2);
+    assert!(sim.overlap().wait().unwrap().unwrap().pairs > 2000 * 64 / 2);
     assert_finds_every_pair(&mut sim);
 }
 
@@ -146,7 +146,7 @@ fn the_checksum_does_not_depend_on_batching_limits_measuring_or_a_restart() {
     let checksum = |sim: &mut Simulation, batches: &[u32]| {
         for &ticks in batches {
             sim.advance(ticks).unwrap();
-            sim.overlap().unwrap();
+            sim.overlap().wait().unwrap();
         }
         sim.measure().unwrap().checksum
     };
@@ -223,7 +223,7 @@ fn balls_that_cannot_fit_are_refused_with_the_count_that_would() {
 
     let mut listed = colliding_scene("size = [100, 100]", "");
     listed.balls = vec![Ball::new(&listed.world, 0, DVec2::splat(50.0), 10.0); 40];
-    assert!(matches!(Simulation::new(&GPU, &listed), Err(Error::DoesNotFit { largest: 28, .. })));
+    std::assert_matches!(Simulation::new(&GPU, &listed), Err(Error::DoesNotFit { largest: 28, .. }));
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn eight_million_balls_collide_under_portable_limits() {
 fn a_long_thin_world_holds_as_many_upright_as_on_its_side() {
     for size in ["[6, 120000]", "[120000, 6]"] {
         let mut sim = start(&colliding_scene(&format!("size = {size}"), "[[swarm]]; count = 20000"));
-        assert!(sim.overlap().unwrap().unwrap().mean < 1e-3, "{size}");
+        assert!(sim.overlap().wait().unwrap().unwrap().mean < 1e-3, "{size}");
     }
 }
 

@@ -133,13 +133,13 @@ fn the_held_ball_has_a_ring_and_a_frame_leaves_nothing_in_the_next() {
         "[[ball]]\nposition = [50, 60]\nradius = 10\ncolor = 'red'\n[[swarm]]\ncount = 900\nradius = [0.2, 1]",
     ));
     let camera = Camera::fit(sim.world(), UVec2::new(200, 120));
-    let (mut canvas, mut renderer) =
+    let (canvas, mut renderer) =
         (Canvas::new(&GPU, camera.size()).unwrap(), Renderer::new(&sim, Canvas::FORMAT).unwrap());
     renderer.draw(&sim, &camera, canvas.view()).unwrap();
     sim.hold(0, DVec2::new(150.0, 60.0)).unwrap();
     sim.advance(9).unwrap();
     renderer.draw(&sim, &camera, canvas.view()).unwrap();
-    let picture = canvas.read().unwrap();
+    let picture = canvas.read().wait().unwrap();
     assert!(picture.pixel(163, 60).iter().all(|&channel| channel > 250) && picture.pixel(150, 60) == [255, 0, 0]);
     assert!(picture == draw(&sim, 1.0));
 }

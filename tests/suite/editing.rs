@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use ballstorm::Error;
 use ballstorm::glam::{DVec2, UVec2, Vec2};
-use ballstorm::gpu::Timer;
 use ballstorm::render::{Coloring, Offscreen, ramp_color};
 use ballstorm::scene::{Ball, Color, Obstacle, Outline, World};
 use ballstorm::sim::{Change, Edit, Simulation};
@@ -87,8 +86,8 @@ fn an_empty_world_can_be_filled_past_a_chunk_drawn_and_emptied_again() {
     let mut sim = Simulation::new(&PORTABLE, &free_scene("size = [100, 100]", "")).unwrap();
     let mut screen = Offscreen::new(&sim, UVec2::splat(100)).unwrap();
     let mut middle = |sim: &Simulation| {
-        screen.draw(sim, &mut Timer::off()).unwrap();
-        screen.read().unwrap().pixel(50, 50)
+        screen.draw(sim).unwrap();
+        screen.read().wait().unwrap().pixel(50, 50)
     };
     let ground = middle(&sim);
     let red = Ball { color: Color([255, 0, 0]), ..ball_at(50.0, 50.0, 9.0) };
@@ -184,8 +183,8 @@ fn colours_show_speed_and_pressure() {
     let mut screen = Offscreen::new(&sim, UVec2::splat(100)).unwrap();
     let mut shares = |coloring| {
         screen.renderer.style.coloring = coloring;
-        screen.draw(&sim, &mut Timer::off()).unwrap();
-        let picture = screen.read().unwrap();
+        screen.draw(&sim).unwrap();
+        let picture = screen.read().wait().unwrap();
         let distance = |at: [u32; 2], step: &u32| {
             let (shown, Color(ramp)) = (picture.pixel(at[0], at[1]), ramp_color(f64::from(*step) / 12.0));
             (0..3).map(|channel| u32::from(shown[channel].abs_diff(ramp[channel]))).sum::<u32>()
@@ -228,7 +227,7 @@ proptest! {
         for edit in edits {
             sim.apply(edit).unwrap();
             checksum_after(&mut sim, 3);
-            let found = sim.overlap().unwrap();
+            let found = sim.overlap().wait().unwrap();
             prop_assert!(found.is_some() || !sim.world().collisions || sim.count() < 2);
             if let Some(found) = found {
                 let [surely, maybe] = [-1e-3, 1e-3].map(|margin| overlaps_within(&balls(&sim), margin).len() as u64);
@@ -265,28 +264,26 @@ fn brushes_far_outside_the_world_act_only_as_far_as_they_reach() {
 }
 
 #[test]
-fn a_refused_restart_or_restore_or_addition_loses_nothing() {
+fn a_refused_restart_or_addition_loses_nothing() {
     let swarm = |region| colliding_scene("size = [200, 400]", &format!("{PILE}; region = {region}"));
     let mut sim = start(&swarm("[0, 0, 200, 400]"));
     let before = checksum_after(&mut sim, 20);
-    assert!(matches!(sim.restart(&swarm("[0, 0, 40, 40]")), Err(Error::DoesNotFit { .. })));
-    let state = sim.state().unwrap();
-    assert_mentions(sim.restore(&state).unwrap_err(), &["`checkpoint`"]);
+    std::assert_matches!(sim.restart(&swarm("[0, 0, 40, 40]")), Err(Error::DoesNotFit { .. }));
     assert_eq!((checksum_after(&mut sim, 0), sim.tick()), (before, 20));
     assert_eq!(checksum_after(&mut sim, 5), checksum_after(&mut start(&swarm("[0, 0, 200, 400]")), 25));
 
     let one = colliding_scene("", "[[ball]]; position = [50, 50]");
     let mut sim = Simulation::new(&crate::scale::small_device(), &one).unwrap();
     let too_many = Edit::Add(vec![ball_at(9.0, 9.0, 1.0); 9000]);
-    assert!(matches!(sim.apply(too_many), Err(Error::DoesNotFit { .. })));
+    std::assert_matches!(sim.apply(too_many), Err(Error::DoesNotFit { .. }));
     assert_eq!((sim.next_id(), balls(&sim)), (1, one.balls));
 }
 
 #[test]
-fn is_ready_leaves_a_pour_that_must_wait_to_the_next_tick() {
+fn polling_is_ready_finishes_a_pour_without_a_tick() {
     let mut sim = start(&colliding_scene("size = [200, 900]", &format!("{PILE}; region = [0, 500, 200, 400]")));
-    // The second ball is of a new size class. The solver must read the balls back for that, so its pour waits.
-    for (x, radius, counts) in [(20.0, 3.0, [401, 401]), (120.0, 40.0, [401, 402])] {
+    // The second ball is of a new size class, so the solver restarts, which takes a second readback.
+    for (x, radius, counts) in [(20.0, 3.0, [401, 401]), (120.0, 40.0, [402, 402])] {
         sim.apply(Edit::Pour(vec![ball_at(x, 100.0, radius)])).unwrap();
         while !sim.is_ready().unwrap() {}
         let when_ready = sim.count();

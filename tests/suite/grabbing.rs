@@ -48,11 +48,12 @@ fn a_large_ball_wins_over_the_dust_that_it_hides() {
 }
 
 #[test]
-fn a_new_pick_replaces_one_that_was_not_taken() {
+fn each_pick_has_its_own_answer_about_the_moment_that_it_was_made() {
     let mut sim = start(&free_scene("", "[[ball]]\nposition = [100, 100]\n[[ball]]\nposition = [200, 200]"));
-    sim.pick(Probe { point: DVec2::splat(100.0), ..Probe::default() });
-    assert_eq!(pick(&mut sim, DVec2::splat(200.0), 0.0), Some(1));
-    assert_eq!(sim.picked().unwrap(), None);
+    let [first, second] = [100.0, 200.0].map(|at| sim.pick(Probe { point: DVec2::splat(at), ..Probe::default() }));
+    sim.advance(30).unwrap();
+    assert_eq!(second.wait().unwrap(), Some(Picked { id: 1, position: DVec2::splat(200.0) }));
+    assert_eq!(first.wait().unwrap(), Some(Picked { id: 0, position: DVec2::splat(100.0) }));
 }
 
 #[test]

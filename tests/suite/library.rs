@@ -4,8 +4,9 @@ use ballstorm::glam::{DVec2, UVec2};
 use ballstorm::gpu::Gpu;
 use ballstorm::render::{Camera, Canvas, Renderer};
 use ballstorm::runner::SceneRequest;
-use ballstorm::sim::{Field, Simulation};
-use ballstorm::wgpu;
+use ballstorm::scene::Ball;
+use ballstorm::sim::{Edit, Field, Simulation};
+use ballstorm::{Error, wgpu};
 
 use crate::support::*;
 
@@ -17,7 +18,7 @@ fn ticks_and_pictures_in_the_callers_encoder_equal_those_that_it_submits() {
         scene.world.collisions = collisions;
         let [mut own, mut callers] = [(); 2].map(|()| Simulation::new(&gpu, &scene).unwrap());
         [&mut own, &mut callers].into_iter().for_each(|sim| sim.hold(3, DVec2::splat(100.0)).unwrap());
-        let (camera, mut canvas) =
+        let (camera, canvas) =
             (Camera::fit(&scene.world, UVec2::new(240, 180)), Canvas::new(&gpu, UVec2::new(240, 180)).unwrap());
         let mut renderer = Renderer::new(&callers, Canvas::FORMAT).unwrap();
         for _ in 0..30 {
@@ -27,7 +28,7 @@ fn ticks_and_pictures_in_the_callers_encoder_equal_those_that_it_submits() {
             });
         }
         assert_eq!(checksum_after(&mut own, 30), checksum_after(&mut callers, 0));
-        assert!(canvas.read().unwrap() == draw(&own, 0.25));
+        assert!(canvas.read().wait().unwrap() == draw(&own, 0.25));
     }
 }
 
@@ -37,14 +38,14 @@ fn pressure_colours_in_the_callers_encoder_are_those_of_the_tick_before_them() {
     let scene = colliding_scene("size = [100, 200]", "[[swarm]]; count = 100; radius = 5; retention = 0.2");
     let (mut sim, size) = (start(&scene), UVec2::new(100, 200));
     sim.advance(25).unwrap();
-    let (camera, mut canvas) = (Camera::fit(&scene.world, size), Canvas::new(&GPU, size).unwrap());
+    let (camera, canvas) = (Camera::fit(&scene.world, size), Canvas::new(&GPU, size).unwrap());
     let mut renderer = Renderer::new(&sim, Canvas::FORMAT).unwrap();
     renderer.style = Style { coloring: Coloring::Pressure(2e4), ..Style::default() };
     GPU.submit(|encoder| {
         sim.record_tick(encoder).unwrap();
         renderer.record(encoder, &sim, &camera, canvas.view()).unwrap();
     });
-    assert!(canvas.read().unwrap() == draw_with(&sim, &camera, renderer.style));
+    assert!(canvas.read().wait().unwrap() == draw_with(&sim, &camera, renderer.style));
 }
 
 #[test]
@@ -86,4 +87,39 @@ fn the_callers_shader_can_move_free_balls() {
         });
     }
     assert_eq!(balls(&sim)[0].position, DVec2::new(57.0, 60.0));
+}
+
+#[test]
+fn an_answer_is_the_same_whether_it_is_polled_waited_for_or_awaited() {
+    let mut sim = start(&scene("swarm = [{ count = 50 }]"));
+    sim.apply(Edit::Remove(10..20)).unwrap();
+    let expected = after(&mut sim, 3);
+    let [mut polled, waited, awaited] = [(); 3].map(|()| sim.start_reading(0..50));
+    sim.advance(3).unwrap();
+    assert_eq!(pollster::block_on(awaited).unwrap(), expected);
+    assert_eq!(waited.wait().unwrap(), expected);
+    assert_eq!(std::iter::repeat_with(|| polled.try_take().unwrap()).flatten().next(), Some(expected));
+    assert_eq!(polled.try_take().unwrap(), None, "an answer is given once");
+    assert_eq!(sim.start_reading(7..7).wait().unwrap(), []);
+    std::assert_matches!(sim.start_reading(0..51).wait(), Err(Error::NoSuchBall { id: 50, next_id: 50 }));
+}
+
+#[test]
+fn a_program_that_only_polls_gets_the_same_run_as_one_that_blocks() {
+    let scene = colliding_scene("size = [200, 200]", "[[swarm]]; count = 80; radius = 3");
+    // A ball of another size class restarts the solver, which takes a second readback after that of the pour.
+    let pour = || Edit::Pour(vec![Ball::new(&scene.world, 0, DVec2::new(100.0, 20.0), 15.0)]);
+    let (mut blocking, mut polling) = (start(&scene), pollster::block_on(Simulation::start(&GPU, &scene)).unwrap());
+    for tick in 0..60 {
+        if tick == 40 {
+            blocking.apply(pour()).unwrap();
+            while !polling.is_ready().unwrap() {}
+            polling.apply(pour()).unwrap();
+        }
+        blocking.advance(1).unwrap();
+        while !polling.is_ready().unwrap() {}
+        polling.advance(1).unwrap();
+    }
+    assert_eq!(polling.count(), 81);
+    assert_eq!(pollster::block_on(polling.start_measuring()).unwrap(), blocking.measure().unwrap());
 }

@@ -16,7 +16,7 @@ fn playing(world: &str, player: &str, rest: &str) -> Simulation {
 fn steered(sim: &mut Simulation, steering: Steering, ticks: u32) -> PlayerState {
     sim.steer(steering);
     sim.advance(ticks).unwrap();
-    sim.player_state().unwrap().unwrap()
+    sim.watch(None).wait().unwrap().player.unwrap()
 }
 
 #[track_caller]

@@ -5,8 +5,8 @@ use std::fs;
 
 use ballstorm::bench::report::Report;
 use ballstorm::bench::{Comparison, terminal_text};
-use ballstorm::files::{Destination, parse_csv};
-use ballstorm::runner::{Outputs, SceneRequest, Snapshot, parse_ids, write_state};
+use ballstorm::files::parse_csv;
+use ballstorm::runner::{Outputs, SceneRequest, Snapshot, parse_ids};
 use ballstorm::scene::{BUILT_IN, Grow, SceneFile, World, parse_count};
 use ballstorm::sim::Simulation;
 use proptest::prelude::*;
@@ -122,7 +122,7 @@ proptest! {
         prop_assert_eq!(listed, balls(&sim));
         let mut loaded = SceneRequest::named(&paths[0]).start().unwrap().build(&GPU).unwrap();
         prop_assert_eq!(checksum_after(&mut loaded, 10), checksum_after(&mut sim, 10));
-        prop_assert_eq!(loaded.player_state().unwrap(), sim.player_state().unwrap());
+        prop_assert_eq!(loaded.watch(None).wait().unwrap().player, sim.watch(None).wait().unwrap().player);
     }
 }
 
@@ -170,7 +170,7 @@ fn a_damaged_csv_is_refused_or_valid() {
 fn a_damaged_count_is_refused_or_reads_back_the_same() {
     check_accepted((select(&["2.5M", "1,000", "0,5-9"][..]), damage()), |(text, damage)| {
         let Ok(count) = parse_count(&damaged(text, &damage)) else { return Ok(false) };
-        prop_assert_eq!(parse_count(&count.to_string()), Ok(count));
+        prop_assert_eq!(parse_count(&count.to_string()).ok(), Some(count));
         Ok(true)
     });
 }
@@ -218,7 +218,7 @@ fn a_snapshot_with_a_forged_header_is_refused_or_runs() {
             return Ok(false);
         }
         sim.advance(1).unwrap();
-        write_state(&sim.state().unwrap(), &mut Destination::check(&path).unwrap().draft().unwrap()).unwrap();
+        Outputs::check(std::slice::from_ref(&path), None).unwrap().write(&mut sim).unwrap();
         prop_assert_eq!(sim.count(), 20);
         Ok(true)
     });

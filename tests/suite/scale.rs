@@ -121,5 +121,5 @@ fn a_lost_device_is_an_error() {
     let gpu = Gpu::open(&Default::default()).unwrap();
     let mut sim = Simulation::new(&gpu, &free_scene("", "[[swarm]]\ncount = 10")).unwrap();
     gpu.device.destroy();
-    assert!(matches!(sim.advance(1).and_then(|()| sim.measure()), Err(Error::Device(_))));
+    std::assert_matches!(sim.advance(1).and_then(|()| sim.measure()), Err(Error::Device(_)));
 }

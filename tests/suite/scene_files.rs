@@ -95,7 +95,7 @@ fn settings_reach_the_world_every_swarm_or_one_ball() {
         ("drag=-1", "from 0"),
         ("import.file=a", "no [[import]]"),
     ] {
-        assert_mentions(with_settings(toml, &[setting]).unwrap_err(), &[&format!("--set {setting}"), remedy]);
+        assert_mentions(with_settings(toml, &[setting]).unwrap_err(), &[setting, remedy]);
     }
 }
 
@@ -131,7 +131,7 @@ fn settings_reach_any_depth() {
         ("obstacle..speed=1", "dots between"),
         (&format!("world{}=1", ".a".repeat(50_000)), "dots between"),
     ] {
-        assert_mentions(with_settings(&plain, &[setting]).unwrap_err(), &[&format!("--set {setting}"), remedy]);
+        assert_mentions(with_settings(&plain, &[setting]).unwrap_err(), &[setting, remedy]);
     }
 }
 
@@ -148,7 +148,7 @@ fn counts_read_as_people_type_them() {
         ("0", 0),
     ];
     for (text, count) in forms {
-        assert_eq!(parse_count(text), Ok(count));
+        assert_eq!(parse_count(text).unwrap(), count);
     }
     for text in ["", "-1", "1.5", "2,5M", "2,500M", "5.000", "1,00", "nan", "inf", "k", "1e3k"] {
         assert!(parse_count(text).is_err(), "{text}");
@@ -157,7 +157,7 @@ fn counts_read_as_people_type_them() {
 
 #[test]
 fn ids_are_sorted_and_joined() {
-    assert_eq!(parse_ids("7, 0,5-9,10"), Ok(vec![0..1, 5..11]));
+    assert_eq!(parse_ids("7, 0,5-9,10").unwrap(), [0..1, 5..11]);
     assert!(["", "9-5", "a", "4294967295"].iter().all(|text| parse_ids(text).is_err()));
 }
 

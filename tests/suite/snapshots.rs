@@ -3,11 +3,10 @@
 use std::fs;
 
 use assert_cmd::assert::OutputAssertExt;
-use ballstorm::Exit;
-use ballstorm::files::Destination;
+use ballstorm::Error;
 use ballstorm::glam::DVec2;
 use ballstorm::gpu::Gpu;
-use ballstorm::runner::{SceneRequest, Snapshot, write_state};
+use ballstorm::runner::{Outputs, SceneRequest, Snapshot};
 use ballstorm::sim::Simulation;
 use tempfile::tempdir;
 
@@ -48,7 +47,7 @@ fn a_stored_snapshot_opens_whole_on_every_adapter() {
         assert_eq!(fs::read_to_string(folder.path().join("a.csv")).unwrap(), STORED_BALLS);
     }
     let mut sim: Simulation = SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap();
-    let player = sim.player_state().unwrap().unwrap();
+    let player = sim.watch(None).wait().unwrap().player.unwrap();
     assert_eq!((sim.tick(), sim.obstacles().len(), player.health, player.on_ground), (90, 10, 10.0, true));
     assert_near(player.position.distance(DVec2::new(96.0, 564.0)), 0, 0.01);
     checksum_after(&mut sim, 30);
@@ -129,25 +128,16 @@ fn a_truncated_damaged_or_newer_file_is_refused_with_the_cause_and_without_a_gpu
 }
 
 #[test]
-fn a_numbered_file_never_replaces_another() {
-    let folder = tempdir().unwrap();
-    let destination = Destination::check(&folder.path().join("shot.png")).unwrap();
-    fs::write(folder.path().join("shot-2.png"), "precious").unwrap();
-    let names = [destination.draft(), destination.draft()].map(|draft| draft.unwrap().commit_numbered().unwrap());
-    assert_eq!(names.map(|name| name.display().to_string()), ["shot-1.png", "shot-3.png"]);
-    assert_eq!(fs::read_to_string(folder.path().join("shot-2.png")).unwrap(), "precious");
-}
-
-#[test]
 fn a_write_that_fails_halfway_leaves_the_old_file_whole_and_nothing_else() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("old.snap");
     fs::write(&path, STORED).unwrap();
-    let mut sim = Simulation::new(&Gpu::open(&Default::default()).unwrap(), &scene("swarm = [{ count = 9 }]")).unwrap();
-    let (state, mut draft) = (sim.state().unwrap(), Destination::check(&path).unwrap().draft().unwrap());
+    // Without contacts the header needs no readback, so it is written before the body fails.
+    let scene = free_scene("", "[[swarm]]\ncount = 9");
+    let mut sim = Simulation::new(&Gpu::open(&Default::default()).unwrap(), &scene).unwrap();
+    let outputs = Outputs::check(std::slice::from_ref(&path), None).unwrap();
     sim.gpu().device.destroy();
-    assert_eq!(write_state(&state, &mut draft).unwrap_err().exit(), Exit::DeviceFailed);
-    drop(draft);
+    std::assert_matches!(outputs.write(&mut sim), Err(Error::Device(_)));
     assert_eq!((fs::read(&path).unwrap(), files_in(folder.path()).len()), (STORED.to_vec(), 1));
 }
 

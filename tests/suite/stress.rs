@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
-use ballstorm::Exit;
+use ballstorm::bench::Ending;
 use ballstorm::bench::report::{Adapter, Body};
 use ballstorm::bench::{Observer, ReportFiles, Soak};
-use ballstorm::gpu::{Gpu, Readback};
+use ballstorm::gpu::Gpu;
 use ballstorm::scene::Grow;
 use ballstorm::sim::{Field, Simulation};
 use serde_json::Value;
@@ -42,9 +42,9 @@ impl Observer for Saboteur {
     }
 }
 
-/// Runs a soak that `harm` damages in round `harms_in`. Returns the exit code, the final report, and the report that
+/// Runs a soak that `harm` damages in round `harms_in`. Returns its ending, the final report, and the report that
 /// was on disk before the last round.
-fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Exit, Value, Option<Value>) {
+fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Ending, Value, Option<Value>) {
     let folder = tempdir().unwrap();
     let file = folder.path().join("soak.json");
     let mut scene = Soak::flight(&[]).unwrap();
@@ -55,21 +55,20 @@ fn soak(harm: fn(&Simulation), harms_in: u64, stop_on_error: bool) -> (Exit, Val
     let files = ReportFiles::check(std::slice::from_ref(&file)).unwrap();
     let mut saboteur = Saboteur { harm, harms_in, stops_in: 3, round: 0, file, on_disk: None };
     let gpu = Gpu::open(&Default::default()).unwrap();
-    let (_, exit) = soak.run(&gpu, Adapter::default(), &files, &mut saboteur).unwrap();
-    (exit, read_json(&saboteur.file), saboteur.on_disk)
+    let (_, ending) = soak.run(&gpu, Adapter::default(), &files, &mut saboteur).unwrap();
+    (ending, read_json(&saboteur.file), saboteur.on_disk)
 }
 
 fn flip_a_bit(sim: &Simulation) {
     let (_, masses) = sim.buffers(Field::Mass).next().unwrap();
-    let mut readback = Readback::new(sim.gpu(), 4).unwrap();
-    readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(masses, 4 * 777, staging, 0, 4));
-    sim.gpu().write_at(masses, 777, &[readback.take(|words: &[u32]| words[0] ^ 1).unwrap()]);
+    let flipped = sim.read(777..778).unwrap()[0].mass.to_bits() ^ 1;
+    sim.gpu().queue.write_buffer(masses, 4 * 777, &flipped.to_le_bytes());
 }
 
 #[test]
-fn a_flipped_bit_fails_the_soak_with_exit_1_and_is_on_disk_at_once() {
-    let (exit, report, earlier) = soak(flip_a_bit, 2, false);
-    assert_eq!((exit as u8, &report["errors"], &report["verdict"]), (1, &1.into(), &"fail".into()));
+fn a_flipped_bit_fails_the_soak_and_is_on_disk_at_once() {
+    let (ending, report, earlier) = soak(flip_a_bit, 2, false);
+    assert_eq!((ending, &report["errors"], &report["verdict"]), (Ending::CheckFailed, &1.into(), &"fail".into()));
     assert_eq!(report["faults"][0]["round"], 2);
     assert_eq!(earlier.unwrap()["verdict"], "fail");
 }
@@ -82,7 +81,7 @@ fn rounds_that_agree_but_are_not_where_their_ticks_lead_fail() {
     impl Observer for Brake {
         fn round_started(&mut self, _: u64, sim: &Simulation) {
             let (ids, motions) = sim.buffers(Field::Motion).next().unwrap();
-            ids.for_each(|id| sim.gpu().write_at(motions, 2 * id + 1, &[[0.0_f32; 2]]));
+            ids.for_each(|id| sim.gpu().queue.write_buffer(motions, 16 * u64::from(id) + 8, &[0; 8]));
         }
     }
 
@@ -90,9 +89,9 @@ fn rounds_that_agree_but_are_not_where_their_ticks_lead_fail() {
     scene.set_count(100, Grow::None);
     let (name, duration) = ("flight".into(), Duration::from_millis(100));
     let soak = Soak { name, start: scene.into(), duration, stop_on_error: false, label: None, memory_share: None };
-    let (report, exit) = soak.run(&GPU, Adapter::default(), &ReportFiles::default(), &mut Brake).unwrap();
+    let (report, ending) = soak.run(&GPU, Adapter::default(), &ReportFiles::default(), &mut Brake).unwrap();
     let Body::Soak(found) = report.body else { panic!("{report:?}") };
-    assert_eq!((exit, found.errors), (Exit::CheckFailed, found.rounds));
+    assert_eq!((ending, found.errors), (Ending::CheckFailed, found.rounds));
     assert_mentions(&found.faults[0].what, &["not every tick ran"]);
 }
 
@@ -106,21 +105,21 @@ fn a_soak_in_which_nothing_moves_does_not_pass() {
 
 #[test]
 fn stop_on_error_ends_it_in_that_round() {
-    let (exit, report, _) = soak(flip_a_bit, 1, true);
-    assert_eq!((exit as u8, &report["rounds"], &report["verdict"]), (1, &2.into(), &"fail".into()));
+    let (ending, report, _) = soak(flip_a_bit, 1, true);
+    assert_eq!((ending, &report["rounds"], &report["verdict"]), (Ending::CheckFailed, &2.into(), &"fail".into()));
 }
 
 #[test]
-fn a_destroyed_device_ends_it_with_exit_4_and_a_report() {
-    let (exit, report, _) = soak(|sim| sim.gpu().device.destroy(), 1, false);
-    assert_eq!((exit as u8, &report["rounds"], &report["verdict"]), (4, &1.into(), &"fail".into()));
+fn a_destroyed_device_ends_it_with_a_report() {
+    let (ending, report, _) = soak(|sim| sim.gpu().device.destroy(), 1, false);
+    assert_eq!((ending, &report["rounds"], &report["verdict"]), (Ending::DeviceFailed, &1.into(), &"fail".into()));
     assert_mentions(&report["reason"], &["lost"]);
 }
 
 #[test]
 fn an_interrupted_soak_is_incomplete_and_keeps_its_rounds() {
-    let (exit, report, _) = soak(|_| (), 0, false);
-    assert_eq!((exit as u8, &report["errors"], &report["verdict"]), (130, &0.into(), &"incomplete".into()));
+    let (ending, report, _) = soak(|_| (), 0, false);
+    assert_eq!((ending, &report["errors"], &report["verdict"]), (Ending::Interrupted, &0.into(), &"incomplete".into()));
     assert_eq!(report["rounds"], 3);
 }
 

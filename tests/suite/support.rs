@@ -10,7 +10,7 @@ use ballstorm::scene::{Ball, Scene, SceneFile};
 use ballstorm::sim::{Picked, Probe, Simulation};
 use proptest::test_runner::{Config, RngSeed};
 
-/// The device that most tests share. docs/architecture.md describes the environment variables that choose it.
+/// The device that most tests share. docs/testing.md describes the environment variables that choose it.
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
     let variable = |name| std::env::var(name).ok();
     let named = |name: String| ballstorm::wgpu::Backend::ALL.into_iter().find(|it| it.to_str() == name).unwrap();
@@ -60,13 +60,7 @@ pub fn after(sim: &mut Simulation, ticks: u32) -> Vec<Ball> {
 }
 
 pub fn pick_with(sim: &mut Simulation, probe: Probe) -> Option<Picked> {
-    sim.pick(probe);
-    loop {
-        if let Some(answer) = sim.picked().unwrap() {
-            return answer;
-        }
-        std::thread::yield_now();
-    }
+    sim.pick(probe).wait().unwrap()
 }
 
 pub fn pick(sim: &mut Simulation, point: DVec2, reach: f32) -> Option<u32> {
@@ -74,11 +68,11 @@ pub fn pick(sim: &mut Simulation, point: DVec2, reach: f32) -> Option<u32> {
 }
 
 pub fn draw_with(sim: &Simulation, camera: &Camera, style: Style) -> Picture {
-    let mut canvas = Canvas::new(sim.gpu(), camera.size()).unwrap();
+    let canvas = Canvas::new(sim.gpu(), camera.size()).unwrap();
     let mut renderer = Renderer::new(sim, Canvas::FORMAT).unwrap();
     renderer.style = style;
     renderer.draw(sim, camera, canvas.view()).unwrap();
-    canvas.read().unwrap()
+    canvas.read().wait().unwrap()
 }
 
 /// Draws the whole world, with `zoom` pixels of the picture for each px of the world.

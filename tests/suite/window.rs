@@ -223,7 +223,7 @@ fn the_tools_pour_erase_blast_and_draw_walls() {
     let [blasted, poured @ ..] = &balls(&sim)[..] else { panic!() };
     assert!(blasted.velocity.x > 100.0 && blasted.velocity.y == 0.0 && sim.read(0..1).unwrap().is_empty());
     assert!(poured.len() > 2 && poured.iter().all(|ball| ball.position.distance(DVec2::new(400.0, 450.0)) < 50.0));
-    assert!(matches!(sim.obstacles(), [wall] if wall.outline.distance_to(DVec2::new(200.0, 125.0)) < 0.0));
+    std::assert_matches!(sim.obstacles(), [wall] if wall.outline.distance_to(DVec2::new(200.0, 125.0)) < 0.0);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn the_player_walks_into_harm_and_space_jumps_instead_of_pausing() {
     desktop.until_title("health 7", false);
     desktop.xdotool("keyup space keyup Right key p");
     desktop.until_title("paused", true);
-    let player = desktop.final_state().player_state().unwrap().unwrap();
+    let player = desktop.final_state().watch(None).wait().unwrap().player.unwrap();
     assert_near(player.position.x, 280, 0.01);
     assert_eq!(player.facing, Vec2::X);
 }

@@ -1,4 +1,4 @@
-// Counts each ball into the grid where it is, for a grid that is wanted between ticks.
+// Counts each ball into the grid at its current position, for a grid that is built between ticks.
 
 #import contacts/balls
 #import contacts/each_ball

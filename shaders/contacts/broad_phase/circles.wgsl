@@ -1,4 +1,5 @@
-// The cheap test of a search for the balls whose paths may come near a circle.
+// An `is_near` for search.wgsl: the cheap test of whether the circle around another ball's path overlaps the circle of
+// the search.
 
 #import common/pair
 #import contacts/balls
@@ -9,7 +10,8 @@
 // The ball that searches.
 var<private> searcher: u32;
 
-// Whether a circle whose middle is `places` away, and whose radius is `extent` units, overlaps that of the search.
+// Whether the search's circle overlaps another, whose centre is `places` away and whose radius is `extent` times the
+// level's `extent_unit`.
 fn overlaps(search: Search, places: vec2i, extent: f32) -> bool {
     let per_px = places_per_px(search.level);
     let limit = search.reach * per_px + extent * (extent_unit(search.level) * per_px);
@@ -20,7 +22,7 @@ fn is_near(search: Search, slot: u32, counts: bool) -> bool {
     let entry = words_of(entries[slot]);
     let other = entry.x & NOBODY;
     let places = places_to(entry.y, search.place);
-    // Of two balls in one row of cells, half a search leaves the pair to the one on the left.
+    // When two balls are in the same row of cells, a half search leaves the pair to the ball on the left.
     let is_in_row = u32(places.y + (search.place.y & PLACE_MASK)) <= u32(PLACE_MASK);
     let is_theirs = search.is_half & is_in_row & (places.x < i32(other < searcher));
     let is_other = counts & (other != searcher) & (other != NOBODY);

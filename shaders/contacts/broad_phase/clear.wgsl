@@ -1,4 +1,4 @@
-// Empties both tables for the next grid.
+// Empties both hash tables of the grid, ready for the next build.
 
 #import common/workgroup
 #import contacts/queues

@@ -1,4 +1,4 @@
-// The first step of a counting sort into the grid, for the stages that choose each ball's anchor.
+// The first pass of the counting sort that builds the grid. The stages that choose each ball's anchor call it.
 
 #import contacts/queues
 #import contacts/step
@@ -8,8 +8,8 @@
 // A prefix sum turns these counts into the cells' starts.
 var<storage, read_write> cells: array<atomic<u32>>;
 
-// Hands the ball's key, extent and rank in its cell on to fill.wgsl, in what that stage calls the scratch column. The
-// rank is by chance.
+// Counts the ball into its cell. The cell's key, the ball's extent and its rank in the cell go to fill.wgsl, in the
+// words which that stage reads as the scratch column. The rank depends on the order of invocations.
 fn count_in_grid(index: u32, level: Level, anchor: vec2i, extent: f32) {
     let place = place_in(level, anchor);
     let key = key_of(level, place >> vec2(PLACE_BITS)) & step.key_mask;

@@ -1,4 +1,4 @@
-// The second step of the counting sort: puts each ball's entry in its cell, in any order.
+// The second pass of the counting sort that builds the grid: puts each ball's entry in its cell, in any order.
 
 #import common/pair
 #import contacts/balls
@@ -11,9 +11,10 @@
 #import contacts/springs/limits
 #import contacts/springs/outline
 
-// For a grid between ticks, in which no ball may change. rank.wgsl follows, so the entries are only handed over.
+// Set for a grid between ticks, when no ball may change. The entries then go to the handover, for rank.wgsl to sort.
 override RANKS = false;
-// For a step with springs. Their lists are made from the outline of each slot, and the slot of each ball.
+// Set for a step with springs. The stage then also writes the outline of each slot and the slot of each ball, from
+// which the Verlet lists are built.
 override OUTLINES = false;
 
 fn visit(index: u32) {

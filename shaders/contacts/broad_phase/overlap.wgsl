@@ -1,4 +1,4 @@
-// Adds up the pairs that overlap, between ticks, and changes nothing.
+// Measures the overlaps between balls, between ticks. It changes no ball.
 
 #import common/workgroup
 #import state/ball
@@ -14,18 +14,22 @@ struct OverlapSum {
     pairs: u32,
     // The sum of their overlaps, each as a share of the smaller radius.
     overlap: f32,
-    // For stiffness 1, the integral of the pairs' stress along gravity. In a pile at rest that is its potential energy.
+    // The integral of the pairs' stress along gravity, for a stiffness of 1. In a pile at rest, the real integral
+    // equals the potential energy.
     support: f32,
-    // Of the balls: their mass, their area, and the width of those on a wall that gravity points at.
+    // The total mass of the balls.
     mass: f32,
+    // Their total area, in px².
     area: f32,
+    // The total width of the balls that lie on a wall that gravity points at, in px.
     footprint: f32,
 }
 
-// One for each invocation; later slabs add to it.
+// One sum for each invocation. Later slabs add to the same sums.
 var<storage, read_write> overlap_sums: array<OverlapSum>;
 
-// Few enough that the loops for crowded balls stay within what drivers allow.
+// The number of balls that each invocation takes: few enough that the loops for crowded balls stay within what drivers
+// allow.
 const OVERLAP_TURNS = #host;
 
 var<private> sum: OverlapSum;

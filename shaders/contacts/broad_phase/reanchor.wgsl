@@ -9,13 +9,14 @@
 #import contacts/broad_phase/grid
 #import contacts/broad_phase/table
 
-// Whether the grid can hold a ball's new path, from `start` to `end`. If so, its entry is made to. One whose slot is
-// known may move its anchor anywhere within its cell, so few balls have to leave the first table.
+// Whether the ball's entry in the grid can cover its new path from `start` to `end`. If so, the entry is updated. A
+// ball whose stamp gives its slot may move its anchor anywhere within its cell, so few have to leave the first table.
 fn keeps_anchor(index: u32, radius: f32, level: Level, start: vec2i, end: vec2i) -> bool {
     let stamp = atomicLoad(&tags[stamp_word(index)]) & ~QUEUED;
     let place = place_in(level, start);
     let way = offset_between(start, end);
-    // In places from the start, which is on the old path and so at most a cell from the entry's.
+    // The corner of the entry's cell, in places from the start. The start is on the old path, so it is at most one cell
+    // away.
     let corner = cell_near(stamp, place >> vec2(PLACE_BITS)) * (PLACE_MASK + 1) - place;
     let middle = clamp(0.5 * way / level.px_per_place, vec2f(corner), vec2f(corner + PLACE_MASK));
     var anchor = vec2(nearest_small(middle.x), nearest_small(middle.y));
@@ -32,7 +33,7 @@ fn keeps_anchor(index: u32, radius: f32, level: Level, start: vec2i, end: vec2i)
     return fits;
 }
 
-// Adds the ball to the second table.
+// Adds the ball to the second table at a new anchor, which makes it a stray.
 fn reanchor(index: u32, level: Level, anchor: vec2i) {
     let place = place_in(level, anchor);
     atomicStore(&tags[anchor_word(index)], pack_place(place));

@@ -1,4 +1,5 @@
-// Before reorder.wgsl moves the balls: gives the contact lists the new indices. An erased ball's is NOBODY.
+// Rewrites the contact lists with the balls' new indices, before reorder.wgsl moves the balls. An erased ball's new
+// index is NOBODY.
 
 #import common/pair
 #import contacts/balls

@@ -1,5 +1,5 @@
-// Moves the balls to new indices: into the order of the grid, so that neighbours are near in memory too, or together
-// over the gaps that erased ones leave. One column moves at a time, out to the grid's entries and back. The
+// Moves the balls to new indices, either to put them in the grid's order, so that neighbours are near in memory too, or
+// to close the gaps that erased balls leave. One column moves at a time, out to the grid's entries and back. The
 // scratch column holds each ball's new index.
 
 #import common/pair
@@ -10,9 +10,9 @@
 #import contacts/broad_phase/table
 
 struct Column {
-    // Where it starts in `column_data`, in lengths of a column.
+    // Which column of `column_data` to move.
     number: u32,
-    // Not 0 if that is a slab's lists, and not a buffer of all the balls.
+    // Not 0 if `column_data` is a slab's contact lists, and not a buffer of all the balls.
     is_list: u32,
 }
 

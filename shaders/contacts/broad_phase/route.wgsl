@@ -7,7 +7,8 @@
 #import contacts/step
 #import contacts/broad_phase/table
 
-// By the sorted entries. The order within a full cell is chance, so if there is one, no ball moves.
+// Gives each ball the index of its slot in the grid. The order within a full cell is not repeatable, so if any cell is
+// full, no ball moves.
 @compute @workgroup_size(WORKGROUP)
 fn by_grid(@builtin(global_invocation_id) at: vec3u) {
     let index = slab.first + at.x;
@@ -17,7 +18,7 @@ fn by_grid(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// Before `by_grid`.
+// Notes whether any cell is full. It runs before `by_grid`.
 @compute @workgroup_size(WORKGROUP)
 fn find_full_cells(@builtin(global_invocation_id) at: vec3u) {
     if at.x < slab.count && words_of(entries[slab.first + at.x]).x == NOBODY {
@@ -25,7 +26,7 @@ fn find_full_cells(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// By a prefix sum of the balls that are not erased, in `cells`.
+// Closes the gaps that erased balls leave. `cells` holds a prefix sum of the marks from sync/mark.wgsl.
 @compute @workgroup_size(WORKGROUP)
 fn by_marks(@builtin(global_invocation_id) at: vec3u) {
     let index = slab.first + at.x;

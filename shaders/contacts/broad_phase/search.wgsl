@@ -1,6 +1,9 @@
-// Goes through the balls of one level whose cells may bring them near a circle. The stage supplies `is_near`, a cheap
-// test of a slot of the grid, and `narrow_phase`, which is called with the ball of each slot that passes it. Slots are tested
-// in fours, so some lie past the end of the search. What those hold is chance, and they must not count.
+// The broad phase's search: goes through the balls of one level whose cells may bring them near a circle.
+//
+// The stage defines two functions. `is_near(search, slot, counts)` is a cheap test of one slot of the grid.
+// `narrow_phase(level, other)` does the exact test, on the ball of each slot that passes. Slots are tested in fours, so
+// some lie past the end of the search and hold arbitrary balls. For those `counts` is false, and `is_near` must return
+// false.
 
 #import common/pair
 #import contacts/balls
@@ -10,25 +13,27 @@
 #expects is_near
 #expects narrow_phase
 
-// A longer run of entries has a full cell in it, or lies under a ball thousands of times as wide.
+// A search skips a longer run of entries. Such a run has a full cell in it, or lies under a ball thousands of times as
+// wide as those in it.
 const LONGEST_RUN = 2048u;
 const MAX_ROWS = 2048;
 
 struct Search {
     level: Level,
-    // The circle's middle, and its radius in px with room for the rounding of places.
+    // The circle's centre.
     place: vec2i,
+    // The circle's radius in px, with a margin for the rounding of places.
     reach: f32,
-    // In places: how far from that middle it must look.
+    // How far from the centre the search must look, in places.
     extent: i32,
-    // It starts at the circle's own cell, and leaves earlier ones to the searches of their balls.
+    // A half search starts at the circle's own cell, and leaves the balls of earlier cells to find the pair themselves.
     is_half: bool,
 }
 
 // Loop iterations so far, for a caller that must bound them.
 var<private> search_work: u32;
 
-// For the balls whose edges may come within `radius` px of `place`.
+// Sets up a search for the balls whose edges may come within `radius` px of `place`.
 fn search_at(level: Level, place: vec2i, radius: f32) -> Search {
     let reach = radius + level.rounding;
     let extent = min((reach + level.skin + level.radii.y) * places_per_px(level), f32(MAX_ROWS << PLACE_BITS) / 2.0);
@@ -47,17 +52,19 @@ fn search_around(level: Level, centre: vec2i, radius: f32) -> Search {
     return search_at(level, place_in(level, centre), radius);
 }
 
-// Three rows of cells are three runs of entries, which are numbered as one so that a loop over them is evenly long.
+// Three rows of cells are three runs of entries. They are numbered as one sequence, so that a single loop covers them
+// and its length varies less between invocations.
 struct Rows {
-    // What to add to a number in each run, and where the numbers of each run end.
+    // For each run, what to add to a number to get its slot.
     shifts: vec3i,
+    // For each run, the number after its last.
     ends: vec3i,
 }
 
 fn rows_from(search: Search, first: i32) -> Rows {
     let low = first_cell(search);
     let high = last_cell(search);
-    // Half a search has no more than three rows.
+    // A half search has no more than three rows, so the first row here is the circle's own.
     let left = select(low.x, search.place.x >> PLACE_BITS, search.is_half);
     let level = search.level;
     let rows = key_of(level, vec2(0, first)) + vec3(0u, 1u, 2u) * level.row_stride;
@@ -84,14 +91,15 @@ fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {
     return select(0u, bit, is_near(search, slot_in(rows, number), number < rows.ends.z));
 }
 
-// A search that is a few cells wide meets each ball once. A wider one may meet it again, in a row with the same keys.
+// Runs a search. If it is a few cells wide, it finds each ball once. A wider search may find a ball again, in a row
+// that hashes to the same keys.
 fn search_grid(search: Search) {
     let top = select(first_cell(search).y, search.place.y >> PLACE_BITS, search.is_half);
     for (var row = top; row <= last_cell(search).y; row += 3) {
         let rows = rows_from(search, row);
         search_work += 1u + u32(rows.ends.z) / 4u;
-        // The cheap test comes first for all, so that the invocations of a wave then do the costly one together.
-        // It takes four numbers at a time, from the last down.
+        // The cheap test runs first on up to 32 slots, so that the invocations of a wave then do the narrow phase
+        // together. It takes four slots at a time, from the last down.
         var number = (rows.ends.z + 3) & ~3;
         while number > 0 {
             var near = 0u;
@@ -102,7 +110,8 @@ fn search_grid(search: Search) {
             }
             search_work += countOneBits(near);
             for (; near != 0u; near &= near - 1u) {
-                narrow_phase(search.level, words_of(entries[slot_in(rows, number + i32(firstTrailingBit(near)))]).x & NOBODY);
+                narrow_phase(search.level,
+                    words_of(entries[slot_in(rows, number + i32(firstTrailingBit(near)))]).x & NOBODY);
             }
         }
     }

@@ -1,4 +1,5 @@
-// Finds the balls that have been anchored again during this step. The stage supplies `narrow_phase`, as for search.wgsl.
+// Searches the grid's second table for strays: the balls that have been anchored again during this step. The stage
+// defines `narrow_phase(level, other)`, which does the exact test on each ball that is found, as for search.wgsl.
 
 #import common/pair
 #import contacts/queues
@@ -13,15 +14,16 @@
 // Past this many cells, going through all the nodes is quicker.
 const MAX_COARSE_CELLS = 256.0;
 
-// A search that goes no further than the cells beside its own can go by STRAY_NEAR.
+// Whether the search must look in the second table. STRAY_NEAR can rule that out only for a search that goes no further
+// than the cells beside its own.
 fn may_meet_strays(search: Search) -> bool {
     let own_head = head_word(head_key_of(search.level, search.place >> vec2(PLACE_BITS + 1u)));
     return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS);
 }
 
-// A ball may be met more than once, and in any order.
+// Calls `narrow_phase` for each stray near the search. A ball may be found more than once, and in any order.
 fn search_strays(search: Search) {
-    // Which nodes did not fit in a full pool is chance, so then none counts.
+    // If the pool overflowed, which nodes were lost depends on the order of invocations, so all are ignored.
     let nodes = atomicLoad(&queues.counters.nodes);
     if nodes == 0u || nodes > step.node_capacity {
         return;

@@ -18,11 +18,13 @@
 #import contacts/impacts/path
 #import contacts/springs/limits
 
-// In small radii: a ball that would go further in a substep is too fast for springs, and impacts take it.
+// A ball that would move more than this share of its radius in a substep is too fast for springs, and is left to
+// impacts. The radius counts as at most two small radii.
 const MAX_SUBSTEP_TRAVEL = #host;
-// In radii: the longest jump of a crowded ball, on each axis.
+// The longest jump of a crowded ball on each axis, in its own radii.
 const SCATTER = 5.0;
 
+// Where a crowded ball jumps to, at random. Near obstacles the jump is shorter.
 fn scattered(index: u32, position: vec2i, radius: f32) -> vec2i {
     var reach = SCATTER * radius;
     if !is_clear_of_obstacles(position, radius + 1.5 * reach) {
@@ -32,7 +34,7 @@ fn scattered(index: u32, position: vec2i, radius: f32) -> vec2i {
     return placed_inside(moved(position, way), radius);
 }
 
-// Straight towards the pointer, whatever is in the way.
+// The held ball's velocity: straight towards the pointer, whatever is in the way.
 fn held_velocity(position: vec2i, radius: f32) -> vec2f {
     let way = offset_between(position, placed_inside(step.held_target, radius));
     return way * min(step.held_speed / max(length(way), 1e-20), 1.0 / step.duration);
@@ -49,7 +51,7 @@ fn visit(index: u32) {
     if has(before, SLOW_COUNT) & !has(before, PRESSED) & (since(before) > 0u) {
         body.status |= select(0u, before.status & SLOW_COUNT, inertia_of(index, before).retention == 1.0);
     }
-    // One that starts at rest under gravity is resting if its first impact is slow.
+    // A ball that starts at rest under gravity counts as resting if its first impact is slow.
     if all(start.velocity == vec2(0.0)) & any(world.gravity != vec2(0.0)) & !has(before, PRESSED) {
         body.status |= (MAX_SLOW - 1u) << SLOW_SHIFT;
     }
@@ -62,8 +64,8 @@ fn visit(index: u32) {
     }
 
     let speed = length(start.velocity);
-    // Taking a loaded ball from the springs shakes all around it, so one that they have may be faster than one that
-    // they get.
+    // Taking a loaded ball off the springs shakes all its neighbours. So the speed limit for staying sprung is higher
+    // than the limit for becoming sprung.
     let stays = has(before, SPRUNG) & (since(before) == 0u);
     let most_travel = 2.0 * select(LEG_SHARE * level.skin, surface_margin(level, radius), stays);
     let is_slow = (speed * step.duration <= most_travel)
@@ -77,7 +79,7 @@ fn visit(index: u32) {
         let reach = radius + surface_margin(level, radius);
         is_near_surface =
             !(is_clear_of_walls(vec2f(start.position), reach) & is_clear_of_obstacles(start.position, reach));
-        // A sprung ball does not rebound from a surface, and an elastic one that is on its way must.
+        // A sprung ball does not rebound from a surface, so an elastic ball that is too fast to be at rest stays free.
         if is_near_surface & is_on_its_way(start.velocity) {
             is_sprung = inertia_of(index, before).retention < 1.0;
         }
@@ -105,7 +107,8 @@ fn visit(index: u32) {
         let stretch = stretch_from(ball, level, start.position, step.duration);
         anchor = stretch.anchor;
         ball.body = with_times(ball.body, 0u, stretch.horizon);
-        // The sweep takes the plain case. It would miss the smaller balls that springs move, which never search.
+        // The sweep takes only the plain case: a path that lasts the whole step. It would also miss smaller sprung
+        // balls, which do not search. So a ball to which either applies is queued for a thorough search.
         if (stretch.horizon < END) | ((level.index > 0u) & (step.substep > 0.0)) {
             ball.body.status |= THOROUGH;
             enqueue(index, 0u);

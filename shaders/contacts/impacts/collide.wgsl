@@ -1,4 +1,4 @@
-// The impulse of an encounter, and what it does to the balls' status.
+// Works out the impulse of an encounter, and what it does to the balls' status.
 
 #import common/hash
 #import state/walls
@@ -8,16 +8,17 @@
 #import contacts/impacts/encounter
 #import contacts/impacts/path
 
-// Slow impacts in a row after which a ball is pressed: below retention 1, and at it.
+// The number of slow impacts in a row after which a ball is pressed: x below retention 1, and y at retention 1.
 const SLOW_ENOUGH = vec2(3u, MAX_SLOW);
-// Until it has counted this many tries, a ball is moved out of others in proportion to their masses, which changes no
-// energy.
+// For this many counted tries, depenetration moves two balls about their centre of mass, which changes no energy. After
+// that each moves half of the way.
 const TRIES_BY_MASS = 1u;
 
 // What an event does to one ball.
 struct Kick {
-    // px/s, and px.
+    // The change in velocity, in px/s.
     velocity: vec2f,
+    // The change in position, in px.
     shift: vec2f,
 }
 
@@ -26,30 +27,30 @@ struct Outcome {
     statuses: vec2u,
 }
 
-// Whether its path is still the one that the springs gave it, apart from kicks.
+// Whether the ball's path is still the one that the springs gave it, apart from kicks.
 fn is_on_springs(body: Body) -> bool {
     return has(body, SPRUNG) & has(body, SUPPORTED);
 }
 
-// px: how much of a `way` from the end of its path the walls would keep the ball from going.
+// How much of a move by `way` from the end of the ball's path the walls would block, in px.
 fn blocked_part(ball: Ball, way: vec2f) -> f32 {
     let bounds = bounds_for(ball.body.radius);
     let wanted = moved(ball.motion.position, way);
     return dot(offset_between(clamp(wanted, bounds.low, bounds.high), wanted), way) / max(length(way), 1e-30);
 }
 
-// px along the `normal`, for each of two balls that are to get further `apart`.
+// How far each ball moves along the `normal`, in px, so that the two get `apart` px further apart.
 fn separation(a: Ball, b: Ball, normal: vec2f, apart: f32, shares: vec2f) -> vec2f {
     // A light ball that is caught between others only gets free if the heavy one gives way too.
     let tries = min(a.body.status & SLOW_COUNT, b.body.status & SLOW_COUNT) >> SLOW_SHIFT;
     let is_caught = (tries >= TRIES_BY_MASS) & !has(a.body, HELD) & !has(b.body, HELD);
     let shifts = select(shares, vec2(-0.5, 0.5), is_caught) * apart;
-    // What a wall keeps one ball from doing falls to the other.
+    // If a wall blocks part of one ball's move, the other ball moves that much further.
     return shifts + vec2(-blocked_part(b, normal * shifts.y), blocked_part(a, normal * shifts.x));
 }
 
-// Both statuses after an encounter. A free ball counts its slow impacts in a row. A pressed one counts the encounters
-// that were `in_vain`, because they stopped no approach, so that those come to an end.
+// Both statuses after an encounter. A free ball counts its slow impacts in a row. A pressed ball counts the encounters
+// that were `in_vain`, because they stopped no approach, so that it can give up on them.
 fn counted(statuses: vec2u, retention: f32, is_slow: bool, presses: bool, in_vain: bool) -> vec2u {
     let were_pressed = (statuses & vec2(PRESSED)) != vec2(0u);
     let before = (statuses & vec2(SLOW_COUNT)) >> vec2(SLOW_SHIFT);
@@ -73,8 +74,8 @@ fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
     let any_normal = normalize(random_way(hash_of_pair(a.index, b.index)));
     let normal = select(encounter.offset / max(distance, 1e-30), any_normal, distance == 0.0);
 
-    // The true velocities at that moment, so that the energy is exact. Those of a sprung ball are known only at the end
-    // of the step, and the energy there is exact if both are taken from there.
+    // The impulse uses the true velocities at the time of impact, so that the energy is exact. A sprung ball's velocity
+    // is known only at the end of the step, so then both are taken from there, which makes the energy there exact.
     let when = select(encounter.left, 0.0, is_on_springs(a.body) | is_on_springs(b.body));
     let speed = -dot(motion_at(b, when).velocity - motion_at(a, when).velocity, normal);
     let sticks = (speed <= world.bounce_stop) & (retention < 1.0);
@@ -95,7 +96,7 @@ fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
     let spreads = is_slow & ((retention < 1.0) | lingers) & (has(a.body, PRESSED) | has(b.body, PRESSED));
     let in_vain = ((speed <= 0.0) | (encounter.kind == SEPARATE))
         & ((hash(bitcast<u32>(distance) + round) & step.patience) == 0u);
-    // Springs would damp what elastic balls must keep, so a blow between two sets both free.
+    // Springs would damp the energy that elastic balls must keep, so a blow between two of them frees both.
     let frees = (retention == 1.0) & !is_slow & !lingers;
     let statuses = vec2(a.body.status, b.body.status);
     let pressed = counted(statuses, retention, is_slow, sticks | needs_springs | spreads, in_vain);

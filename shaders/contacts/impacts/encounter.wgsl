@@ -1,5 +1,5 @@
-// What two balls do when their paths meet. Free balls simply hit. The rest of this file divides the work between
-// impacts and springs for balls in lasting contact.
+// Decides what two balls do when their paths meet. Free balls simply hit. The rest of this file divides the work
+// between impacts and springs for balls in lasting contact.
 
 #import state/world
 #import contacts/balls
@@ -8,8 +8,7 @@
 #import contacts/impacts/path
 #import contacts/springs/limits
 
-// These are shares of the smaller radius.
-// Balls that are nearer than this touch.
+// Balls touch if their gap is less than this. It and the next three are shares of the smaller radius.
 const TOUCH_GAP = 0.01;
 // The overlap that a late impact may leave, and that springs may take from a blow.
 const LATE_OVERLAP = 0.2;
@@ -20,34 +19,37 @@ const URGENT_OVERLAP = 0.3;
 
 // The share of the deepest overlap at which a ball's hard core starts.
 const CORE_SHARE = 0.7;
-// Pressed balls leave a soft blow to their springs. Those know no retention, but impacts in a packed crowd are many. So
-// for inelastic balls a blow is also soft if it is slow for the scene, within these bounds in smaller radii a step.
+// Pressed balls leave a soft blow to their springs. Springs ignore retention, but they save the many impacts of a
+// packed pile. So for inelastic balls a blow is also soft if it is slow for the scene. These are the lower and upper
+// bounds on that threshold, in smaller radii a step.
 const SOFT_TRAVEL = vec2(0.03, 0.2);
-// In smaller radii a step: the fastest approach of two sprung balls that may count as their springs' ringing.
+// The fastest approach of two sprung balls that may count as their springs' ringing, in smaller radii a step.
 const MAX_RINGING = 0.5;
 
+// The kinds of encounter.
 const NOTHING = 0u;
 const IMPACT = 1u;
-// They start the step in contact, and would stay so.
+// The balls start the step in contact, and would stay in contact.
 const LINGER = 2u;
-// They end the step too deep in each other, however they got there, and are moved apart.
+// Depenetration: the balls end the step too deep in each other, however they got there, and are moved apart.
 const SEPARATE = 3u;
 
 struct Encounter {
     kind: u32,
-    // s before the end of the step.
+    // When it happens, in s before the end of the step.
     left: f32,
-    // Of the second ball from the first, then.
+    // The second ball's position relative to the first at that time, in px.
     offset: vec2f,
+    // The second ball's velocity relative to the first, in px/s.
     relative: vec2f,
-    // s: the most that it can be late by.
+    // The most by which the encounter may have been found late, in s.
     lateness: f32,
-    // They start the step with one's centre inside the other.
+    // The balls start the step with the centre of one inside the other.
     are_merged: bool,
     is_urgent: bool,
 }
 
-// px/s. An impact no faster than this counts as slow.
+// The speed, in px/s, up to which an impact counts as slow.
 fn soft_speed(smaller_radius: f32, retention: f32) -> f32 {
     let bounds = SOFT_TRAVEL * (smaller_radius / step.duration);
     let inelastic = clamp(max(soft_blow(smaller_radius), step.slow_speed), bounds.x, bounds.y);
@@ -56,11 +58,11 @@ fn soft_speed(smaller_radius: f32, retention: f32) -> f32 {
     return max(soft, 0.55 * length(world.gravity) * step.duration);
 }
 
-// Whether springs can take a blow at this `speed` between two sprung balls. They have already had what was there before
-// any kick. After one, a blow must still stand out from their ringing, or it would set off impacts through a whole
-// pile.
+// Whether springs can take a blow at this `speed` between two sprung balls. If neither has been kicked, the substeps
+// have already handled their approach. After a kick, a blow must stand out from the springs' ringing to be an impact,
+// or it would set off impacts through a whole pile.
 fn springs_can_take(speed: f32, crossing: Crossing, inverse_masses: vec2f) -> bool {
-    // A heavy ball drives a light one in by the square root of their ratio more than a peer would.
+    // A heavy ball sinks deeper into a light one than an equal ball would, by the square root of their mass ratio.
     let give = sqrt(min(inverse_masses.x, inverse_masses.y) / max(inverse_masses.x, inverse_masses.y));
     let is_ringing = speed < min(step.ringing_speed, MAX_RINGING * crossing.smaller / step.duration);
     return (is_ringing | (crossing.later >= left_at(0u)))
@@ -79,7 +81,7 @@ fn is_within(offset: vec2f, distance: f32) -> bool {
     return dot(offset, offset) < distance * distance;
 }
 
-// For an encounter `time` s after the later path began.
+// Whether an encounter is urgent, if it happens `time` s after the later path began.
 fn is_urgent(crossing: Crossing, time: f32) -> bool {
     return closing_after(crossing, time) * (crossing.later - time) > URGENT_OVERLAP * crossing.smaller * crossing.reach;
 }
@@ -110,7 +112,7 @@ fn encounter_of(a: Ball, b: Ball) -> Encounter {
     let start_speed = closing_after(crossing, 0.0) / reach;
     let depth = reach - length(crossing.start);
     let lingers_urgently = is_urgent(crossing, 0.0);
-    // In a jam that has no room to give, balls give up for this step on parting and on the slightest approaches.
+    // In a jam with no free space, balls give up for this step on depenetration and on the slightest approaches.
     let have_given_up = are_pressed & ((both & SLOW_COUNT) == SLOW_COUNT);
     let least_travel = select(TOUCH_GAP, SOFT_TRAVEL.x, have_given_up);
     let is_hard = enters_core(speed, crossing, bend_between(a.body, b.body), least_travel);

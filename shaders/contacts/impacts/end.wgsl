@@ -1,5 +1,6 @@
-// Closes a step. Where the rounds ran out, a ball waits at its next urgent event until the next step. It keeps its
-// velocity, so a shortage of rounds delays an impact and never turns into a loss of energy.
+// Closes a step, and resets the grid and the counters for the next. If the rounds ran out, a ball waits at its next
+// urgent event until the next step. It keeps its velocity, so a shortage of rounds delays an impact and never turns
+// into a loss of energy.
 
 #import common/workgroup
 #import state/ball
@@ -15,7 +16,7 @@ fn is_rushing(body: Body) -> bool {
     return has(body, RUSHING) & (since(body) > 0u);
 }
 
-// At `wanted` s before the end, or as near to that as its path is known.
+// Puts the ball back where it was `wanted` s before the end of the step, or as near to that time as its path is valid.
 fn hold_back(ball: Ball, wanted: f32) {
     let until = min(wanted, left_at(since(ball.body)));
     let left = max(until, left_at(horizon(ball.body)));
@@ -37,7 +38,7 @@ fn hold_back_all(undone: u32, invocation: u32, invocations: u32) {
             hold_back(ball_at(owner_of(event.key)), select(0.0, left_in(event.key), event.is_urgent));
         }
     }
-    // One that rushes on would run deep into those that wait, so all of them stop at the earliest event.
+    // A rushing ball would run deep into the balls that wait, so every rushing ball stops at the earliest undone event.
     let earliest = left_in(atomicLoad(&queues.counters.earliest_undone));
     for (var index = invocation; index < step.count; index += invocations) {
         if is_rushing(body_of(index)) {

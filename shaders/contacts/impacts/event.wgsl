@@ -1,9 +1,9 @@
-// An event is the next thing that happens to a ball: an impact with another, or its horizon, at which it bounces off a
-// surface or needs a new anchor.
+// Events, and how they claim their balls. An event is the next thing that happens to a ball: an impact with another, or
+// reaching its horizon, at which it bounces off a surface or needs a new anchor.
 //
-// Its key is larger for an earlier event, and tells which ball predicted it. Each of its balls keeps the largest key
-// that claims it, and an event happens if it holds all of its balls. So no ball takes two impulses at once, and the
-// result does not depend on the order of invocations.
+// An event's key is larger the earlier the event is, and also encodes its owner, the ball that predicted it. Each ball
+// keeps the largest key that claims it, and an event happens if it holds the claims of all its balls. So no ball takes
+// two impulses at once, and the result does not depend on the order of invocations.
 
 #import common/pair
 #import contacts/balls
@@ -11,15 +11,16 @@
 #import contacts/step
 #import contacts/tags
 
-// Among events at one time, the order is by the index times this, so that a row of balls does not go one by one.
+// Simultaneous events are ordered by the owner's index times this, so that a row of balls does not take a round each.
 const SHUFFLE = 0x9e3779b1u;
+// The inverse of SHUFFLE, modulo 2³².
 const UNSHUFFLE = 0x0e8b2f51u;
-// Over the partner's index: if the event is left undone, going on would take the ball deep into something.
+// A flag above the partner's index: if the event is left undone, flying on would take the ball deep into something.
 const URGENT = 1u << INDEX_BITS;
 
 struct Event {
     key: u32,
-    // NOBODY for a horizon, and the ball itself if it is in a crowd.
+    // The other ball. It is NOBODY for a horizon, and the owner itself if the owner is in a crowd.
     partner: u32,
     is_urgent: bool,
 }
@@ -37,7 +38,7 @@ fn owner_of(key: u32) -> u32 {
     return (key * UNSHUFFLE) & ((1u << step.index_bits) - 1u);
 }
 
-// No less than the `left` that gave the key.
+// The time of a key, in s before the end of the step. It is no less than the `left` that gave the key.
 fn left_in(key: u32) -> f32 {
     return f32((key >> step.index_bits) - 1u) / time_slots() * step.duration;
 }
@@ -47,12 +48,13 @@ fn event_at(list: u32, number: u32) -> Event {
     return Event(words.x, words.y & NOBODY, words.y >= URGENT);
 }
 
+// Claims the event's balls, and adds the event to the round's list.
 fn post(event: Event, round: u32) {
     atomicMax(&tags[claim_word(owner_of(event.key))], event.key);
     if event.partner != NOBODY {
         atomicMax(&tags[claim_word(event.partner)], event.key);
     }
-    // Looking first spares nearly all of the writes to this one word.
+    // Reading first avoids nearly all of the writes to this contended word.
     if event.key > atomicLoad(&queues.counters.earliest[round & 1u]) {
         atomicMax(&queues.counters.earliest[round & 1u], event.key);
     }

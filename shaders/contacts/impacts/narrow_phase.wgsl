@@ -1,27 +1,31 @@
-// The time of impact of two balls, from their paths alone.
+// The narrow phase for impacts: the time of impact of two balls, from their paths alone.
 
 #import state/world
 #import contacts/balls
 #import contacts/impacts/path
 
-// In smaller radii: how far a ball's path is followed back past its start.
+// How far a ball's path may be followed back past its start, in smaller radii.
 const MAX_REWIND = 0.5;
 
 // How two paths meet. Offsets and velocities are of the second ball from the first, and times are s before the end of
 // the step.
 struct Crossing {
-    // The sum of the radii, and the smaller.
+    // The sum of the radii.
     reach: f32,
+    // The smaller radius.
     smaller: f32,
-    // When the later and the earlier of the two paths began.
+    // When the later of the two paths began.
     later: f32,
+    // When the earlier one began.
     earlier: f32,
-    // The offset at the first of those times, and at the end.
+    // The offset at the time `later`.
     start: vec2f,
+    // The offset at the end of the step.
     end: vec2f,
+    // The mean relative velocity between those two times.
     relative: vec2f,
     hits: bool,
-    // s from `later` to the impact.
+    // The time from `later` to the impact, in s. It is negative if a path is followed backwards.
     wait: f32,
 }
 
@@ -39,8 +43,9 @@ fn closing_after(crossing: Crossing, time: f32) -> f32 {
     return -dot(offset_after(crossing, time), crossing.relative);
 }
 
-// Rounds do not keep strict time, so one ball's path may begin after the two should have met. The impact is then late.
-// If that would take a fast ball more than a radius into a slow one, the slow one's path is followed backwards instead.
+// Finds the time of impact. Rounds do not keep strict time, so one ball's path may begin after the two should have met.
+// The impact is then late. If that would take a fast ball more than a radius into a slow one, the slow one's path is
+// followed backwards instead.
 fn crossing_of(a: Ball, b: Ball) -> Crossing {
     let later = left_at(max(since(a.body), since(b.body)));
     let earlier = left_at(min(since(a.body), since(b.body)));
@@ -57,7 +62,7 @@ fn crossing_of(a: Ball, b: Ball) -> Crossing {
     let miss = start.x * relative.y - start.y * relative.x;
     let discriminant = squared_speed * reach * reach - miss * miss;
     let root = sqrt(max(discriminant, 0.0));
-    // Of the two forms of the first root, each takes the one that does not subtract near-equal numbers.
+    // The quadratic's first root has two forms. This takes the one that does not subtract near-equal numbers.
     let touch = select(closing - root, dot(start, start) - reach * reach, closing > 0.0)
         / select(squared_speed, closing + root, closing > 0.0);
 

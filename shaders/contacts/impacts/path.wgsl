@@ -1,5 +1,6 @@
 // A ball's path through the step. Its motion is stored as at the end of the step, as if nothing more were to happen,
-// and its status says since when and until when that holds. So a ball that meets nothing is never touched again.
+// and its status gives the times between which that path is valid: `since` and `horizon`. So a ball that meets nothing
+// is never touched again.
 
 #import common/pair
 #import state/ball
@@ -14,14 +15,15 @@
 #import contacts/tags
 #import contacts/broad_phase/grid
 
-// As shares of a small radius. A flight does not pause for a bounce within the first of its start, or for one so gentle
-// that it would cover less than the second in a step.
+// A flight does not pause for a bounce within this share of the ball's radius from its start. Here and below, the
+// radius counts as at most two small radii.
 const PAUSE_DISTANCE = 0.02;
+// Nor does it pause for a bounce whose speed would cover less than this share of the radius in a step.
 const GENTLE_BOUNCE = 0.05;
 
 struct Ball {
     index: u32,
-    // At the end of the step.
+    // The motion at the end of the step.
     motion: Motion,
     body: Body,
 }
@@ -35,12 +37,13 @@ fn store(ball: Ball) {
     set_body(ball.index, ball.body);
 }
 
-// Times are seconds before the end of the step, and are called `left`.
+// Converts a time of the status word, from 0 to END, to seconds before the end of the step. Times in that form are
+// called `left`.
 fn left_at(time: u32) -> f32 {
     return f32(i32(END - time)) * (step.duration / f32(END));
 }
 
-// Rounded towards the start.
+// The inverse of `left_at`, rounded towards the start of the step.
 fn time_at(left: f32) -> u32 {
     return u32(nearest_small(floor(clamp(f32(END) - left * (f32(END) / step.duration) + 0.01, 0.0, f32(END)))));
 }
@@ -57,7 +60,8 @@ fn with_times(body: Body, since: u32, horizon: u32) -> Body {
     return Body(body.radius, (body.status & ~TIMES) | since | (horizon << HORIZON_SHIFT));
 }
 
-// px for each px/s that a ball has at first, in `time` s under drag. Steps are short enough for the series.
+// How far a ball coasts in `time` s under drag, in px for each px/s of initial speed. Steps are short enough for a
+// Taylor series.
 fn glide_in(time: f32) -> f32 {
     let decay = world.drag * time;
     return time * (1.0 - decay * (0.5 - decay * (1.0 / 6.0 - decay / 24.0)));
@@ -91,8 +95,9 @@ fn leg_end(level: Level, speed: f32, left: f32) -> u32 {
     return clamp(time_at(left - 2.0 * LEG_SHARE * level.skin / max(speed, 1e-20)), min(time_at(left) + 1u, END), END);
 }
 
-// Sets the path of a ball that is at `start` with `left` s to go, by the exact rules of the walls and obstacles.
-// Its horizon is the next bounce, or as far as one anchor goes: a flight can only go on from where it paused.
+// Sets the path of a ball that is at `start` with `left` s to go, by the exact rules of the walls and obstacles. Its
+// horizon is the next bounce, or the end of the leg that one anchor covers. The flight pauses there, because it can
+// only be resumed from where it paused.
 fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     let radius = ball.body.radius;
     let bounds = bounds_for(radius);
@@ -103,8 +108,8 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     // A horizon is rounded towards the start, so the bounce that it stands for may come a little after.
     let after = clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0);
     let pause = Pause(after, GENTLE_BOUNCE * small / step.duration, min(left_at(until), left));
-    let flight = fly_near(Motion(clamp(start.position, bounds.low, bounds.high), start.velocity), radius, material, left,
-        pause);
+    let flight = fly_near(Motion(clamp(start.position, bounds.low, bounds.high), start.velocity), radius, material,
+        left, pause);
     var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
     body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);
     // A pause in the last instant leaves no event to bring the ball back from behind the surface, so it stays there.
@@ -120,7 +125,7 @@ struct Stretch {
 // The stretch that starts at `start`, with `left` s to go.
 fn stretch_from(ball: Ball, level: Level, start: vec2i, left: f32) -> Stretch {
     let velocity = offset_between(start, ball.motion.position) / max(left, 1e-20);
-    // With a little to spare, so that a flight which paused for this reason is not cut again.
+    // The speed is understated a little, so that a flight which already paused at the end of a leg is not cut again.
     let until = min(horizon(ball.body), leg_end(level, 0.95 * length(velocity), left));
     return Stretch(moved(start, velocity * (0.5 * max(left - left_at(until), 0.0))), until);
 }

@@ -13,11 +13,11 @@
 #import contacts/impacts/event
 #import contacts/impacts/path
 
-// A ball that starts a step merged with this many of its like is in a crowd, which is scattered rather than parted pair
-// by pair.
+// A ball is in a crowd if it starts a step merged with this many balls of at least half its radius. A crowd is
+// scattered rather than separated pair by pair.
 const CROWD = 12u;
 
-// The driver ends an invocation's loops after 65,535 iterations.
+// Set if the driver ends an invocation's loops after 65,535 iterations.
 override BOUNDS_LOOPS = false;
 
 var<private> seeker: Ball;
@@ -25,7 +25,7 @@ var<private> soonest: Event;
 var<private> soonest_left: f32;
 var<private> merged: u32;
 
-// Ties go by a hash and then by the index, so the order of the calls makes no difference.
+// Keeps the earliest encounter so far. Ties go by a hash of the indices, so the order of the calls makes no difference.
 fn narrow_phase(level: Level, other: u32) {
     let ball = ball_at(other);
     let encounter = encounter_of(seeker, ball);
@@ -39,8 +39,8 @@ fn narrow_phase(level: Level, other: u32) {
     }
 }
 
-// The sweep is the first look of all the balls whose paths are plain, before any has been anchored again. It gives each
-// one's packed `anchor`.
+// Finds and posts the ball's next event. `is_sweep` marks the call from sweep.wgsl, which comes before any ball has
+// been anchored again. Only that call gives the ball's packed `anchor`.
 fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
     seeker = ball;
     searcher = ball.index;
@@ -51,7 +51,8 @@ fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
     let radius = ball.body.radius;
     let own_level = level_for(radius);
 
-    // A circle around the path up to the horizon. Of a long one, only the last stretch has not been searched.
+    // Search a circle around the path up to the horizon. If the path is long, all but its last leg has been searched
+    // already.
     let end = motion_at(ball, soonest_left);
     let duration = left_at(since(ball.body)) - soonest_left;
     let velocity = end.velocity - select(world.gravity * (0.5 * duration), vec2(0.0), has(ball.body, SUPPORTED));
@@ -68,7 +69,7 @@ fn predict(ball: Ball, round: u32, is_sweep: bool, anchor: u32) {
             place += select(vec2(0), places_to(anchor, place), is_half);
             var search = search_at(level, place, (1.0 + TOUCH_GAP) * radius + half_length);
             search.is_half = is_half;
-            // This load comes first, so that it is on its way together with those of the cells.
+            // This load comes first, so that its latency overlaps with the loads of the cells.
             let has_strays = !is_sweep && may_meet_strays(search);
             search_grid(search);
             if has_strays {

@@ -1,4 +1,4 @@
-// A ball's new path after an event.
+// Gives a ball its new path after an event, and updates the grid to match.
 
 #import state/ball
 #import state/walls
@@ -13,10 +13,11 @@
 #import contacts/impacts/collide
 #import contacts/impacts/path
 
-// In small radii: smaller balls' predictions still hold after a ball's path has moved by less than this.
+// Smaller balls' predictions still hold after a ball's path has moved by less than this many small radii.
 const SLIGHT_CHANGE = 0.02;
 
-// In px: what takes a ball out of the obstacles that it reaches into at the end of the step, one after another.
+// The shift, in px, that takes a ball out of the obstacles that it overlaps at the end of the step. They are resolved
+// one after another.
 fn way_out(position: vec2i, radius: f32) -> vec2f {
     var way = vec2(0.0);
     if !is_clear_of_obstacles(position, radius) {
@@ -30,8 +31,9 @@ fn way_out(position: vec2i, radius: f32) -> vec2f {
     return way;
 }
 
-// A path beside a surface is only rough, so a ball's `start` on it may be behind a wall, or `back` px from where its
-// energy is known. Its speed pays for any height that it gains by that, or an elastic pile would slowly warm up.
+// Corrects the `start` of a flight so that it gains no energy. A path beside a surface is only approximate, so `start`
+// may be behind a wall, or `back` px from the point where the energy is known. The ball's speed pays for any height
+// that it gains by that, or an elastic pile would slowly warm up.
 fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
     let bounds = bounds_for(radius);
     let inside = clamp(start.position, bounds.low, bounds.high);
@@ -40,7 +42,8 @@ fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
     return Motion(inside, start.velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed - 2.0 * gain, 0.0)));
 }
 
-// From `when` s before the end. The event is with another ball if `is_pair`, and else its horizon, with a kick of zero.
+// Applies a kick `when` s before the end of the step, and stores the new path. With `is_pair` the event is with another
+// ball. Otherwise the ball has reached its horizon, and the kick is zero.
 fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     var ball = before;
     let radius = ball.body.radius;
@@ -52,13 +55,14 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         set_body(ball.index, ball.body);
         return;
     }
-    // A path says nothing of surfaces before it began, and that of a supported ball is only roughly straight.
+    // Keep the new path from starting inside an obstacle. The old path knows nothing of surfaces before it began, and a
+    // supported ball's path is only roughly straight.
     if HAS_OBSTACLES && is_pair {
         let known = left_at(since(ball.body));
         // Two balls that are wedged between obstacles can only part by sliding along them.
         if (left == 0.0) & any(shift != vec2(0.0)) {
             let slid = shift + way_out(moved(ball.motion.position, shift), radius);
-            // A longer way would be out of an obstacle that has run over the ball, and might cross another.
+            // A longer shift would lead out of an obstacle that has run over the ball, and might cross another.
             shift = select(shift, slid, length(slid) <= length(shift));
         }
         let position = moved(motion_at(ball, left).position, shift);
@@ -71,7 +75,7 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     }
 
     var start = motion_at(ball, left);
-    // A time of 0 is kept for a ball that nothing has kicked.
+    // A `since` of 0 is reserved for a ball that nothing has kicked.
     ball.body = with_times(ball.body, select(since(ball.body), max(time_at(left), 1u), is_pair), END);
     if is_pair {
         let glide = select(glide_in(left), left, has(ball.body, SUPPORTED));
@@ -83,7 +87,7 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         let rushes = length(ball.motion.velocity) * step.duration > 2.0 * LEG_SHARE * step.levels[0].skin;
         ball.body.status = (ball.body.status & ~RUSHING) | select(0u, RUSHING, rushes);
     }
-    // A ball that only a surface bore must fall again once it is kicked off it.
+    // A ball that was supported by a surface, and not by springs, must fall again once it is kicked off it.
     let is_lifted = (ball.body.status & (SUPPORTED | SPRUNG)) == SUPPORTED;
     if !has(ball.body, HELD) & (is_lifted | !is_open_path(start, ball.motion.position, radius, left)) {
         // Flight must start with the energy that the end of the path has, and a straight line does not keep it.

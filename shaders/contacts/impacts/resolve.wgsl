@@ -1,4 +1,5 @@
-// The second phase of a round: each event that holds its balls happens, and its balls are queued to predict again.
+// The second phase of a round: each event that holds the claims on its balls happens, and its balls are queued to
+// predict again.
 
 #import contacts/balls
 #import contacts/queues
@@ -10,16 +11,17 @@
 #import contacts/impacts/path
 #import contacts/impacts/redirect
 
-// In skins: how far ahead of the round's earliest event a ball may get before its path changes. Others may still have
-// to follow its new path backwards, and this bounds their error.
+// How far a ball may travel, in skins, between the round's earliest event and its own. A later event is put off. Other
+// balls may still have to follow the new path backwards, and this bounds their error.
 const MAX_LEAD = 2.5;
 
-// A ball that hits one this many times as light may drive a whole crowd before it. It counts as doing so from the first
-// of these rounds. From the second it waits, unless the steps are already short enough for that crowd.
+// A ball that hits one this many times as light may be ploughing: driving a whole mass of balls before it.
 const PLOUGH_RATIO = 12.0;
+// From round x on, such a ball counts as ploughing. From round y on it waits, unless the steps are already short enough
+// for its speed.
 const PLOUGH_ROUNDS = vec2(8u, 16u);
 
-// Also tells the plan of the ball's speed.
+// Whether a ploughing ball must stop for the rest of the step. It also reports the ball's speed to the plan.
 fn must_wait(ball: Ball, round: u32) -> bool {
     let speed = length(ball.motion.velocity);
     atomicMax(&queues.counters.activity.ploughing_speed, bitcast<u32>(speed));
@@ -27,7 +29,8 @@ fn must_wait(ball: Ball, round: u32) -> bool {
     return (round >= PLOUGH_ROUNDS.y) & outruns & !has(ball.body, HELD);
 }
 
-// Lets go of the ball if this event holds it. No other event can mistake the 0 for its own key.
+// Clears the ball's claim if this event holds it, and returns whether it did. No other event can mistake the 0 for its
+// own key.
 fn release(index: u32, key: u32) -> bool {
     let holds = atomicLoad(&tags[claim_word(index)]) == key;
     if holds {
@@ -42,7 +45,7 @@ fn enqueue_once(index: u32, round: u32) {
     }
 }
 
-// Returns whether it happened.
+// Applies an event that holds its claims. Returns false if it is too far ahead of the round's earliest to happen yet.
 fn carry_out(event: Event, other: u32, round: u32) -> bool {
     var a = ball_at(owner_of(event.key));
     var b = ball_at(other);
@@ -51,7 +54,7 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
     if lead * max(length(a.motion.velocity), length(b.motion.velocity)) > MAX_LEAD * step.levels[0].skin {
         return false;
     }
-    // An atomic waits for the stores before it, so it comes before those of the new paths.
+    // An atomic waits for the stores before it, so this one comes before the stores of the new paths.
     if is_pair {
         enqueue_once(other, round + 1u);
     }
@@ -63,7 +66,8 @@ fn carry_out(event: Event, other: u32, round: u32) -> bool {
         outcome = collide(a, b, encounter, round);
     }
 
-    // The two take turns in one loop, which keeps the kernel small. The second waits in memory, and not in registers.
+    // The two balls take turns in one loop, which keeps the kernel small. The second waits in memory, and not in
+    // registers.
     a.body.status = outcome.statuses.x;
     set_body(other, Body(b.body.radius, outcome.statuses.y));
     var ploughs = vec2(false);
@@ -102,7 +106,7 @@ fn resolve(event: Event, round: u32) {
     } else if happens {
         happens = carry_out(event, other, round);
     }
-    // If the rounds run out, a ball can only be held back by an event of its own.
+    // The partner must predict too, because if the rounds run out, only an event of its own can hold it back.
     if is_pair & !happens & event.is_urgent {
         enqueue_once(other, round + 1u);
     }

@@ -1,5 +1,5 @@
-// A ball that has fallen out of a respawning floor waits there, out of sight, until its entrance is clear. Those that
-// wait lie side by side as they would at the top, so any number of them can enter at once.
+// Brings back the balls that have fallen out of a respawning floor. Each waits below the floor, out of sight, until its
+// entrance is clear. Waiting balls lie side by side as they would at the top, so any number of them can enter at once.
 
 #import state/ball
 #import state/walls
@@ -14,12 +14,13 @@
 #import contacts/broad_phase/strays
 #import contacts/impacts/path
 
-// As a share of the radius: a ball this near the bottom has fallen out.
+// A ball within this share of its radius from the bottom has fallen out.
 const BOTTOM = 0.05;
-// In its stamp, where it tells the second pass from the first.
+// The first pass puts this in a ball's stamp to tell the second pass that its entrance is clear.
 const MAY_ENTER = 0xffffffffu;
 
-// The first pass only looks, since others look at this ball meanwhile.
+// Set for the second pass, which moves the balls. The first only searches, because other invocations are reading the
+// ball meanwhile.
 override ENTERS = false;
 
 var<private> entrance: vec2i;

@@ -10,14 +10,17 @@
 #import contacts/impacts/predict
 #import contacts/impacts/resolve
 
-// The invocations of a phase's workgroups, and of that one. No result depends on them.
+// The workgroup size of the two phases. No result depends on it.
 override LANES = 256u;
+// The size of the one workgroup that finishes the step. No result depends on it either.
 override FINISHERS = 256u;
 
-// Its loop iterations for each invocation, were there 32: short of any watchdog, and of Mesa 22's limit of 65,535.
+// The budget of `finish`, in loop iterations for each invocation, counted as if it had 32. It keeps a dispatch short of
+// any watchdog, and of Mesa 22's limit of 65,535 iterations.
 const MAX_WORK = 48000u;
+// `finish` also stops if its next round might take it past this many iterations.
 const MAX_ITERATIONS = 60000.0;
-// What an event costs in those, apart from its searches.
+// The cost of an event in loop iterations, apart from its searches.
 const EVENT_WORK = 24u;
 
 // The items of a work list that one invocation takes.
@@ -27,8 +30,8 @@ struct Share {
     stride: u32,
 }
 
-// A workgroup takes one run of the list, so the next list is still roughly in order of place. The longer runs are
-// spread evenly, because a software driver gives each of its threads a fixed range of workgroups.
+// Divides a work list. A workgroup takes one run of it, so the next list is still roughly in order of position. The
+// longer runs are spread evenly, because a software driver gives each of its threads a fixed range of workgroups.
 fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
     let turns = (count + LANES - 1u) / LANES;
     let ends = vec2(group, group + 1u);
@@ -36,7 +39,8 @@ fn share_of(count: u32, group: u32, groups: u32, local: u32) -> Share {
     return Share(run.x + local, min(run.y, count), LANES);
 }
 
-// Returns the loop iterations of its searches: in all, and of the longest.
+// Predicts for this invocation's share of the queue. Returns the loop iterations of all its searches in x, and of the
+// longest in y.
 fn predict_queued(round: u32, share: Share, is_first: bool) -> vec2u {
     if is_first {
         atomicStore(&queues.counters.resolve_round, round);
@@ -85,12 +89,13 @@ fn resolve_phase(
     resolve_events(round, count, share_of(count, group.x, groups.x, local), group.x + local == 0u);
 }
 
-// The round, and its number of events or 0 to stop.
+// The round in x, and in y its number of events, or 0 to stop.
 var<workgroup> next_round: vec2u;
 var<workgroup> all_searches: atomic<u32>;
 var<workgroup> longest_search: atomic<u32>;
 
-// Follows a predict phase, and ends with one. So it may follow itself.
+// Runs the remaining rounds in one workgroup. It starts after a predict phase and ends with one, so it may be
+// dispatched again to go on.
 @compute @workgroup_size(FINISHERS)
 fn finish(@builtin(local_invocation_index) local: u32) {
     var work = 0u;
@@ -98,12 +103,12 @@ fn finish(@builtin(local_invocation_index) local: u32) {
         if local == 0u {
             let round = atomicLoad(&queues.counters.resolve_round);
             let count = length_of(events_of(round));
-            // A wave loops for as long as its slowest invocation, which is taken as twice the mean. Where the bound is
-            // strict, it is taken as all of the wave's eight together.
+            // A wave loops for as long as its slowest invocation, which is estimated as twice the mean. Where the
+            // driver limits loops, the estimate is the sum over the wave's eight invocations.
             work += (count + 31u) / 32u * EVENT_WORK;
             work += atomicExchange(&all_searches, 0u) / select(16u, 4u, BOUNDS_LOOPS);
             work += atomicExchange(&longest_search, 0u);
-            // In a crowd, one round may be too long by itself. An event has two balls predict.
+            // In a crowd, a single round may be too long, so estimate the next. Each event makes two balls predict.
             let coming = f32((count + 15u) / 16u) * f32(atomicLoad(&queues.counters.longest_search));
             next_round = vec2(round, select(count, 0u, (work > MAX_WORK) | (f32(work) + coming > MAX_ITERATIONS)));
         }

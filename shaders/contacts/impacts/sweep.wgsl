@@ -1,4 +1,5 @@
-// The first prediction of each free ball that begin.wgsl did not queue. It goes by cell, so that searches share memory.
+// The sweep: the first prediction of each free ball that begin.wgsl did not queue. It takes the balls in the grid's
+// order, so that neighbouring searches read the same memory.
 
 #import common/pair
 #import contacts/balls

@@ -1,5 +1,5 @@
-// Measures what later ticks are planned from. Each invocation takes a run of balls, and writes totals over them and a
-// closer look at one. The host adds those up in a fixed order, so the result is repeatable.
+// Measures the statistics that later ticks are planned from. Each invocation takes a run of balls, and writes totals
+// over them and the details of one. The host adds those up in a fixed order, so the result is repeatable.
 
 #import common/hash
 #import state/walls
@@ -13,9 +13,11 @@
 #import contacts/springs/load
 
 struct Sample {
-    // Over the run. Speeds are in px/s; the third would take the held ball to the pointer in a tick.
+    // The fields down to `pressed_energy` cover the whole run. Speeds are in px/s.
     top_speed: f32,
+    // The top speed among the balls whose inverse mass is under `step.heavy_below`.
     top_heavy_speed: f32,
+    // The speed that would take the held ball to the pointer in a tick.
     held_speed: f32,
     least_inverse_mass: f32,
     most_inverse_mass: f32,
@@ -23,16 +25,18 @@ struct Sample {
     kinetic_energy: f32,
     mass: f32,
     potential_energy: f32,
-    // Of its pressed balls: their number, their mass, their potential energy, and the most kinetic energy that one has.
+    // The number of pressed balls, followed by their total mass and potential energy.
     pressed: f32,
     pressed_mass: f32,
     pressed_potential: f32,
+    // The most kinetic energy that one pressed ball has.
     pressed_energy: f32,
-    // Of one ball, with how many it stands for. The rest are from its Load.
+    // The number of balls in the run. The fields below describe one of them, picked at random, which stands for all.
     weight: f32,
     speed: f32,
     is_pressed: u32,
     level: u32,
+    // These four come from that ball's Load.
     contacts: f32,
     overlap: f32,
     stress: f32,
@@ -58,7 +62,7 @@ fn take_activity() {
     }
 }
 
-// As in each_ball.wgsl.
+// The number of invocations in a workgroup, as in each_ball.wgsl.
 override LANES = 256u;
 
 @compute @workgroup_size(LANES)

@@ -1,4 +1,5 @@
-// All the substeps of a step in one workgroup, for so few balls that a dispatch would cost more than its work.
+// Runs all the substeps of a step in one workgroup. It is for so few balls that a dispatch would cost more than its
+// work.
 
 #import contacts/step
 #import contacts/springs/substep

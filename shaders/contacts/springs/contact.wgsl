@@ -1,9 +1,9 @@
-// A sprung ball's list, and the force of one contact.
+// The layout of a sprung ball's contact list, and the force of one contact.
 //
 // Compact entries, of one slot, fill the list from the front. Each is a contact with a peer: a ball of the same level
-// and a like mass. Both balls list it and work out the same force. Wide entries, of two slots, fill it from the back.
-// Each is a plane, or a contact with a much larger or heavier ball. That one may have hundreds, so it lists none of
-// them, and gets their forces in its inbox.
+// and a similar mass. Both balls list it and work out the same force. Wide entries, of two slots, fill the list from
+// the back. Each is a plane, or a contact with a much larger or heavier ball. Such a ball may have hundreds of these
+// contacts, so it lists none of them, and gets their forces in its inbox.
 
 #import common/pair
 #import contacts/balls
@@ -13,8 +13,9 @@
 // The slab's lists, slot by slot, so that neighbouring invocations read neighbouring words.
 var<storage, read_write> lists: array<Pair>;
 
+// The number of slots in each ball's list.
 const SLOTS = #host;
-// Peers differ in mass by no more than this.
+// Peers differ in mass by no more than this factor.
 const PEER_MASS_RATIO = #host;
 // The tangential spring's stiffness, over the normal one's.
 const TANGENTIAL_STIFFNESS = 0.25;
@@ -40,15 +41,16 @@ fn set_wide_words(index: u32, number: u32, words: vec4u) {
 
 struct Contact {
     other: u32,
-    // The spring's stiffness, as the reduced mass that it suits.
+    // The reduced mass that the spring is tuned to. Its stiffness is proportional to this.
     mass: f32,
-    // In fine units: the distance at which the force starts. It is 0 for a contact that is new.
+    // The distance at which the force starts, in fine units. It is 0 for a new contact.
     rest_length: f32,
-    // The direction at which the tangential spring is relaxed, from `angle_of`.
+    // The direction between the balls at which the tangential spring has no force, as `angle_of` measures it.
     anchor: i32,
 }
 
-// Compact entries round masses and lengths to floats with three bits of mantissa. This is the top of such a float.
+// Compact entries round masses and lengths to floats with three bits of mantissa. A value's code is the top 12 bits of
+// such a float.
 fn code_of(value: f32) -> u32 {
     return (bitcast<u32>(value) + 0x80000u) >> 20u;
 }
@@ -59,7 +61,8 @@ fn value_of(code: u32) -> f32 {
 
 // What a ball's compact entries are measured in.
 struct Scales {
-    // An entry holds how far below this its mass's code is. It is from the bits alone, so all stages agree on it.
+    // An entry stores its mass as the distance of its code below this one. This is computed in integers alone, so all
+    // stages agree on it.
     mass_code: u32,
     length_unit: f32,
 }
@@ -68,7 +71,8 @@ fn scales_for(inverse_mass: f32, level: Level) -> Scales {
     return Scales(code_of(1.0) * 2u + 1u - code_of(inverse_mass), level.length_unit);
 }
 
-// The other ball and the mass in 26 and 6 bits, then the rest length and the anchor in 16 each.
+// The first word holds the other ball's index in 26 bits and the mass in 6. The second holds the rest length and the
+// anchor in 16 bits each.
 fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
     let rest_length = f32(i32(words.y & 0xffffu)) * scales.length_unit;
     let anchor = bitcast<i32>(words.y & 0xffff0000u);
@@ -94,11 +98,11 @@ fn pack_wide(contact: Contact) -> vec4u {
 // A wall, or the plane that touches an obstacle at its nearest point. Obstacles are convex, so a ball that stays
 // outside that plane stays outside the obstacle.
 struct Plane {
-    // Out of it.
+    // Points out of the surface.
     normal: vec2f,
-    // px from the ball's edge.
+    // The distance from the ball's edge, in px.
     gap: f32,
-    // px/s, along the normal and across it.
+    // The surface's speed along the normal in x, and along the tangent in y, in px/s.
     velocity: vec2f,
 }
 
@@ -118,8 +122,7 @@ fn pack_plane(plane: Plane) -> vec4u {
     return vec4(PLANE_BIT | (velocity.y >> 1u), pack2x16snorm(plane.normal), bitcast<u32>(plane.gap), velocity.x);
 }
 
-// A cheap measure of direction, in which 2³² is half a turn. So it is the same from both balls, and wraps as integers
-// do.
+// A cheap pseudo-angle, in which 2³² is half a turn. It wraps as integers do, so it is the same from both balls.
 fn angle_of(offset: vec2f) -> i32 {
     let share = select(offset.y, -offset.y, offset.x < 0.0) / (abs(offset.x) + abs(offset.y) + 1e-20);
     return bitcast<i32>(u32(nearest_small(share * 2097152.0)) << 10u);
@@ -131,7 +134,7 @@ fn stretch_per_angle(offset: vec2f, inverse_distance: f32) -> f32 {
     return size * size * inverse_distance * (TANGENTIAL_STIFFNESS / 2147483648.0);
 }
 
-// On the ball from which the other is at `offset`, in mass x fine units.
+// The force on a ball whose partner is at `offset` from it, in mass x fine units.
 fn force_of(contact: Contact, offset: vec2f, has_friction: bool) -> vec2f {
     let squared = dot(offset, offset);
     let inverse_distance = inverseSqrt(max(squared, 1e-20));
@@ -145,7 +148,7 @@ fn force_of(contact: Contact, offset: vec2f, has_friction: bool) -> vec2f {
     return force * (inverse_distance * contact.mass);
 }
 
-// What update.wgsl hands on to the substeps, for each ball. For one that is not sprung it is all zeros.
+// What update.wgsl hands on to the substeps for each ball. It is all zeros for a ball that is not sprung.
 struct Sprung {
     inverse_mass: f32,
     scales: Scales,
@@ -154,18 +157,19 @@ struct Sprung {
     flags: u32,
 }
 
-// Some ball is near enough for it to stay pressed.
+// Another ball is near enough for this one to stay pressed.
 const TOUCHING = 1u;
-// It may get forces in its inbox, so it moves in a second pass.
+// The ball may get forces in its inbox, so it moves in the second pass of each substep.
 const RECEIVES = 2u;
-// The hand moves it.
+// The ball is held, so the pointer sets its velocity.
 const DRIVEN = 4u;
-// One of its contacts starts its force past this share of the deepest overlap. Compression gets as much again, and the
-// rest covers the look-ahead.
+// One of the ball's contacts has more overlap than DEEP_SHARE allows before its force even starts.
 const DEEP = 8u;
+// A share of the deepest overlap. A contact may have this much overlap without force, and as much again as compression,
+// before impacts must check it. The rest is a margin for the look-ahead.
 const DEEP_SHARE = 0.42;
 
-// That of 2⁻⁶³, so that the code of any length unit fits in ten bits above it.
+// The code of 2⁻⁶³. A length unit's code is stored relative to this, so that it fits in ten bits.
 const MIN_UNIT_CODE = 512u;
 
 fn sprung_of(index: u32) -> Sprung {
@@ -180,7 +184,8 @@ fn set_sprung(index: u32, ball: Sprung) {
         scales | (ball.compact << 7u) | (ball.wide << 4u) | ball.flags));
 }
 
-// Past the end of the list, one with the ball itself that has no force.
+// The ball's compact entry with this number. Past the end of the list, it is a contact with the ball itself, which has
+// no force.
 fn compact_of(index: u32, ball: Sprung, number: u32) -> Contact {
     let words = select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
     return unpack_compact(words, ball.scales);

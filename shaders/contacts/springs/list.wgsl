@@ -1,4 +1,4 @@
-// Rebuilds each sprung ball's list of the sprung balls that it may touch in this step.
+// Rebuilds each sprung ball's Verlet list: the sprung balls that it may touch in this step.
 //
 // A ball with too many neighbours lists only the closest, and publishes its cutoff. update.wgsl then drops each contact
 // that is past either ball's cutoff, so forces stay equal and opposite.
@@ -20,16 +20,17 @@
 #import contacts/springs/remember
 
 const MAX_TRIES = 9u;
-// About the largest cutoff that can be handed on.
+// About the largest cutoff that listed.wgsl can store.
 const FARTHEST = 12.0;
 
 struct Lister {
     index: u32,
     radius: f32,
-    // Its slot in the grid, and its outline on the level that it is searching.
+    // The ball's slot in the grid.
     slot: u32,
+    // Its outline on the level that it is searching.
     outline: Outline,
-    // Its first search found too many, so it goes by their closeness.
+    // Its first search found too many neighbours, so it now chooses among them by `closeness_of`.
     chooses: bool,
     cutoff: f32,
 }
@@ -38,7 +39,7 @@ struct Found {
     compact: u32,
     wide: u32,
     touching: u32,
-    // Of their closeness. The sum counts in CUTOFF_UNIT, so that it does not depend on their order.
+    // The sum of the neighbours' closeness, in whole CUTOFF_UNITs so that it does not depend on their order.
     sum: i32,
     furthest: f32,
 }
@@ -59,7 +60,7 @@ fn is_near(search: Search, slot: u32, counts: bool) -> bool {
     let other = unpack_outline(words.x);
     let offset = vec2f(places_to(words.y, search.place));
     let squared = dot(offset, offset);
-    // No more than the least squared distance in the step, and equal to it if that is at the start or the end.
+    // A lower bound on the squared distance during the step. It is exact if they are nearest at the start or the end.
     let travel = (other.travel - own.outline.travel) / TRAVEL_COUNTS;
     let along = abs(dot(offset, travel));
     let least = squared - 2.0 * along + min(along, dot(travel, travel));
@@ -74,7 +75,7 @@ fn narrow_phase(level: Level, other: u32) {
     var is_wide = !is_on(level, own.radius);
     var is_wanted = true;
     var closeness = 0.0;
-    // The places of a larger level are too coarse to go by.
+    // The places of a larger level are too coarse to decide by, so this uses the true positions.
     if is_wide | own.chooses {
         let radius = body_of(other).radius;
         closeness = closeness_of(own.index, other, own.radius, radius);
@@ -109,7 +110,7 @@ fn find_neighbours() {
         if own.radius <= level.radii.y {
             var place = place_in(level, centre);
             own.outline = outline_on(level, own.radius, velocity);
-            // On its own level it must go by what the others see of it.
+            // On its own level, the ball uses the rounded anchor and outline that others see, so that both sides agree.
             if is_on(level, own.radius) {
                 let words = handover_of(own.slot);
                 place += places_to(words.y, place);
@@ -136,7 +137,7 @@ fn visit(index: u32) {
         if slots <= free_slots {
             break;
         }
-        // The furthest goes, or in a crowd about half.
+        // The next try drops the furthest neighbour, or about half of them if there are far too many.
         let mean = f32(found.sum) * CUTOFF_UNIT / f32(found.compact + found.wide);
         let cutoff = select(found.furthest, mean, slots > free_slots + 3u);
         own.cutoff = select(NEVER, cutoff - CUTOFF_UNIT, own.chooses);

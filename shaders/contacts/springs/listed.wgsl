@@ -6,17 +6,17 @@
 #import contacts/balls
 #import contacts/scratch
 
-// A cutoff is handed on in 16 bits, which count in these from the least. It is rounded down by more than the stages'
-// closenesses can differ.
+// A cutoff is stored in 16 bits, as a count of these above MIN_CUTOFF. It is rounded down by more than two stages'
+// values of one closeness can differ.
 const CUTOFF_UNIT = 1.0 / 4096.0;
 const MIN_CUTOFF = -4.0;
 const NO_CUTOFF = 0xffffu;
 
 struct Listed {
     radius: f32,
-    // What the stiffness of its contacts goes by.
+    // The inverse mass that sets the stiffness of the ball's contacts.
     inverse_mass: f32,
-    // It lists no ball of this closeness or more.
+    // The ball lists no neighbour whose `closeness_of` is this or more.
     cutoff: f32,
     is_elastic: bool,
 }
@@ -37,8 +37,8 @@ fn listed_of(index: u32) -> Listed {
     return Listed(abs(radius), bitcast<f32>(words.y - count), cutoff, radius < 0.0);
 }
 
-// What orders a ball's neighbours if it has too many to list: the gap over the smaller radius, with ties broken by a
-// hash.
+// Ranks a ball's neighbours if it has too many to list; lower is closer. It is the gap over the smaller radius, with
+// ties broken by a hash.
 fn closeness_of(a: u32, b: u32, a_radius: f32, b_radius: f32) -> f32 {
     let gap = length(offset_between(position_of(a), position_of(b))) - (a_radius + b_radius);
     return gap / min(a_radius, b_radius) + unit_interval(hash_of_pair(a, b)) / 64.0;

@@ -1,4 +1,4 @@
-// The forces in a ball's list, as the last step left them.
+// Adds up the forces in a ball's contact list, as the last step left them.
 
 #import common/pair
 #import state/world
@@ -9,15 +9,16 @@
 #import contacts/springs/contact
 #import contacts/springs/look_ahead
 
-// Sums over its compressed contacts. Each wide one counts twice, since the other ball does not list it.
+// Sums over a ball's compressed contacts. Each wide contact counts twice, since the other ball does not list it.
 struct Load {
     contacts: f32,
-    // The overlaps that they would relax to, as shares of the smaller radius.
+    // The overlaps that the contacts would relax to, as shares of the smaller radius.
     overlap: f32,
-    // Half of force x distance: the ball's share of the stress integral, and the part of that along gravity.
+    // The ball's share of the stress integral: half of force x distance.
     stress: f32,
+    // The part of that stress which is along gravity.
     support: f32,
-    // Here each counts once.
+    // The normal forces. In this sum, a wide contact counts only once.
     force: f32,
 }
 

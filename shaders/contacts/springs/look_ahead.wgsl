@@ -1,8 +1,8 @@
-// All that a sprung ball shows its neighbours is its look-ahead position: where it will be a quarter of a substep from
-// now. A spring between two of those is a spring and a dashpot between the balls, for one load.
+// Look-ahead positions, which are all that a sprung ball shows its neighbours: where it will be a quarter of a substep
+// from now. A spring between two such positions acts as a spring and a dashpot between the balls, and costs one load.
 //
-// They are in fine units, which resolve the smallest ball well in a world of any size. They wrap around, so only the
-// difference of two means anything.
+// The positions are in fine units, which resolve the smallest ball well in a world of any size. They wrap around, so
+// only the difference of two means anything.
 
 #import common/pair
 #import contacts/notes
@@ -11,7 +11,7 @@
 // Two columns, which substeps read and write in turn. Between steps, the second holds where the springs left each ball.
 var<storage, read_write> look_aheads: array<Pair>;
 
-// In substeps. More would be unstable.
+// How far ahead the position is, in substeps. More would be unstable.
 const LOOK_AHEAD = 0.25;
 const REMAINDER_BITS = 11u;
 
@@ -23,7 +23,7 @@ fn set_look_ahead(column: u32, index: u32, position: vec2i) {
     look_aheads[column * step.capacity + index] = pair_of(bitcast<vec2u>(position));
 }
 
-// In fine units.
+// The vector from ball `a` to ball `b`, in fine units.
 fn look_ahead_offset(column: u32, a: u32, b: u32) -> vec2f {
     return vec2f(look_ahead_at(column, b) - look_ahead_at(column, a));
 }
@@ -32,12 +32,12 @@ fn lead_of(velocity: vec2f) -> vec2i {
     return nearest(velocity * (LOOK_AHEAD * step.substep * step.fine_per_px));
 }
 
-// The low bits of a fine position that a remainder drops.
+// The number of low bits of a fine position that `Memory.remainder` does not keep.
 fn dropped_bits() -> vec2u {
     return max(step.fine_shift, vec2(REMAINDER_BITS)) - REMAINDER_BITS;
 }
 
-// It shifts as unsigned, because high bits are meant to be lost.
+// Shifts left as unsigned, because the high bits are meant to be lost.
 fn in_fine_units(units: vec2i, shift: vec2u) -> vec2i {
     return bitcast<vec2i>(bitcast<vec2u>(units) << shift);
 }

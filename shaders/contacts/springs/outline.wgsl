@@ -1,31 +1,33 @@
-// A sprung ball's size and motion in one word. With its anchor, that tells which balls it may touch in this step, so a
-// search for contacts loads one pair for each candidate. Both balls of a contact work from the same integers, and so
-// agree on it.
+// Packs a sprung ball's size and motion into one word, its outline. The outline and the anchor tell which balls it may
+// touch in this step, so a search for contacts loads one pair for each candidate. Both balls of a contact work from the
+// same integers, and so agree on it.
 
 #import common/pair
 #import contacts/step
 #import contacts/broad_phase/grid
 
-// Two balls list each other if the gap between them may fall below this share of the sum of their radii. However
-// anchors were rounded, the second share is left.
+// The skin of the Verlet lists. Two balls list each other if their gap may fall below this share of the sum of their
+// radii.
 const LIST_SKIN = 0.13;
+// The share that is left as skin however the anchors were rounded.
 const MIN_LIST_SKIN = 0.07;
 
-// No level has this word.
+// The word for a ball that is not sprung. It matches no level.
 const NOT_SPRUNG = 0xffffffffu;
-// The counts in a place, of the travel and of the reach.
+// An outline's travel is stored in this many counts to a place.
 const TRAVEL_COUNTS = 2.0;
+// Its reach is stored in this many counts to a place.
 const REACH_COUNTS = 16.0;
 
-// In those counts.
+// Each field is in its own counts, as above.
 struct Outline {
-    // How far it goes in half a step.
+    // How far the ball goes in half a step.
     travel: vec2f,
-    // Its radius and its share of the skin.
+    // The ball's radius plus its share of the list's skin.
     reach: f32,
 }
 
-// In px.
+// A ball's radius plus its share of the list's skin, in px.
 fn list_reach(level: Level, radius: f32) -> f32 {
     return radius + max(LIST_SKIN * radius, MIN_LIST_SKIN * radius + 0.5 * level.rounding);
 }
@@ -36,7 +38,8 @@ fn outline_on(level: Level, radius: f32, velocity: vec2f) -> Outline {
     return Outline(travel, list_reach(level, radius) * (REACH_COUNTS * per_px));
 }
 
-// The travel in 8 bits for each axis, the level in 6, and the reach in 10. A cell is wider than any skin or diameter.
+// Packs the travel in 8 bits for each axis, the level in 6, and the reach in 10. They fit because a cell is wider than
+// any skin or diameter.
 fn pack_outline(outline: Outline, level: Level) -> u32 {
     let travel = vec2u(vec2(nearest_small(outline.travel.x), nearest_small(outline.travel.y))) & vec2(0xffu);
     return (travel.x << 24u) | (travel.y << 16u) | (level.index << 10u) | u32(nearest_small(outline.reach));

@@ -16,12 +16,12 @@
 #import contacts/springs/look_ahead
 
 const MAX_PLANES = 3u;
-// A plane hides one behind it whose normal agrees to this cosine, unless it recedes from that one.
+// A plane hides a further one whose normal agrees to this cosine, unless the further one is catching up with it.
 const SAME_NORMAL = 0.99999;
-// As a share of the radius: the most that a crushed ball is lifted off a surface in a step.
+// The most that a crushed ball is lifted off a surface in a step, as a share of its radius.
 const NUDGE = 0.05;
 
-// The nearest first.
+// The nearest planes so far, in order of their gaps.
 var<private> nearest_planes: array<Plane, MAX_PLANES>;
 
 fn consider_plane(candidate: Plane) {
@@ -38,8 +38,8 @@ fn consider_plane(candidate: Plane) {
     }
 }
 
-// Appends them to the list, and returns its new number of wide entries. An obstacle stops a ball that others have
-// `crushed` but does not push it, so one that moves passes over it.
+// Appends the nearest planes to the ball's list, and returns its new number of wide entries. If other balls have
+// `crushed` this one, an obstacle stops it but does not push it, so a moving obstacle passes over it.
 fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
     let margin = surface_margin(level_for(radius), radius);
     let none = Plane(vec2(0.0), NEVER, vec2(0.0));
@@ -73,7 +73,8 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
         var plane = nearest_planes[at];
         if (plane.gap < margin) & (memory.compact + 2u * wide + 2u <= SLOTS) {
             plane.gap += max(plane.velocity.x, 0.0) * step.duration;
-            // Equal balls on a surface lie exactly in line, and would stay there however hard they pushed each other.
+            // Equal balls on a surface lie exactly in line, and would stay so however hard they pushed each other. So a
+            // few are lifted at random.
             let chance = unit_interval(hash(index + hash(bitcast<u32>(position.x ^ position.y))));
             if crushed & (plane.gap < NUDGE * radius) & all(plane.velocity == vec2(0.0)) & (chance < 0.25) {
                 plane.velocity.x = min(NUDGE / step.duration, PARTING_RATE) * radius;

@@ -1,17 +1,19 @@
-// Writes a sprung ball's new list. A contact that was in the old one keeps what it remembers.
+// Writes a sprung ball's new Verlet list. A contact that was in the old list keeps its rest length and tangential
+// spring.
 
 #import common/pair
 #import contacts/balls
 #import contacts/notes
 #import contacts/springs/contact
 
-// Over the index of a neighbour that gets a wide entry.
+// A flag above the index of a neighbour that gets a wide entry.
 const WIDE = 1u << INDEX_BITS;
 
-// The neighbours to list, from the highest down. A search finds them in a chance order, in which the sum of their
-// forces would not repeat. No loop goes through it, so that it stays in registers.
+// The neighbours to list, sorted from the highest down. A search finds them in an arbitrary order, which would make the
+// sum of their forces unrepeatable. No loop indexes this array, so that it stays in registers.
 var<private> chosen: array<vec4u, 3>;
 
+// Inserts a neighbour into `chosen`, keeping it sorted.
 fn choose(neighbour: u32) {
     chosen = array(
         max(chosen[0], min(vec4(neighbour, chosen[0].xyz), vec4(neighbour))),
@@ -35,7 +37,7 @@ fn load_old(index: u32, memory: Memory, quarter: u32) {
     let slots = 4u * quarter + vec4(0u, 1u, 2u, 3u);
     let is_used = (slots < vec4(memory.compact)) | (slots + 2u * memory.wide >= vec4(SLOTS));
     old_firsts[quarter] = vec4(NOBODY);
-    // Otherwise registers would carry the last ball's words through this one's search.
+    // Without this reset, registers would carry the previous ball's words through this ball's search.
     old_seconds[quarter] = vec4(0u);
     if any(is_used) {
         let low = vec4(words_of(lists[compact_slot(index, slots.x)]), words_of(lists[compact_slot(index, slots.y)]));
@@ -69,7 +71,7 @@ fn remembered_wide(other: u32) -> vec4u {
     return vec4(other, 0u, 0u, 0u) | wide_among(0u, other) | wide_among(1u, other) | wide_among(2u, other);
 }
 
-// With the first `count` neighbours that were chosen.
+// Writes the first `count` of the chosen neighbours as the ball's list.
 fn write_list(index: u32, count: u32) {
     var memory = memory_of(index);
     const_assert SLOTS == 12u;

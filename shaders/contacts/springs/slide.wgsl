@@ -1,4 +1,5 @@
-// How planes hold a sprung ball. It does not rebound, or the bottom of a pile would never rest.
+// Keeps a sprung ball outside the planes in its list, with friction. The ball does not rebound from them, or the bottom
+// of a pile would never rest.
 
 #import common/pair
 #import state/world
@@ -17,20 +18,22 @@ struct Stop {
     speed: f32,
 }
 
-// The most tangential speed that friction can remove, from a ball whose speed into the plane was `stopped`. Its own
-// weight meets its rolling friction. The rest was other balls' push, and meets Coulomb's limit.
+// The most tangential speed that friction can remove: Coulomb's limit plus rolling friction. `stopped` is the speed
+// into the plane that this substep removed. The part due to the ball's own weight meets rolling friction, and the rest,
+// which is other balls' push, meets Coulomb's limit.
 fn friction_limit(index: u32, normal: vec2f, stopped: f32) -> f32 {
     let weight = max(-dot(world.gravity, normal), 0.0) * step.substep;
     return step.contact_friction * max(stopped - weight, 0.0)
         + select(0.0, friction_of(index) * step.substep, weight > 0.0);
 }
 
-// The velocity that keeps the ball outside the planes among its wide entries from `first` on.
+// Corrects the velocity `pushed` so that the ball stays outside the planes in its wide entries from `first` up to
+// `end`. It also updates the planes' gaps for the next substep.
 fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
     var velocity = pushed;
     var last = Stop();
-    // Sliding along one plane may lead into one that was passed, so several are gone through twice. The second time
-    // none pushes, so whatever a moving one does, the ball enters no other.
+    // Sliding along one plane may lead into an earlier one, so if there are several, they take two passes. In the
+    // second no plane pushes, so whatever a moving plane does, the ball enters no other.
     let count = end - first;
     for (var turn = 0u; turn < select(1u, 2u * count, count > 1u); turn++) {
         let plane = unpack_plane(wide_words(index, first + select(turn, turn - count, turn >= count)));
@@ -54,7 +57,7 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
                 } else if is_crushed & (turn >= count) {
                     slide = vec2(0.0);
                 } else if is_crushed & (stop.speed > last.speed) {
-                    // Of two that close on the ball, the one that pushes harder passes over it.
+                    // When two planes close on the ball, the one that pushes harder passes over it.
                     continue;
                 }
             }

@@ -14,9 +14,9 @@
 override HAS_FRICTION = true;
 
 struct Pass {
-    // The column of look-ahead positions that it reads.
+    // The column of look-ahead positions that the pass reads.
     parity: u32,
-    // It is the second of its substep, for the balls that have an inbox.
+    // This is the second pass of the substep, for the balls that have an inbox.
     collects: bool,
 }
 
@@ -27,7 +27,7 @@ fn compact_force(index: u32, ball: Sprung, own: vec2i, number: u32) -> vec2f {
     return force_of(contact, vec2f(look_ahead_at(now.parity, contact.other) - own), HAS_FRICTION);
 }
 
-// Integers, so that the order of adding makes no difference.
+// Adds a force to another ball's inbox. The sum is in integers, so the order of adding makes no difference.
 fn push_on(other: u32, force: vec2f) {
     let body = body_of(other);
     let way = force * inertia_of(other, body).inverse_mass * step.stiffness * step.px_per_fine;
@@ -45,14 +45,13 @@ fn advance(index: u32) {
     let own = look_ahead_at(now.parity, index);
     let before = velocity_of(index);
 
-    // The time goes into waiting for loads, so the first six, which are all that most balls have, have no branch
-    // between them.
+    // The cost is load latency, so there is no branch between the first six contacts, which are all that most balls
+    // have.
     var force = vec2(0.0);
     if now.collects | !receives {
         force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u)
-            + compact_force(index, ball, own, 2u)
-            + compact_force(index, ball, own, 3u) + compact_force(index, ball, own, 4u)
-                + compact_force(index, ball, own, 5u);
+            + compact_force(index, ball, own, 2u) + compact_force(index, ball, own, 3u)
+            + compact_force(index, ball, own, 4u) + compact_force(index, ball, own, 5u);
         for (var number = 6u; number < ball.compact; number++) {
             force += compact_force(index, ball, own, number);
         }

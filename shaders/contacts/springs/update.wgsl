@@ -1,4 +1,4 @@
-// Once a step, brings what each contact remembers up to date. Substeps then only read it.
+// Updates each contact's rest length and tangential spring, once a step. The substeps then only read them.
 //
 // A contact starts the step with the force that it ended the last with, whatever has moved its balls or changed its
 // stiffness meanwhile: its rest length takes up the difference. So none of that adds energy, and balls that start
@@ -20,17 +20,18 @@
 #import contacts/springs/look_ahead
 #import contacts/springs/planes
 
-// As shares of the smaller radius. A ball stays pressed while another is within the first gap. It is crushed if its
-// mean overlap is above the second. A lasting compression above the third is reported.
+// A ball stays pressed while another is within this gap. It and the next two are shares of the smaller radius.
 const TOUCHING_GAP = 0.2;
+// A ball is crushed if its mean overlap is above this.
 const CRUSHED_OVERLAP = 0.45;
+// A lasting compression above this is reported to the plan.
 const NOTABLE_OVERLAP = 0.2;
 
 // The share by which a force may rise in a step, on top of what parts the balls at PARTING_RATE.
 const FASTEST_RISE = 0.06;
-// As a share of the smaller radius: the most overlap that relaxing takes the force from.
+// The most overlap that relaxation may leave without force, as a share of the smaller radius.
 const MAX_RELAXED = 0.3;
-// As a share of the deepest overlap: past this, the force rises to all that the springs can give.
+// Past this share of the deepest overlap, further overlap meets the springs' full stiffness.
 const DEEPEST_AT_EASE = 0.8;
 
 struct Updater {
@@ -39,7 +40,7 @@ struct Updater {
     // The look-ahead position now, and where the last step left it.
     look_ahead: vec2i,
     last_look_ahead: vec2i,
-    // s; 0 for a warm start.
+    // The last step's substep, in s, or 0 for a warm start.
     last_substep: f32,
 }
 
@@ -53,7 +54,8 @@ struct Totals {
 
 var<private> totals: Totals;
 
-// With a `length_unit`, the contact is compact, and both balls must round it alike.
+// Returns the contact as it starts this step. `length_unit` is 0 for a wide contact. For a compact one it is the unit
+// of the rest length, which both balls must round alike.
 fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let other = contact.other;
     let listed = listed_of(other);
@@ -65,7 +67,7 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     let depth = (radii.x + radii.y) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
 
-    // A much larger ball has room for many such contacts, and must stay stable under all of them.
+    // A much larger ball can have many such contacts around it, and must stay stable under all of them.
     let crowding = select(max(1.0, (radii.x + radii.y) / (3.0 * radii.x)), 1.0, is_compact);
     let mass = value_of(code_of(1.0 / (own.listed.inverse_mass + listed.inverse_mass * crowding)));
     let is_new = contact.rest_length == 0.0;
@@ -82,8 +84,9 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     // in the last step get none.
     let parting = max(PARTING_RATE * step.duration * smaller + min(before, 0.0), 0.0) * (step.substep / step.duration);
     var relaxation = min(shortfall * step.relaxation, parting + FASTEST_RISE * compression);
-    // Less than one count would be rounded away.
-    relaxation = select(relaxation, sign(relaxation) * max(abs(relaxation), length_unit), abs(shortfall) > 2.0 * length_unit);
+    // A change of less than one length unit would be rounded away.
+    relaxation = select(relaxation, sign(relaxation) * max(abs(relaxation), length_unit),
+        abs(shortfall) > 2.0 * length_unit);
     compression = min(compression + relaxation, depth);
 
     let angle = angle_of(offset);
@@ -136,7 +139,8 @@ fn visit(index: u32) {
         set_memory(index, memory);
     }
 
-    // Springs would damp the landing of an elastic clump, so one that has got going is free from the next step on.
+    // Springs would damp the landing of an elastic clump, so a ball that has picked up speed is free from the next step
+    // on.
     let may_go_free = own.listed.is_elastic & !totals.has_inelastic & ((totals.flags & DEEP) == 0u) & !has(body, HELD);
     if may_go_free && is_on_its_way(velocity_of(index)) {
         set_body(index, Body(body.radius, body.status & ~PRESSED));

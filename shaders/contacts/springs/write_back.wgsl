@@ -1,5 +1,5 @@
-// After the last substep: stores where the springs have taken each ball, and queues it for impacts if it has strayed
-// from the path that its list was made for, or its springs have given way.
+// Runs after the last substep, and stores where the springs have taken each ball. It queues the ball for impacts if it
+// has left the path that its Verlet list was made for, or if its springs have let it sink too deep.
 
 #import common/pair
 #import state/walls
@@ -16,14 +16,15 @@
 #import contacts/springs/limits
 #import contacts/springs/look_ahead
 
-// In small radii: how far it may stray. Two that both do so overlap by this much twice over, less the lists' skin.
+// How far a ball may end from its expected path, as a share of its radius, which counts as at most two small radii. Two
+// balls that both go that far can overlap by twice this, less the Verlet lists' skin.
 const MAX_STRAY = 0.3;
 
 fn compression_of(own: vec2i, contact: Contact) -> f32 {
     return contact.rest_length - length(vec2f(look_ahead_at(slab.parity, contact.other) - own));
 }
 
-// In px, among the listed contacts.
+// The largest compression among the ball's listed contacts, in px.
 fn most_compression(index: u32, ball: Sprung, own: vec2i) -> f32 {
     var most = 0.0;
     for (var number = 0u; number < ball.compact; number += 2u) {
@@ -56,7 +57,7 @@ fn visit(index: u32) {
     let fine_way = look_ahead - lead_of(start.velocity) - in_fine_units(start.position, step.fine_shift);
     var units = (fine_way + (in_fine_units(vec2(1), step.fine_shift) >> vec2(1u))) >> step.fine_shift;
     memory.remainder = (fine_way - in_fine_units(units, step.fine_shift)) >> dropped_bits();
-    // It knew of no obstacle beyond its margin, so it may not go there.
+    // The ball listed no obstacle beyond its margin, so it may not move further than that.
     let length_of_way = length(vec2f(fine_way)) * step.px_per_fine;
     let margin = surface_margin(level, body.radius);
     if HAS_OBSTACLES && length_of_way > margin {

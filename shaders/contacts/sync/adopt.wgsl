@@ -1,4 +1,4 @@
-// Takes up the motion, material and mass that the store has for the balls that `step.ids` name.
+// Copies motion, material and mass from the store into the solver, for the balls in the range `step.ids`.
 
 #import common/pair
 #import state/ball

@@ -1,5 +1,5 @@
-// Gives the balls that `step.ids` name their places in the solver, in id order, and their radii. adopt.wgsl does the
-// rest.
+// Adds the balls in the range `step.ids` to the solver, in id order, and sets their ids and radii. adopt.wgsl copies
+// the rest.
 
 #import common/workgroup
 #import state/store
@@ -7,7 +7,7 @@
 #import contacts/notes
 #import contacts/step
 
-// It is no uniform, because Mesa 22 allows only three.
+// This is a storage buffer because Mesa 22 allows only three uniforms.
 var<storage, read> chunk: Chunk;
 
 @compute @workgroup_size(WORKGROUP)

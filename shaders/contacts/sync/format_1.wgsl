@@ -1,4 +1,4 @@
-// Takes up the solver's state from a snapshot of format 1, so that a pile keeps its forces and its friction.
+// Restores the solver's state from a snapshot of format 1, so that a pile keeps its forces and its friction.
 //
 // The host has put that format's arrays where they fit: each ball's inverse mass, id and material in `look_aheads`, its
 // radius and flags in `bodies`, its count of loaded substeps in the handover, and its twelve contacts in `lists`.
@@ -18,7 +18,7 @@
 fn take_balls(@builtin(global_invocation_id) at: vec3u) {
     let index = slab.first + at.x;
     if at.x < slab.count {
-        // The radius has a sign if the ball was too crowded to have a list.
+        // The radius is negative if the ball was too crowded to have a list.
         let radius = body_of(index).radius;
         let has_list = (handover_of(index).y >> 16u) > 0u && radius > 0.0;
         set_body(index, Body(abs(radius), select(0u, PRESSED | SPRUNG, has_list)));
@@ -26,8 +26,8 @@ fn take_balls(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// An entry was the other's index and the force, as a float without its sign and last 9 bits, then the share of the
-// friction limit that was in use, in 16 bits.
+// Converts a contact of format 1. That holds the other ball's index, then the force as a float without its sign and
+// last 9 bits, then in 16 bits the share of the friction limit that was in use.
 fn converted(index: u32, words: vec2u, mass: f32) -> Contact {
     let other = words.x & NOBODY;
     let force = bitcast<f32>(((words.y >> 16u) << 15u) | ((words.x >> INDEX_BITS) << 9u));

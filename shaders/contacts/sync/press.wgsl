@@ -1,4 +1,5 @@
-// Hands the balls to the springs, for a pile that is loaded at rest. One that is flying fast is no part of it.
+// Marks the balls as pressed, which hands a pile that is loaded at rest to the springs. A ball that moves a radius or
+// more in a tick is no part of the pile.
 
 #import state/world
 #import contacts/balls

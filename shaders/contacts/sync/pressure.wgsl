@@ -1,4 +1,5 @@
-// The force of a ball's listed contacts for each px of its outline. It is for the eye only.
+// Works out each ball's pressure: the force of its listed contacts for each px of its circumference. It is only for
+// display.
 
 #import contacts/balls
 #import contacts/springs/load

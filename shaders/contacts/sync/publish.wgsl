@@ -1,4 +1,4 @@
-// Copies motions to the store.
+// Copies the solver's motions to the store.
 
 #import state/ball
 #import state/store

@@ -1,11 +1,13 @@
-// For the stages that visit the solver's balls on behalf of one chunk of the store.
+// Pairs the solver's balls with their copies in one chunk of the store. The stage defines `exchange(index, in_chunk)`,
+// which moves one ball's data between the two. It is called once for each ball of the slab that is in the chunk, with
+// the ball's index in the solver and its index in the chunk.
 
 #import state/store
 #import contacts/each_ball
 #import contacts/notes
 #expects exchange
 
-// It is no uniform, because Mesa 22 allows only three.
+// This is a storage buffer because Mesa 22 allows only three uniforms.
 var<storage, read> chunk: Chunk;
 
 fn visit(index: u32) {

@@ -127,7 +127,7 @@ fn the_count_slider_acts_only_when_it_is_let_go() {
     harness.hover_at(rail.lerp_inside(vec2(0.75, 0.5)));
     assert_eq!(take_actions(&mut harness), []);
     harness.drop_at(rail.lerp_inside(vec2(0.75, 0.5)));
-    assert!(matches!(take_actions(&mut harness)[..], [Action::Count(500_000..5_000_000)]));
+    std::assert_matches!(take_actions(&mut harness)[..], [Action::Count(500_000..5_000_000)]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::Result;
 use crate::app::meters::Meters;
-use crate::gpu::{Gpu, Timer};
+use crate::gpu::{Gpu, Pending, Timer};
 use crate::sim::{Measurement, Simulation};
 
 #[derive(Debug)]
@@ -15,11 +15,18 @@ pub struct Instruments {
     is_timing: bool,
     /// Whether the last measurement of the balls is out of date.
     is_measurement_stale: bool,
+    measurement: Option<Pending<Measurement>>,
 }
 
 impl Instruments {
     pub fn new() -> Self {
-        Self { meters: Meters::default(), timer: Timer::off(), is_timing: false, is_measurement_stale: true }
+        Self {
+            meters: Meters::default(),
+            timer: Timer::off(),
+            is_timing: false,
+            is_measurement_stale: true,
+            measurement: None,
+        }
     }
 
     pub fn meters(&self) -> &Meters {
@@ -41,7 +48,7 @@ impl Instruments {
 
     /// Forgets the figures of the previous scene.
     pub fn reset(&mut self) {
-        (self.meters, self.is_measurement_stale) = (Meters::default(), true);
+        (self.meters, self.is_measurement_stale, self.measurement) = (Meters::default(), true, None);
     }
 
     /// Starts counting afresh, so that an interruption does not count as a slow frame.
@@ -63,16 +70,16 @@ impl Instruments {
     }
 
     /// Starts a measurement on the GPU if one is due and the simulation has settled.
-    pub fn refresh_measurement(&mut self, sim: &mut Simulation) -> Result<()> {
+    pub fn refresh_measurement(&mut self, sim: &mut Simulation) {
         if self.is_measurement_stale && sim.is_settled() {
             self.is_measurement_stale = false;
-            sim.start_measuring()?;
+            self.measurement = Some(sim.start_measuring());
         }
-        Ok(())
     }
 
     /// Returns a measurement that has been read back, if any, and adds its energies to the plot.
-    pub fn poll_measurement(&mut self, sim: &mut Simulation) -> Result<Option<Measurement>> {
-        Ok(sim.measured()?.inspect(|totals| self.meters.add_energies(totals.kinetic, totals.potential)))
+    pub fn poll_measurement(&mut self) -> Result<Option<Measurement>> {
+        let totals = Pending::take_arrived(&mut self.measurement)?;
+        Ok(totals.inspect(|totals| self.meters.add_energies(totals.kinetic, totals.potential)))
     }
 }

@@ -386,12 +386,12 @@ impl Session {
     fn poll_readbacks(&mut self) -> Result<()> {
         let (sim, is_paused) = (&mut self.scene.sim, self.playback.is_paused());
         self.display.request_redraw_if(self.view.poll_tracked(sim)? && is_paused);
-        if let Some(totals) = self.instruments.poll_measurement(sim)? {
+        if let Some(totals) = self.instruments.poll_measurement()? {
             self.view.rescale_colors(&totals, sim.sizes().area());
             self.display.request_redraw_if(is_paused);
         }
         if self.panel.wants_plots || self.view.color_mode != ColorMode::Own {
-            self.instruments.refresh_measurement(sim)?;
+            self.instruments.refresh_measurement(sim);
         }
         self.instruments.set_timing(sim.gpu(), self.panel.wants_plots)
     }

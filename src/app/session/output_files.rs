@@ -1,8 +1,8 @@
 //! The `--out` files: animations are recorded as ticks run, and the rest are written on quitting.
 
-use crate::Result;
 use crate::runner::{Outputs, Recording};
 use crate::sim::Simulation;
+use crate::{Error, Result};
 
 pub struct OutputFiles {
     outputs: Outputs,
@@ -24,6 +24,6 @@ impl OutputFiles {
     /// Finishes the animations and writes the final state, which is written even if an animation fails.
     pub fn finish(self, sim: &mut Simulation) -> Result<()> {
         let recorded = self.recording.map_or(Ok(()), Recording::finish);
-        self.outputs.write(sim).and(recorded)
+        Error::first_of([self.outputs.write(sim), recorded])
     }
 }

@@ -17,9 +17,10 @@ use self::page::Page;
 pub use self::text::table;
 use super::Comparison;
 use super::report::{Body, Report};
+use crate::Result;
+use crate::bench::ending::Ending;
 use crate::files::{Destination, destinations};
 use crate::scene::Named;
-use crate::{Exit, Result};
 
 /// A report or a comparison.
 pub trait Presentable: Serialize {
@@ -82,7 +83,7 @@ impl ReportFiles {
     }
 
     /// The paths.
-    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
         self.0.iter().map(|(destination, _)| destination)
     }
 
@@ -108,9 +109,9 @@ impl ReportFiles {
         }
     }
 
-    /// Writes the files, and turns a failure into a logged error and an exit code, so that the caller can still print
+    /// Writes the files, and turns a failure into a logged error and an ending, so that the caller can still print
     /// its result.
-    pub fn write_or_log(&self, report: &impl Presentable) -> Exit {
-        self.write(report).map_or_else(|error| error.logged(), |()| Exit::Done)
+    pub(crate) fn write_or_log(&self, report: &impl Presentable) -> Ending {
+        self.write(report).map_or_else(Ending::logging, |()| Ending::Done)
     }
 }

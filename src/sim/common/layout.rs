@@ -1,4 +1,4 @@
-//! The twins of the structs in the simulation's shaders, where the fields are explained.
+//! Rust structs with the same layout as those of the same name in the simulation's shaders, which explain the fields.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
@@ -48,7 +48,7 @@ twins! {
     Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, mass: f32 }
 }
 
-/// The shaders load it as one pair of words.
+/// A ball's retention and friction, which the shaders load as one pair of words.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Material {

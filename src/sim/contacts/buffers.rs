@@ -11,44 +11,56 @@ use crate::shaders::constants::{SEGMENT_BITS, SEGMENT_WORDS, SLOTS, WORKGROUP};
 use crate::sim::common::layout::World;
 use crate::sim::state::fields::{LIST_BYTES, PAIR_BYTES, SOLVER_COLUMNS};
 
-/// The lists of the balls in one dispatch, which bounds its time. wgpu takes memory in blocks of 128 or 256 MiB, which
-/// buffers of this size fill without gaps.
+/// The largest size of a slab's contact lists, which bounds the time of one dispatch. wgpu takes memory in blocks of
+/// 128 or 256 MiB, which buffers of this size fill without gaps.
 const MAX_SLAB_BYTES: u64 = 128 << 20;
-/// With one level, and with several. A large ball searches long rows, and in a small table those share their keys.
-const MIN_KEYS: (u32, u32) = (64, 1 << 14);
-/// The second table has a node for each this many balls, and a head for each few keys of the first.
+/// The fewest keys in the grid's hash table with one level.
+const MIN_KEYS: u32 = 64;
+/// The fewest keys with several levels. A large ball searches long rows, which would share keys in a small table.
+const MIN_KEYS_WITH_LEVELS: u32 = 1 << 14;
+/// The grid's second table holds linked lists, for paths that stray from their anchors. It has one node for every this
+/// many balls.
 const BALLS_PER_NODE: u32 = 4;
+/// The second table has one list head for every this many keys of the first.
 const KEYS_PER_HEAD: u32 = 8;
-/// Small scenes let all their balls stray, which takes several nodes each.
+/// The fewest nodes. It lets all the balls of a small scene stray, which takes several nodes each.
 const MIN_NODES: u32 = 1 << 16;
 const MIN_HEADS: u32 = 1 << 12;
-/// A slab's statistics look closely at one ball in this many, but at no fewer than the second number in all.
+/// The statistics look closely at one ball in this many.
 const BALLS_PER_SAMPLE: u32 = 256;
+/// The fewest samples over all slabs together, if there are that many balls.
 const MIN_SAMPLES: u32 = 1536;
 
+/// The name of the snapshot section that holds the contact lists.
 const LISTS: &str = "contacts.lists";
+/// The name of the snapshot section that holds the duration of the last substep.
 const LAST_SUBSTEP: &str = "contacts.last_substep";
 const LAST_SUBSTEP_WORD: u32 = (offset_of!(Counters, last_substep) / size_of::<u32>()) as u32;
 
+/// A run of balls that one dispatch covers, with its own buffer of contact lists.
 #[derive(Clone, Debug)]
 pub struct Slab {
     pub count: u32,
     pub capacity: u32,
     pub samples: u32,
-    /// For each parity of a substep.
+    /// The slab's uniform for even substeps and for odd ones.
     pub uniforms: [Buffer; 2],
     pub lists: Buffer,
 }
 
+/// All the buffers that the solver's stages bind, and their sizes.
 #[derive(Clone, Debug)]
 pub struct Buffers {
-    /// With the constants of a step.
+    /// The world's uniform, with the constants for one step rather than for a whole tick.
     pub world: Buffer,
     pub step: Buffer,
     pub count: u32,
     pub capacity: u32,
+    /// The number of cells in the grid's hash table.
     pub keys: u32,
+    /// The number of list heads in the second table.
     pub heads: u32,
+    /// The number of list nodes in the second table.
     pub nodes: u32,
     pub cells: Scan,
     named: Vec<(&'static str, Buffer)>,
@@ -56,7 +68,7 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    /// They hold no ball until [`Self::set_count`].
+    /// Allocates buffers for `capacity` balls. They hold none until [`Self::set_count`].
     pub fn new(gpu: &Gpu, capacity: u32, levels: u32) -> Result<Self> {
         let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
         let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
@@ -73,7 +85,8 @@ impl Buffers {
             })
         };
         // A gas that covers a third of its world has about as many cells as balls.
-        let keys = (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { MIN_KEYS.1 } else { MIN_KEYS.0 });
+        let keys =
+            (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { MIN_KEYS_WITH_LEVELS } else { MIN_KEYS });
         let heads = (keys / KEYS_PER_HEAD).max(MIN_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(MIN_NODES).min(most_pairs - capacity);
         let queue_words =
@@ -102,21 +115,22 @@ impl Buffers {
         })
     }
 
-    /// All that are not a slab's own.
+    /// The buffers that all slabs share.
     pub fn shared(&self) -> impl Iterator<Item = NamedBuffer<'_>> {
         self.named.iter().map(|(name, buffer)| (*name, buffer)).chain([("world", &self.world), ("step", &self.step)])
     }
 
-    /// One of those, by its name in the shaders.
+    /// Finds a shared buffer by its name in the shaders.
     pub fn named(&self, name: &str) -> &Buffer {
         self.shared().find(|(own, _)| *own == name).map(|(_, buffer)| buffer).expect("a solver's buffer")
     }
 
-    /// For a slab of `count` balls. It never falls as the count rises.
+    /// How many samples the statistics take from a slab of `count` balls. It never falls as the count rises.
     pub fn samples_for(&self, count: u32) -> u32 {
         (count / BALLS_PER_SAMPLE).max(MIN_SAMPLES / self.slabs.len() as u32).max(1).min(count)
     }
 
+    /// Sets the number of balls, and shares them out among the slabs.
     pub fn set_count(&mut self, gpu: &Gpu, count: u32) {
         self.count = count;
         let (mut first, mut first_sample) = (0, 0);
@@ -135,7 +149,8 @@ impl Buffers {
         }
     }
 
-    /// In s. With 0, the next step's new contacts start with the force that their overlap stands for.
+    /// Sets the duration of the last substep, in s. With 0, the next step's new contacts start with the force that
+    /// their overlap stands for.
     pub fn set_last_substep(&self, gpu: &Gpu, duration: f32) {
         gpu.write_at(self.named("queues"), LAST_SUBSTEP_WORD, &[duration]);
     }
@@ -147,7 +162,8 @@ impl Buffers {
         columns.chain([(LISTS, u64::from(count) * LIST_BYTES), (LAST_SUBSTEP, size_of::<f32>() as u64)])
     }
 
-    /// What is carried from tick to tick, in a form that depends on neither the capacity nor the size of a slab.
+    /// The data that lasts from tick to tick, as snapshot sections. Their bytes depend on neither the capacity nor the
+    /// size of a slab.
     pub fn sections(&self) -> Vec<Vec<Part>> {
         let lasting = SOLVER_COLUMNS.iter().filter(|it| it.section.is_some());
         let columns = lasting.map(|it| vec![column(self.named(it.buffer), it.number, self.capacity, self.count)]);
@@ -156,7 +172,7 @@ impl Buffers {
         columns.chain([self.list_parts().collect(), vec![last_substep]]).collect()
     }
 
-    /// The first slot of all the balls, then the second, and so on.
+    /// The contact lists, slot by slot: the first slot of all the balls, then the second, and so on.
     pub fn list_parts(&self) -> impl Iterator<Item = Part> {
         (0..SLOTS).flat_map(|slot| {
             let slabs = self.slabs.iter().filter(|slab| slab.count > 0);
@@ -165,7 +181,7 @@ impl Buffers {
     }
 }
 
-/// The first `count` pairs of a column that has this `number`.
+/// The first `count` pairs of words in column `number` of `buffer`.
 fn column(buffer: &Buffer, number: u32, capacity: u32, count: u32) -> Part {
     Part::new(buffer, number * capacity..number * capacity + count, PAIR_BYTES)
 }

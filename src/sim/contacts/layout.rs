@@ -1,4 +1,4 @@
-//! The twins of the structs and constants in the contact shaders, where they are explained.
+//! Rust structs with the same layout as those of the same name in the contact shaders, which explain the fields.
 
 use glam::{IVec2, UVec2, Vec2};
 

@@ -1,8 +1,10 @@
-//! Ticks with contacts between balls. docs/contacts.md explains the method.
+//! The contact solver, which runs ticks in which balls collide. docs/contacts.md explains the method.
 //!
-//! A tick is one or more steps. Each flies the free balls, sorts all into a grid, moves those in lasting contact by
-//! spring substeps, and then resolves impacts in rounds. The solver works on its own copy of the balls, and publishes
-//! their motions to the store.
+//! A tick is one or more steps. Each step flies the free balls, sorts all balls into a grid, moves those in lasting
+//! contact by spring substeps, and then resolves impacts in rounds.
+//!
+//! The solver reads the store's balls into its own copy, and works on that and the obstacles. It writes the balls'
+//! motions back to the store, which is called publishing.
 
 mod broad_phase;
 mod buffers;
@@ -16,87 +18,91 @@ mod sync;
 use glam::DVec2;
 
 pub use broad_phase::Overlap;
+pub use plan::MAX_SUBSTEPS;
 pub use sync::{Format1, Saved};
 
 use self::broad_phase::{Levels, OverlapMeter, Reorder, Sort, StillGrid, Totals};
 use self::buffers::Buffers;
 use self::impacts::Impacts;
 use self::layout::Step;
-use self::plan::{Gauge, Plan, Planner, Setting, deepest_overlap, stiffness_for};
+use self::plan::{Plan, PlanInputs, Planner, StatisticsReader, deepest_overlap, stiffness_for};
 use self::springs::{Springs, Variant};
-use self::stage::{Stage, Wiring};
+use self::stage::{Stage, StageBuilder};
 use super::common::{self, world_uniform};
 use super::obstacles::Kinematics;
 use super::state::Store;
 use crate::Result;
-use crate::gpu::{Gpu, Recorder};
+use crate::gpu::{Gpu, Pending, Recorder};
 use crate::shaders::constants::TICK;
 
-/// The limit of work. A scene that needs more substeps in a tick stops with [`crate::Error::PastLimit`].
-pub const MAX_SUBSTEPS: u32 = 8192;
-
-/// The held ball's id, and where it is wanted.
+/// The held ball's id and its target position, if a ball is held.
 pub type Held = Option<(u32, DVec2)>;
 
+/// The contact solver: its buffers, its stages and its planner.
 #[derive(Debug)]
 pub struct Contacts {
     gpu: Gpu,
     levels: Levels,
     planner: Planner,
-    /// Of the last tick.
+    /// The plan of the last tick.
     plan: Plan,
-    /// It went into a caller's encoder, which may not have been submitted.
+    /// Whether the last tick went into a caller's encoder, which may not have been submitted.
     was_recorded: bool,
     buffers: Buffers,
+    /// Values for the `override` constants that all stages share.
     constants: Vec<(&'static str, f64)>,
     kinematics: Option<Kinematics>,
     sort: Sort,
     impacts: Impacts,
-    /// Compiled at the start under gravity, and otherwise when they are first needed.
+    /// The spring stages. Under gravity they are compiled at the start, and otherwise when they are first needed.
     springs: Option<Springs>,
-    gauge: Gauge,
+    statistics_reader: StatisticsReader,
     publishers: Vec<Stage>,
     still_grid: StillGrid,
     reorder: Reorder,
     overlap_meter: OverlapMeter,
+    /// The potential energy and the overlaps that a restart is waiting for. They tell whether the balls lie in a pile.
+    warm_start: Option<(Pending<f64>, Pending<Totals>)>,
 }
 
 impl Contacts {
-    /// With room for `capacity` balls, and none yet.
+    /// Makes a solver that can hold `capacity` balls, and has none yet.
     pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
         let levels = Levels::of(&store.sizes);
-        Self::wire(gpu, store, Buffers::new(gpu, capacity, levels.count())?, levels)
+        Self::with_buffers(gpu, store, Buffers::new(gpu, capacity, levels.count())?, levels)
     }
 
-    fn wire(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
+    /// Builds the stages, bound to these `buffers` and to the store.
+    fn with_buffers(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
         let own = [("HAS_LEVELS", (levels.count() > 1).into()), ("BOUNDS_LOOPS", gpu.bounds_loops().into())];
         let constants = [&store.obstacles.constants()[..], &own].concat();
-        let wiring = Wiring { gpu, buffers: &buffers, constants: &constants };
+        let builder = StageBuilder { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {
             gpu: gpu.clone(),
             planner: Planner::default(),
             plan: Plan::idle(levels.small),
             was_recorded: false,
             kinematics: store.obstacles.kinematics(gpu, &buffers.world),
-            sort: Sort::for_step(wiring, false),
-            impacts: Impacts::new(wiring, store),
+            sort: Sort::for_step(builder, false),
+            impacts: Impacts::new(builder, store),
             springs: None,
-            gauge: Gauge::new(wiring)?,
-            publishers: sync::publishers(wiring, store),
-            still_grid: StillGrid::new(wiring),
-            reorder: Reorder::new(wiring)?,
-            overlap_meter: OverlapMeter::new(wiring)?,
+            statistics_reader: StatisticsReader::new(builder)?,
+            publishers: sync::publishers(builder, store),
+            still_grid: StillGrid::new(builder),
+            reorder: Reorder::new(builder)?,
+            overlap_meter: OverlapMeter::new(builder)?,
+            warm_start: None,
             levels,
             buffers,
             constants,
         })
     }
 
-    fn wiring(&self) -> Wiring<'_> {
-        Wiring { gpu: &self.gpu, buffers: &self.buffers, constants: &self.constants }
+    fn stage_builder(&self) -> StageBuilder<'_> {
+        StageBuilder { gpu: &self.gpu, buffers: &self.buffers, constants: &self.constants }
     }
 
-    /// Writes the uniforms for the plan. Fields that it does not set come from `rest`.
+    /// Writes the uniforms for the current plan. Fields of `Step` that do not follow from it come from `rest`.
     fn set_step(&self, store: &Store, held: Held, rest: Step) {
         let Self { buffers, plan, levels, .. } = self;
         let (held_id, target) = held.unwrap_or((u32::MAX, DVec2::ZERO));
@@ -141,27 +147,30 @@ impl Contacts {
         self.gpu.write(&buffers.world, &common::layout::World { has_contacts: 1, ..world });
     }
 
+    /// Compiles the spring stages, unless they exist in the variant that is needed now.
     fn compile_springs(&mut self, store: &Store) {
         let variant = Variant {
             has_friction: store.world.contact_friction > 0.0,
             has_inboxes: self.levels.count() > 1 || self.plan.heavy_below > 0.0,
         };
         if self.springs.as_ref().is_none_or(|springs| springs.variant != variant) {
-            self.springs = Some(Springs::new(self.wiring(), store, variant));
+            self.springs = Some(Springs::new(self.stage_builder(), store, variant));
         }
     }
 
     /// Whether the last tick is done, so that the next can start without waiting.
-    pub fn is_ready(&mut self) -> Result<bool> {
-        self.gauge.is_ready()
+    pub fn is_ready(&self) -> Result<bool> {
+        let has_arrived =
+            |(potential, totals): &(Pending<_>, Pending<_>)| Ok(potential.is_ready()? && totals.is_ready()?);
+        Ok(self.statistics_reader.is_ready()? && self.warm_start.as_ref().map_or(Ok(true), has_arrived)?)
     }
 
-    /// Runs one tick, and returns its substeps. The store sees it only if it `publishes`.
+    /// Runs one tick, and returns its number of substeps. The store gets the new motions only if `publishes` is set.
     pub fn tick(&mut self, store: &Store, held: Held, publishes: bool, recorder: &mut Recorder) -> Result<u32> {
         if self.was_recorded {
-            self.gauge.wait()?;
+            self.statistics_reader.wait()?;
         }
-        let setting = Setting {
+        let inputs = PlanInputs {
             world: &store.world,
             count: store.count,
             small_radius: self.levels.small,
@@ -171,8 +180,8 @@ impl Contacts {
             is_holding: held.is_some(),
         };
         let had_springs = self.plan.substeps > 0;
-        let statistics = self.gauge.for_next_tick(self.levels.small)?;
-        self.plan = self.planner.plan(&setting, &statistics)?;
+        let statistics = self.statistics_reader.for_next_tick(self.levels.small)?;
+        self.plan = self.planner.plan(&inputs, &statistics)?;
         self.was_recorded = !recorder.submits();
         self.set_step(store, held, Step::default());
 
@@ -190,20 +199,20 @@ impl Contacts {
         let steps = step.iter().copied().cycle().take(step.len() * self.plan.steps as usize);
         let publishers = self.publishers.iter().filter(|_| publishes).flat_map(|stage| stage.all(&self.buffers));
         let work = reorder.into_iter().flatten().chain(steps).chain(publishers);
-        self.gauge.after_tick(&self.buffers, &self.plan, work, recorder);
+        self.statistics_reader.after_tick(&self.buffers, &self.plan, work, recorder);
         Ok(self.plan.passes())
     }
 
-    /// Brings the store up to date, after a tick that did not.
+    /// Copies the motions to the store, after a tick that did not publish them.
     pub fn publish(&self, recorder: &mut Recorder) {
         recorder.dispatch(self.publishers.iter().flat_map(|stage| stage.all(&self.buffers)));
     }
 
-    fn measure_overlap(&mut self) -> Result<Totals> {
+    fn measure_overlap(&self) -> Pending<Totals> {
         self.overlap_meter.measure(&self.gpu, &self.buffers, &self.still_grid)
     }
 
-    pub fn overlap(&mut self) -> Result<Overlap> {
+    pub fn overlap(&self) -> Pending<Overlap> {
         self.measure_overlap().map(|totals| totals.overlap)
     }
 }

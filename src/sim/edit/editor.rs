@@ -1,4 +1,4 @@
-//! The kernels that change stored balls, and that find room for new ones.
+//! The kernels that change stored balls, and that find free space for new ones.
 
 use std::ops::Range;
 
@@ -12,15 +12,16 @@ use crate::scene::{Ball, Color, Shape};
 use crate::sim::common::layout::{self, Brush, Look, Motion, Site, Sites};
 use crate::sim::state::Store;
 
-/// What the answer to the last edit means.
+/// The result of the last erasure or pour.
 #[derive(Debug)]
 pub enum Answer {
+    /// The number of balls that were erased.
     Erased(u32),
-    /// The poured balls that have room.
+    /// The poured balls that found free space.
     Poured(Vec<Ball>),
 }
 
-/// Its kernels are compiled when they are first used.
+/// Runs edits on the store. Its kernels are compiled when they are first used.
 #[derive(Debug)]
 pub struct Editor {
     gpu: Gpu,
@@ -32,7 +33,7 @@ pub struct Editor {
     sites: Buffer,
     all_sites: Buffer,
     readback: Readback,
-    /// Empty while the readback is of an erasure.
+    /// The balls whose sites are being tested. It is empty while the readback belongs to an erasure.
     poured: Vec<Ball>,
 }
 
@@ -61,7 +62,8 @@ impl Editor {
         self.run_with(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), entry, store, ids, brush);
     }
 
-    /// A caller's encoder can take only one piece, since all would see the last one's uniform.
+    /// Runs `entry` over the balls with these `ids`. With a caller's encoder they must lie in one chunk, since all
+    /// pieces would see the last one's uniform.
     fn run_with(&self, recorder: &mut Recorder, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
         for piece in store.pieces(ids, u32::MAX) {
             self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
@@ -99,14 +101,15 @@ impl Editor {
         self.run("blast", store, 0..store.next_id, Brush { speed, ..brush_along(store, [centre; 2], radius) });
     }
 
-    /// Those of `ids` that touch a stroke. The last answer must have been taken.
+    /// Erases the balls among `ids` that touch a stroke. The last answer must have been taken.
     pub fn erase(&mut self, store: &Store, ids: Range<u32>, stroke: [DVec2; 2], radius: f32) {
         self.gpu.write(&self.erased, &0_u32);
         self.run("erase", store, ids, brush_along(store, stroke, radius));
         self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
     }
 
-    /// Starts to find which of `balls`, at least one, have room. The last answer must have been taken.
+    /// Starts to test which of `balls` lie in free space. There must be at least one, and the last answer must have
+    /// been taken.
     pub fn pour(&mut self, store: &Store, balls: Vec<Ball>) -> Result<()> {
         let at = |point| store.space.to_units(point);
         let sites: Vec<_> =
@@ -135,11 +138,6 @@ impl Editor {
         self.gpu.check()
     }
 
-    /// Those of a pour that is still to be answered.
-    pub fn poured(&self) -> &[Ball] {
-        &self.poured
-    }
-
     pub fn is_busy(&self) -> bool {
         self.readback.is_busy()
     }
@@ -149,21 +147,23 @@ impl Editor {
         self.readback.has_arrived()
     }
 
+    /// Waits for the result of the last erasure or pour, if one is due.
     pub fn answer(&mut self) -> Result<Option<Answer>> {
         let poured = std::mem::take(&mut self.poured);
         let read = |bytes: &[u8]| {
-            let with_room =
+            let in_free_space =
                 poured.iter().zip(bytemuck::cast_slice::<_, Site>(bytes)).filter(|(_, site)| site.is_taken == 0);
             match poured.is_empty() {
                 true => Answer::Erased(bytemuck::pod_read_unaligned(&bytes[..4])),
-                false => Answer::Poured(with_room.map(|(ball, _)| *ball).collect()),
+                false => Answer::Poured(in_free_space.map(|(ball, _)| *ball).collect()),
             }
         };
         self.readback.is_busy().then(|| self.readback.take(read)).transpose()
     }
 }
 
-/// A stroke may be far longer than floats resolve, so it is cut to the part that is the nearest for some ball.
+/// The brush for a stroke. A stroke may be far longer than floats resolve, so it is cut to the part that can be nearest
+/// to a ball.
 fn brush_along(store: &Store, [from, to]: [DVec2; 2], radius: f32) -> Brush {
     let (direction, length) = ((to - from).normalize_or_zero(), from.distance(to));
     let span = 2.0 * (store.world.size + store.world.sky()).length();

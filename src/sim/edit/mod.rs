@@ -1,6 +1,7 @@
-//! Changes to the balls between ticks.
+//! Changes the balls between ticks.
 //!
-//! It reads the obstacles, and changes any field of the store. The contact solver then takes up what has changed.
+//! It reads the balls and the obstacles, and may write any field of the store. The contact solver then copies what has
+//! changed.
 
 mod editor;
 mod request;

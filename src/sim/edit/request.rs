@@ -24,16 +24,16 @@ pub struct Change {
     pub shape: Option<Shape>,
 }
 
-/// Something to do between ticks. Lengths are in px. A ball keeps its id through all of them, and none is used twice.
+/// A change to make between ticks. Lengths are in px. A ball keeps its id through all edits, and no id is used twice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Replaces the world. Its size, ceiling, floor and seed must stay, as [`World::with_live_keys`] sees to.
+    /// Replaces the world. Its size, ceiling, floor and seed must not change, which [`World::with_live_keys`] ensures.
     World(World),
     /// Replaces all the obstacles.
     Obstacles(Vec<Obstacle>),
     /// Adds balls, with ids from [`crate::sim::Simulation::next_id`] on.
     Add(Vec<Ball>),
-    /// Adds those that are clear of the obstacles and, with collisions on, of the balls that are there.
+    /// Adds those of the balls that are clear of the obstacles and, with collisions on, of the existing balls.
     Pour(Vec<Ball>),
     /// Changes the balls with these ids.
     Change(Range<u32>, Change),
@@ -43,16 +43,16 @@ pub enum Edit {
     Erase {
         /// Where the brush's middle starts and ends.
         stroke: [DVec2; 2],
-        /// The brush's.
+        /// The brush's radius.
         radius: f32,
     },
     /// Kicks the balls near a point away from it.
     Blast {
-        /// The point.
+        /// The centre of the blast.
         centre: DVec2,
         /// The kick fades to nothing this far out.
         radius: f32,
-        /// In px/s, in the middle. Below zero it draws them in, and slows them so that they gather.
+        /// The kick at the centre, in px/s. A negative one draws the balls in, and slows them so that they gather.
         speed: f32,
     },
 }

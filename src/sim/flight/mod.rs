@@ -10,14 +10,17 @@ use crate::shaders::constants::{TURNS, WORKGROUP};
 use crate::sim::obstacles::Kinematics;
 use crate::sim::state::Store;
 
-/// Bounds on one submission, far below what trips a driver's watchdog on the slowest GPUs.
+/// The most balls x ticks in one submission, far below what trips a driver's watchdog on the slowest GPUs.
 const MAX_BALL_TICKS: u32 = 1 << 26;
+/// The most dispatches in one submission, and the most submissions that one call leaves queued.
 const MAX_DISPATCHES: u32 = 256;
-/// About how many times as long a ball takes near an obstacle.
+/// About how many times longer a ball's tick takes near an obstacle.
 const OBSTACLE_COST: u32 = 16;
 
-/// The fewest balls that fill a device with tiles: a large GPU, and a software driver.
-const MIN_TILED: (u32, u32) = (1 << 22, 1 << 15);
+/// The fewest balls that keep a large GPU busy when each invocation takes [`TURNS`] of them.
+const MIN_TILED_ON_GPU: u32 = 1 << 22;
+/// Replaces [`MIN_TILED_ON_GPU`] on a software driver.
+const MIN_TILED_ON_SOFTWARE: u32 = 1 << 15;
 
 #[derive(Debug)]
 pub struct Flight {
@@ -31,7 +34,7 @@ impl Flight {
     pub fn new(gpu: &Gpu, store: &Store) -> Self {
         let program = Program::compute(gpu, "flight/tick");
         let bindings = store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk)));
-        let least = if gpu.is_software() { MIN_TILED.1 } else { MIN_TILED.0 };
+        let least = if gpu.is_software() { MIN_TILED_ON_SOFTWARE } else { MIN_TILED_ON_GPU };
         let loops_are_short = store.obstacles.list.is_empty() || !gpu.bounds_loops();
         let (entry, balls_each) =
             if store.capacity() >= least && loops_are_short { ("fly", TURNS) } else { ("fly_one", 1) };
@@ -43,7 +46,7 @@ impl Flight {
         }
     }
 
-    /// Each tick is one pass over all the balls, unless a patrol needs more.
+    /// Runs `ticks` ticks. Each is one pass over all the balls, unless a patrol needs more.
     pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, recorder: &mut Recorder) -> Result<()> {
         let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
         let most = if store.obstacles.list.is_empty() { MAX_BALL_TICKS } else { MAX_BALL_TICKS / OBSTACLE_COST };

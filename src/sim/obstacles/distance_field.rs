@@ -1,4 +1,5 @@
-//! The two grids of obstacles/distance_field.wgsl, from the solid obstacles.
+//! Builds the distance field of the solid obstacles, which obstacles/distance_field.wgsl reads. A fine grid holds the
+//! clearance around each cell, and a coarse grid lists the obstacles that may reach into each cell.
 
 use glam::{DVec2, IVec2};
 
@@ -9,14 +10,16 @@ use crate::sim::common::layout::FieldGrid;
 
 /// About how many fine cells there are: few enough to stay in a cache, and to be made afresh while a wall is drawn.
 const CELLS: f64 = 1.5e5;
+/// About the most fine cells along one axis.
 const MAX_ACROSS: f64 = 4096.0;
-/// The coarse cells get coarser until their lists hold no more than this in all.
+/// The cells are enlarged until the coarse grid's lists hold no more than this many entries in all.
 const MAX_ENTRIES: usize = 1 << 21;
 /// The clearance is measured exactly within this many fine cells of an obstacle.
 const EXACT_CELLS: f64 = 3.0;
-/// In px. The skin also stays above the rounding of positions, and of the largest obstacle's size.
+/// The thinnest skin, in px. The skin is the gap below which rounding makes distances meaningless, so it also exceeds
+/// the rounding of positions and of the largest obstacle's size.
 const MIN_SKIN: f64 = 0.002;
-/// In px: that of all but the smallest and the largest worlds.
+/// The reach of all but the smallest and the largest worlds, in px.
 const USUAL_REACH: f64 = 16_384.0;
 
 /// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
@@ -28,7 +31,7 @@ fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
     corners.into_iter().chain(turned).collect()
 }
 
-/// No more than the distance from `point` to the obstacle, wherever that is on its patrol.
+/// A lower bound on the distance from `point` to the obstacle, wherever that is on its patrol.
 fn least_distance(obstacle: &Obstacle, point: DVec2) -> f64 {
     let half_way = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by / 2.0);
     obstacle.outline.distance_to(point - half_way) - half_way.length()
@@ -80,7 +83,7 @@ impl Grid {
         near.into_iter().zip(far).map(|(near, far)| near.max(far) as f32).collect()
     }
 
-    /// For each cell, how many cells away the nearest is that a hull reaches into.
+    /// For each cell, the distance in cells to the nearest cell that a hull reaches into.
     fn steps_to(&self, hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
         let mut starts = vec![0_i32; self.len() + 1];
         for run in hulls.iter().flat_map(|(_, hull)| self.runs(hull)) {
@@ -89,7 +92,7 @@ impl Grid {
         }
         let covers = starts[..self.len()].iter().scan(0, |sum, start| Some(*sum + start).inspect(|now| *sum = *now));
         let mut steps: Vec<u32> = covers.map(|covers| if covers > 0 { 0 } else { 1 << 30 }).collect();
-        // A king's moves, which never overstate a distance: one sweep from each end.
+        // Chessboard distance never overstates the true distance. It takes one sweep from each end.
         let width = self.size.x as usize;
         for _ in 0..2 {
             for at in 0..steps.len() {
@@ -111,7 +114,7 @@ pub fn distance_field_of(
     obstacles: &[Obstacle],
     has_player: bool,
 ) -> (FieldGrid, Vec<u32>) {
-    // The least lengths here shrink with a small world's units.
+    // The minimum lengths below shrink with a small world's units.
     let px = (space.reach().min_element() / USUAL_REACH).min(1.0);
     let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
     let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle, 0.0))).collect();
@@ -157,4 +160,76 @@ pub fn distance_field_of(
         has_player: has_player.into(),
     };
     (grid, words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Color, Outline, Patrol, Region};
+    use crate::sim::common::random::Random;
+
+    /// Twelve obstacles of all three outlines. Some patrol, and one is not solid.
+    fn obstacles(world: &World, random: &mut Random) -> Vec<Obstacle> {
+        let obstacle = |index: u32| {
+            let centre = random.point(0.2 * world.size, 0.8 * world.size);
+            let [size, by] = [0.002, -0.1].map(|low| random.point(low * world.size, 0.1 * world.size));
+            let outline = match index % 3 {
+                0 => Outline::Box(Region { corner: centre, size }),
+                1 => Outline::Circle { centre, radius: size.y / 2.0 },
+                _ => Outline::Segment { ends: [centre, centre + by.perp()], thickness: size.y / 10.0 },
+            };
+            let patrol = index.is_multiple_of(4).then_some(Patrol { by, speed: 50.0 });
+            Obstacle { outline, solid: index != 5, color: Color([0; 3]), patrol, damage: 0.0 }
+        };
+        (0..12).map(obstacle).collect()
+    }
+
+    /// The distance to the nearest of 17 positions along the obstacle's patrol. The true distance is no larger.
+    fn distance(obstacle: &Obstacle, point: DVec2) -> f64 {
+        let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
+        (0..=16).map(|at| obstacle.outline.distance_to(point - by * f64::from(at) / 16.0)).fold(f64::MAX, f64::min)
+    }
+
+    #[test]
+    fn the_clearance_never_exceeds_the_true_distance_and_is_not_far_below_it() {
+        let (world, random) = (World::default(), &mut Random(2));
+        let obstacles = obstacles(&world, random);
+        let space = Space::of(&world, &obstacles);
+        let (grid, words) = distance_field_of(&world, space, &obstacles, false);
+        let (mut clearances, mut distances) = (0.0, 0.0);
+        for _ in 0..10_000 {
+            let cell = random.point(DVec2::ZERO, (grid.last + 1).as_dvec2()).as_ivec2();
+            let middle = space.to_px(grid.corner) + (cell.as_dvec2() + 0.5) * f64::from(grid.cell);
+            let clearance = f64::from(f32::from_bits(words[(cell.x + cell.y * (grid.last.x + 1)) as usize]));
+            let nearest =
+                obstacles.iter().filter(|it| it.solid).map(|it| distance(it, middle)).fold(f64::MAX, f64::min);
+            // Inside an obstacle the distance is negative, and the clearance only has to be at most zero.
+            assert!(clearance <= nearest.max(0.0) + 1e-3, "{clearance} > {nearest} at {middle}");
+            (clearances, distances) = (clearances + clearance.max(0.0), distances + nearest.max(0.0));
+        }
+        assert!(clearances > 0.5 * distances, "{clearances} of {distances}");
+    }
+
+    #[test]
+    fn every_solid_obstacle_is_listed_in_the_coarse_cells_that_it_reaches() {
+        let (world, random) = (World::default(), &mut Random(3));
+        let obstacles = obstacles(&world, random);
+        let space = Space::of(&world, &obstacles);
+        let (grid, words) = distance_field_of(&world, space, &obstacles, false);
+        for (number, obstacle) in (1..).zip(&obstacles) {
+            let hull = hull_of(obstacle, 5.0);
+            let (low, high) =
+                hull.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+            let inside: Vec<_> =
+                (0..5000).map(|_| random.point(low, high)).filter(|&it| distance(obstacle, it) <= 0.0).collect();
+            assert!(!inside.is_empty(), "no point was inside obstacle {number}");
+            for point in inside {
+                let fine = ((point - space.to_px(grid.corner)) / f64::from(grid.cell)).as_ivec2();
+                let cell = fine.clamp(IVec2::ZERO, grid.last) / COARSENESS;
+                let at = grid.first_start as usize + (cell.x + cell.y * (grid.last.x / COARSENESS + 1)) as usize;
+                let list = &words[words[at] as usize..words[at + 1] as usize];
+                assert_eq!(list.contains(&number), obstacle.solid, "obstacle {number} at {point}");
+            }
+        }
+    }
 }

@@ -4,6 +4,7 @@ use wgpu::BindGroup;
 
 use crate::gpu::{Dispatch, Kernel};
 
+/// The kernel that moves the patrols and the player, bound to its buffers.
 #[derive(Debug)]
 pub struct Kinematics {
     pub(super) kernel: Kernel,

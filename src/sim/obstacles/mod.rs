@@ -1,6 +1,7 @@
 //! The obstacles and the player on the GPU, and the kinematic update that moves them.
 //!
-//! It reads no ball. It writes the buffers in which the other stages find obstacles.
+//! It reads the scene's obstacles and the player's steering, and no ball. It writes the buffers in which the other
+//! stages find obstacles.
 
 mod distance_field;
 mod kinematics;
@@ -26,7 +27,7 @@ use crate::sim::common::layout::{self, Controls, Look, PlayerData};
 pub struct Obstacles {
     pub list: Vec<Obstacle>,
     pub player: Option<Player>,
-    /// The player, the obstacles, and zeros.
+    /// The shapes on the GPU: first the player, then the obstacles, then zeros up to the capacity.
     obstacles: Buffer,
     pub player_data: Buffer,
     distance_field: Buffer,
@@ -35,7 +36,7 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    /// With no obstacles yet.
+    /// Makes the buffers, with no obstacles yet.
     pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
         let empty = Self {
             list: Vec::new(),
@@ -50,7 +51,7 @@ impl Obstacles {
         Ok(empty)
     }
 
-    /// [`Self::replace`] must follow.
+    /// Puts the player back at its start. [`Self::replace`] must follow.
     pub fn restart(&self, gpu: &Gpu, world: &World) {
         gpu.write(&self.player_data, &player::at_start(self.player, world, self.space));
         self.steer(gpu, world, Steering::default());
@@ -62,7 +63,8 @@ impl Obstacles {
         }
     }
 
-    /// Puts them where they are at `tick`. Returns whether what binds them must be made again.
+    /// Replaces the obstacles, and puts them where they are at `tick`. Returns whether the stages that use them must be
+    /// built again.
     pub fn replace(
         &mut self,
         gpu: &Gpu,
@@ -77,13 +79,15 @@ impl Obstacles {
         let (grid, words) = distance_field_of(world, space, &obstacles, self.player.is_some());
         let words = [bytemuck::cast_slice(&[grid]), &words[..]].concat();
 
-        // With room to spare, so that drawing a wall seldom needs new buffers.
-        let roomy = |old: &Buffer, bytes: usize| match bytes as u64 <= old.size() {
+        // New buffers get spare capacity, so that drawing a wall seldom needs more.
+        let large_enough = |old: &Buffer, bytes: usize| match bytes as u64 <= old.size() {
             true => Ok(old.clone()),
             false => gpu.storage::<u8>("the obstacles", bytes.next_power_of_two() as u32),
         };
-        let buffers =
-            (roomy(&self.obstacles, size_of_val(&shapes[..]))?, roomy(&self.distance_field, size_of_val(&words[..]))?);
+        let buffers = (
+            large_enough(&self.obstacles, size_of_val(&shapes[..]))?,
+            large_enough(&self.distance_field, size_of_val(&words[..]))?,
+        );
         let kept = self.kept_hazards(gpu, &obstacles, tick)?;
         let before = (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving());
         ((self.obstacles, self.distance_field), self.list) = (buffers, obstacles);
@@ -109,8 +113,8 @@ impl Obstacles {
         Ok(before != (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving()))
     }
 
-    /// A hazard's look says whether the player is touching it, which must outlast a change to other obstacles. This is
-    /// a copy of the shapes, and the old and the new index of each hazard that stays.
+    /// Returns a copy of the old shapes, and the old and new index of each hazard that stays. A hazard's look records
+    /// whether the player is touching it, which must outlast a change to other obstacles.
     fn kept_hazards(&self, gpu: &Gpu, new: &[Obstacle], tick: u64) -> Result<Option<(Buffer, Vec<[usize; 2]>)>> {
         if tick == 0 || self.player.is_none() {
             return Ok(None);
@@ -136,7 +140,7 @@ impl Obstacles {
         self.list.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol)
     }
 
-    /// Of anything solid, as it usually goes, in px/s.
+    /// The highest nominal speed of any solid patrol or of the player, in px/s.
     pub fn fastest(&self) -> f32 {
         self.solid_patrols()
             .map(|patrol| patrol.speed)
@@ -159,7 +163,7 @@ impl Obstacles {
         ]
     }
 
-    /// For the kernels that use the distance field.
+    /// The `override` constants for the kernels that use the distance field.
     pub fn constants(&self) -> [(&'static str, f64); 1] {
         [("HAS_OBSTACLES", f64::from(u8::from(self.any_solid())))]
     }
@@ -172,7 +176,7 @@ impl Obstacles {
         ]
     }
 
-    /// What ticks change.
+    /// The buffer ranges that ticks change: the player's state and the shapes.
     pub fn parts(&self) -> [Part; 2] {
         let shapes = 0..1 + self.list.len() as u32;
         [
@@ -181,7 +185,8 @@ impl Obstacles {
         ]
     }
 
-    /// `None` where nothing moves. The `world_uniform` says how many times it will run in a tick.
+    /// The kernel that moves the patrols and the player, or `None` if nothing moves. The `world_uniform` tells it how
+    /// many times it runs in a tick.
     pub fn kinematics(&self, gpu: &Gpu, world_uniform: &Buffer) -> Option<Kinematics> {
         self.any_moving()
             .then(|| self.kernel(gpu, "update", world_uniform))

@@ -1,4 +1,4 @@
-//! The player: what steers it, what it tells of itself, and its form in the shaders.
+//! The player: its steering, the state that it reports, and its form in the shaders.
 
 use glam::{DVec2, IVec2, Vec2};
 
@@ -10,22 +10,22 @@ use crate::sim::common::layout::{self, Controls, Look, PlayerData};
 /// What the player is asked to do, until it is asked something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Steering {
-    /// From -1 to 1 on each axis. One that walks takes only x.
+    /// The direction to move in, from -1 to 1 on each axis. A player that walks uses only x.
     pub direction: Vec2,
-    /// Whenever it is on the ground.
+    /// Whether to jump whenever the player is on the ground.
     pub jump: bool,
 }
 
 /// The player, as ticks have left it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlayerState {
-    /// Of its centre, in px.
+    /// The position of its centre, in px.
     pub position: DVec2,
-    /// Above zero.
+    /// The health that it has left, which is always above zero.
     pub health: f32,
     /// Whether it could jump.
     pub on_ground: bool,
-    /// The way it last went.
+    /// The direction in which it last moved.
     pub facing: Vec2,
     /// How often it has started again.
     pub restarts: u32,
@@ -63,7 +63,7 @@ pub fn controls(player: Player, Steering { direction, jump }: Steering, world: &
     }
 }
 
-/// To the balls, the player is one more obstacle.
+/// The player's shape as an obstacle, which is how the balls see it.
 pub fn as_obstacle(player: Player) -> layout::Obstacle {
     let rounding = if player.shape == Shape::Circle { player.size.min_element() / 2.0 } else { 0.0 };
     let look = Look::new(player.color, Shape::Circle).0 | SOLID;

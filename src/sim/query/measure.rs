@@ -1,18 +1,19 @@
 //! Totals over all the balls.
 
 use glam::{DVec2, UVec2};
-use wgpu::{BindGroup, Buffer};
+use wgpu::{BindGroup, Buffer, CommandEncoder};
 
-use crate::gpu::{Gpu, Kernel, Program, Readback};
+use crate::gpu::{Gpu, Kernel, Pending, Program};
 use crate::shaders::constants::TURNS;
 use crate::sim::common::layout::Tally;
 use crate::sim::state::Store;
 use crate::{Error, Result};
 
-/// Enough invocations to fill a large GPU, each with few enough balls to add in single precision.
+/// The most partial sums, one for each invocation. That is enough to fill a large GPU, and leaves each few enough balls
+/// to add in single precision.
 const MAX_TALLIES: u32 = 1 << 16;
 
-/// A whole number of workgroups, since the capacity is one of tiles.
+/// The number of partial sums. It is a whole number of workgroups, since the capacity is a whole number of tiles.
 fn tallies_for(store: &Store) -> u32 {
     (store.capacity() / TURNS).min(MAX_TALLIES)
 }
@@ -56,9 +57,6 @@ pub struct Meter {
     measure: Kernel,
     tallies: Buffer,
     bindings: Vec<BindGroup>,
-    readback: Readback,
-    /// The count when the last request was made.
-    expected: u32,
 }
 
 impl Meter {
@@ -67,27 +65,11 @@ impl Meter {
         let tallies = gpu.storage::<Tally>("the totals", tallies_for(store))?;
         let bindings =
             store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("tallies", &tallies)])));
-        Ok(Self {
-            bindings: bindings.collect(),
-            measure: program.kernel("measure"),
-            readback: Readback::new(gpu, tallies.size())?,
-            tallies,
-            expected: 0,
-        })
+        Ok(Self { bindings: bindings.collect(), measure: program.kernel("measure"), tallies })
     }
 
-    pub fn measure(&mut self, store: &Store) -> Result<Measurement> {
-        self.request(store);
-        self.take()
-    }
-
-    pub fn try_take(&mut self) -> Result<Option<Measurement>> {
-        (self.readback.is_busy() && self.readback.has_arrived()?).then(|| self.take()).transpose()
-    }
-
-    pub fn request(&mut self, store: &Store) {
-        self.expected = store.count;
-        self.readback.request(|encoder, staging| {
+    pub fn request(&self, gpu: &Gpu, store: &Store) -> Pending<Measurement> {
+        let record = |encoder: &mut CommandEncoder, staging: &Buffer| {
             encoder.clear_buffer(&self.tallies, 0, None);
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for bindings in &self.bindings {
@@ -95,11 +77,9 @@ impl Meter {
             }
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);
-        });
-    }
-
-    fn take(&mut self) -> Result<Measurement> {
-        self.readback.take(|tallies: &[Tally]| {
+        };
+        let expected = store.count;
+        Pending::request(gpu, self.tallies.size(), record, move |tallies: &[Tally]| {
             let mut total = Measurement::default();
             let (mut valid, mut checksum) = (0_u32, UVec2::ZERO);
             for tally in tallies {
@@ -111,7 +91,7 @@ impl Meter {
                 checksum = checksum.wrapping_add(tally.checksum);
             }
             // Valid balls are counted, not invalid ones, so that a pass which never ran is a fault too.
-            let invalid = self.expected.abs_diff(valid);
+            let invalid = expected.abs_diff(valid);
             Measurement { invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
         })
     }

@@ -1,4 +1,5 @@
-//! Questions about the balls. Each reads the store, changes nothing, and sends its answer back to the host.
+//! Answers questions about the balls. Each query reads the store, changes nothing in it, and sends its answer back to
+//! the host.
 
 pub mod measure;
 pub mod pick;

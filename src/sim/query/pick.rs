@@ -1,18 +1,18 @@
 //! Finding the ball at a point.
 
 use glam::DVec2;
-use wgpu::{BindGroup, Buffer};
+use wgpu::{BindGroup, Buffer, CommandEncoder};
 
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Program, Readback};
+use crate::gpu::{Gpu, Kernel, Pending, Program};
 use crate::sim::common::layout::{self, Candidate};
 use crate::sim::state::Store;
 
-/// Where to look for a ball. The topmost that covers the point wins, which is the one with the highest id; if none
-/// does, the one whose edge is nearest.
+/// Where to look for a ball. The topmost ball that covers the point wins, which is the one with the highest id. If none
+/// covers it, the ball with the nearest edge wins.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Probe {
-    /// In px.
+    /// The point to look at, in px.
     pub point: DVec2,
     /// How far outside a ball the point may be, in px.
     pub reach: f32,
@@ -36,8 +36,6 @@ pub struct Picker {
     probe: Buffer,
     candidates: Buffer,
     bindings: Vec<BindGroup>,
-    readback: Readback,
-    asked: Probe,
 }
 
 impl Picker {
@@ -52,20 +50,17 @@ impl Picker {
             bindings: bindings.collect(),
             search: program.kernel("search"),
             report: program.kernel("report"),
-            readback: Readback::new(gpu, candidates.size())?,
             probe,
             candidates,
-            asked: Probe::default(),
         })
     }
 
-    pub fn request(&mut self, gpu: &Gpu, store: &Store, probe: Probe) {
-        self.asked = probe;
+    pub fn request(&self, gpu: &Gpu, store: &Store, probe: Probe) -> Pending<Option<Picked>> {
         let Probe { point, reach, solid_radius } = probe;
         let (units, remainder) = store.space.split(point);
         let px_per_unit = store.space.units_per_px.recip().as_vec2();
         gpu.write(&self.probe, &layout::Probe { point: units, remainder, px_per_unit, reach, solid_radius });
-        self.readback.request(|encoder, staging| {
+        let record = |encoder: &mut CommandEncoder, staging: &Buffer| {
             let mut pass = encoder.begin_compute_pass(&Default::default());
             for (chunk, bindings) in store.chunks.iter().zip(&self.bindings) {
                 self.search.run(&mut pass, bindings, chunk.count);
@@ -73,18 +68,11 @@ impl Picker {
             }
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.candidates, 0, staging, 0, None);
-        });
-    }
-
-    /// The probe whose answer has not been taken.
-    pub fn unanswered(&self) -> Option<Probe> {
-        self.readback.is_busy().then_some(self.asked)
-    }
-
-    pub fn answer(&mut self, store: &Store) -> Result<Option<Option<Picked>>> {
-        self.readback.try_take(|candidates: &[Candidate]| {
+        };
+        let space = store.space;
+        Pending::request(gpu, self.candidates.size(), record, move |candidates: &[Candidate]| {
             let best = candidates.iter().filter(|found| found.score > 0).max_by_key(|found| (found.score, found.id))?;
-            Some(Picked { id: best.id, position: store.space.to_px(best.position) })
+            Some(Picked { id: best.id, position: space.to_px(best.position) })
         })
     }
 }

@@ -2,15 +2,34 @@
 
 use std::ops::Range;
 
-use crate::Result;
-use crate::gpu::{Gpu, Readback};
+use crate::gpu::{Gpu, Pending, Readback};
 use crate::scene::Ball;
 use crate::sim::state::fields::{STORE_BYTES_PER_BALL, unpack};
 use crate::sim::state::{Piece, Store};
+use crate::{Error, Result};
 
-/// Balls in one trip to the GPU.
+/// The most balls in one readback.
 const MAX_SLOTS: u32 = 1 << 17;
 
+/// Reads the balls that are not erased among `ids`, in one trip.
+pub fn read_at_once(gpu: &Gpu, store: &Store, ids: Range<u32>) -> Pending<Vec<Ball>> {
+    let (count, space) = (ids.len() as u32, store.space);
+    let most = gpu.device.limits().max_buffer_size / STORE_BYTES_PER_BALL;
+    if u64::from(count) > most {
+        return Pending::known(Err(Error::Input(format!("this device reads at most {most} balls in one trip"))));
+    }
+    let record = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
+        for piece in store.pieces(ids.clone(), count) {
+            store.copy_out(encoder, piece, staging, piece.first_id - ids.start, count);
+        }
+    };
+    Pending::request(gpu, u64::from(count) * STORE_BYTES_PER_BALL, record, move |bytes: &[u8]| {
+        unpack(bytes, count, count, space).into_iter().filter(|ball| ball.radius > 0.0).collect()
+    })
+}
+
+/// Reads any number of balls in bounded memory, and waits for each readback. `each` gets runs of consecutive balls that
+/// are not erased, with the first id of each run.
 pub fn read_in_pieces(
     gpu: &Gpu,
     store: &Store,

@@ -1,4 +1,4 @@
-//! Placing generated balls without overlap.
+//! Places generated balls without overlap, each in a free cell of a lattice over its region.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,42 +7,47 @@ use glam::{DVec2, UVec2};
 use wgpu::Buffer;
 
 use super::batch::batch_for;
-use crate::gpu::{Gpu, Kernel, Program, Readback, Scan};
+use crate::gpu::{Gpu, Kernel, Pending, Program, Scan};
 use crate::scene::{Sizes, Swarm};
 use crate::shaders::constants::TURNS;
 use crate::sim::common::layout::Lattice;
 use crate::sim::state::{Piece, Store};
 use crate::{Error, Result};
 
-/// Cells for each ball in and around a region. More would only cost memory: in a roomy region the cells grow instead.
+/// The most cells for each ball in and around a region. More would only cost memory, so in a sparse region the cells
+/// grow instead.
 const CELLS_PER_BALL: f64 = 8.0;
+/// The limit on a lattice's cells is at least this, however few balls there are.
 const MIN_CELLS: f64 = 1e5;
-/// One invocation strikes out all rows of a ball, and some drivers cut a longer loop short.
+/// The most rows of cells that one ball may cover. One invocation strikes them all out, and some drivers cut a longer
+/// loop short.
 const MAX_ROWS_OF_A_BALL: f64 = 16_384.0;
 
-/// At least this many groups that have one region, and radii within an eighth, are placed as one.
+/// Groups with the same region and radii within an eighth are placed together, if there are at least this many.
 const MIN_JOINED: usize = 4;
 
 /// Balls with consecutive ids that share a region.
 pub struct Group<'a> {
-    /// For messages.
+    /// What error messages call the group.
     pub name: String,
     pub ids: Range<u32>,
     pub swarm: &'a Swarm,
 }
 
-struct Spreader<'a> {
+/// Places groups one after another, each clear of those before it.
+struct Placer<'a> {
     gpu: &'a Gpu,
     store: &'a Store,
     program: Program,
     kernels: [Kernel; 4],
     listed: u32,
-    /// Each set of groups so far: its largest swarm, the ids that it spans, and its number of balls.
+    /// For each set of groups placed so far: its swarm with the largest balls, the ids that it spans, and its number of
+    /// balls.
     placed: Vec<(&'a Swarm, Range<u32>, usize)>,
 }
 
 /// Moves the balls of each group, largest first, to places clear of each other and of the first `listed` balls.
-pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> Result<()> {
+pub async fn place_without_overlap(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group<'_>>) -> Result<()> {
     groups.retain(|group| !group.ids.is_empty());
     if groups.is_empty() {
         return Ok(());
@@ -59,15 +64,21 @@ pub fn spread(gpu: &Gpu, store: &Store, listed: u32, mut groups: Vec<Group>) -> 
     let program = Program::compute(gpu, "spawn/lattice");
     let kernels =
         ["lift", "strike", "mark_free", "settle"].map(|entry| program.kernel_with(entry, &store.obstacles.constants()));
-    let mut spreader = Spreader { gpu, store, program, kernels, listed, placed: Vec::new() };
+    let mut placer = Placer { gpu, store, program, kernels, listed, placed: Vec::new() };
     let (unused, covers, free_before) = (gpu.uniform(&Lattice::default())?, Scan::new(gpu, 1)?, Scan::new(gpu, 1)?);
     let buffers = [&unused, covers.values(), free_before.values()];
-    spreader.for_balls(&spreader.kernels[0], &kinds[0][0], listed..store.next_id, buffers)?;
+    placer.for_balls(&placer.kernels[0], &kinds[0][0], listed..store.next_id, buffers)?;
     for kind in &kinds {
-        // Together they all take the cell of the largest, so they may fit only one by one.
-        match (kind.len() >= MIN_JOINED).then(|| spreader.place(kind)) {
-            None | Some(Err(Error::DoesNotFit { .. })) => kind.chunks(1).try_for_each(|one| spreader.place(one))?,
-            Some(outcome) => outcome?,
+        // Placed together, all groups get cells for the largest ball, so they may fit only when placed one by one.
+        if kind.len() >= MIN_JOINED {
+            match placer.place(kind).await {
+                Ok(()) => continue,
+                Err(Error::DoesNotFit { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        for one in kind.chunks(1) {
+            placer.place(one).await?;
         }
     }
     Ok(())
@@ -77,6 +88,7 @@ fn spanning(a: Range<u32>, b: Range<u32>) -> Range<u32> {
     a.start.min(b.start)..a.end.max(b.end)
 }
 
+/// Whether a ball of one swarm could touch a ball of the other.
 fn may_meet(a: &Swarm, b: &Swarm) -> bool {
     // A ball sticks out of a region that is narrower than it, and a wall may push it further.
     let reach = (a.region.size + b.region.size) / 2.0 + 2.0 * f64::from(a.radius.high + b.radius.high);
@@ -84,8 +96,8 @@ fn may_meet(a: &Swarm, b: &Swarm) -> bool {
     apart.abs().cmple(reach).all()
 }
 
-impl<'a> Spreader<'a> {
-    /// For a region that has this many `balls` in and around it.
+impl<'a> Placer<'a> {
+    /// Lays out a lattice over the group's region, which has this many `balls` in and around it.
     fn lattice_for(&self, group: &Group, balls: usize) -> Lattice {
         let bindable = (self.gpu.largest_binding() / size_of::<u32>() as u64 - 64).min(1 << 27) as f64;
         let most_cells = (balls as f64 * CELLS_PER_BALL).max(MIN_CELLS).min(bindable);
@@ -107,8 +119,8 @@ impl<'a> Spreader<'a> {
         Lattice { corner: space.to_units(corner), cell, cells, ..Default::default() }
     }
 
-    /// The first of the groups has the largest balls. If they do not fit, none has moved.
-    fn place(&mut self, groups: &[Group<'a>]) -> Result<()> {
+    /// Places `groups` on one lattice. The first must have the largest balls. If they do not fit, no ball has moved.
+    async fn place(&mut self, groups: &[Group<'a>]) -> Result<()> {
         let Self { gpu, store, kernels: [_, strike, mark_free, settle], listed, placed, .. } = &*self;
         let (group, count) = (&groups[0], groups.iter().map(|group| group.ids.len()).sum::<usize>());
         let nearby = placed.iter().filter(|(swarm, ..)| may_meet(swarm, group.swarm));
@@ -129,11 +141,11 @@ impl<'a> Spreader<'a> {
             mark_free.run(pass, &bindings, cells.div_ceil(TURNS));
             free_before.run(pass);
         });
-        let mut readback = Readback::new(gpu, 0)?;
-        readback.request(|encoder, staging| {
+        let copy = |encoder: &mut wgpu::CommandEncoder, staging: &Buffer| {
             encoder.copy_buffer_to_buffer(free_before.values(), u64::from(cells) * 4, staging, 0, 4)
-        });
-        let (free, count) = (u64::from(readback.take(|words: &[u32]| words[0])?), count as u64);
+        };
+        let free = u64::from(Pending::request(gpu, 4, copy, |words: &[u32]| words[0]).await?);
+        let count = count as u64;
         if free < count {
             let place = format!("in the region of {} without overlap (enlarge it, or turn collisions off)", group.name);
             return Err(Error::DoesNotFit { wanted: count, largest: free, place });

@@ -17,16 +17,16 @@ use crate::sim::common::layout::Look;
 use crate::sim::state::fields::STORE_BYTES_PER_BALL;
 use crate::sim::state::{Field, Store};
 
-/// Balls in one upload or copy, which bounds the staging memory.
+/// The most balls in one upload or copy, which bounds the staging memory.
 const PIECE: u32 = 1 << 20;
 
-/// What decides whether a scene's balls find room.
+/// The parts of a scene that decide whether its balls find free space.
 #[derive(Debug, PartialEq)]
 pub struct Placement {
     surroundings: (World, Vec<Obstacle>),
     swarms: Vec<Swarm>,
     copies: u64,
-    /// A hash, since there may be millions.
+    /// A hash of the listed balls' positions and radii, since there may be millions.
     listed: u64,
 }
 
@@ -48,8 +48,8 @@ pub fn add(gpu: &Gpu, store: &Store, first_id: u32, balls: &[Ball]) -> Result<()
     spawner.run("confine", &Swarm::new(&store.world, 0), first_id..first_id + balls.len() as u32)
 }
 
-/// Waits for the GPU.
-pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
+/// Makes all of a scene's balls. Placing them without overlap takes readbacks.
+pub async fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
     let spawner = Spawner::new(gpu, store);
     let listed = scene.balls.len() as u32;
     let mut next_id = listed + scene.copies as u32;
@@ -71,9 +71,9 @@ pub fn spawn(gpu: &Gpu, store: &Store, scene: &Scene) -> Result<()> {
         groups.push(Group { name: format!("swarm {index}"), ids: first_id..next_id, swarm });
     }
     if scene.has_contacts() {
-        lattice::spread(gpu, store, listed, groups)?;
+        lattice::place_without_overlap(gpu, store, listed, groups).await?;
     }
-    gpu.wait()
+    gpu.check()
 }
 
 struct Spawner<'a> {

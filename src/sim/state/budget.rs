@@ -6,17 +6,17 @@ use crate::scene::World;
 use crate::shaders::constants::INDEX_BITS;
 use crate::{Error, Result};
 
-/// Kept free so that any simulation can also be drawn.
+/// The GPU memory for each ball that is kept free, so that any simulation can also be drawn.
 pub const DRAWING_BYTES_PER_BALL: u64 = 5;
 /// The GPU memory that a ball without contacts takes, drawing included.
 pub const BYTES_PER_FREE_BALL: u64 = STORE_BYTES_PER_BALL + DRAWING_BYTES_PER_BALL;
-/// The most that a ball with contacts takes, drawing included.
+/// The most GPU memory that a ball with contacts takes, drawing included.
 pub const BYTES_PER_COLLIDING_BALL: u64 = BYTES_PER_FREE_BALL + SOLVER_BYTES_PER_BALL;
 /// The share of the plane that equal discs cover in a honeycomb.
 const DENSEST_PACKING: f64 = 0.9069;
-/// Pipelines, staging buffers and the pixels of a large window.
+/// The memory that is reserved for pipelines, staging buffers and the pixels of a large window.
 const FIXED_BYTES: u64 = 256 << 20;
-/// Ids are 32 bits.
+/// The most ids that a simulation gives out, since an id has 32 bits.
 const MAX_IDS: u64 = 4_000_000_000;
 
 /// The most balls that fit on the device now, with or without contacts.
@@ -30,12 +30,12 @@ pub fn solver_limit(gpu: &Gpu) -> u64 {
     (gpu.largest_binding() / (2 * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
 }
 
-/// The most GPU memory that a ball takes until it is drawn.
+/// The most GPU memory that a ball takes, drawing excluded.
 pub fn bytes_per_ball(with_contacts: bool) -> u64 {
     (if with_contacts { BYTES_PER_COLLIDING_BALL } else { BYTES_PER_FREE_BALL }) - DRAWING_BYTES_PER_BALL
 }
 
-/// Returns the count if that many more balls fit on the device now.
+/// Checks that `wanted` more balls fit on the device now, and returns that count.
 pub fn check_fit(gpu: &Gpu, wanted: u64, with_contacts: bool) -> Result<u32> {
     let fits = fitting(gpu, wanted, with_contacts);
     if fits >= wanted {
@@ -55,24 +55,27 @@ pub fn check_area(world: &World, area: f64, count: u64) -> Result<()> {
     Err(Error::DoesNotFit { wanted: count, largest: (count as f64 * space / area) as u64, place })
 }
 
-pub fn check_ids_last(next_id: u64) -> Result<()> {
+/// Refuses a `next_id` past the last id.
+pub fn check_id_limit(next_id: u64) -> Result<()> {
     let place = "among the ids, which are never used twice".into();
-    if next_id <= MAX_IDS { Ok(()) } else { Err(Error::DoesNotFit { wanted: next_id, largest: MAX_IDS, place }) }
+    (next_id <= MAX_IDS).ok_or(Error::DoesNotFit { wanted: next_id, largest: MAX_IDS, place })
 }
 
+/// How many balls fit on the device now, up to `count`.
 fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
     let (most, bytes_each) =
         if with_contacts { (solver_limit(gpu), BYTES_PER_COLLIDING_BALL) } else { (MAX_IDS, BYTES_PER_FREE_BALL) };
     let count = count.min(most);
-    (left_for_balls(gpu.room(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)
+    (left_for_balls(gpu.allocatable(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)
 }
 
-/// A device with little room keeps half of it, and so still runs small scenes.
-fn left_for_balls(room: u64) -> u64 {
-    room - FIXED_BYTES.min(room / 2)
+/// The free memory less the fixed reserve. The reserve takes at most half, so a device with little memory still runs
+/// small scenes.
+fn left_for_balls(free_memory: u64) -> u64 {
+    free_memory - FIXED_BYTES.min(free_memory / 2)
 }
 
-/// A round count 1 to 2% below, which still fits after free memory has wavered.
+/// Rounds a count down by 1 to 2%, so that it still fits after free memory has fluctuated.
 fn safely_below(count: u64) -> u64 {
     let count = count - count / 100;
     let step = 10_u64.pow(count.checked_ilog10().unwrap_or(0).saturating_sub(2));

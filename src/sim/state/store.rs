@@ -3,18 +3,18 @@
 use std::ops::{Index, Range};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::IVec2;
 use wgpu::{Buffer, BufferUsages};
 
 use super::Field;
-use crate::gpu::{Gpu, NamedBuffer, Part};
+use crate::Result;
+use crate::gpu::{Gpu, NamedBuffer, Part, Program};
 use crate::scene::{Obstacle, Player, Sizes, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
 use crate::sim::common::{Space, layout, world_uniform};
 use crate::sim::obstacles::Obstacles;
-use crate::{Error, Result};
 
-/// The balls of one workgroup of a streaming kernel. Buffers are padded to whole tiles, with erased balls.
+/// The number of balls that one workgroup of a streaming kernel takes. Buffers are padded to whole tiles with erased
+/// balls.
 const TILE: u32 = WORKGROUP * TURNS;
 
 /// A run of balls with consecutive ids, erased ones included.
@@ -59,19 +59,22 @@ pub struct Piece {
     pub count: u32,
 }
 
+/// The balls, the world and the obstacles on the GPU.
 #[derive(Debug)]
 pub struct Store {
     pub world: World,
     pub space: Space,
     pub world_uniform: Buffer,
     pub obstacles: Obstacles,
+    /// The id that the next new ball gets.
     pub next_id: u32,
-    /// Of the balls that are not erased.
+    /// The number of balls that are not erased.
     pub count: u32,
     pub sizes: Sizes,
     pub chunks: Vec<Chunk>,
-    /// No two stores share one, and it changes whenever a buffer is replaced.
+    /// Identifies the current set of buffers. It changes whenever one is replaced, and no two stores share a value.
     pub generation: u64,
+    /// The number of balls in a full chunk.
     chunk_len: u32,
 }
 
@@ -81,7 +84,7 @@ fn next_generation() -> u64 {
 }
 
 impl Store {
-    /// With no balls and no obstacles.
+    /// Makes a store with no balls and no obstacles.
     pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
         Ok(Self {
             world: world.clone(),
@@ -103,27 +106,20 @@ impl Store {
         self.world = world;
     }
 
-    /// Moves every position to the units of `space`. It waits for the GPU, and [`Self::set_obstacles`] must follow.
-    pub fn rescale(&mut self, gpu: &Gpu, space: Space) -> Result<()> {
+    /// Converts every position to the units of `space`, which must be no finer. [`Self::set_obstacles`] must follow.
+    pub fn rescale(&mut self, gpu: &Gpu, space: Space) {
+        let program = Program::compute(gpu, "state/rescale");
+        let shift = (self.space.units_per_px / space.units_per_px).map(|ratio| ratio.log2().round());
         // The player's state starts with two positions. In the motions, every second pair is one.
-        let positions = [(vec![Part::new(&self.obstacles.player_data, 0..2, size_of::<IVec2>() as u64)], 1)];
-        let motions = self.chunks.iter().map(|chunk| (vec![chunk.part(Field::Motion, chunk.count)], 2));
-        for (parts, stride) in positions.into_iter().chain(motions) {
-            let mut pairs = Vec::<IVec2>::new();
-            Part::read_all(gpu, &parts, |bytes| {
-                pairs.extend_from_slice(bytemuck::cast_slice(bytes));
-                Ok(())
-            })?;
-            pairs.iter_mut().step_by(stride).for_each(|units| *units = space.to_units(self.space.to_px(*units)));
-            let mut rest: &[u8] = bytemuck::cast_slice(&pairs);
-            Part::write_all(gpu, &parts, |piece| {
-                std::io::Read::read_exact(&mut rest, piece).map_err(|error| Error::Device(error.to_string()))
-            })?;
+        let motions = self.chunks.iter().map(|chunk| (&chunk[Field::Motion], chunk.capacity, 2.0));
+        for (pairs, count, stride) in motions.chain([(&self.obstacles.player_data, 2, 1.0)]) {
+            let constants = [("SHIFT_X", shift.x), ("SHIFT_Y", shift.y), ("COUNT", count.into()), ("STRIDE", stride)];
+            let kernel = program.kernel_with("rescale", &constants);
+            gpu.compute(|pass| kernel.run(pass, &program.bind([("pairs", pairs)]), count));
         }
         (self.space, self.obstacles.space, self.generation) = (space, space, next_generation());
         self.set_world(gpu, self.world.clone());
         self.obstacles.steer(gpu, &self.world, Default::default());
-        Ok(())
     }
 
     pub fn set_obstacles(&mut self, gpu: &Gpu, obstacles: Vec<Obstacle>, tick: u64) -> Result<()> {
@@ -149,13 +145,14 @@ impl Store {
         self.chunks.iter().map(|chunk| chunk.capacity).sum()
     }
 
-    /// Makes room for `more` balls, which count as there. If it fails, nothing has changed.
+    /// Adds `more` ids and grows the buffers to hold them. The new balls count at once, and the caller must write them.
+    /// If it fails, nothing has changed.
     pub fn extend(&mut self, gpu: &Gpu, more: u32) -> Result<()> {
         let (chunk_len, next_id) = (self.chunk_len, self.next_id + more);
         let count_in = |index: u32| chunk_len.min(next_id - index * chunk_len);
         let capacity_of = |index: u32| self.chunks.get(index as usize).map_or(0, |chunk| chunk.capacity);
         let indices = self.next_id / chunk_len..next_id.div_ceil(chunk_len);
-        let roomier = indices.clone().filter(|&index| count_in(index) > capacity_of(index)).map(|index| {
+        let larger = indices.clone().filter(|&index| count_in(index) > capacity_of(index)).map(|index| {
             let capacity = count_in(index).max(capacity_of(index) / 2 * 3).next_multiple_of(TILE).min(chunk_len);
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
             let buffer = |field: Field| gpu.buffer("the balls", u64::from(capacity) * field.size_in_bytes(), usage);
@@ -163,7 +160,7 @@ impl Store {
             let uniform = gpu.uniform(&layout::Chunk::default())?;
             Ok((index as usize, Chunk { first_id: index * chunk_len, count: 0, capacity, uniform, fields }))
         });
-        for (index, chunk) in roomier.collect::<Result<Vec<_>>>()? {
+        for (index, chunk) in larger.collect::<Result<Vec<_>>>()? {
             if let Some(old) = self.chunks.get(index) {
                 Field::ALL
                     .into_iter()
@@ -216,7 +213,8 @@ impl Store {
         })
     }
 
-    /// Records a copy of all fields of `piece` into `staging`, where they take the slots from `slot` on of `slots`.
+    /// Records a copy of all fields of `piece` into `staging`. That buffer holds `slots` values of each field, one
+    /// field after another, and the piece starts at `slot` in each.
     pub fn copy_out(&self, encoder: &mut wgpu::CommandEncoder, piece: Piece, staging: &Buffer, slot: u32, slots: u32) {
         for field in Field::ALL {
             let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();

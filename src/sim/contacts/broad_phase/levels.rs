@@ -1,4 +1,5 @@
-//! The size classes of a scene's balls, and the grid and the fine units that suit them.
+//! Divides a scene's balls into size classes, called levels, and chooses each level's grid. It also chooses the fine
+//! units, in which springs measure lengths.
 
 use glam::{UVec2, Vec2};
 
@@ -7,26 +8,32 @@ use crate::shaders::constants::{MAX_LEVELS, PLACE_BITS};
 use crate::sim::common::Space;
 use crate::sim::contacts::layout::Level;
 
-/// The radii of a level differ at most this much. Then even its largest ball has room in its list for all that
-/// touch it.
+/// The radii in one level differ by at most this factor, so that even the largest ball's contact list can hold all the
+/// balls that touch it.
 const LEVEL_RATIO: f32 = 2.5;
-/// A cell is as wide as the largest ball and this many skins, so that a usual search spans three rows.
+/// A cell is as wide as the level's largest ball plus this many skins, so that a usual search spans three rows.
 const SKINS_IN_CELL: f64 = 1.5;
-/// As a share of a level's largest radius. Anchors are only as fine as a cell's places, and this stays well above that.
+/// The thinnest skin, as a share of a level's largest radius. Anchors are rounded to places, and this stays well above
+/// that error.
 const MIN_SKIN: f32 = 0.2;
+/// The number of places across a cell. A place is the unit in which the grid stores an anchor.
 const PLACES: f64 = (1 << PLACE_BITS) as f64;
-/// The smallest radius is about 2 to the first power fine units, unless the largest would then pass the second.
-const FINE_BITS: (i32, i32) = (18, 29);
-/// At most 2 to this power fine units make a position unit.
+/// The radii of the first level are about 2 to this power fine units, unless [`MAX_RADIUS_BITS`] forbids it.
+const SMALL_RADIUS_BITS: i32 = 18;
+/// The largest radius is kept within 2 to this power fine units.
+const MAX_RADIUS_BITS: i32 = 29;
+/// A position unit is at most 2 to this power fine units.
 const MAX_FINE_SHIFT: f64 = 22.0;
 
 /// What the solver needs to know of the sizes of the balls.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Levels {
-    /// The largest radius of each level, rising.
+    /// The largest radius of each level, in rising order.
     tops: Vec<f32>,
-    /// The radius that steps and margins are measured in: that of a small ball, but not of a rare speck.
+    /// The small radius, in px, which steps and margins are measured in. It is that of a typical small ball, and
+    /// ignores rare specks.
     pub small: f32,
+    /// The smallest radius, in px.
     pub smallest: f32,
 }
 
@@ -56,8 +63,8 @@ impl Levels {
         Self { tops, small: (mean as f32 / 2.0).clamp(smallest, 8.0 * smallest), smallest }
     }
 
-    /// Whether contact lists that were made for `other` mean the same here.
-    pub fn are_those_of(&self, other: &Self) -> bool {
+    /// Whether both have the same size classes, so that contact lists made for `other` stay valid.
+    pub fn has_same_classes(&self, other: &Self) -> bool {
         self.tops == other.tops
     }
 
@@ -65,17 +72,18 @@ impl Levels {
         self.tops.len() as u32
     }
 
-    /// The fine units in a px, and on each axis the power of two that makes them a position unit.
+    /// Returns the fine units per px and, for each axis, log2 of the fine units per position unit.
     pub fn fine_units(&self, space: Space) -> (f64, UVec2) {
         let bits_for = |radius: Option<&f32>| f64::from(*radius.unwrap_or(&1.0)).log2().ceil();
-        let wanted = (f64::from(FINE_BITS.0) + 1.0 - bits_for(self.tops.first()))
-            .min(f64::from(FINE_BITS.1) - bits_for(self.tops.last()));
+        let wanted = (f64::from(SMALL_RADIUS_BITS) + 1.0 - bits_for(self.tops.first()))
+            .min(f64::from(MAX_RADIUS_BITS) - bits_for(self.tops.last()));
         let own = space.units_per_px.map(f64::log2);
         let bits = wanted.min(own.min_element() + MAX_FINE_SHIFT).max(own.max_element());
         (bits.exp2(), (bits - own).as_uvec2())
     }
 
-    /// The grid in which small balls have this `skin`, for a table of `keys` cells, which is a power of two.
+    /// Lays out each level's grid in a hash table of `keys` cells, which must be a power of two. Small balls get this
+    /// `skin`, and large ones a thicker one.
     pub fn grid(&self, world: &World, space: Space, keys: u32, skin: f32) -> [Level; MAX_LEVELS as usize] {
         let mut levels = [Level::default(); MAX_LEVELS as usize];
         for (index, (level, &top)) in levels.iter_mut().zip(&self.tops).enumerate() {
@@ -103,5 +111,46 @@ impl Levels {
             };
         }
         levels
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Span;
+    use crate::sim::common::random::Random;
+
+    fn levels_of(spans: &[(f32, f32, f64)]) -> Levels {
+        Levels::of(&spans.iter().map(|&(low, high, count)| (Span { low, high }, count)).collect())
+    }
+
+    #[test]
+    fn a_wide_range_is_cut_into_levels_and_a_gap_gets_none() {
+        assert_eq!(levels_of(&[(1.0, 10.0, 100.0)]).tops, [2.5, 6.25, 10.0]);
+        assert_eq!(levels_of(&[(1.0, 2.0, 100.0), (500.0, 500.0, 1.0)]).tops, [2.0, 500.0]);
+    }
+
+    #[test]
+    fn the_small_radius_is_half_the_mean_within_one_to_eight_times_the_smallest() {
+        let small_with = |radius| levels_of(&[(1.0, 1.0, 1.0), (radius, radius, 1.0)]).small;
+        assert_eq!([2.0, 11.0, 99.0].map(small_with), [1.0, 3.0, 8.0]);
+    }
+
+    #[test]
+    fn every_ball_has_one_level_whose_cells_and_rest_lengths_hold_it() {
+        let (world, mut random) = (World::default(), Random(4));
+        let space = Space::of(&world, &[]);
+        for _ in 0..50 {
+            let radii = [(); 8].map(|()| random.between(-2.0, 7.0).exp2() as f32);
+            let levels = levels_of(&radii.map(|radius| (radius, radius, 10.0)));
+            let grid = levels.grid(&world, space, 1 << 14, levels.small);
+            for radius in radii {
+                let own: Vec<_> = grid.iter().filter(|it| it.radii.x < radius && radius <= it.radii.y).collect();
+                let [level] = own[..] else { panic!("{radius} is in {} levels", own.len()) };
+                assert!(level.radii.y <= LEVEL_RATIO * radius);
+                assert!(level.px_per_place.min_element() * PLACES as f32 >= 2.0 * radius + level.skin);
+                assert!(level.length_unit * 65_536.0 >= 2.0 * radius * levels.fine_units(space).0 as f32);
+            }
+        }
     }
 }

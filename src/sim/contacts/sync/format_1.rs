@@ -1,4 +1,4 @@
-//! Taking up the solver's state from a snapshot of format 1. The shader of this name explains how.
+//! Loads the solver's state from a snapshot of format 1. format_1.wgsl explains the conversion.
 
 use serde::Deserialize;
 
@@ -6,11 +6,11 @@ use crate::Result;
 use crate::gpu::Part;
 use crate::shaders::constants::TICK;
 use crate::sim::contacts::plan::{Plan, Planner, Readings, Stiffness};
-use crate::sim::contacts::stage::Extras;
+use crate::sim::contacts::stage::StageOptions;
 use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
 use crate::sim::state::Store;
 
-/// What is still of use in its header.
+/// The part of the solver's header in format 1 that is still of use.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Format1 {
     pace: Pace,
@@ -27,14 +27,14 @@ struct Firmness {
 }
 
 impl Format1 {
-    /// A name for its share of the body, and the size of that for `count` balls.
+    /// A name for the solver's part of the snapshot's body, and its size in bytes for `count` balls.
     pub fn section(count: u32) -> (&'static str, u64) {
         ("format_1.solver", 144 * u64::from(count))
     }
 }
 
 impl Contacts {
-    /// Where that share goes: motions, traits, bodies, statuses and lists.
+    /// The buffer ranges that receive the solver's part of the body: motions, traits, bodies, statuses and lists.
     pub fn format_1_parts(&self) -> Vec<Part> {
         let (buffers, count) = (&self.buffers, self.buffers.count);
         let whole =
@@ -43,26 +43,26 @@ impl Contacts {
         whole.into_iter().chain(buffers.list_parts()).collect()
     }
 
-    /// Before those parts are filled.
+    /// Prepares the host's state. Call it before filling [`Self::format_1_parts`].
     pub fn expect_format_1(&mut self, store: &Store, former: &Format1) -> Result<()> {
-        let firmness = former.pace.firmness.substeps.clamp(1.0, MAX_SUBSTEPS as f32);
-        self.planner = Planner { stiffness: Stiffness::known(firmness), ..Planner::default() };
-        self.plan = Plan { substeps: firmness.ceil() as u32, ..Plan::idle(self.levels.small) };
+        let stiffness_in_substeps = former.pace.firmness.substeps.clamp(1.0, MAX_SUBSTEPS as f32);
+        self.planner = Planner { stiffness: Stiffness::known(stiffness_in_substeps), ..Planner::default() };
+        self.plan = Plan { substeps: stiffness_in_substeps.ceil() as u32, ..Plan::idle(self.levels.small) };
         self.buffers.set_count(&self.gpu, store.count);
-        self.buffers.set_last_substep(&self.gpu, TICK / firmness.ceil());
-        self.gauge.resume(Readings::default())
+        self.buffers.set_last_substep(&self.gpu, TICK / stiffness_in_substeps.ceil());
+        self.statistics_reader.resume(Readings::default())
     }
 
-    /// After they are.
+    /// Converts the data to the solver's own layout. Call it after filling [`Self::format_1_parts`].
     pub fn convert_format_1(&mut self, store: &Store) {
         self.between_ticks(store, 0..store.next_id, None);
         let run = |entry| {
-            let stage = self.wiring().entry("edit", "contacts/sync/format_1", entry, Extras::default());
+            let stage = self.stage_builder().entry("edit", "contacts/sync/format_1", entry, StageOptions::default());
             self.submit(stage.all(&self.buffers));
         };
         run("take_balls");
         self.run_for_chunks(store, "contacts/sync/adopt");
         run("take_contacts");
-        self.aim(store, None);
+        self.remeasure(store, None);
     }
 }

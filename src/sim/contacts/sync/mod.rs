@@ -1,6 +1,7 @@
-//! Keeps the solver's copy of the balls in step with the store, between ticks.
+//! Keeps the solver's copy of the balls and the store in agreement, between ticks.
 //!
-//! Ticks write motions to the store. Edits go the other way, and leave the contacts of all other balls as they are.
+//! After a tick, it reads the solver's motions and writes them to the store. After an edit, it reads the store and
+//! writes the changed balls to the solver, and leaves the contacts of all other balls as they are.
 
 mod format_1;
 mod saved;
@@ -16,27 +17,28 @@ pub use saved::Saved;
 use super::broad_phase::Levels;
 use super::buffers::Buffers;
 use super::layout::Step;
-use super::plan::{Loads, Plan, Planner, Readings, Stiffness, firmness_for};
-use super::stage::{Extras, Stage, Wiring};
+use super::plan::{Loads, Plan, Planner, Readings, Stiffness, stiffness_to_substeps};
+use super::stage::{Stage, StageBuilder, StageOptions};
 use super::{Contacts, Held};
 use crate::Result;
-use crate::gpu::{Dispatch, Recorder, Timer};
+use crate::gpu::{Dispatch, Pending, Recorder, Timer};
 use crate::scene::Sizes;
 use crate::shaders::constants::TICK;
 use crate::sim::state::Store;
 use crate::sim::state::budget::{check_fit, solver_limit};
 
-fn for_chunks(wiring: Wiring, store: &Store, name: &'static str, path: &'static str) -> Vec<Stage> {
+/// Builds one stage of the shader at `path` for each chunk of the store.
+fn for_chunks(builder: StageBuilder, store: &Store, name: &'static str, path: &'static str) -> Vec<Stage> {
     store
         .chunks
         .iter()
-        .map(|chunk| wiring.each_ball(name, path, Extras::buffers(&Vec::from_iter(chunk.buffers()))))
+        .map(|chunk| builder.each_ball(name, path, StageOptions::buffers(&Vec::from_iter(chunk.buffers()))))
         .collect()
 }
 
-/// The stages that copy every ball's motion to the store. Only they run often enough to be bound ahead.
-pub fn publishers(wiring: Wiring, store: &Store) -> Vec<Stage> {
-    for_chunks(wiring, store, "copying", "contacts/sync/publish")
+/// The stages that copy every ball's motion to the store. No others here run often enough to be built in advance.
+pub fn publishers(builder: StageBuilder, store: &Store) -> Vec<Stage> {
+    for_chunks(builder, store, "copying", "contacts/sync/publish")
 }
 
 impl Contacts {
@@ -45,10 +47,13 @@ impl Contacts {
     }
 
     fn run_for_chunks(&self, store: &Store, path: &'static str) {
-        self.submit(for_chunks(self.wiring(), store, "edit", path).iter().flat_map(|stage| stage.all(&self.buffers)));
+        self.submit(
+            for_chunks(self.stage_builder(), store, "edit", path).iter().flat_map(|stage| stage.all(&self.buffers)),
+        );
     }
 
-    /// Sets the uniforms, with the `ids` to take from the store. Any that are appended go last.
+    /// Sets the uniforms for the stages between ticks, with the `ids` to take from the store. Appended balls get the
+    /// last indices.
     fn between_ticks(&self, store: &Store, ids: Range<u32>, held: Held) {
         let first_index = self.buffers.count.saturating_sub(ids.len() as u32);
         self.set_step(store, held, Step { ids: UVec2::new(ids.start, ids.end), first_index, ..Step::default() });
@@ -58,8 +63,9 @@ impl Contacts {
         self.buffers.capacity
     }
 
-    /// Forgets everything, and takes up the balls of `store`, whose potential energy is given.
-    pub fn restart(&mut self, store: &Store, potential: f64, held: Held) -> Result<()> {
+    /// Forgets everything, and loads the balls of `store`, whose `potential` energy is being measured.
+    /// [`Self::finish_restart`] must be called before anything else.
+    pub fn restart(&mut self, store: &Store, potential: Pending<f64>) {
         (self.planner, self.plan) = (Planner::default(), Plan::idle(self.levels.small));
         self.buffers.set_count(&self.gpu, store.next_id);
         self.load(store, 0..store.next_id, None);
@@ -67,79 +73,95 @@ impl Contacts {
             self.compact(store);
         }
         self.submit(self.reorder.sort(&self.buffers, &self.still_grid, false));
+        self.warm_start = Some((potential, self.measure_overlap()));
+    }
 
+    pub fn is_restarting(&self) -> bool {
+        self.warm_start.is_some()
+    }
+
+    /// Finishes a restart, if one is under way: a pile gets the forces that bear its weight. It waits for the GPU
+    /// unless [`Self::is_ready`].
+    pub fn finish_restart(&mut self, store: &Store, held: Held) -> Result<()> {
+        let Some((potential, totals)) = self.warm_start.take() else { return Ok(()) };
         // Without its forces, a pile read from a file would fall into itself and bounce.
-        let found = self.measure_overlap()?.pile_stiffness(&store.world, store.count, potential);
-        let firmness = found.map(|stiffness| firmness_for(&store.world, stiffness));
-        self.buffers.set_last_substep(&self.gpu, if firmness.is_some() { 0.0 } else { TICK });
-        if let Some(firmness) = firmness {
-            self.planner.stiffness = Stiffness::known(firmness);
-            self.submit(self.wiring().each_ball("edit", "contacts/sync/press", Extras::default()).all(&self.buffers));
+        let found = totals.wait()?.pile_stiffness(&store.world, store.count, potential.wait()?);
+        let stiffness_in_substeps = found.map(|stiffness| stiffness_to_substeps(&store.world, stiffness));
+        self.buffers.set_last_substep(&self.gpu, if stiffness_in_substeps.is_some() { 0.0 } else { TICK });
+        if let Some(stiffness_in_substeps) = stiffness_in_substeps {
+            self.planner.stiffness = Stiffness::known(stiffness_in_substeps);
+            self.submit(
+                self.stage_builder()
+                    .each_ball("edit", "contacts/sync/press", StageOptions::default())
+                    .all(&self.buffers),
+            );
         }
         if store.world.gravity != Vec2::ZERO {
             self.compile_springs(store);
         }
-        self.gauge.resume(Readings::default())?;
-        self.aim(store, held);
+        self.statistics_reader.resume(Readings::default())?;
+        self.remeasure(store, held);
         Ok(())
     }
 
-    /// Tells the next tick's plan of the balls as they are, and where the held one is wanted.
-    pub fn aim(&mut self, store: &Store, held: Held) {
+    /// Sets the held ball's target, and measures the balls as they are now for the next tick's plan.
+    pub fn remeasure(&mut self, store: &Store, held: Held) {
         self.between_ticks(store, 0..0, held);
-        self.gauge.after_edit(&self.buffers, &mut Recorder::new(&self.gpu, None, &mut Timer::off()));
+        self.statistics_reader.after_edit(&self.buffers, &mut Recorder::new(&self.gpu, None, &mut Timer::off()));
     }
 
     /// Whether the grid has the levels that the sizes need.
     pub fn suits(&self, sizes: &Sizes) -> bool {
-        self.levels.are_those_of(&Levels::of(sizes))
+        self.levels.has_same_classes(&Levels::of(sizes))
     }
 
-    /// After the world or the sizes have changed in a way that it still suits.
+    /// Takes up a change to the world or to the sizes. The solver must still suit the sizes: see [`Self::suits`].
     pub fn follow(&mut self, store: &Store, held: Held) {
         self.levels = Levels::of(&store.sizes);
         self.between_ticks(store, 0..0, held);
     }
 
-    /// After the world has changed what the springs bear, or how. A scene that was past the limit can then go on.
+    /// Discards the measured loads, after a change to the world has made them stale. A scene that was past the limit
+    /// can then go on.
     pub fn forget_loads(&mut self) -> Result<()> {
-        let mut readings = self.gauge.readings()?;
+        let mut readings = self.statistics_reader.readings()?;
         readings.ticks.iter_mut().for_each(|statistics| statistics.loads = Loads::default());
         self.planner.collapsed_ticks = 0;
-        self.gauge.resume(readings)
+        self.statistics_reader.resume(readings)
     }
 
-    /// Takes up balls that were changed in the store.
+    /// Copies changed balls from the store.
     pub fn adopt(&mut self, store: &Store, ids: Range<u32>, held: Held) {
         self.between_ticks(store, ids, held);
         self.run_for_chunks(store, "contacts/sync/adopt");
-        self.aim(store, held);
+        self.remeasure(store, held);
     }
 
-    /// Takes up new balls, for which there is room.
+    /// Copies new balls from the store. The capacity must suffice: see [`Self::reserve`].
     pub fn append(&mut self, store: &Store, ids: Range<u32>, held: Held) {
         self.buffers.set_count(&self.gpu, store.count);
         self.load(store, ids, held);
-        self.aim(store, held);
+        self.remeasure(store, held);
     }
 
     fn load(&self, store: &Store, ids: Range<u32>, held: Held) {
         self.between_ticks(store, ids, held);
         for chunk in &store.chunks {
-            let append = self.wiring().entry(
+            let append = self.stage_builder().entry(
                 "edit",
                 "contacts/sync/append",
                 "append",
-                Extras::buffers(&Vec::from_iter(chunk.buffers())),
+                StageOptions::buffers(&Vec::from_iter(chunk.buffers())),
             );
             self.submit([append.once(chunk.count, chunk.count)]);
         }
         self.run_for_chunks(store, "contacts/sync/adopt");
     }
 
+    /// Removes the balls that were erased in the store.
     pub fn drop_erased(&mut self, store: &Store, held: Held) {
         self.compact(store);
-        self.aim(store, held);
+        self.remeasure(store, held);
     }
 
     fn compact(&mut self, store: &Store) {
@@ -149,37 +171,40 @@ impl Contacts {
         self.between_ticks(store, 0..0, None);
     }
 
-    /// Makes room for `more` balls. If it fails, nothing has changed.
+    /// Grows the capacity, if need be, to hold `more` balls. If it fails, nothing has changed.
     pub fn reserve(&mut self, store: &Store, more: u32, held: Held) -> Result<()> {
         let needed = u64::from(self.buffers.count) + u64::from(more);
         if needed <= self.capacity().into() {
             return Ok(());
         }
         let wanted = (needed + needed / 2).min(solver_limit(&self.gpu)).max(needed);
-        let mut roomier = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.count())?;
-        roomier.set_count(&self.gpu, self.buffers.count);
-        let parts = [&self.buffers, &roomier].map(|buffers| buffers.sections().concat());
+        let mut larger = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.count())?;
+        larger.set_count(&self.gpu, self.buffers.count);
+        let parts = [&self.buffers, &larger].map(|buffers| buffers.sections().concat());
         parts[0].iter().zip(&parts[1]).for_each(|(from, to)| from.copy_to(&self.gpu, to));
-        self.move_to(store, roomier, held)
+        self.move_to(store, larger, held)
     }
 
-    /// After the store has replaced a buffer.
-    pub fn rewire(&mut self, store: &Store, held: Held) -> Result<()> {
+    /// Builds the stages again, after the store has replaced a buffer.
+    pub fn rebind(&mut self, store: &Store, held: Held) -> Result<()> {
         self.move_to(store, self.buffers.clone(), held)
     }
 
+    /// Builds the stages for these `buffers`, and keeps the planner, the plan and the statistics.
     fn move_to(&mut self, store: &Store, buffers: Buffers, held: Held) -> Result<()> {
-        let mut wired = Self::wire(&self.gpu, store, buffers, self.levels.clone())?;
-        wired.gauge.resume(self.gauge.readings()?)?;
-        *self = Self { planner: self.planner.clone(), plan: self.plan.clone(), ..wired };
+        let mut rebuilt = Self::with_buffers(&self.gpu, store, buffers, self.levels.clone())?;
+        rebuilt.statistics_reader.resume(self.statistics_reader.readings()?)?;
+        *self = Self { planner: self.planner.clone(), plan: self.plan.clone(), ..rebuilt };
         self.between_ticks(store, 0..0, held);
         Ok(())
     }
 
+    /// Writes each ball's pressure to `targets`, which has one buffer for each chunk of the store.
     pub fn write_pressures(&self, store: &Store, recorder: &mut Recorder, targets: &[Buffer]) {
         for (chunk, target) in store.chunks.iter().zip(targets) {
             let buffers = Vec::from_iter(chunk.buffers().chain([("tints", target)]));
-            let stage = self.wiring().each_ball("colouring", "contacts/sync/pressure", Extras::buffers(&buffers));
+            let stage =
+                self.stage_builder().each_ball("colouring", "contacts/sync/pressure", StageOptions::buffers(&buffers));
             recorder.dispatch(stage.all(&self.buffers));
         }
     }

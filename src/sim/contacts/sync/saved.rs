@@ -1,5 +1,5 @@
-//! The solver's state on the host, as a snapshot stores it. These names are a file format, so they change only with its
-//! version, whatever becomes of the planner's own fields.
+//! The solver's state on the host, as a snapshot stores it. The serialized names are a file format, so they change only
+//! with its version, whatever the planner calls its own fields.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::sim::contacts::plan::{Loads, Motions, Plan, Planner, Readings, Rounds
 use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
 use crate::sim::state::Store;
 
-/// Declares a stored struct, and its conversions to and from a struct of the solver that has the same fields today.
+/// Declares a stored struct, and its conversions to and from the solver's struct with the same fields.
 macro_rules! stored {
     ($($name:ident for $own:ident { $($(#[$rule:meta])? $field:ident: $type:ty),* })*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,11 +32,13 @@ macro_rules! stored {
 }
 
 stored! {
-    SavedStiffness for Stiffness { firmness: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>,
-        last_mass: f32, wedged_ticks: u32 }
+    SavedStiffness for Stiffness {
+        #[serde(rename = "firmness")] in_substeps: f32, needs: Vec<f32>, usual_need: f32, worst_needs: Vec<f32>,
+        last_mass: f32, wedged_ticks: u32
+    }
     SavedPlanner for Planner {
-        stiffness: SavedStiffness, steps: f32, crash_firmness: f32, spring_ticks_left: u32, travel_since_sort: f32,
-        collapsed_ticks: u32
+        stiffness: SavedStiffness, steps: f32, #[serde(rename = "crash_firmness")] crash_stiffness_in_substeps: f32,
+        spring_ticks_left: u32, travel_since_sort: f32, collapsed_ticks: u32
     }
     SavedMotions for Motions {
         top_speed: f32, top_heavy_speed: f32, usual_speed: f32, mean_speed: f32, pressed_speed: f32,
@@ -44,15 +46,15 @@ stored! {
         pressed_share: f32, #[serde(default)] potential: f32
     }
     SavedLoads for Loads {
-        firmness: f32, mean_overlap: f32, worst_overlap: f32, mass: f32, potential: f32, weight_over_support: f32,
-        weight_over_stress: f32
+        #[serde(rename = "firmness")] stiffness_in_substeps: f32, mean_overlap: f32, worst_overlap: f32,
+        mass: f32, potential: f32, weight_over_support: f32, weight_over_stress: f32
     }
     SavedRounds for Rounds { steps: u32, events: u32, most: u32, left_over: u32, ploughing_speed: f32, sizes: Vec<u32> }
     SavedStatistics for Statistics { motions: SavedMotions, loads: SavedLoads, rounds: SavedRounds,
         is_after_edit: bool }
 }
 
-/// What the stages between ticks need to know of the last.
+/// The part of the last tick's plan that the stages between ticks need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedTick {
     steps: u32,
@@ -63,7 +65,7 @@ struct SavedTick {
 /// What the host carries from one tick to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Saved {
-    /// It sets the sizes of the hash tables.
+    /// The solver's capacity, which sets the sizes of the hash tables.
     pub capacity: u32,
     planner: SavedPlanner,
     last_tick: SavedTick,
@@ -72,7 +74,8 @@ pub struct Saved {
 }
 
 impl Saved {
-    /// Whether one from outside is safe to go on from: no number is negative, and none makes a loop endless.
+    /// Whether state that was read from a file is safe to resume from: no number is negative, and none makes a loop
+    /// endless.
     pub fn is_sound(&self, count: u32) -> bool {
         fn is_in_range(value: &serde_json::Value) -> bool {
             match value {
@@ -101,9 +104,9 @@ impl Saved {
 }
 
 impl Contacts {
-    /// Waits for the last tick.
+    /// Returns the host's state. Waits for the last tick.
     pub fn saved(&mut self) -> Result<Saved> {
-        let Readings { ticks, edit } = self.gauge.readings()?;
+        let Readings { ticks, edit } = self.statistics_reader.readings()?;
         let Plan { steps, substeps, lasting_share, .. } = self.plan;
         Ok(Saved {
             capacity: self.capacity(),
@@ -114,12 +117,12 @@ impl Contacts {
         })
     }
 
-    /// What the GPU carries.
+    /// The state that the GPU carries from one tick to the next.
     pub fn sections(&self) -> Vec<Vec<Part>> {
         self.buffers.sections()
     }
 
-    /// Goes on from `saved`. The sections must be given what they held then.
+    /// Restores the host's state from `saved`. The caller must also restore the contents of [`Self::sections`].
     pub fn resume(&mut self, store: &Store, saved: &Saved) -> Result<()> {
         let Saved { planner, last_tick: SavedTick { steps, substeps, lasting_share }, statistics, after_edit, .. } =
             saved.clone();
@@ -127,6 +130,6 @@ impl Contacts {
         self.plan = Plan { steps, substeps, lasting_share, ..Plan::idle(self.levels.small) };
         self.buffers.set_count(&self.gpu, store.count);
         self.between_ticks(store, 0..0, None);
-        self.gauge.resume(Readings { ticks: statistics.map(Into::into), edit: after_edit.map(Into::into) })
+        self.statistics_reader.resume(Readings { ticks: statistics.map(Into::into), edit: after_edit.map(Into::into) })
     }
 }

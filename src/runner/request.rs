@@ -1,0 +1,87 @@
+//! Loading the scene that a command's `SCENE` argument names, with its overrides.
+
+use std::path::{Path, PathBuf};
+
+#[cfg(feature = "files")]
+use super::imports::add_import;
+use super::strays::warn_of_strays;
+use crate::Result;
+use crate::scene::{BUILT_IN, BuiltIn, Grow, Scene, SceneFile, Setting};
+
+/// The name or path of a scene, and the overrides to apply to it.
+#[derive(Clone, Debug)]
+pub struct SceneRequest {
+    /// A built-in name, a `.toml` scene, a `.csv` of balls or a `.snap` snapshot.
+    pub source: PathBuf,
+    /// Overrides of single keys, applied in order.
+    pub settings: Vec<Setting>,
+    /// A ball count that replaces the scene's own; see [`Scene::set_count`].
+    pub balls: Option<u64>,
+    /// How the world is resized when `balls` changes the count.
+    pub grow: Grow,
+}
+
+impl Default for SceneRequest {
+    fn default() -> Self {
+        Self::named(BUILT_IN[0].name)
+    }
+}
+
+impl SceneRequest {
+    /// A request for this scene with no overrides.
+    pub fn named(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), settings: Vec::new(), balls: None, grow: Grow::default() }
+    }
+
+    /// The built-in name, or the file name without its folder.
+    pub fn name(&self) -> String {
+        self.source.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The scene's file, or `None` for a built-in scene.
+    pub fn file(&self) -> Option<&Path> {
+        (self.source.extension().is_some() || self.source.components().count() > 1).then_some(&self.source)
+    }
+
+    /// Reads the scene and its imports, and applies the overrides. Without the feature `files`, only built-in scenes
+    /// load.
+    pub fn load(&self) -> Result<Scene> {
+        let name = self.source.display().to_string();
+        let mut scene = match self.file() {
+            None => self.load_toml(&name, BuiltIn::find(&name)?.toml)?,
+            Some(_) => self.load_file(&name)?,
+        };
+        warn_of_strays(&name, &scene);
+        if let Some(count) = self.balls {
+            scene.set_count(count, self.grow);
+        }
+        Ok(scene)
+    }
+
+    pub(super) fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
+        let SceneFile { mut scene, imports } = SceneFile::parse(name, text, &self.settings)?;
+        if imports.is_empty() && scene == (Scene { world: scene.world.clone(), ..Scene::default() }) {
+            log::warn!("{name}: the scene is empty; add a [[ball]], a [[swarm]] or an [[import]]");
+        }
+        let folder = self.source.parent().unwrap_or(Path::new(""));
+        imports.iter().try_for_each(|file| add_import(&folder.join(file), &mut scene))?;
+        Ok(scene)
+    }
+}
+
+#[cfg(not(feature = "files"))]
+impl SceneRequest {
+    fn load_file(&self, _: &str) -> Result<Scene> {
+        Err(needs_files(&self.source))
+    }
+}
+
+#[cfg(not(feature = "files"))]
+fn add_import(path: &Path, _: &mut Scene) -> Result<()> {
+    Err(needs_files(path))
+}
+
+#[cfg(not(feature = "files"))]
+fn needs_files(path: &Path) -> crate::Error {
+    crate::Error::Unavailable(format!("{}: reading a file needs ballstorm's feature `files`", path.display()))
+}
