@@ -5,6 +5,7 @@ mod builtin;
 mod count;
 mod document;
 mod grow;
+mod keys;
 pub mod limits;
 mod look;
 mod names;

@@ -5,20 +5,9 @@ use std::path::PathBuf;
 use glam::{DVec2, Vec2};
 
 use super::document::{Node, Table, Value};
+use super::keys::{BALL_KEYS, OBSTACLE_KEYS, PLAYER_KEYS, SECTIONS, SWARM_KEYS, WORLD_KEYS};
 use super::{Ball, Color, Obstacle, Outline, Patrol, Player, Region, Scene, Setting, Span, Swarm, World, parse_count};
 use crate::{Error, Result};
-
-pub(super) const SECTIONS: [&str; 6] = ["world", "ball", "swarm", "import", "obstacle", "player"];
-#[rustfmt::skip]
-pub(super) const WORLD_KEYS: [&str; 12] = [
-    "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
-    "substeps", "seed", "background",
-];
-const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
-const SWARM_KEYS: [&str; 10] =
-    ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
-const OBSTACLE_KEYS: [&str; 8] = ["box", "circle", "segment", "thickness", "solid", "color", "patrol", "damage"];
-const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];
 
 /// A parsed scene file, whose imports are still to be read.
 #[derive(Clone, Debug)]

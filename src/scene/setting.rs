@@ -4,7 +4,7 @@
 use std::str::FromStr;
 
 use super::document::{Node, Value};
-use super::parse::{SECTIONS, WORLD_KEYS};
+use super::keys::{SECTIONS, WORLD_KEYS};
 use super::unknown;
 use crate::{Error, Result};
 

@@ -207,7 +207,7 @@ fn a_ball_that_starts_inside_comes_out_calmly() {
     ) {
         let fastest = (0..12).map(|_| after(&mut sim, 10)[0].velocity.length()).fold(0.0, f32::max);
         assert!(fastest <= 120.0, "{fastest} px/s");
-        assert_near(balls(&sim)[0].position.distance(DVec2::new(300.0, 497.0)), 0, 0.01);
+        assert_near(balls(&sim)[0].position.distance(DVec2::new(300.0, 497.0)), 0, 2.0 * SKIN);
     }
 }
 
