@@ -93,7 +93,7 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         // Flight must start with the energy that the end of the path has, and a straight line does not keep it.
         if is_on_springs(ball.body) & (length(start.velocity) > 2.0 * length(world.gravity) * left) {
             start.velocity -= world.gravity * left;
-        } else if is_pair & !has(ball.body, SPRUNG) && inertia_of(ball.index, ball.body).retention == 1.0 {
+        } else if (is_pair & !has(ball.body, SPRUNG)) && inertia_of(ball.index, ball.body).retention == 1.0 {
             let straight = select(0.0, left - left_at(horizon(before.body)), is_lifted);
             start = paid_for(start, radius, before.motion.velocity * straight);
         }
