@@ -80,7 +80,7 @@ fn compare(gpu: &Gpu, stream: &Stream, name: &str, scene: &Scene, from_ticks: &[
         sim.advance(from - sim.tick() as u32)?;
         let (mut ours, mut bare) = (Vec::new(), Vec::new());
         for _ in 0..SAMPLES {
-            ours.push(time_on(gpu, || sim.advance(TICKS_PER_SAMPLE))?.as_secs_f64());
+            ours.push(time_on(gpu, || sim.advance_tick_by_tick(TICKS_PER_SAMPLE))?.as_secs_f64());
             bare.push(time_on(gpu, || stream.advance(gpu, TICKS_PER_SAMPLE))?.as_secs_f64());
         }
         let [ours, bare] = [ours, bare].map(|samples| 1e3 * median(&samples) / f64::from(TICKS_PER_SAMPLE));

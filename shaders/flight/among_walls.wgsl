@@ -29,11 +29,10 @@ fn next_impact(ball: Motion, acceleration: vec2f, bounds: Bounds) -> Impact {
 
     let speed = sqrt(max(select(squared_low, squared_high, high), vec2(0.0)));
     let approach = select(-ball.velocity, ball.velocity, high);
-    // The quadratic's root has two forms. Each axis takes the one that does not subtract near-equal numbers.
-    let approaching = approach > vec2(0.0);
-    let above = select(speed - approach, 2.0 * select(gap_low, gap_high, high), approaching);
-    let below = select(abs(acceleration), speed + approach, approaching);
-    return Impact(select(vec2(NEVER), above / max(below, vec2(1e-20)), speed > vec2(0.0)), speed, high);
+    let gap = select(gap_low, gap_high, high);
+    let time = vec2(time_to_arrive(gap.x, approach.x, acceleration.x, speed.x),
+        time_to_arrive(gap.y, approach.y, acceleration.y, speed.y));
+    return Impact(select(vec2(NEVER), time, speed > vec2(0.0)), speed, high);
 }
 
 // The velocity with which a ball leaves each wall of an impact.

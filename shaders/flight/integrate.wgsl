@@ -7,11 +7,6 @@
 #import flight/among_walls
 #import flight/rules
 
-// An upper bound, in px, on how far a ball gets from its start in a free flight of `duration`.
-fn flight_reach(velocity: vec2f, duration: f32) -> f32 {
-    return (length(velocity) + 0.5 * length(world.gravity) * duration) * duration;
-}
-
 // Flies a ball that may hit a surface. Where no obstacle is in reach, it uses the cheaper integrator for walls alone.
 fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
     if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration)) {

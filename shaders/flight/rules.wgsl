@@ -39,6 +39,14 @@ struct Flight {
     supported: bool,
 }
 
+// The time in which a ball crosses a `gap` to a plane. It starts with the speed `approach` towards the plane, has the
+// acceleration `pull`, and arrives at `speed`. Of the root's two forms, it takes the one that subtracts no near-equals.
+fn time_to_arrive(gap: f32, approach: f32, pull: f32, speed: f32) -> f32 {
+    let is_approaching = approach > 0.0;
+    return select(speed - approach, 2.0 * gap, is_approaching)
+        / max(select(abs(pull), speed + approach, is_approaching), 1e-20);
+}
+
 // The time in which friction stops a ball that slides at `speed`, or NEVER if it does not slow down.
 fn time_to_stop(speed: f32, acceleration: f32) -> f32 {
     return select(NEVER, abs(speed) / max(abs(acceleration), 1e-20), sign(speed) * acceleration < 0.0);
@@ -59,4 +67,9 @@ fn left_after(leg_time: f32, time_left: f32, pause: Pause) -> f32 {
 // The acceleration in free flight, before `drag_easing`.
 fn pull_on(ball: Motion) -> vec2f {
     return world.gravity - world.drag * ball.velocity;
+}
+
+// An upper bound, in px, on how far a ball gets from its start in a free flight of `duration`.
+fn flight_reach(velocity: vec2f, duration: f32) -> f32 {
+    return (length(velocity) + 0.5 * length(world.gravity) * duration) * duration;
 }

@@ -29,9 +29,13 @@ fn placed_inside(position: vec2i, radius: f32) -> vec2i {
     return clamp(position, bounds_for(radius).low, world.size - extent_of(radius));
 }
 
-// Whether a free flight that ends its tick or step at `end`, in units, has surely touched no wall.
+// The axes on which a free flight that ends its tick or step at `end`, in units, has surely touched no wall.
+fn clear_axes(end: vec2f, radius: f32) -> vec2<bool> {
+    return abs(end - world.clear_centre) + radius * world.units_per_px < world.clear_reach;
+}
+
 fn is_clear_of_walls(end: vec2f, radius: f32) -> bool {
-    return all(abs(end - world.clear_centre) + radius * world.units_per_px < world.clear_reach);
+    return all(clear_axes(end, radius));
 }
 
 // The axes on which the ball is at rest and gravity, if there is any, holds it against a wall.

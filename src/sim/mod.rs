@@ -33,6 +33,7 @@ pub(crate) use view::StateView;
 
 use self::common::Space;
 use self::contacts::Contacts;
+use self::flight::Passes;
 use self::query::{measure, pick};
 use self::state::{Store, budget};
 use crate::Result;
@@ -51,7 +52,7 @@ impl Mover {
     fn new(gpu: &Gpu, store: &Store, solver_capacity: Option<u32>) -> Result<Self> {
         match solver_capacity {
             Some(capacity) => Contacts::empty(gpu, store, capacity).map(Box::new).map(Self::Contacts),
-            None => Ok(Self::Flight(flight::Flight::new(gpu, store))),
+            None => flight::Flight::new(gpu, store).map(Self::Flight),
         }
     }
 
@@ -236,6 +237,12 @@ impl Simulation {
     /// tick is planned from the last but one, and waits for it; after [`Self::is_ready`] it does not have to. A scene
     /// that needs more than [`MAX_SUBSTEPS`] stops with [`crate::Error::PastLimit`], in the state that it had reached.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
+        self.run_ticks(ticks, Passes::Fewest, None, &mut Timer::off())
+    }
+
+    /// As [`Self::advance`], and with the same result, but free flight makes one pass over the balls for each tick. That
+    /// is how a frame loop loads the GPU's memory, so it is what benchmarks time.
+    pub fn advance_tick_by_tick(&mut self, ticks: u32) -> Result<()> {
         self.advance_timed(ticks, &mut Timer::off())
     }
 
@@ -251,23 +258,29 @@ impl Simulation {
         Ok(false)
     }
 
-    /// As [`Self::advance`], with each stage timed.
+    /// As [`Self::advance_tick_by_tick`], with each stage timed.
     pub(crate) fn advance_timed(&mut self, ticks: u32, timer: &mut Timer) -> Result<()> {
-        self.run_ticks(ticks, None, timer)
+        self.run_ticks(ticks, Passes::OneEachTick, None, timer)
     }
 
     /// Records one tick into the caller's `encoder`, which must be submitted before any other tick or edit. It is not
     /// cut into submissions, so keeping it clear of a driver's watchdog is up to the caller.
     pub fn record_tick(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-        self.run_ticks(1, Some(encoder), &mut Timer::off())
+        self.run_ticks(1, Passes::OneEachTick, Some(encoder), &mut Timer::off())
     }
 
-    fn run_ticks(&mut self, ticks: u32, encoder: Option<&mut wgpu::CommandEncoder>, timer: &mut Timer) -> Result<()> {
+    fn run_ticks(
+        &mut self,
+        ticks: u32,
+        passes: Passes,
+        encoder: Option<&mut wgpu::CommandEncoder>,
+        timer: &mut Timer,
+    ) -> Result<()> {
         self.settle()?;
         let recorder = &mut Recorder::new(&self.gpu, encoder, timer);
         match &mut self.mover {
             Mover::Flight(flight) => {
-                flight.advance(&self.gpu, &self.store, ticks, recorder)?;
+                flight.advance(&self.gpu, &self.store, ticks, passes, recorder)?;
                 self.substeps += u64::from(ticks) * u64::from(self.store.obstacles.steps());
                 self.tick += u64::from(ticks);
                 if let Some((id, target)) = self.held {

@@ -300,3 +300,22 @@ proptest! {
         prop_assert!(world.floor == Floor::Respawn || totals.energy() <= energy_before * 1.001);
     }
 }
+
+#[test]
+fn ticks_that_are_fused_give_the_same_bits_as_one_pass_a_tick() {
+    let pegs = "[[obstacle]]; circle = [150, 200, 20]; [[obstacle]]; segment = [20, 120, 110, 170]";
+    // The larger count gives each invocation several balls on a software driver.
+    for (count, world, obstacles) in [
+        (40_000, "bounce_stop = 60", ""),
+        (500, "gravity = [-300, 900]; drag = 0.7", ""),
+        (500, "floor = 'respawn'", pegs),
+    ] {
+        let swarm = format!("[[swarm]]; count = {count}; speed = [0, 900]; retention = [0, 1]; {obstacles}");
+        let scene = free_scene(&format!("size = [300, 300]; {world}"), &swarm.replace(';', "\n"));
+        let (mut fused, mut single) = (start(&scene), start(&scene));
+        for ticks in [1, 44, 107] {
+            single.advance_tick_by_tick(ticks).unwrap();
+            assert_eq!(checksum_after(&mut fused, ticks), checksum_after(&mut single, 0), "{world}");
+        }
+    }
+}

@@ -73,12 +73,12 @@ class Job:
         """A contiguous single-precision copy of some columns, one row per ball."""
         return np.ascontiguousarray(self.balls[:, indices], dtype=np.float32)
 
-    def time(self, substep: Callable[[], object], wait: Callable[[], object] = lambda: None) -> float:
-        """Runs the warm ticks, then the timed ones; returns milliseconds per timed tick."""
+    def time(self, substep: Callable[[], object], wait: Callable[[], object] = lambda: None, fused: int = 1) -> float:
+        """Runs the warm ticks, then the timed ones, and returns ms a timed tick. One call runs `fused` substeps."""
 
         def run(ticks: int) -> float:
             start = time.perf_counter()
-            for _ in range(ticks * self.substeps):
+            for _ in range(ticks * self.substeps // fused):
                 substep()
             wait()
             return time.perf_counter() - start

@@ -19,7 +19,7 @@ SUBSTEPS = {
     "fall": {"box2d": 16, "rapier": 16, "taichi-vulkan": 21, "taichi-cpu": 21, "warp": 21},
     "deep": {"box2d": 32, "rapier": 32, "taichi-vulkan": 42, "taichi-cpu": 42, "warp": 42},
     "gas": {"box2d": 4, "rapier": 4, "taichi-vulkan": 8, "taichi-cpu": 8, "warp": 8},
-    "flight": {"taichi-vulkan": 1, "taichi-cpu": 1, "numba": 1},
+    "flight": {"ballstorm-fused": 1, "taichi-vulkan": 1, "taichi-vulkan-fused": 1, "taichi-cpu": 1, "numba": 1},
 }
 
 
@@ -56,8 +56,10 @@ class Arena:
 
     def run(self, peer: str, warm_ticks: int, timed_ticks: int) -> Run:
         """Raises CalledProcessError if the peer fails."""
+        is_fused = peer.endswith("-fused")
+        peer = peer.removesuffix("-fused")
         command = [str(word) for word in self.command(peer, (warm_ticks, timed_ticks))]
-        env = {**os.environ, "ARCH": peer.removeprefix("taichi-")}
+        env = {**os.environ, "ARCH": peer.removeprefix("taichi-"), "FUSED": str(int(is_fused))}
         if sys.platform == "linux" and (peer == "ballstorm" or peer.endswith("vulkan")):
             command = [sys.executable, "-B", str(HERE / "pinned.py"), *command]
         printed = subprocess.run(command, cwd=self.folder, env=env, check=True, capture_output=True, text=True).stdout

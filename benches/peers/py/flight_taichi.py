@@ -1,4 +1,7 @@
-"""Free flight in one Taichi kernel (single precision). ARCH picks the backend."""
+"""Free flight in one Taichi kernel (single precision). ARCH picks the backend, and FUSED=1 fuses ticks."""
+
+import math
+import os
 
 import numpy as np
 import taichi as ti
@@ -16,25 +19,31 @@ def main() -> None:
     x, y, vx, vy, radius, retention = fields
     width, height, gravity, dt = job.width, job.height, job.gravity, job.dt
 
+    # The most ticks in one pass, up to ballstorm's 32, that divide both the warm-up and the timed run.
+    whole = math.gcd(job.warm_ticks, job.timed_ticks)
+    fused = max(ticks for ticks in range(1, 33) if whole % ticks == 0) if os.environ.get("FUSED") == "1" else 1
+
     @ti.kernel
     def step():  # type: ignore[no-untyped-def]  # Taichi fails on `-> None`.
         for i in x:
             r, bounce = radius[i], -retention[i]
-            u, v = vx[i], vy[i] + gravity * dt
-            px, py = x[i] + u * dt, y[i] + v * dt
-            on_floor = py > height - r
-            rolling = on_floor & (v <= BOUNCE_STOP)
-            u = ti.select((px < r) | (px > width - r), u * bounce, u)
-            v = ti.select(on_floor | (py < r), v * bounce, v)
-            vx[i] = ti.select(rolling, u - ti.math.clamp(u, -ROLLING_FRICTION, ROLLING_FRICTION), u)
-            vy[i] = ti.select(rolling, 0.0, v)
-            x[i] = ti.math.clamp(px, r, width - r)
-            y[i] = ti.math.clamp(py, r, height - r)
+            px, py, u, v = x[i], y[i], vx[i], vy[i]
+            for _ in ti.static(range(fused)):
+                v += gravity * dt
+                px, py = px + u * dt, py + v * dt
+                on_floor = py > height - r
+                rolling = on_floor & (v <= BOUNCE_STOP)
+                u = ti.select((px < r) | (px > width - r), u * bounce, u)
+                v = ti.select(on_floor | (py < r), v * bounce, v)
+                u = ti.select(rolling, u - ti.math.clamp(u, -ROLLING_FRICTION, ROLLING_FRICTION), u)
+                v = ti.select(rolling, 0.0, v)
+                px, py = ti.math.clamp(px, r, width - r), ti.math.clamp(py, r, height - r)
+            x[i], y[i], vx[i], vy[i] = px, py, u, v
 
-    ms_per_tick = job.time(step, ti.sync)
+    ms_per_tick = job.time(step, ti.sync, fused)
 
     job.balls[:, X : VY + 1] = np.column_stack([field.to_numpy() for field in (x, y, vx, vy)])
-    job.finish(peer, ms_per_tick)
+    job.finish(f"{peer}, fused" if fused > 1 else peer, ms_per_tick)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ use crate::scene::{Color, Named, Shape};
 twins! {
     Motion { position: IVec2, velocity: Vec2 }
     Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
+    Stride { _unread: UVec2, ticks: u32, _padding: u32 }
     World {
         _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
         downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,

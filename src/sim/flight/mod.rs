@@ -2,74 +2,115 @@
 //!
 //! It reads each ball's radius and material, and changes its motion in the store, in place.
 
-use wgpu::{BindGroup, SubmissionIndex};
+use std::collections::VecDeque;
+
+use wgpu::BindGroup;
 
 use crate::Result;
 use crate::gpu::{Dispatch, Gpu, Kernel, Program, Recorder};
 use crate::shaders::constants::{TURNS, WORKGROUP};
+use crate::sim::common::layout::Stride;
 use crate::sim::obstacles::Kinematics;
 use crate::sim::state::Store;
 
 /// The most balls x ticks in one submission, far below what trips a driver's watchdog on the slowest GPUs.
 const MAX_BALL_TICKS: u32 = 1 << 26;
 /// The most dispatches in one submission, and the most submissions that one call leaves queued.
-const MAX_DISPATCHES: u32 = 256;
+const MAX_DISPATCHES: usize = 256;
 /// About how many times longer a ball's tick takes near an obstacle.
 const OBSTACLE_COST: u32 = 16;
-
+/// The numbers of ticks that one pass can run, from the most down. More would save little and lengthen a dispatch.
+const STRIDES: [u32; 4] = [32, 8, 3, 1];
 /// The fewest balls that keep a large GPU busy when each invocation takes [`TURNS`] of them.
-const MIN_TILED_ON_GPU: u32 = 1 << 22;
-/// Replaces [`MIN_TILED_ON_GPU`] on a software driver.
+const MIN_TILED: u32 = 1 << 22;
+/// The same for a software driver.
 const MIN_TILED_ON_SOFTWARE: u32 = 1 << 15;
+
+/// How the ticks of one call are shared among passes over the balls. The result is the same either way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Passes {
+    OneEachTick,
+    /// A ball stays in registers for several ticks, unless an obstacle moves between them.
+    Fewest,
+}
 
 #[derive(Debug)]
 pub struct Flight {
     fly: Kernel,
-    balls_each: u32,
-    bindings: Vec<BindGroup>,
+    /// The balls that one workgroup takes.
+    tile: u32,
+    /// The ticks of each pass that this scene allows, from the most down, with a bind group for each chunk.
+    strides: Vec<(u32, Vec<BindGroup>)>,
     kinematics: Option<Kinematics>,
 }
 
+/// The invocations of a workgroup, and the balls that each takes.
+fn workgroup_shape(gpu: &Gpu, store: &Store) -> (u32, u32) {
+    match (gpu.is_software(), store.obstacles.any_solid()) {
+        // Several balls among obstacles could take more loop iterations than this driver allows.
+        (true, true) if gpu.bounds_loops() => (WORKGROUP, 1),
+        // A software driver is slow to start an invocation, and runs a workgroup's waves one after another.
+        (true, _) if store.capacity() >= MIN_TILED_ON_SOFTWARE => (16, TURNS),
+        // With several balls each, the invocations of a wave can take those that are near an obstacle together.
+        (false, true) if store.capacity() >= MIN_TILED => (WORKGROUP, TURNS),
+        _ => (WORKGROUP, 1),
+    }
+}
+
+fn ball_cost(store: &Store) -> u32 {
+    if store.obstacles.any_solid() { OBSTACLE_COST } else { 1 }
+}
+
 impl Flight {
-    pub fn new(gpu: &Gpu, store: &Store) -> Self {
+    pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
         let program = Program::compute(gpu, "flight/tick");
-        let bindings = store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk)));
-        let least = if gpu.is_software() { MIN_TILED_ON_SOFTWARE } else { MIN_TILED_ON_GPU };
-        let loops_are_short = store.obstacles.list.is_empty() || !gpu.bounds_loops();
-        let (entry, balls_each) =
-            if store.capacity() >= least && loops_are_short { ("fly", TURNS) } else { ("fly_one", 1) };
-        Self {
-            bindings: bindings.collect(),
-            fly: program.kernel_with(entry, &store.obstacles.constants()),
-            balls_each,
-            kinematics: store.obstacles.kinematics(gpu, &store.world_uniform),
-        }
+        let (lanes, balls_each) = workgroup_shape(gpu, store);
+        let shape = [("LANES", lanes.into()), ("BALLS_EACH", balls_each.into())];
+        let kinematics = store.obstacles.kinematics(gpu, &store.world_uniform);
+        let largest = store.chunks.first().map_or(1, |chunk| chunk.capacity);
+        let has_short_loops = !(store.obstacles.any_solid() && gpu.bounds_loops());
+        let may_fuse = kinematics.is_none() && has_short_loops;
+        let most = if may_fuse { (MAX_BALL_TICKS / largest / ball_cost(store)).max(1) } else { 1 };
+        let bind = |ticks: u32| {
+            let stride = gpu.uniform(&Stride { ticks, ..Stride::default() })?;
+            let chunks =
+                store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("stride", &stride)])));
+            Ok((ticks, chunks.collect()))
+        };
+        Ok(Self {
+            fly: program.kernel_with("fly", &[&store.obstacles.constants()[..], &shape].concat()),
+            tile: lanes * balls_each,
+            strides: STRIDES.into_iter().filter(|&ticks| ticks <= most).map(bind).collect::<Result<_>>()?,
+            kinematics,
+        })
     }
 
-    /// Runs `ticks` ticks. Each is one pass over all the balls, unless a patrol needs more.
-    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, recorder: &mut Recorder) -> Result<()> {
-        let largest = store.chunks.first().map_or(1, |chunk| chunk.count);
-        let most = if store.obstacles.list.is_empty() { MAX_BALL_TICKS } else { MAX_BALL_TICKS / OBSTACLE_COST };
-        let per_submission = (most / largest).clamp(1, MAX_DISPATCHES) as usize;
-        let fly = store.chunks.iter().zip(&self.bindings).map(|(chunk, bindings)| Dispatch {
-            stage: "flight",
-            kernel: &self.fly,
-            bindings,
-            workgroups: chunk.count.div_ceil(self.balls_each * WORKGROUP),
-            cost: chunk.count,
-        });
-        let step: Vec<_> = self.kinematics.iter().map(Kinematics::dispatch).chain(fly).collect();
-        let steps = store.obstacles.steps() as usize * ticks as usize;
-        let mut dispatches = step.iter().cycle().take(step.len() * steps).peekable();
-        let mut queued = std::collections::VecDeque::<SubmissionIndex>::new();
-        while dispatches.peek().is_some() {
-            queued.extend(recorder.record(|encoder, timer| {
-                let pass = &mut timer.pass(encoder, "flight");
-                dispatches.by_ref().take(per_submission).for_each(|dispatch| dispatch.run(pass));
-            }));
-            // A very long call must not queue without bound. A frame's ticks never come to this many submissions.
-            if queued.len() > MAX_DISPATCHES as usize {
-                queued.pop_front().map_or(Ok(()), |oldest| gpu.wait_for(oldest))?;
+    /// Runs `ticks` ticks. A patrol that turns often cuts each into steps.
+    pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, passes: Passes, recorder: &mut Recorder) -> Result<()> {
+        let mut steps_left = store.obstacles.steps() as usize * ticks as usize;
+        let mut queued = VecDeque::new();
+        for (stride, bindings) in self.strides.iter().filter(|(stride, _)| *stride == 1 || passes == Passes::Fewest) {
+            let fly = store.chunks.iter().zip(bindings).map(|(chunk, bindings)| Dispatch {
+                stage: "flight",
+                kernel: &self.fly,
+                bindings,
+                workgroups: chunk.count.div_ceil(self.tile),
+                cost: chunk.count * stride * ball_cost(store),
+            });
+            let pass: Vec<_> = self.kinematics.iter().map(Kinematics::dispatch).chain(fly).collect();
+            let costliest = pass.iter().map(|dispatch| dispatch.cost).fold(1, u32::max);
+            let per_submission = ((MAX_BALL_TICKS / costliest) as usize).clamp(1, MAX_DISPATCHES);
+            let mut dispatches = pass.iter().cycle().take(pass.len() * (steps_left / *stride as usize)).peekable();
+            steps_left %= *stride as usize;
+            while dispatches.peek().is_some() {
+                queued.extend(recorder.record(|encoder, timer| {
+                    let pass = &mut timer.pass(encoder, "flight");
+                    dispatches.by_ref().take(per_submission).for_each(|dispatch| dispatch.run(pass));
+                }));
+                // A very long call must not queue without bound. A frame's ticks never come to this many submissions.
+                if queued.len() > MAX_DISPATCHES {
+                    queued.pop_front().map_or(Ok(()), |oldest| gpu.wait_for(oldest))?;
+                }
             }
         }
         Ok(())

@@ -128,7 +128,7 @@ impl Obstacles {
         Ok(Some((copy, moves)))
     }
 
-    fn any_solid(&self) -> bool {
+    pub fn any_solid(&self) -> bool {
         self.player.is_some() || self.list.iter().any(|obstacle| obstacle.solid)
     }
 
