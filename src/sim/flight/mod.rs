@@ -21,10 +21,8 @@ const MAX_DISPATCHES: usize = 256;
 const OBSTACLE_COST: u32 = 16;
 /// The numbers of ticks that one pass can run, from the most down. More would save little and lengthen a dispatch.
 const STRIDES: [u32; 4] = [32, 8, 3, 1];
-/// The fewest balls that keep a large GPU busy when each invocation takes [`TURNS`] of them.
-const MIN_TILED: u32 = 1 << 22;
-/// The same for a software driver.
-const MIN_TILED_ON_SOFTWARE: u32 = 1 << 15;
+/// The fewest balls that keep a software driver busy when each invocation takes [`TURNS`] of them.
+const MIN_TILED: u32 = 1 << 15;
 
 /// How the ticks of one call are shared among passes over the balls. The result is the same either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,17 +42,16 @@ pub struct Flight {
     kinematics: Option<Kinematics>,
 }
 
-/// The invocations of a workgroup, and the balls that each takes.
+/// Whether several balls or ticks in one invocation could take more loop iterations than the driver allows.
+fn risks_long_loops(gpu: &Gpu, store: &Store) -> bool {
+    store.obstacles.any_solid() && gpu.bounds_loops()
+}
+
+/// The invocations of a workgroup, and the balls that each takes. A software driver is slow to start an invocation, so
+/// there each takes several. On a GPU those would crowd its registers.
 fn workgroup_shape(gpu: &Gpu, store: &Store) -> (u32, u32) {
-    match (gpu.is_software(), store.obstacles.any_solid()) {
-        // Several balls among obstacles could take more loop iterations than this driver allows.
-        (true, true) if gpu.bounds_loops() => (WORKGROUP, 1),
-        // A software driver is slow to start an invocation, and runs a workgroup's waves one after another.
-        (true, _) if store.capacity() >= MIN_TILED_ON_SOFTWARE => (16, TURNS),
-        // With several balls each, the invocations of a wave can take those that are near an obstacle together.
-        (false, true) if store.capacity() >= MIN_TILED => (WORKGROUP, TURNS),
-        _ => (WORKGROUP, 1),
-    }
+    let is_tiled = gpu.is_software() && store.capacity() >= MIN_TILED && !risks_long_loops(gpu, store);
+    if is_tiled { (16, TURNS) } else { (WORKGROUP, 1) }
 }
 
 fn ball_cost(store: &Store) -> u32 {
@@ -68,8 +65,7 @@ impl Flight {
         let shape = [("LANES", lanes.into()), ("BALLS_EACH", balls_each.into())];
         let kinematics = store.obstacles.kinematics(gpu, &store.world_uniform);
         let largest = store.chunks.first().map_or(1, |chunk| chunk.capacity);
-        let has_short_loops = !(store.obstacles.any_solid() && gpu.bounds_loops());
-        let may_fuse = kinematics.is_none() && has_short_loops;
+        let may_fuse = kinematics.is_none() && !risks_long_loops(gpu, store);
         let most = if may_fuse { (MAX_BALL_TICKS / largest / ball_cost(store)).max(1) } else { 1 };
         let bind = |ticks: u32| {
             let stride = gpu.uniform(&Stride { ticks, ..Stride::default() })?;
