@@ -1,8 +1,9 @@
 // Fills the target: the ground, the walls, and over them the balls that were splatted.
 
+#import common/pair
 #import render/view
 
-var<storage, read> splats: array<vec4u>;
+var<storage, read> splats: array<Pair>;
 
 const WALL_COLOR = vec3(0.085, 0.11, 0.2);
 // How far a wall is drawn outside the world's edge, in logical pixels.
@@ -10,6 +11,9 @@ const WALL_OUTSIDE = 3.0;
 // How far it is drawn inside. This strip shows where the walls are when the world fills the target.
 const WALL_INSIDE = 1.0;
 const SURROUND_BRIGHTNESS = 0.35;
+// Crowds of splats are exposed for longer, by this much for each unit of optical depth, up to MAX_EXPOSURE times.
+const EXPOSURE_PER_DEPTH = 1.5;
+const MAX_EXPOSURE = 6.0;
 
 @vertex
 fn whole_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
@@ -29,8 +33,8 @@ fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) sid
 
 fn ground_at(pixel: vec2f) -> vec3f {
     let outside = outside_walls(pixel);
-    let with_wall = mix(color_of(view.background), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
-    let surround = color_of(view.background) * SURROUND_BRIGHTNESS;
+    let with_wall = mix(view.background.rgb, WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
+    let surround = view.background.rgb * SURROUND_BRIGHTNESS;
     return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));
 }
 
@@ -39,9 +43,16 @@ fn bare_ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
     return vec4(for_target(ground_at(at.xy)), 1.0);
 }
 
+// Exposure makes the colour of a crowd brighter and paler, so that it glows. It leaves white as it is, and the cover.
+fn splatted_ground_at(pixel: vec2f) -> vec3f {
+    let light = halves_of(words_of(splats[splat_index(pixel_at(pixel))]));
+    let depth = light.a * (1.0 / DEPTH_ONE);
+    let boost = view.glow * min(EXPOSURE_PER_DEPTH * depth, MAX_EXPOSURE - 1.0);
+    let color = light.rgb * (1.0 + boost) / (max(light.a, 1.0) + light.rgb * boost);
+    return mix(color, ground_at(pixel), exp(-depth));
+}
+
 @fragment
 fn ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
-    let light = vec4f(splats[splat_index(vec2u(at.xy))]);
-    let cover = 1.0 - exp(-light.a / DEPTH_ONE);
-    return vec4(for_target(mix(ground_at(at.xy), light.rgb / max(light.a, 1.0), cover)), 1.0);
+    return vec4(for_target(splatted_ground_at(at.xy)), 1.0);
 }

@@ -2,6 +2,7 @@
 
 #import state/ball
 #import state/store
+#import render/figure
 #import render/view
 
 var<storage, read> listed: array<u32>;
@@ -10,8 +11,6 @@ var<storage, read> listed: array<u32>;
 const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
 const MIN_HIGHLIGHTED_RADIUS = 2.5;
-// A one-pixel ramp across an edge covers this much more, in radius², than the sharp outline does.
-const RAMP_EXCESS = 1.0 / 12.0;
 
 struct Quad {
     @builtin(position) position: vec4f,
@@ -29,35 +28,19 @@ fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
     return Quad(clip_position(corner), vec3(centre, radius), color_of(look), shape_of(look));
 }
 
-// The share of a pixel that the shape covers.
-fn cover_of(shape: u32, offset: vec2f, radius: f32) -> f32 {
-    let squared = radius * radius;
-    let circle = saturate(sqrt(max(squared - RAMP_EXCESS, 0.0)) - length(offset) + 0.5);
-    let sides = saturate(min(radius - abs(offset) + 0.5, vec2(2.0 * radius)));
-    // A triangle is a stack of rows: the width of the one at this height, or of the nearest, covers the pixel.
-    let middle = 0.5 * (max(offset.y - 0.5, -radius) + min(offset.y + 0.5, radius));
-    let half_width = 0.5 * (middle + radius);
-    let triangle = sides.y * saturate(min(half_width - abs(offset.x) + 0.5, 2.0 * half_width));
-    return select(select(circle, triangle, shape == TRIANGLE), sides.x * sides.y, shape == SQUARE);
-}
-
-// A soft shadow on the side away from the light tells overlapping balls apart. The middle keeps the exact colour.
-fn shaded(quad: Quad, offset: vec2f) -> vec3f {
-    let from_light = offset / quad.circle.z + vec2(0.22, 0.3);
-    let strength = 0.5 * saturate((quad.circle.z - 1.5) / 4.0);
-    return quad.color * (1.0 - strength * smoothstep(0.45, 2.0, dot(from_light, from_light)));
-}
-
 @vertex
 fn ball_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
     let index = listed[instance];
     return quad_for(index, vertex, radii[index] * view.zoom, 0.5);
 }
 
+fn figure_in(quad: Quad) -> vec4f {
+    return figure_at(quad.position.xy - quad.circle.xy, quad.circle.z, quad.shape, quad.color);
+}
+
 @fragment
 fn ball(quad: Quad) -> @location(0) vec4f {
-    let offset = quad.position.xy - quad.circle.xy;
-    return vec4(for_target(shaded(quad, offset)), 1.0) * cover_of(quad.shape, offset, quad.circle.z);
+    return figure_in(quad);
 }
 
 fn ring_radius(shape: u32, radius: f32) -> f32 {
@@ -79,5 +62,6 @@ fn highlight(quad: Quad) -> @location(0) vec4f {
     let disc = 0.85 * saturate((RING_WIDTH + 1.0) * view.line_scale - past_ring + 0.5);
     let ring = saturate(min(past_ring, RING_WIDTH * view.line_scale - past_ring) + 0.5);
     let behind = mix(vec4(0.0, 0.0, 0.0, disc), vec4(1.0), ring);
-    return mix(behind, vec4(for_target(shaded(quad, offset)), 1.0), cover_of(quad.shape, offset, quad.circle.z));
+    let figure = figure_in(quad);
+    return figure + behind * (1.0 - figure.a);
 }

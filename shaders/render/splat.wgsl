@@ -1,87 +1,93 @@
-// Sorts a chunk's balls by how they are drawn. Balls out of view are dropped, balls smaller than a pixel are splatted
-// (added into their pixel), and the rest are listed for quads.wgsl. The list is in id order, so overlapping balls never
-// swap places.
+// Adds balls that are smaller than a pixel into their pixels.
+//
+// A pixel has four sums: red, green and blue, each weighted by optical depth, then the depth. They have 16 bits each,
+// so a ball takes two atomic additions. The few additions that overflow a sum count that in a second buffer, and
+// `settle` then puts the pixel right. Whole numbers add up alike in any order, so the picture is the same every time.
 
 #import common/hash
+#import common/pair
 #import common/workgroup
-#import state/ball
-#import state/store
 #import render/view
 
-var<uniform> chunk: Chunk;
-
-// Four sums a pixel: red, green and blue, each weighted by optical depth, then the depth.
+// Two words a pixel.
 var<storage, read_write> splats: array<atomic<u32>>;
-// A bit for each ball that needs a quad.
-var<storage, read_write> marks: array<atomic<u32>>;
-// For each word of `marks`, the number of its set bits. After a prefix sum, the number of set bits before it.
-var<storage, read_write> offsets: array<u32>;
-var<storage, read_write> listed: array<u32>;
-// The arguments of an indirect draw.
-var<storage, read_write> draw: vec4u;
+// How often each sum has overflowed, packed like the sums. It is all zero between frames.
+var<storage, read_write> carries: array<atomic<u32>>;
+// A bit for each pixel that has carries.
+var<storage, read_write> spilled: array<atomic<u32>>;
 
-// A pixel with this much optical depth takes no more balls. The word's higher bits are headroom for the balls that are
-// being added meanwhile.
-const FULL = 1u << 28u;
+// A pixel whose depth has overflowed this often counts no more carries, so that the counts cannot overflow in turn.
+// That takes some hundred thousand balls. The rest of the 16 bits is headroom for those being added meanwhile.
+const MAX_CARRIES = 1u << 15u;
 
-// Adds a ball to its pixel. Optical depths add where transparencies multiply, so a crowd of splats is as bright as the
-// same crowd of quads.
-fn splat(pixel: vec2u, radius: f32, index: u32) {
-    let look = looks[index];
+// A 1 in each half of a word that overflows when `added` is added to `before`.
+fn carries_of(before: vec2u, added: vec2u) -> vec2u {
+    let low = ((before & vec2(0xffffu)) + (added & vec2(0xffffu))) >> vec2(16u);
+    return low | select(vec2(0u), vec2(1u << 16u), before + added < before);
+}
+
+// What a ball adds to the sums of its pixel.
+struct Splat {
+    cell: u32,
+    light: vec2u,
+    shows: bool,
+}
+
+// Optical depths add where transparencies multiply, so a crowd of splats is as bright as the same crowd of quads.
+fn splat_of(centre: vec2f, radius: f32, look: u32, id: u32, shows: bool) -> Splat {
     let shape = shape_of(look);
-    let area = radius * radius * select(select(3.14159265, 2.0, shape == TRIANGLE), 4.0, shape == SQUARE);
+    let cell_radius = radius * (1.0 / f32(1u << view.splat_shift));
+    let area = cell_radius * cell_radius * select(select(3.14159265, 2.0, shape == TRIANGLE), 4.0, shape == SQUARE);
     // The logarithm diverges for an area near 1, and has no precision for an area near 0.
     let depth = select(-log(1.0 - min(area, 0.98)), area, area < 0.01);
     // The light is rounded at random, so that balls fainter than one count still add up.
-    let light = vec4u(vec4(color_of(look), 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(chunk.first_id + index)));
-    let first = 4u * splat_index(pixel);
-    if atomicAdd(&splats[first + 3u], light.a) >= FULL {
-        atomicSub(&splats[first + 3u], light.a);
-        return;
-    }
-    atomicAdd(&splats[first], light.r);
-    atomicAdd(&splats[first + 1u], light.g);
-    atomicAdd(&splats[first + 2u], light.b);
+    let light = pack_halves(floor(vec4(color_of(look), 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(id))));
+    return Splat(splat_index(min(pixel_at(floor(centre) + 0.5), view.size - 1u)), light, shows);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn classify(@builtin(global_invocation_id) at: vec3u) {
-    if at.x >= chunk.count {
-        return;
+// Adds a splat to its pixel, and returns its carries.
+fn add(splat: Splat) -> vec2u {
+    var before = vec2(0u);
+    if splat.shows {
+        before.x = atomicAdd(&splats[2u * splat.cell], splat.light.x);
+        before.y = atomicAdd(&splats[2u * splat.cell + 1u], splat.light.y);
     }
-    let centre = on_screen(unpack_position(motions[at.x][0]));
-    let radius = radii[at.x] * view.zoom;
-    let is_quad = radius >= view.quad_radius;
-    let margin = select(0.0, radius + 1.0, is_quad);
-    if any((centre < vec2(-margin)) | (centre > vec2f(view.size) + margin)) || !exists(radii[at.x]) {
-        return;
-    }
-    if is_quad {
-        atomicOr(&marks[at.x / 32u], 1u << (at.x % 32u));
-    } else {
-        splat(min(vec2u(centre), view.size - 1u), radius / f32(1u << view.splat_shift), at.x);
+    return carries_of(before, splat.light);
+}
+
+fn carry(cell: u32, carried: vec2u) {
+    if any(carried != vec2(0u)) && (atomicLoad(&carries[2u * cell + 1u]) >> 16u) < MAX_CARRIES {
+        atomicAdd(&carries[2u * cell], carried.x);
+        atomicAdd(&carries[2u * cell + 1u], carried.y);
+        atomicOr(&spilled[cell / 32u], 1u << (cell % 32u));
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn count(@builtin(global_invocation_id) at: vec3u) {
-    if at.x < arrayLength(&marks) {
-        offsets[at.x] = countOneBits(atomicLoad(&marks[at.x]));
+// All four additions are under way before any result is looked at.
+fn add_splats(four: array<Splat, 4>) {
+    let carried = array(add(four[0]), add(four[1]), add(four[2]), add(four[3]));
+    if any((carried[0] | carried[1] | carried[2] | carried[3]) != vec2(0u)) {
+        carry(four[0].cell, carried[0]);
+        carry(four[1].cell, carried[1]);
+        carry(four[2].cell, carried[2]);
+        carry(four[3].cell, carried[3]);
     }
 }
 
+// Scales the sums of each pixel that overflowed to the greatest depth that fits, which is opaque, and keeps its colour.
 @compute @workgroup_size(WORKGROUP)
-fn list(@builtin(global_invocation_id) at: vec3u) {
-    let words = arrayLength(&marks);
-    if at.x >= words {
+fn settle(@builtin(global_invocation_id) at: vec3u) {
+    if at.x >= arrayLength(&spilled) {
         return;
     }
-    var slot = offsets[at.x];
-    for (var bits = atomicExchange(&marks[at.x], 0u); bits != 0u; bits &= bits - 1u) {
-        listed[slot] = at.x * 32u + firstTrailingBit(bits);
-        slot++;
-    }
-    if at.x == words - 1u {
-        draw = vec4(4u, slot, 0u, 0u);
+    for (var bits = atomicExchange(&spilled[at.x], 0u); bits != 0u; bits &= bits - 1u) {
+        let first = 2u * (32u * at.x + firstTrailingBit(bits));
+        let rest = halves_of(vec2(atomicLoad(&splats[first]), atomicLoad(&splats[first + 1u])));
+        let carried = halves_of(vec2(atomicExchange(&carries[first], 0u), atomicExchange(&carries[first + 1u], 0u)));
+        // Each overflow of a word's low half has added 1 to its high half.
+        let sums = rest + 65536.0 * carried - vec4(0.0, carried.x, 0.0, carried.z);
+        let scaled = pack_halves(saturate(sums / sums.a) * 65535.0);
+        atomicStore(&splats[first], scaled.x);
+        atomicStore(&splats[first + 1u], scaled.y);
     }
 }

@@ -1,12 +1,20 @@
 // The camera, and how a ball looks through it. Lengths here are in pixels of the target; colours are linear.
 
+#import common/pair
+
 struct View {
-    // Left, top, right and bottom of the space inside the walls.
-    walls: vec4f,
-    // The background colour in sRGB, packed like a look.
-    background: u32,
+    // Mesa 22 is slow if a shader that branches on this struct reads its first word.
+    _padding: u32,
     // Screen pixels for each px of the world.
     zoom: f32,
+    // No ball shows if its centre is further than this outside the target.
+    reach: f32,
+    // How much of its glow a crowd of splats has, from 0 to 1.
+    glow: f32,
+    // Left, top, right and bottom of the space inside the walls.
+    walls: vec4f,
+    // The background colour, with an unused alpha.
+    background: vec4f,
     // This position, in units, is drawn at `anchor_on_screen`.
     anchor: vec2i,
     anchor_on_screen: vec2f,
@@ -15,7 +23,7 @@ struct View {
     // Splats are 2 to this power pixels wide. They are one pixel, unless the target is too large for the device to
     // bind.
     splat_shift: u32,
-    // A ball with a smaller radius than this is splatted, and not drawn as a quad.
+    // A ball with a smaller radius than this is splatted. It is 0 in a frame without splats.
     quad_radius: f32,
     // Pixels for each logical pixel of the display.
     line_scale: f32,
@@ -49,6 +57,11 @@ fn outside_walls(pixel: vec2f) -> f32 {
     return max(max(beyond.x, beyond.z), max(top, bottom));
 }
 
+// The pixel that has its middle at a fragment's `position`.
+fn pixel_at(position: vec2f) -> vec2u {
+    return vec2u(vec2(nearest_small(position.x - 0.5), nearest_small(position.y - 0.5)));
+}
+
 fn splat_index(pixel: vec2u) -> u32 {
     let columns = ((view.size.x - 1u) >> view.splat_shift) + 1u;
     return (pixel.y >> view.splat_shift) * columns + (pixel.x >> view.splat_shift);
@@ -63,14 +76,29 @@ fn corner_of(vertex: u32) -> vec2f {
     return vec2f(vec2(vertex & 1u, vertex >> 1u));
 }
 
+// The four 16-bit numbers in two words, from the lowest up.
+fn halves_of(words: vec2u) -> vec4f {
+    return vec4f(vec4i((words.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu)));
+}
+
+// Rounds four numbers from 0 to 65,535, and packs them into two words.
+fn pack_halves(values: vec4f) -> vec2u {
+    let low = vec2(nearest_small(values.x), nearest_small(values.z));
+    let high = vec2(nearest_small(values.y), nearest_small(values.w));
+    return vec2u(low) | (vec2u(high) << vec2(16u));
+}
+
 // A look holds red, green, blue and the shape, from its lowest byte up.
 fn shape_of(look: u32) -> u32 {
     return look >> 24u;
 }
 
+// A polynomial stands in for the power in sRGB's curve, which costs much more. It is right to a twentieth of a step.
 fn color_of(look: u32) -> vec3f {
-    let srgb = unpack4x8unorm(look).rgb;
-    return select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb <= vec3(0.04045));
+    let srgb = vec3f(vec3i((vec3(look) >> vec3(0u, 8u, 16u)) & vec3(0xffu))) * (1.0 / 255.0);
+    let square = srgb * srgb;
+    let upper = 0.529028 + 0.6389801 * srgb + square * (0.0726315 * srgb - 0.27307);
+    return select(0.0009665 + 0.0314639 * srgb + square * upper, srgb * (1.0 / 12.92), srgb <= vec3(0.04045));
 }
 
 fn for_target(color: vec3f) -> vec3f {

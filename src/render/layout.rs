@@ -7,8 +7,8 @@ use crate::gpu::twins;
 twins! {
     Scale { top: f32, of_pressure: f32 }
     View {
-        walls: [Vec2; 2], background: u32, zoom: f32, anchor: IVec2, anchor_on_screen: Vec2, pixels_per_unit: Vec2,
-        size: UVec2, splat_shift: u32, quad_radius: f32, line_scale: f32, open_ceiling: u32, open_floor: u32,
-        highlighted: u32
+        _padding: u32, zoom: f32, reach: f32, glow: f32, walls: [Vec2; 2], background: [Vec2; 2], anchor: IVec2,
+        anchor_on_screen: Vec2, pixels_per_unit: Vec2, size: UVec2, splat_shift: u32, quad_radius: f32,
+        line_scale: f32, open_ceiling: u32, open_floor: u32, highlighted: u32, _end: [u32; 2]
     }
 }

@@ -1,15 +1,19 @@
 //! Draws a simulation into any texture view. Nothing here knows about windows.
 //!
 //! It reads the simulation's buffers, and writes only the target and its own buffers. Balls smaller than a pixel are
-//! splatted, which means that a compute pass adds them into a buffer of pixels. The rest are drawn as quads.
+//! splatted, which means that a compute pass adds them into a buffer of pixels. Crowds of balls a few pixels
+//! wide are painted tile by tile, in compute passes too. The rest are drawn as quads.
 
 mod camera;
 mod canvas;
 pub(crate) mod layout;
+mod lists;
 mod offscreen;
 mod renderer;
 mod splat;
+mod tiles;
 mod tint;
+mod view;
 
 pub use camera::{Camera, natural_size};
 pub use canvas::Canvas;

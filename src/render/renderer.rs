@@ -1,15 +1,20 @@
 //! Records the passes of a frame: the ground and the splats, the obstacles, the balls, the player and the highlight.
 
-use glam::{DVec2, UVec2};
-use wgpu::{BindGroup, Buffer, LoadOp, RenderPipeline, TextureFormat};
+use std::cell::OnceCell;
+
+use glam::UVec2;
+use wgpu::{BindGroup, Buffer, ColorTargetState, LoadOp, RenderPipeline, TextureFormat};
 
 use super::camera::Camera;
+use super::layout;
+use super::lists::Lists;
+use super::splat::Splatter;
+use super::tiles::{self, Tiler};
 use super::tint::{self, Coloring};
-use super::{layout, splat};
-use crate::gpu::{Gpu, Program, Recorder, Timer};
-use crate::scene::{Ceiling, Color, Floor, Shape};
+use super::view::{self, SizesInView};
+use crate::gpu::{Gpu, NamedBuffer, Program, Recorder, Timer};
+use crate::scene::Color;
 use crate::sim::Simulation;
-use crate::sim::common::layout::Look;
 use crate::{Error, Result};
 
 /// The radius on screen at which a ball is one pixel wide.
@@ -53,17 +58,50 @@ pub struct Renderer {
     obstacles: RenderPipeline,
     player: RenderPipeline,
     obstacle_bindings: BindGroup,
-    splatter: splat::Splatter,
+    lists: Lists,
     ground_program: Program,
     ground: RenderPipeline,
     border: RenderPipeline,
-    /// Whether the target takes linear colours. Otherwise the shaders encode sRGB themselves.
-    holds_linear: bool,
-    /// The last size that was drawn, and the ground's bindings to the splat buffer of that size.
-    ground_bindings: Option<(UVec2, BindGroup)>,
+    /// What was made for the last size that was drawn.
+    pixels: Option<PixelBuffers>,
     balls: RenderPipeline,
     highlight: RenderPipeline,
     quad_bindings: Vec<BindGroup>,
+}
+
+/// The parts of a renderer that depend on the target's size.
+#[derive(Debug)]
+struct PixelBuffers {
+    size: UVec2,
+    splatter: Splatter,
+    ground_bindings: BindGroup,
+    /// It is made when a frame first wants it. If the device has no room for it, quads do its work.
+    tiler: OnceCell<Option<Tiler>>,
+}
+
+/// Whether a target takes linear colours. Otherwise the shaders encode sRGB themselves.
+fn holds_linear(format: TextureFormat) -> bool {
+    format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat)
+}
+
+/// The `override` constants of the shaders that draw into a target.
+fn constants_for(format: TextureFormat) -> [(&'static str, f64); 1] {
+    [("ENCODE_SRGB", f64::from(u8::from(!holds_linear(format))))]
+}
+
+fn blended(format: TextureFormat) -> ColorTargetState {
+    ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() }
+}
+
+/// For each chunk, the buffers that a stage of drawing may bind.
+fn chunk_buffers<'a>(
+    sim: &'a Simulation,
+    view: &'a Buffer,
+    tinter: Option<&'a tint::Tinter>,
+    lists: &'a Lists,
+) -> Vec<Vec<NamedBuffer<'a>>> {
+    let chunks = tint::tinted_chunks(sim.view(), tinter).zip(lists.chunks());
+    chunks.map(|(balls, list)| balls.chain(list.buffers()).chain([("view", view)]).collect()).collect()
 }
 
 impl Renderer {
@@ -76,35 +114,27 @@ impl Renderer {
         let (gpu, state) = (sim.gpu(), sim.view());
         let tinter = (style.coloring != Coloring::Own).then(|| tint::Tinter::new(gpu, state)).transpose()?;
         let view = gpu.uniform(&layout::View::default())?;
-        let splatter = splat::Splatter::new(gpu, state)?;
+        let lists = Lists::new(gpu, state)?;
         let [obstacles, ground_program, quads] =
             ["render/obstacles", "render/ground", "render/quads"].map(|path| Program::drawing(gpu, path));
-        let quad_bindings = tint::tinted_chunks(state, tinter.as_ref())
-            .zip(splatter.lists())
-            .map(|(buffers, list)| quads.bind(buffers.chain([("view", &view), ("listed", &list.listed)])));
-
-        let holds_linear =
-            format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat);
-        let constants = [("ENCODE_SRGB", f64::from(u8::from(!holds_linear)))];
-        let blended =
-            wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
+        let chunks = chunk_buffers(sim, &view, tinter.as_ref(), &lists);
+        let (constants, blended) = (constants_for(format), blended(format));
         Ok(Self {
             style,
             format,
             generation: state.generation(),
-            quad_bindings: quad_bindings.collect(),
+            quad_bindings: chunks.into_iter().map(|buffers| quads.bind(buffers)).collect(),
             obstacles: obstacles.strips("obstacle_patch", "obstacle_pixel", blended.clone(), &constants),
             player: obstacles.strips("player_patch", "player_pixel", blended.clone(), &constants),
             obstacle_bindings: obstacles.bind(state.buffers().chain([("view", &view)])),
             tinter,
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
             border: ground_program.strips("border_strip", "bare_ground", format.into(), &constants),
-            holds_linear,
             balls: quads.strips("ball_quad", "ball", blended.clone(), &constants),
             highlight: quads.strips("highlight_quad", "highlight", blended, &constants),
-            ground_bindings: None,
+            pixels: None,
             ground_program,
-            splatter,
+            lists,
             view,
         })
     }
@@ -165,12 +195,14 @@ impl Renderer {
         if self.generation != state.generation() || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
             *self = Self::with_style(sim, self.format, self.style)?;
         }
-        let ground_bindings = match self.ground_bindings.take() {
-            Some((size, bindings)) if size == camera.size() => bindings,
-            _ => {
+        let chunks = || chunk_buffers(sim, &self.view, self.tinter.as_ref(), &self.lists);
+        let pixels = match self.pixels.take().filter(|pixels| pixels.size == camera.size()) {
+            Some(pixels) => pixels,
+            None => {
                 Self::check_size(gpu, camera.size())?;
-                let splats = self.splatter.resize(gpu, state, &self.view, self.tinter.as_ref(), camera.size())?;
-                self.ground_program.bind([("view", &self.view), ("splats", splats)])
+                let splatter = Splatter::new(gpu, &chunks(), camera.size())?;
+                let ground_bindings = self.ground_program.bind([("view", &self.view), ("splats", splatter.splats())]);
+                PixelBuffers { size: camera.size(), splatter, ground_bindings, tiler: OnceCell::new() }
             }
         };
         // The index of the highlighted ball's chunk, and the ball's index in it.
@@ -178,14 +210,28 @@ impl Renderer {
             let (index, chunk) = state.chunks().enumerate().find(|(_, chunk)| chunk.ids.contains(&id))?;
             Some((index, id - chunk.ids.start))
         });
-        gpu.write(&self.view, &self.view_uniform(sim, camera, highlighted.map_or(0, |(_, index)| index)));
+        let sizes = SizesInView::new(sim, camera, &self.style);
+        let SizesInView { has_splats, has_quads, .. } = sizes;
+        let view = view::uniform(sim, camera, &self.style, &sizes);
+        let highlighted_index = highlighted.map_or(0, |(_, index)| index);
+        gpu.write(
+            &self.view,
+            &layout::View { splat_shift: pixels.splatter.shift(), highlighted: highlighted_index, ..view },
+        );
 
-        let radii = sim.sizes().range().unwrap_or_default();
-        let is_quad = |radius: f32| radius * camera.zoom() as f32 >= self.style.quad_radius;
-        let (has_splats, has_quads) = (!is_quad(radii.low), is_quad(radii.high));
         self.tinter.iter().for_each(|tinter| tinter.record(recorder, sim, self.style.coloring));
-        self.splatter.record(recorder, state, has_splats);
+        pixels.splatter.record(recorder, state, has_splats);
+        let (blended, constants) = (blended(self.format), constants_for(self.format));
+        let new_tiler = || Tiler::new(gpu, &chunks(), pixels.splatter.splats(), pixels.size, blended, &constants);
+        let tiler = (has_quads && tiles::are_worthwhile(sim, camera, self.style.quad_radius))
+            .then(|| pixels.tiler.get_or_init(|| new_tiler().ok().flatten()).as_ref())
+            .flatten();
+        tiler.iter().for_each(|tiler| tiler.record(recorder, state));
+        if has_quads {
+            self.lists.record(recorder);
+        }
 
+        let tiles_draw_ground = tiler.is_some() && sim.obstacles().is_empty();
         let UVec2 { x: width, y: height } = camera.size();
         let layers = if has_quads { sim.sizes().area() / sim.world().size.element_product() } else { 0.0 };
         let rows = ((MAX_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
@@ -194,18 +240,20 @@ impl Renderer {
             recorder.record(|encoder, timer| {
                 let mut pass = timer.render_pass(encoder, "drawing", target, load);
                 pass.set_scissor_rect(0, top, width, rows.min(height - top));
-                pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
-                pass.set_bind_group(0, &ground_bindings, &[]);
-                pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
+                if !tiles_draw_ground {
+                    pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
+                    pass.set_bind_group(0, &pixels.ground_bindings, &[]);
+                    pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
+                }
                 if !sim.obstacles().is_empty() {
                     pass.set_pipeline(&self.obstacles);
                     pass.set_bind_group(0, &self.obstacle_bindings, &[]);
                     pass.draw(0..4, 0..sim.obstacles().len() as u32);
                 }
-                pass.set_pipeline(&self.balls);
-                for (bindings, list) in self.quad_bindings.iter().zip(self.splatter.lists()) {
-                    pass.set_bind_group(0, bindings, &[]);
-                    pass.draw_indirect(&list.draw, 0);
+                match tiler {
+                    Some(tiler) => tiler.draw(&mut pass, &self.lists, tiles_draw_ground),
+                    None if has_quads => self.lists.draw(&mut pass, &self.balls, &self.quad_bindings),
+                    None => {}
                 }
                 if sim.player().is_some() {
                     pass.set_pipeline(&self.player);
@@ -219,34 +267,13 @@ impl Renderer {
                 }
             });
         }
-        self.ground_bindings = Some((camera.size(), ground_bindings));
+        self.pixels = Some(pixels);
         gpu.check()
     }
 
     fn clear_color(&self, color: Color) -> wgpu::Color {
-        let [r, g, b] = if self.holds_linear { color.linear() } else { color.0.map(|code| f64::from(code) / 255.0) };
+        let [r, g, b] =
+            if holds_linear(self.format) { color.linear() } else { color.0.map(|code| f64::from(code) / 255.0) };
         wgpu::Color { r, g, b, a: 1.0 }
-    }
-
-    fn view_uniform(&self, sim: &Simulation, camera: &Camera, highlighted: u32) -> layout::View {
-        let (world, space) = (sim.world(), sim.view().space());
-        let anchor = space.to_units(camera.centre());
-        let [top_left, bottom_right] =
-            [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner).as_vec2());
-        layout::View {
-            walls: [top_left, bottom_right],
-            background: Look::new(world.background, Shape::Circle).0,
-            zoom: camera.zoom() as f32,
-            anchor,
-            anchor_on_screen: camera.screen_from_world(space.to_px(anchor)).as_vec2(),
-            pixels_per_unit: (camera.zoom() / space.units_per_px).as_vec2(),
-            size: camera.size(),
-            splat_shift: self.splatter.shift(),
-            quad_radius: self.style.quad_radius,
-            line_scale: self.style.line_scale,
-            open_ceiling: (world.ceiling == Ceiling::Open).into(),
-            open_floor: (world.floor == Floor::Respawn).into(),
-            highlighted,
-        }
     }
 }

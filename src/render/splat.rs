@@ -1,109 +1,79 @@
-//! The compute pass before drawing: it splats small balls and lists the rest.
+//! The one pass over all the balls: it drops those out of view, splats the small ones and marks the rest.
 
-use glam::{UVec2, UVec4};
-use wgpu::{BindGroup, Buffer, BufferUsages};
+use glam::UVec2;
+use wgpu::{BindGroup, Buffer};
 
-use super::tint::{Tinter, tinted_chunks};
+use super::lists::words_for;
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Program, Recorder, Scan};
-use crate::sim::{DRAWING_BYTES_PER_BALL, StateView};
+use crate::gpu::{Dispatch, Gpu, Kernel, NamedBuffer, Program, Recorder};
+use crate::shaders::constants::WORKGROUP;
+use crate::sim::StateView;
 
-const MARKS_PER_WORD: u32 = u32::BITS;
-// Drawing's budget must cover an index for each ball, and less than a byte for its mark and its share of the prefix
-// sum.
-const _: () = assert!((size_of::<u32>() as u64) < DRAWING_BYTES_PER_BALL);
+/// The memory of one cell: its sums and its carries.
+const CELL_BYTES: u64 = 2 * size_of::<UVec2>() as u64;
+/// How many balls an invocation of `cull` takes at once.
+const BALLS_PER_ROUND: u32 = 4;
 
-/// The balls of one chunk that need a quad.
-#[derive(Debug)]
-pub struct List {
-    pub listed: Buffer,
-    pub draw: Buffer,
-    marks: Buffer,
-}
-
+/// The splat buffer of one size of target, and the kernels that fill it.
 #[derive(Debug)]
 pub struct Splatter {
-    program: Program,
-    classify: Kernel,
-    count: Kernel,
-    list: Kernel,
-    /// The prefix sum over the marks, which the chunks use in turn.
-    scan: Scan,
-    lists: Vec<List>,
+    cull: Kernel,
+    balls_per_workgroup: u32,
+    settle: Kernel,
     splats: Buffer,
+    cells: u32,
     shift: u32,
     bindings: Vec<BindGroup>,
 }
 
 impl Splatter {
-    pub fn new(gpu: &Gpu, state: StateView) -> Result<Self> {
-        let program = Program::compute(gpu, "render/splat");
-        let lists = state.chunks().map(|chunk| {
-            Ok(List {
-                listed: gpu.storage::<u32>("the list of visible balls", chunk.capacity)?,
-                draw: gpu.buffer(
-                    "a draw",
-                    size_of::<UVec4>() as u64,
-                    BufferUsages::STORAGE | BufferUsages::INDIRECT,
-                )?,
-                marks: gpu.storage::<u32>("the marks of visible balls", chunk.capacity.div_ceil(MARKS_PER_WORD))?,
-            })
-        });
+    /// Prepares to splat the balls in the buffers of `chunks` onto a target of `size` pixels.
+    pub fn new(gpu: &Gpu, chunks: &[Vec<NamedBuffer>], size: UVec2) -> Result<Self> {
+        let cells_at = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
+        let shift = (0..).find(|&shift| u64::from(cells_at(shift)) * CELL_BYTES <= gpu.largest_binding()).unwrap_or(0);
+        let cells = cells_at(shift);
+        let splats = gpu.storage::<UVec2>("the splats", cells)?;
+        let carries = gpu.storage::<UVec2>("the splats", cells)?;
+        let spilled = gpu.storage::<u32>("the splats", words_for(cells))?;
+        let own = [("splats", &splats), ("carries", &carries), ("spilled", &spilled)];
+
+        let program = Program::compute(gpu, "render/cull");
+        // A software driver is slow to start an invocation, so there a workgroup is one wave that takes many balls.
+        let (lanes, rounds) = if gpu.is_software() { (8, 32) } else { (WORKGROUP, 1) };
         Ok(Self {
-            classify: program.kernel("classify"),
-            count: program.kernel("count"),
-            list: program.kernel("list"),
-            scan: Scan::new(gpu, state.chunks().next().map_or(0, |chunk| chunk.capacity.div_ceil(MARKS_PER_WORD)))?,
-            lists: lists.collect::<Result<_>>()?,
-            splats: gpu.storage::<UVec4>("the splats", 0)?,
-            shift: 0,
-            bindings: Vec::new(),
-            program,
+            cull: program.kernel_with("cull", &[("LANES", lanes.into()), ("ROUNDS", rounds.into())]),
+            balls_per_workgroup: lanes * rounds * BALLS_PER_ROUND,
+            settle: program.kernel("settle"),
+            bindings: chunks.iter().map(|buffers| program.bind(buffers.iter().copied().chain(own))).collect(),
+            splats,
+            cells,
+            shift,
         })
     }
 
-    pub fn lists(&self) -> &[List] {
-        &self.lists
+    pub fn splats(&self) -> &Buffer {
+        &self.splats
     }
 
-    /// A cell of the splat buffer is 2 to this power pixels wide. It is 0 unless the buffer would not fit in a binding.
+    /// A cell of the splat buffer is 2 to this power pixels wide. It is 0 unless the cells would take more memory than
+    /// fits in a binding.
     pub fn shift(&self) -> u32 {
         self.shift
     }
 
-    /// Makes a splat buffer for a target of `size` pixels, binds it, and returns it.
-    pub fn resize(
-        &mut self,
-        gpu: &Gpu,
-        state: StateView,
-        view: &Buffer,
-        tinter: Option<&Tinter>,
-        size: UVec2,
-    ) -> Result<&Buffer> {
-        let most = gpu.largest_binding() / size_of::<UVec4>() as u64;
-        let cells = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
-        self.shift = (0..).find(|&shift| u64::from(cells(shift)) <= most).unwrap_or(0);
-        self.splats = gpu.storage::<UVec4>("the splats", cells(self.shift))?;
-        let shared = [("view", view), ("splats", &self.splats), ("offsets", self.scan.values())];
-        let bindings = tinted_chunks(state, tinter).zip(&self.lists).map(|(buffers, List { listed, draw, marks })| {
-            self.program.bind(buffers.chain(shared).chain([("listed", listed), ("draw", draw), ("marks", marks)]))
-        });
-        self.bindings = bindings.collect();
-        Ok(&self.splats)
-    }
-
-    /// Splats the small balls and lists the rest. Each chunk gets a submission of its own, which bounds its time.
+    /// Splats the small balls and marks the rest. Each chunk gets a submission of its own, which bounds its time.
     pub fn record(&self, recorder: &mut Recorder, state: StateView, has_splats: bool) {
         if has_splats {
             recorder.record(|encoder, _| encoder.clear_buffer(&self.splats, 0, None));
         }
+        let stage = "small balls";
         for (chunk, bindings) in state.chunks().zip(&self.bindings) {
+            let workgroups = chunk.count().div_ceil(self.balls_per_workgroup);
+            recorder.dispatch([Dispatch { stage, kernel: &self.cull, bindings, workgroups, cost: chunk.count() }]);
+        }
+        if has_splats && let Some(bindings) = self.bindings.first() {
             recorder.record(|encoder, timer| {
-                let (pass, words) = (&mut timer.pass(encoder, "small balls"), chunk.capacity.div_ceil(MARKS_PER_WORD));
-                self.classify.run(pass, bindings, chunk.count());
-                self.count.run(pass, bindings, words);
-                self.scan.run(pass);
-                self.list.run(pass, bindings, words);
+                self.settle.run(&mut timer.pass(encoder, stage), bindings, words_for(self.cells));
             });
         }
     }

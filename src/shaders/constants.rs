@@ -49,6 +49,11 @@ shared! {
     SQUARE: u32 = Shape::Square as u32;
     TRIANGLE: u32 = Shape::Triangle as u32;
 
+    // Drawing.
+    TILE_SIDE: u32 = 8;
+    TILES_PER_GROUP: u32 = 8;
+    MAX_TILED_RADIUS: f32 = 8.0;
+
     // Obstacles.
     COARSENESS: i32 = 4;
     SOLID: u32 = 1 << 24;

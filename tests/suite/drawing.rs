@@ -3,9 +3,10 @@
 use std::f64::consts::PI;
 
 use ballstorm::files::Picture;
-use ballstorm::glam::{DVec2, UVec2};
-use ballstorm::render::{Camera, Canvas, QUAD_RADIUS, Renderer, Style};
-use ballstorm::scene::World;
+use ballstorm::glam::{DVec2, DVec3, UVec2};
+use ballstorm::render::{Camera, Canvas, Offscreen, QUAD_RADIUS, Renderer, Style};
+use ballstorm::scene::{Ball, Color, Shape, World};
+use ballstorm::sim::Simulation;
 
 use crate::support::*;
 
@@ -26,6 +27,110 @@ fn inner_pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32)> {
 /// The area that white balls cover, in pixels.
 fn lit_area(picture: &Picture) -> f64 {
     inner_pixels(picture).map(|(x, y)| linear(picture.pixel(x, y)[0])).sum()
+}
+
+fn light_of(color: Color) -> DVec3 {
+    color.0.map(linear).into()
+}
+
+/// Draws twice with one renderer, and checks that the pictures are the same.
+fn draw_twice(sim: &Simulation, camera: Camera) -> Picture {
+    let mut screen = Offscreen::new(sim, camera.size()).unwrap();
+    screen.camera = camera;
+    let [first, second] = [(); 2].map(|()| screen.draw(sim).and_then(|()| screen.read().wait()).unwrap());
+    assert!(first == second);
+    first
+}
+
+/// Checks each pixel against the light that is `expected` there, to within so many `steps` of sRGB.
+#[track_caller]
+fn assert_shows(picture: &Picture, steps: u8, expected: impl Fn(UVec2) -> DVec3) {
+    for (x, y) in inner_pixels(picture) {
+        let (shown, light) = (picture.pixel(x, y), expected(UVec2::new(x, y)));
+        let low = light_of(Color(shown.map(|code| code.saturating_sub(steps))));
+        let high = light_of(Color(shown.map(|code| code.saturating_add(steps))));
+        assert!(light.clamp(low, high).abs_diff_eq(light, 1e-9), "({x}, {y}) is {shown:?}, and not {light} in light");
+    }
+}
+
+/// Paints a ball that is at least a pixel wide over the light of the pixel whose middle is at `point`.
+fn painted_over(beneath: DVec3, ball: &Ball, point: DVec2) -> DVec3 {
+    let (offset, radius) = (point - ball.position, f64::from(ball.radius));
+    if offset.abs().max_element() > radius + 0.5 {
+        return beneath;
+    }
+    let shared = |at: f64, half: f64| ((at + 0.5).min(half) - (at - 0.5).max(-half)).max(0.0);
+    let row = ((offset.y - 0.5).max(-radius) + (offset.y + 0.5).min(radius)) / 2.0;
+    let cover = match ball.shape {
+        Shape::Circle => ((radius * radius - 1.0 / 12.0).sqrt() + 0.5 - offset.length()).clamp(0.0, 1.0),
+        Shape::Square => shared(offset.y, radius) * shared(offset.x, radius),
+        Shape::Triangle => shared(offset.y, radius) * shared(offset.x, (row + radius) / 2.0),
+    };
+    let shadow = (((offset / radius + DVec2::new(0.22, 0.3)).length_squared() - 0.45) / 1.55).clamp(0.0, 1.0);
+    let shade = 1.0 - ((radius - 1.5) / 8.0).clamp(0.0, 0.5) * shadow * shadow * (3.0 - 2.0 * shadow);
+    beneath.lerp(light_of(ball.color) * shade, cover)
+}
+
+#[test]
+fn tiles_and_quads_match_painting_every_ball_in_id_order() {
+    let swarm = |count: u32, region: &str, radius: &str, shape: &str| {
+        format!("[[swarm]]\ncount = {count}\nregion = [{region}]\nradius = [{radius}]\nshape = '{shape}'\n")
+    };
+    let all_over = "0, 0, 220, 140";
+    let hidden_obstacle = "[[obstacle]]\nbox = [230, 140, 4, 4]";
+    // Quads draw all of a wide world, which is nearly empty. In the last world, the tiles run out of room for entries.
+    for (seed, width, crowd, rest) in
+        [(1, 240, 900, ""), (2, 240, 900, hidden_obstacle), (3, 9000, 900, ""), (4, 240, 16_000, "")]
+    {
+        let swarms = [
+            swarm(crowd, all_over, "0.5, 8", "circle"),
+            swarm(4, all_over, "8, 25", "circle"),
+            swarm(150, all_over, "0.5, 6", "triangle"),
+            // These are too many for one tile.
+            swarm(400, "60, 60, 9, 9", "0.5, 2", "circle"),
+            swarm(2, all_over, "8, 12", "square"),
+            swarm(150, all_over, "0.5, 5", "square"),
+        ];
+        let world = format!("size = [{width}, 150]; background = '#304050'; seed = {seed}");
+        let sim = start(&free_scene(&world, &(swarms.concat() + rest)));
+        // The view cuts through balls and through tiles.
+        let (mut camera, corner) = (Camera::fit(sim.world(), UVec2::new(157, 99)), DVec2::new(20.25, 11.5));
+        camera.zoom_about(DVec2::ZERO, 1.0 / camera.zoom());
+        camera.look_at(corner + camera.size().as_dvec2() / 2.0);
+        let (all, ground) = (balls(&sim), light_of(sim.world().background));
+        let reaches =
+            |y: u32, ball: &Ball| (ball.position.y - corner.y - f64::from(y)).abs() < f64::from(ball.radius) + 2.0;
+        let rows =
+            Vec::from_iter((0..camera.size().y).map(|y| Vec::from_iter(all.iter().filter(|ball| reaches(y, ball)))));
+        assert_shows(&draw_twice(&sim, camera), 3, |pixel| {
+            let point = corner + pixel.as_dvec2() + 0.5;
+            rows[pixel.y as usize].iter().fold(ground, |beneath, ball| painted_over(beneath, ball, point))
+        });
+    }
+}
+
+#[test]
+fn splats_match_the_sums_of_their_light_and_glow_where_they_crowd() {
+    // The later swarms overflow the sums of their pixels, a few times and many times.
+    let swarms = [(30_000, "0, 0, 128, 64"), (40_000, "20, 20, 20, 10"), (30_000, "90, 30, 2, 2")]
+        .map(|(count, region)| format!("[[swarm]]\ncount = {count}\nregion = [{region}]\nradius = [0.1, 0.35]\n"));
+    let sim = start(&free_scene("size = [128, 64]; background = '#304050'", &swarms.concat()));
+    let picture = draw_twice(&sim, Camera::fit(sim.world(), UVec2::new(128, 64)));
+    let index = |pixel: UVec2| (pixel.y * 128 + pixel.x) as usize;
+    let mut sums = vec![(DVec3::ZERO, 0.0); 128 * 64];
+    for ball in balls(&sim) {
+        let depth = -(1.0 - PI * f64::from(ball.radius).powi(2)).ln();
+        // The shaders find a ball's place from the middle of the view, in single precision.
+        let middle = DVec2::new(64.0, 32.0);
+        let sum = &mut sums[index(((ball.position - middle).as_vec2() + middle.as_vec2()).as_uvec2())];
+        *sum = (sum.0 + light_of(ball.color) * depth, sum.1 + depth);
+    }
+    assert_shows(&picture, 2, |pixel| {
+        let (light, depth) = sums[index(pixel)];
+        let (color, exposure) = (light / depth.max(1e-9), (1.0 + 1.5 * depth).min(6.0));
+        let exposed = color * exposure / (1.0 + color * (exposure - 1.0));
+        exposed.lerp(light_of(sim.world().background), (-depth).exp())
+    });
 }
 
 #[test]
