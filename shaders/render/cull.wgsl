@@ -9,6 +9,8 @@
 // The number of invocations in a workgroup, and how many times each takes four balls.
 override LANES = 256u;
 override ROUNDS = 1u;
+// Set on a software driver. A GPU would gain nothing from it.
+override PREFETCHES = false;
 
 var<uniform> chunk: Chunk;
 
@@ -62,6 +64,9 @@ fn cull(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
         let balls = array(see(first), see(first + LANES), see(first + 2u * LANES), see(first + 3u * LANES));
         // In a close view, nearly every ball is dropped by its position alone, so nothing else of it is loaded.
         if balls[0].is_near | balls[1].is_near | balls[2].is_near | balls[3].is_near {
+            if PREFETCHES && view.quad_radius > 0.0 {
+                prefetch(array(balls[0].centre, balls[1].centre, balls[2].centre, balls[3].centre));
+            }
             let verdicts = array(judge(balls[0]), judge(balls[1]), judge(balls[2]), judge(balls[3]));
             add_splats(array(verdicts[0].splat, verdicts[1].splat, verdicts[2].splat, verdicts[3].splat));
             mark(balls[0], verdicts[0]);

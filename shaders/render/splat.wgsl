@@ -26,6 +26,23 @@ fn carries_of(before: vec2u, added: vec2u) -> vec2u {
     return low | select(vec2(0u), vec2(1u << 16u), before + added < before);
 }
 
+fn cell_at(centre: vec2f) -> u32 {
+    return splat_index(min(pixel_at(floor(centre) + 0.5), view.size - 1u));
+}
+
+fn first_word_at(centre: vec2f) -> u32 {
+    return atomicLoad(&splats[2u * cell_at(centre)]);
+}
+
+// Brings the pixels at four centres into a CPU's cache. Its atomic additions wait for memory one after another, while
+// its loads wait together. The branch changes nothing, and only keeps a compiler from dropping the loads.
+fn prefetch(centres: array<vec2f, 4>) {
+    let words = first_word_at(centres[0]) & first_word_at(centres[1]) & first_word_at(centres[2]);
+    if (words & first_word_at(centres[3])) == 0xffffffffu {
+        atomicOr(&spilled[0], 0u);
+    }
+}
+
 // What a ball adds to the sums of its pixel.
 struct Splat {
     cell: u32,
@@ -42,7 +59,7 @@ fn splat_of(centre: vec2f, radius: f32, look: u32, id: u32, shows: bool) -> Spla
     let depth = select(-log(1.0 - min(area, 0.98)), area, area < 0.01);
     // The light is rounded at random, so that balls fainter than one count still add up.
     let light = pack_halves(floor(vec4(color_of(look), 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(id))));
-    return Splat(splat_index(min(pixel_at(floor(centre) + 0.5), view.size - 1u)), light, shows);
+    return Splat(cell_at(centre), light, shows);
 }
 
 // Adds a splat to its pixel, and returns its carries.

@@ -28,7 +28,7 @@ const MAX_FRAGMENTS: f64 = (1 << 29) as f64;
 /// How to draw, apart from the camera.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
-    /// Balls with a smaller radius on screen, in pixels, are splatted. Usually [`QUAD_RADIUS`]; quads are far slower.
+    /// Balls with a smaller radius on screen, in pixels, are splatted. Usually [`QUAD_RADIUS`]; the rest are slower.
     pub quad_radius: f32,
     /// Pixels for each logical pixel of the display, which sets the width of lines.
     pub line_scale: f32,

@@ -40,8 +40,9 @@ impl Splatter {
         let program = Program::compute(gpu, "render/cull");
         // A software driver is slow to start an invocation, so there a workgroup is one wave that takes many balls.
         let (lanes, rounds) = if gpu.is_software() { (8, 32) } else { (WORKGROUP, 1) };
+        let constants = [("LANES", lanes), ("ROUNDS", rounds), ("PREFETCHES", gpu.is_software().into())];
         Ok(Self {
-            cull: program.kernel_with("cull", &[("LANES", lanes.into()), ("ROUNDS", rounds.into())]),
+            cull: program.kernel_with("cull", &constants.map(|(name, value)| (name, value.into()))),
             balls_per_workgroup: lanes * rounds * BALLS_PER_ROUND,
             settle: program.kernel("settle"),
             bindings: chunks.iter().map(|buffers| program.bind(buffers.iter().copied().chain(own))).collect(),
