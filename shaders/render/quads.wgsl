@@ -7,6 +7,8 @@
 
 var<storage, read> listed: array<u32>;
 
+// A quad reaches this far past its ball: half a pixel for the soft edge, and a rasteriser's rounding of its corners.
+const MARGIN = 0.5 + 1.0 / 16.0;
 // The sizes of the highlight, in logical pixels.
 const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
@@ -31,7 +33,7 @@ fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
 @vertex
 fn ball_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Quad {
     let index = listed[instance];
-    return quad_for(index, vertex, radii[index] * view.zoom, 0.5);
+    return quad_for(index, vertex, radii[index] * view.zoom, MARGIN);
 }
 
 fn figure_in(quad: Quad) -> vec4f {

@@ -79,12 +79,12 @@ fn tiles_and_quads_match_painting_every_ball_in_id_order() {
     let all_over = "0, 0, 220, 140";
     let hidden_obstacle = "[[obstacle]]\nbox = [230, 140, 4, 4]";
     // Quads draw all of a wide world, which is nearly empty. In the last world, the tiles run out of room for entries.
-    for (seed, width, crowd, rest) in
-        [(1, 240, 900, ""), (2, 240, 900, hidden_obstacle), (3, 9000, 900, ""), (4, 240, 16_000, "")]
+    for (seed, width, crowd, large, rest) in
+        [(1, 240, 900, 4, ""), (2, 240, 900, 4, hidden_obstacle), (3, 9000, 900, 4, ""), (4, 240, 22_000, 0, "")]
     {
         let swarms = [
             swarm(crowd, all_over, "0.5, 8", "circle"),
-            swarm(4, all_over, "8, 25", "circle"),
+            swarm(large, all_over, "8, 25", "circle"),
             swarm(150, all_over, "0.5, 6", "triangle"),
             // These are too many for one tile.
             swarm(400, "60, 60, 9, 9", "0.5, 2", "circle"),
