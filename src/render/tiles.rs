@@ -24,14 +24,19 @@ const STAGE: &str = "tiles";
 /// Whether tiles are likely to speed up a frame, to judge by balls that are spread evenly. The picture looks the same
 /// either way.
 pub fn are_worthwhile(sim: &Simulation, camera: &Camera, quad_radius: f32) -> bool {
-    let zoom = camera.zoom() as f32;
-    let suited = sim.sizes().iter().map(|(radius, count)| {
-        let (low, high) = (radius.low * zoom, radius.high * zoom);
-        let shared = high.min(MAX_TILED_RADIUS) - low.max(quad_radius);
-        count * f64::from(if high > low { (shared / (high - low)).max(0.0) } else { f32::from(shared >= 0.0) })
-    });
+    let (mut suited, mut blocked_pixels) = (0.0, 0.0);
+    for (radius, count) in sim.sizes().iter() {
+        let [low, high] = [radius.low, radius.high].map(|radius| radius * camera.zoom() as f32);
+        let count_from =
+            |least: f32| count * f64::from(if low >= least { 1.0 } else { ((high - least) / (high - low)).max(0.0) });
+        let large = count_from(MAX_TILED_RADIUS.next_up());
+        suited += count_from(quad_radius) - large;
+        blocked_pixels += large * (2.0 * f64::from(high) + f64::from(TILE_SIDE)).powi(2);
+    }
     let pixels = camera.size().as_dvec2().max(sim.world().size * camera.zoom()).element_product();
-    (MIN_PIXELS_PER_BALL..=MAX_PIXELS_PER_BALL).contains(&(pixels / suited.sum::<f64>()))
+    // Tiles that a large ball touches are left to quads, so only the balls in the others count.
+    let painted = suited * (-blocked_pixels / pixels).exp();
+    pixels <= MAX_PIXELS_PER_BALL * painted && pixels >= MIN_PIXELS_PER_BALL * suited
 }
 
 /// The tiles of one size of target, and the kernels that fill and paint them.
