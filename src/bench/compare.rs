@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::drift::Rounds;
+use super::machine::DEBUG_WARNING;
 use super::report::{Adapter, Body, Report, SCHEMA, Status, Verdict};
 use super::stats;
 use crate::units;
@@ -49,6 +51,8 @@ pub struct Entry {
     pub ratio: Option<Ratio>,
     #[serde(skip)]
     spread: f64,
+    #[serde(skip)]
+    rounds: Option<Rounds>,
     /// The name of its workload, if the result counts towards the score.
     #[serde(skip)]
     core_of: Option<String>,
@@ -58,7 +62,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Ratio {
     pub ratio: f64,
-    /// The uncertainty, as a fraction of the ratio.
+    /// The true ratio may be larger or smaller by a factor of one plus this.
     pub uncertainty: f64,
     pub verdict: Difference,
 }
@@ -74,13 +78,21 @@ pub enum Difference {
 }
 
 impl Ratio {
-    fn new(ratio: f64, uncertainty: f64) -> Self {
+    /// The ratio of two figures that have these spreads.
+    fn new(ratio: f64, own_spread: f64, their_spread: f64) -> Self {
+        // A spread is taken as that of a logarithm, so that half as fast and twice as fast are judged alike.
+        let uncertainty = (SIGMAS * own_spread.hypot(their_spread)).exp_m1();
         let verdict = match ratio.ln() {
             log if log.abs() <= uncertainty.ln_1p() => Difference::None,
             0.0.. => Difference::Faster,
             _ => Difference::Slower,
         };
         Self { ratio, uncertainty, verdict }
+    }
+
+    /// The lowest and the highest ratio that the uncertainty allows.
+    pub fn range(&self) -> (f64, f64) {
+        (self.ratio / (1.0 + self.uncertainty), self.ratio * (1.0 + self.uncertainty))
     }
 }
 
@@ -152,20 +164,33 @@ impl Ranked {
 
     fn measure_against(&mut self, base: &Self) {
         for entry in &mut self.results {
-            let uncertainty = base.entry(entry).map_or(0.0, |theirs| SIGMAS * entry.spread.hypot(theirs.spread));
-            entry.ratio =
-                entry.value.zip(base.value_of(entry)).map(|(own, theirs)| Ratio::new(own / theirs, uncertainty));
+            let theirs = base.entry(entry).zip(base.value_of(entry));
+            entry.ratio = entry
+                .value
+                .zip(theirs)
+                .map(|(own, (other, theirs))| Ratio::new(own / theirs, entry.spread, other.spread));
         }
-        let ratios = |only_core: bool| -> Vec<Ratio> {
-            let counted = self.results.iter().filter(|entry| entry.core_of.is_some() || !only_core);
-            counted.filter_map(|entry| entry.ratio).collect()
+        let counted = |only_core: bool| -> Vec<&Entry> {
+            self.results
+                .iter()
+                .filter(|entry| entry.ratio.is_some() && (entry.core_of.is_some() || !only_core))
+                .collect()
         };
-        let shared = Some(ratios(true)).filter(|core| !core.is_empty()).unwrap_or_else(|| ratios(false));
-        let (ratios, uncertainties): (Vec<_>, Vec<_>) =
-            shared.iter().map(|each| (each.ratio, each.uncertainty)).unzip();
-        // Whatever slows a run slows all its results together, so their errors do not average out.
-        let uncertainty = uncertainties.iter().sum::<f64>() / shared.len() as f64;
-        self.overall = (!shared.is_empty()).then(|| Ratio::new(stats::geometric_mean(&ratios), uncertainty));
+        let own = Some(counted(true)).filter(|core| !core.is_empty()).unwrap_or_else(|| counted(false));
+        let theirs: Vec<&Entry> = own.iter().filter_map(|entry| base.entry(entry)).collect();
+        let ratios: Vec<f64> = own.iter().filter_map(|entry| Some(entry.ratio?.ratio)).collect();
+        self.overall = (!own.is_empty())
+            .then(|| Ratio::new(stats::geometric_mean(&ratios), joint_spread(&own), joint_spread(&theirs)));
+    }
+}
+
+/// The spread of the geometric mean of these results. Without rounds, nothing shows how much of their noise they share,
+/// so none of it is taken to average out.
+fn joint_spread(entries: &[&Entry]) -> f64 {
+    let rounds: Option<Vec<&Rounds>> = entries.iter().map(|entry| entry.rounds.as_ref()).collect();
+    match rounds.and_then(|rounds| Rounds::joined(&rounds)) {
+        Some(joined) => joined.drift().max(MIN_SPREAD),
+        None => entries.iter().map(|entry| entry.spread).sum::<f64>() / entries.len() as f64,
     }
 }
 
@@ -175,6 +200,7 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
         value,
         ratio: None,
         spread: spread.unwrap_or(ASSUMED_SPREAD).max(MIN_SPREAD),
+        rounds: None,
         core_of,
     };
     let device = |adapter: &Adapter, results| {
@@ -183,9 +209,15 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
     };
     match &report.body {
         Body::Bench(bench) => Vec::from_iter(bench.adapters.iter().map(|scored| {
+            let all_rounds: Vec<Rounds> = bench.on(&scored.adapter).filter_map(Rounds::of).collect();
+            let run_drift = Rounds::joined(&Vec::from_iter(&all_rounds)).map_or(0.0, |joined| joined.drift());
             let results = bench.on(&scored.adapter).filter(|result| result.status != Status::Skipped).map(|result| {
-                let spread = result.samples_ms.as_deref().and_then(stats::spread);
-                entry(result.title(), result.rate(), spread, result.core.then(|| result.workload.clone()))
+                let rounds = Rounds::of(result);
+                // A result that was sampled in one go saw none of the drift, so it takes that of the others.
+                let in_one_go = || Some(result.samples_ms.as_deref().and_then(stats::spread)?.max(run_drift));
+                let spread = rounds.as_ref().map(Rounds::drift).or_else(in_one_go);
+                let core_of = result.core.then(|| result.workload.clone());
+                Entry { rounds, ..entry(result.title(), result.rate(), spread, core_of) }
             });
             Ranked { score: scored.score, quick: scored.quick, ..device(&scored.adapter, results.collect()) }
         })),
@@ -263,10 +295,15 @@ fn warnings(reports: &[(String, Report)], devices: &[Ranked]) -> Vec<String> {
         mixed(|device| device.adapter.limits.portable).then(|| "Only some ran with --limits portable.".into()),
     ];
     let debug = reports.iter().filter(|(_, report)| report.debug_build);
+    let carried = reports.iter().flat_map(|(file, report)| {
+        let own = report.warnings.iter().filter(|warning| *warning != DEBUG_WARNING);
+        own.map(move |warning| format!("{file}: {warning}"))
+    });
     let failed = devices.iter().filter(|device| device.results.iter().any(|entry| entry.value.is_none()));
     let unshared = devices.iter().filter(|device| device.overall.is_none());
     (of_all.into_iter().flatten())
         .chain(debug.map(|(file, _)| format!("{file} is from a debug build.")))
+        .chain(carried)
         .chain(failed.map(|device| format!("{} has wrong results.", device.name)))
         .chain(unshared.map(|device| format!("{} shares no result with the baseline.", device.name)))
         .collect()

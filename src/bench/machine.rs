@@ -8,12 +8,13 @@ use wgpu::{AdapterInfo, Backend};
 use super::report::{Adapter, AdapterId, Body, Limits, Machine, Report, SCHEMA};
 use crate::gpu::{Gpu, driver_name, headless_instance, kind_name, list_adapters};
 
+pub const DEBUG_WARNING: &str = "This is a debug build, which is slower. Build it with --release before you compare.";
+
 impl Report {
     /// Starts a report with the current time and a description of the machine.
     pub(super) fn begin(label: Option<String>, body: Body) -> Self {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
         let debug_build = cfg!(debug_assertions);
-        let warning = "This is a debug build, which is slower. Build it with --release before you compare.";
         Self {
             schema: SCHEMA,
             body,
@@ -27,7 +28,7 @@ impl Report {
                 cpu: system.and_then(|system| Some(system.cpus().first()?.brand().trim().into())),
                 threads: std::thread::available_parallelism().ok().map(usize::from),
             },
-            warnings: Vec::from_iter(debug_build.then(|| warning.into())),
+            warnings: Vec::from_iter(debug_build.then(|| DEBUG_WARNING.into())),
         }
     }
 }

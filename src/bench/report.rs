@@ -123,6 +123,8 @@ pub struct Outcome {
     pub stages: Option<Vec<Stage>>,
     /// The operations in each sample.
     pub repeats: Option<u32>,
+    /// The rounds in which the samples were taken, in order and with the same number in each.
+    pub rounds: Option<u32>,
     /// The time of one operation in each sample.
     pub samples_ms: Option<Vec<f64>>,
 }

@@ -32,6 +32,13 @@ pub fn spread(values: &[f64]) -> Option<f64> {
     (values.len() > 1).then(|| SIGMA_PER_DEVIATION * median(&deviations) / middle)
 }
 
+/// The sample standard deviation. Unlike [`spread`], it notices a minority of values that lie apart.
+pub fn deviation(values: &[f64]) -> f64 {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+    (squares / values.len().saturating_sub(1) as f64).sqrt()
+}
+
 /// The standard error of the median, as a fraction of the median.
 pub fn noise(values: &[f64]) -> Option<f64> {
     spread(values).map(|spread| MEDIAN_ERROR * spread / (values.len() as f64).sqrt())

@@ -2,9 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::report::{Adapter, BenchResults, Body, Outcome, Report, Scored, Status};
+use wgpu::DeviceType;
+
+use super::drift::Rounds;
+use super::report::{Adapter, AdapterId, BenchResults, Body, Outcome, Report, Scored, Status};
+use super::sampling::ROUNDS;
+use super::shelf::Shelf;
 use super::workloads::{FLIGHT_BYTES_PER_BALL, Task};
-use super::{Effort, Observer, ReportFiles, SUITE, Timing, Trials, WORKLOADS, Workload, check_interrupt, stats};
+use super::{
+    Effort, Observer, ReportFiles, SUITE, Samples, Timing, Trials, WORKLOADS, Workload, check_interrupt, stats,
+};
 use crate::bench::ending::Ending;
 use crate::gpu::Gpu;
 use crate::runner::Start;
@@ -17,7 +24,7 @@ use crate::{Error, Result};
 const LONGEST_OPTIONAL: Duration = Duration::from_secs(20);
 /// The approximate number of operations in the shortest measurement: warm-up, the fewest samples, and checks.
 const MIN_OPERATIONS: f64 = 8.0;
-/// A spread above this gets a warning.
+/// A spread or a drift above this gets a warning.
 const NOISY: f64 = 0.1;
 
 /// What to time.
@@ -77,8 +84,8 @@ impl Bench {
         for (position, (index, adapter)) in adapters.iter().enumerate() {
             let gpu = Gpu::on_adapter(adapter, self.portable);
             let about = Adapter::describe(*index, adapter, gpu.as_ref().ok(), self.portable);
-            let mut results: Vec<Outcome> = items.iter().map(|item| item.unreached(&about)).collect();
-            let share = |done: usize| (position as f64 + done as f64 / items.len() as f64) / adapters.len() as f64;
+            let mut results: Vec<Outcome> = items.iter().map(|item| item.unreached(&about.id)).collect();
+            let share = |done: f64| (position as f64 + done) / adapters.len() as f64;
             match gpu.and_then(|gpu| self.measure(&gpu, &items, &mut results, observer, share)) {
                 Err(error) if Ending::of(&error) == Ending::BadInput => return Err(error),
                 Err(error) => {
@@ -135,39 +142,71 @@ impl Bench {
     }
 
     /// Measures each item into `results`. Fails only if nothing more can be measured on this device.
+    ///
+    /// The items that every device runs are sampled in rounds, so that each sees the machine's drift over the whole
+    /// run. The others follow one at a time, because each may need all of the memory.
     fn measure(
         &self,
         gpu: &Gpu,
         items: &[Item],
         results: &mut [Outcome],
         observer: &mut dyn Observer,
-        share: impl Fn(usize) -> f64,
+        overall: impl Fn(f64) -> f64,
     ) -> Result<()> {
-        let mut trials = Trials::new(gpu, if self.quick { Effort::QUICK } else { Effort::FULL }, observer);
-        let mut least_seconds_per_ball = f64::INFINITY;
-        for (done, (item, result)) in items.iter().zip(results).enumerate() {
+        let effort = if self.quick { Effort::QUICK } else { Effort::FULL };
+        let (mut trials, mut shelf) = (Trials::new(gpu, effort, observer), Shelf::new(knows_its_memory(gpu)));
+        let (in_rounds, alone): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| items[at].is_in_rounds());
+        let visits: Vec<usize> = in_rounds.repeat(ROUNDS as usize).into_iter().chain(alone).collect();
+        let mut samples: Vec<Option<Samples>> = vec![None; items.len()];
+        let mut set_up_times = vec![Duration::ZERO; items.len()];
+        for (done, &at) in visits.iter().enumerate() {
+            let item = &items[at];
+            if results[at].reason.is_some() {
+                continue;
+            }
             check_interrupt(trials.observer)?;
-            let doing = format!("{}: {} {}", gpu.info().backend, item.name, short_count(item.count));
-            trials.observer.progress(Some(share(done)), &doing);
-            let start = Instant::now();
+            let earlier = samples[at].take();
+            let round = earlier.as_ref().map_or(0, |earlier| earlier.rounds) + 1;
+            let round = if item.is_in_rounds() { format!(", round {round} of {ROUNDS}") } else { String::new() };
+            let doing = format!("{}: {} {}{round}", gpu.info().backend, item.name, short_count(item.count));
+            trials.observer.progress(Some(overall(done as f64 / visits.len() as f64)), &doing);
             let timed = match item.job {
                 Job::Scene(scene, ticks) => trials.scene(scene, ticks),
-                Job::Workload(workload) => admit(gpu, workload, item.count, least_seconds_per_ball)
-                    .and_then(|()| trials.workload(workload, item.count)),
+                Job::Workload(workload) if item.is_in_rounds() => shelf.visit(at, |rig| {
+                    let rig = match rig {
+                        Some(rig) => rig,
+                        None => {
+                            let start = Instant::now();
+                            admit(gpu, workload, item.count)?;
+                            let repeats = earlier.as_ref().map(|earlier| earlier.repeats);
+                            let made = rig.insert(trials.set_up(workload, item.count, repeats)?);
+                            set_up_times[at] = start.elapsed();
+                            made
+                        }
+                    };
+                    rig.sample_round(&effort, trials.observer, earlier.as_ref())
+                }),
+                Job::Workload(workload) => {
+                    shelf.clear();
+                    // An optional count is listed straight after the largest count that every device runs.
+                    check_time(&results[at - 1], set_up_times[at - 1], item.count)
+                        .and_then(|()| admit(gpu, workload, item.count))
+                        .and_then(|()| trials.workload(workload, item.count))
+                }
             };
-            least_seconds_per_ball = f64::INFINITY;
             match timed {
                 Ok(timing) => {
-                    least_seconds_per_ball = least_seconds(&timing, start.elapsed()) / item.count as f64;
-                    self.record(item, timing, result);
+                    samples[at] = Some(timing.samples.clone());
+                    self.record(item, timing, &mut results[at]);
                 }
                 Err(error) if matches!(Ending::of(&error), Ending::Interrupted | Ending::BadInput) => {
                     return Err(error);
                 }
                 Err(error) => {
                     let is_fault = matches!(error, Error::Wrong(_) | Error::Device(_));
-                    result.status = if is_fault { Status::Failed } else { Status::Skipped };
-                    result.reason = Some(error.to_string());
+                    let status = if is_fault { Status::Failed } else { Status::Skipped };
+                    results[at] =
+                        Outcome { status, reason: Some(error.to_string()), ..item.unreached(&results[at].adapter) };
                     if matches!(error, Error::Device(_)) {
                         return Err(error);
                     }
@@ -197,6 +236,7 @@ impl Bench {
             stages: Some(timing.stages).filter(|stages| !stages.is_empty()),
             quality: timing.quality,
             repeats: Some(timing.samples.repeats),
+            rounds: Some(timing.samples.rounds),
             samples_ms: Some(timing.samples.ms),
             ..result.clone()
         };
@@ -204,31 +244,34 @@ impl Bench {
 }
 
 impl Item<'_> {
-    fn unreached(&self, adapter: &Adapter) -> Outcome {
-        Outcome { adapter: adapter.id.clone(), workload: self.name.clone(), balls: self.count, ..Outcome::default() }
+    fn unreached(&self, adapter: &AdapterId) -> Outcome {
+        Outcome { adapter: adapter.clone(), workload: self.name.clone(), balls: self.count, ..Outcome::default() }
+    }
+
+    fn is_in_rounds(&self) -> bool {
+        matches!(self.job, Job::Workload(workload) if workload.beyond != Some(self.count))
     }
 }
 
-/// Refuses a count that does not fit in memory, before its scene is built, and an optional count that would take too
-/// long.
-fn admit(gpu: &Gpu, workload: &Workload, count: u64, least_seconds_per_ball: f64) -> Result<()> {
-    let seconds = least_seconds_per_ball * count as f64;
-    if workload.beyond == Some(count) && seconds > LONGEST_OPTIONAL.as_secs_f64() {
-        let too_long = || format!("it would take about {seconds:.0} s");
-        return Err(Error::Unavailable(if seconds.is_finite() {
-            too_long()
-        } else {
-            "a smaller count did not run".into()
-        }));
-    }
+/// Whether running out of memory shows as an error. A card under GL or Metal pages instead, which would be timed.
+fn knows_its_memory(gpu: &Gpu) -> bool {
+    gpu.has_own_memory() || matches!(gpu.info().device_type, DeviceType::IntegratedGpu | DeviceType::Cpu)
+}
+
+/// Refuses a count that does not fit in memory, before its scene is built.
+fn admit(gpu: &Gpu, workload: &Workload, count: u64) -> Result<()> {
+    // The buffers of rigs that were just dropped are freed only when the device is polled.
+    gpu.wait()?;
     check_fit(gpu, count, workload.has_contacts()).map(drop)
 }
 
-/// How long a measurement would have taken with the fewest samples.
-fn least_seconds(timing: &Timing, took: Duration) -> f64 {
-    let Timing { samples, .. } = timing;
-    let sampling = samples.ms.iter().sum::<f64>() * f64::from(samples.repeats) / 1e3;
-    (took.as_secs_f64() - sampling).max(0.0) + MIN_OPERATIONS * stats::median(&samples.ms) / 1e3
+/// Refuses an optional count that would take too long even with the fewest samples, going by a `smaller` count and the
+/// time that it took to set up.
+fn check_time(smaller: &Outcome, set_up: Duration, count: u64) -> Result<()> {
+    let ms = smaller.median_ms.ok_or_else(|| Error::Unavailable("a smaller count did not run".into()))?;
+    let seconds = (set_up.as_secs_f64() + MIN_OPERATIONS * ms / 1e3) * count as f64 / smaller.balls as f64;
+    (seconds <= LONGEST_OPTIONAL.as_secs_f64())
+        .ok_or_else(|| Error::Unavailable(format!("it would take about {seconds:.0} s")))
 }
 
 fn compare_with_copy(results: &mut [Outcome]) {
@@ -241,16 +284,21 @@ fn compare_with_copy(results: &mut [Outcome]) {
 }
 
 /// The geometric mean of the core results, in millions of balls a second. It is `None` if a core result is missing or
-/// any result failed.
+/// lacks some of its rounds, or if any result failed.
 fn score(results: &[Outcome], quick: bool) -> Option<f64> {
-    let rates: Vec<f64> = results.iter().filter(|result| result.core).filter_map(Outcome::rate).collect();
+    let rates: Vec<f64> = results
+        .iter()
+        .filter(|result| result.core && result.rounds == Some(ROUNDS))
+        .filter_map(Outcome::rate)
+        .collect();
     let is_whole = rates.len() == WORKLOADS.iter().filter_map(|workload| workload.core_count(quick)).count();
     let is_sound = results.iter().all(|result| result.status != Status::Failed);
     (is_whole && is_sound).then(|| stats::geometric_mean(&rates) / 1e6)
 }
 
 fn noise_warning(adapter: &Adapter, results: &[Outcome]) -> Option<String> {
-    let noisy = results.iter().filter(|result| result.spread.is_some_and(|spread| spread > NOISY));
+    let drift = |result: &Outcome| Rounds::of(result).map(|rounds| rounds.drift());
+    let noisy = results.iter().filter(|result| result.spread.into_iter().chain(drift(result)).any(|by| by > NOISY));
     let names: Vec<String> = noisy.map(Outcome::title).collect();
     (!names.is_empty()).then(|| {
         format!(

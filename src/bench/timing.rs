@@ -1,22 +1,25 @@
-//! How each workload is set up, timed and checked.
+//! How each workload is set up, warmed up and checked.
 
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
-use super::checks::{energy_kept, picture_shows, pile_rests, require};
+use super::checks::{energy_kept, picture_shows, pile_rests};
+use super::copy::Copying;
+use super::operations::{Drawing, Flying, Picking, Reading, Replaying};
 use super::reference_balls::ReferenceBalls;
 use super::report::{Quality, Stage};
+use super::rig::{Rig, Timing, Work};
 use super::work_checks::{Replays, TickCheck, draw_other_view};
 use super::workloads::{self, Task, Workload, tiled};
-use super::{Effort, Observer, Samples, check_interrupt, copy};
+use super::{Effort, Observer, check_interrupt};
 use crate::Result;
 use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
 use crate::runner::time_on;
 use crate::runner::{Batcher, Start};
 use crate::scene::{Grow, Scene, World};
-use crate::sim::{Measurement, Probe, Simulation};
+use crate::sim::Simulation;
 
 pub(super) const PICTURE: UVec2 = UVec2::new(1920, 1080);
 
@@ -26,24 +29,11 @@ const MIXING_TICKS: u32 = 12;
 const SETTLING_TICKS: u32 = 400;
 /// The ticks that a tiled copy of a settled pile needs to rebuild its contact forces.
 const RESETTLING_TICKS: u32 = 6;
-/// A sample with contacts runs about this many ball-ticks, with its tick count clamped to `SAMPLE_TICKS`.
-const SAMPLE_BALL_TICKS: u32 = 400_000;
-const SAMPLE_TICKS: (u32, u32) = (2, 24);
+/// This many of the ticks before the samples are timed, to choose a sample's length. The fastest counts, because the
+/// first may compile shaders.
+const TRIAL_TICKS: u32 = 3;
 /// The most ticks of a user's scene whose stages are timed.
 const MAX_PROFILED_TICKS: u32 = 600;
-
-/// The measurements of a workload that passed its checks.
-#[derive(Clone, Debug, Default)]
-pub struct Timing {
-    /// Wall times, including the wait for the GPU.
-    pub samples: Samples,
-    /// The mean substeps per tick, if balls collide.
-    pub substeps: Option<f64>,
-    /// The GPU time of each stage in one operation, from a separate run. It is empty if timestamps do not work.
-    pub stages: Vec<Stage>,
-    /// The accuracy figures that the checks measured.
-    pub quality: Quality,
-}
 
 /// Times workloads on one device. A wrong result is an [`Error::Wrong`](crate::Error::Wrong).
 pub struct Trials<'a> {
@@ -61,17 +51,24 @@ impl<'a> Trials<'a> {
 
     /// Times a workload of the suite, at any count.
     pub fn workload(&mut self, workload: &Workload, count: u64) -> Result<Timing> {
+        self.set_up(workload, count, None)?.sample_all(&self.effort, self.observer)
+    }
+
+    /// Builds a workload, warms it up, times its stages and checks it. A sample has `repeats` operations if an earlier
+    /// rig of the same work has chosen that, and otherwise as many as suit the device.
+    pub(super) fn set_up(&mut self, workload: &Workload, count: u64, repeats: Option<u32>) -> Result<Rig> {
         let scene = |toml, grow| workloads::scene(toml, count, grow);
+        let sim = |toml| Simulation::new(self.gpu, &scene(toml, Grow::None)?);
         match workload.task {
-            Task::Copy => copy::time_copy(self.gpu, &self.effort, self.observer, 16 * count).map(Timing::from),
-            Task::Flight => self.flight(&scene(workloads::FLIGHT, Grow::None)?),
-            Task::Gas => self.gas(&scene(workloads::GAS, Grow::Both)?, None),
-            Task::Pile => self.pile(count),
-            Task::DrawLarge => self.draw(&scene(workloads::LARGE, Grow::None)?),
-            Task::DrawSmall => self.draw(&scene(workloads::SMALL, Grow::None)?),
-            Task::Frame => self.gas(&scene(workloads::GAS, Grow::Both)?, Some(PICTURE)),
-            Task::Pick => self.pick(&scene(workloads::SMALL, Grow::None)?),
-            Task::Readback => self.readback(&scene(workloads::FLIGHT, Grow::None)?),
+            Task::Copy => self.plain(Copying::new(self.gpu, 16 * count)?, repeats),
+            Task::Flight => self.flight(sim(workloads::FLIGHT)?, repeats),
+            Task::Gas => self.gas_rig(&scene(workloads::GAS, Grow::Both)?, None, repeats),
+            Task::Pile => self.pile(count, repeats),
+            Task::DrawLarge => self.draw(&scene(workloads::LARGE, Grow::None)?, repeats),
+            Task::DrawSmall => self.draw(&scene(workloads::SMALL, Grow::None)?, repeats),
+            Task::Frame => self.gas_rig(&scene(workloads::GAS, Grow::Both)?, Some(PICTURE), repeats),
+            Task::Pick => self.plain(Picking::new(sim(workloads::SMALL)?)?, repeats),
+            Task::Readback => self.plain(Reading::new(sim(workloads::FLIGHT)?)?, repeats),
         }
     }
 
@@ -107,35 +104,43 @@ impl<'a> Trials<'a> {
         Ok(Timing { samples, substeps, stages, quality })
     }
 
-    fn flight(&mut self, scene: &Scene) -> Result<Timing> {
+    /// Warms up work that is the same each time, and returns the operations in a sample.
+    fn warm(&self, work: &mut impl Work, repeats: Option<u32>) -> Result<u32> {
+        let fitting = self.effort.warm(self.observer, |repeats| work.run(repeats))?;
+        Ok(repeats.unwrap_or(fitting))
+    }
+
+    fn plain(&self, mut work: impl Work + 'static, repeats: Option<u32>) -> Result<Rig> {
+        let repeats = self.warm(&mut work, repeats)?;
+        Ok(Rig::new(work, repeats, Timing::default()))
+    }
+
+    fn flight(&self, mut sim: Simulation, repeats: Option<u32>) -> Result<Rig> {
         const PROFILED_TICKS: u32 = 4;
-        let mut sim = Simulation::new(self.gpu, scene)?;
-        let start = sim.measure()?;
-        let samples = self.effort.sample(self.observer, |ticks| {
-            let references = ReferenceBalls::of(&sim)?;
-            let took = time_on(self.gpu, || sim.advance(ticks))?;
-            references.check(&sim).map(|()| took)
-        })?;
-        let stages = self.stages(PROFILED_TICKS, |timer| sim.advance_timed(PROFILED_TICKS, timer))?;
-        let end = sim.measure()?;
-        energy_kept(&start, &end, 0.001)?;
-        let quality = Quality { energy_ratio: Some(end.energy() / start.energy()), overlap: None };
-        Ok(Timing { samples, substeps: None, stages, quality })
+        let mut work = Flying { start: sim.measure()?, sim };
+        let repeats = self.warm(&mut work, repeats)?;
+        let stages = self.stages(PROFILED_TICKS, |timer| work.sim.advance_timed(PROFILED_TICKS, timer))?;
+        Ok(Rig::new(work, repeats, Timing { stages, ..Timing::default() }))
     }
 
     /// Times an elastic gas. If `picture` gives a size, each tick is also drawn and waited for.
     pub fn gas(&mut self, scene: &Scene, picture: Option<UVec2>) -> Result<Timing> {
-        let mut sim = Simulation::new(self.gpu, scene)?;
-        let start = sim.measure()?;
-        let mut screen = picture.map(|size| Offscreen::new(&sim, size)).transpose()?;
-        let (mut timing, end) = self.same_ticks(&mut sim, MIXING_TICKS, screen.as_mut())?;
-        energy_kept(&start, &end, 0.02)?;
-        screen.map_or(Ok(()), |screen| picture_shows(scene, &screen.read().wait()?))?;
-        timing.quality.energy_ratio = Some(end.energy() / start.energy());
-        Ok(timing)
+        self.gas_rig(scene, picture, None)?.sample_all(&self.effort, self.observer)
     }
 
-    fn pile(&mut self, count: u64) -> Result<Timing> {
+    fn gas_rig(&self, scene: &Scene, picture: Option<UVec2>, ticks: Option<u32>) -> Result<Rig> {
+        let mut sim = Simulation::new(self.gpu, scene)?;
+        let start = sim.measure()?;
+        let screen = picture.map(|size| Offscreen::new(&sim, size)).transpose()?;
+        self.same_ticks(sim, MIXING_TICKS, screen, ticks, |work| {
+            let end = work.sim.measure()?;
+            energy_kept(&start, &end, 0.02)?;
+            work.screen.iter().try_for_each(|screen| picture_shows(scene, &screen.read().wait()?))?;
+            Ok(Quality { energy_ratio: Some(end.energy() / start.energy()), overlap: None })
+        })
+    }
+
+    fn pile(&mut self, count: u64, ticks: Option<u32>) -> Result<Rig> {
         let tile = match self.settled_pile.take() {
             Some(tile) => tile,
             None => {
@@ -147,12 +152,11 @@ impl<'a> Trials<'a> {
             }
         };
         let scene = tiled(self.settled_pile.insert(tile), count);
-        let mut sim = Simulation::new(self.gpu, &scene)?;
-        let (mut timing, end) = self.same_ticks(&mut sim, RESETTLING_TICKS, None)?;
-        let overlap = sim.overlap().wait()?.unwrap_or_default().mean;
-        pile_rests(&scene.world, &end, overlap)?;
-        timing.quality.overlap = Some(overlap);
-        Ok(timing)
+        self.same_ticks(Simulation::new(self.gpu, &scene)?, RESETTLING_TICKS, None, ticks, |work| {
+            let overlap = work.sim.overlap().wait()?.unwrap_or_default().mean;
+            pile_rests(&scene.world, &work.sim.measure()?, overlap)?;
+            Ok(Quality { overlap: Some(overlap), energy_ratio: None })
+        })
     }
 
     fn advance(&self, sim: &mut Simulation, ticks: u32) -> Result<()> {
@@ -171,96 +175,59 @@ impl<'a> Trials<'a> {
         self.stages(ticks, |timer| {
             (0..ticks).try_for_each(|_| {
                 check_interrupt(self.observer)?;
-                match &mut screen {
-                    None => sim.advance_timed(1, timer)?,
-                    Some(screen) => screen.frame(sim, timer)?,
-                }
+                step(sim, screen.as_deref_mut(), timer)?;
                 tick_check.observe(sim.measure()?)
             })
         })
     }
 
-    /// Times ticks with contacts. Their work depends on the state, so every sample runs the same ticks from the same
-    /// checkpoint and must end in the same state, which is returned.
+    /// Sets up samples of the same ticks with contacts, which start after `first_tick`. Every sample ends in the same
+    /// state, so `check` sees that state only once.
     fn same_ticks(
         &self,
-        sim: &mut Simulation,
+        mut sim: Simulation,
         first_tick: u32,
-        mut screen: Option<&mut Offscreen>,
-    ) -> Result<(Timing, Measurement)> {
-        let ticks = (SAMPLE_BALL_TICKS / sim.count().max(1)).clamp(SAMPLE_TICKS.0, SAMPLE_TICKS.1);
-        self.advance(sim, first_tick)?;
+        mut screen: Option<Offscreen>,
+        ticks: Option<u32>,
+        check: impl FnOnce(&mut Replaying) -> Result<Quality>,
+    ) -> Result<Rig> {
+        let mut fastest = Duration::MAX;
+        self.advance(&mut sim, first_tick - TRIAL_TICKS)?;
+        for _ in 0..TRIAL_TICKS {
+            check_interrupt(self.observer)?;
+            fastest = fastest.min(time_on(self.gpu, || step(&mut sim, screen.as_mut(), &mut Timer::off()))?);
+        }
+        let ticks = ticks.unwrap_or(self.effort.contact_ticks(sim.count(), fastest));
         let (checkpoint, substeps_before) = (sim.checkpoint()?, sim.substeps());
         let (start, mut replays) = (Instant::now(), Replays::default());
         // The timed stages come first, and are part of the warm-up.
         let tick_check = TickCheck::always_moving(replays.begin(sim.measure()?)?);
-        let stages = self.tick_by_tick(sim, ticks, screen.as_deref_mut(), tick_check)?;
+        let stages = self.tick_by_tick(&mut sim, ticks, screen.as_mut(), tick_check)?;
         replays.end(sim.measure()?)?;
-        let mut run = || {
-            sim.restore(&checkpoint)?;
-            replays.begin(sim.measure()?)?;
-            screen.iter_mut().try_for_each(|screen| draw_other_view(screen, sim))?;
-            let took = time_on(self.gpu, || match &mut screen {
-                None => sim.advance(ticks),
-                Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, &mut Timer::off())),
-            })?;
-            replays.end(sim.measure()?).map(|()| took)
-        };
-        while start.elapsed() < self.effort.warm_up {
-            run()?;
-        }
-        let samples = self.effort.record(self.observer, ticks, run)?;
         let substeps = Some((sim.substeps() - substeps_before) as f64 / f64::from(ticks));
-        Ok((Timing { samples, substeps, stages, quality: Quality::default() }, sim.measure()?))
+
+        let mut work = Replaying { sim, checkpoint, replays, screen };
+        // A picture is checked after a real sample, which draws another view first.
+        let mut needs_sample = work.screen.is_some();
+        while std::mem::take(&mut needs_sample) || start.elapsed() < self.effort.warm_up {
+            work.run(ticks)?;
+        }
+        let quality = check(&mut work)?;
+        Ok(Rig::new(work, ticks, Timing { substeps, stages, quality, ..Timing::default() }))
     }
 
-    fn draw(&mut self, scene: &Scene) -> Result<Timing> {
+    fn draw(&self, scene: &Scene, repeats: Option<u32>) -> Result<Rig> {
         let sim = Simulation::new(self.gpu, scene)?;
-        let mut screen = Offscreen::new(&sim, PICTURE)?;
-        let samples = self
-            .effort
-            .sample(self.observer, |frames| time_on(self.gpu, || (0..frames).try_for_each(|_| screen.draw(&sim))))?;
-        let stages = self.stages(1, |timer| screen.draw_timed(&sim, timer))?;
+        let mut work = Drawing { screen: Offscreen::new(&sim, PICTURE)?, sim };
+        let repeats = self.warm(&mut work, repeats)?;
+        let Drawing { sim, screen } = &mut work;
+        let stages = self.stages(1, |timer| screen.draw_timed(sim, timer))?;
         // Every frame of a sample draws the same picture, so a lost frame would not show. Run one more batch in which
         // only the last frame is the right picture, and check that.
-        (0..samples.repeats).try_for_each(|_| draw_other_view(&mut screen, &sim))?;
-        screen.draw(&sim)?;
+        (0..repeats).try_for_each(|_| draw_other_view(screen, sim))?;
+        screen.draw(sim)?;
         picture_shows(scene, &screen.read().wait()?)?;
-        Ok(Timing { stages, ..samples.into() })
-    }
-
-    fn pick(&mut self, scene: &Scene) -> Result<Timing> {
-        let sim = Simulation::new(self.gpu, scene)?;
-        let topmost = sim.next_id().saturating_sub(1);
-        // Alternate between two balls, so that a stale answer is always wrong.
-        let targets = [topmost, topmost.saturating_sub(1)].map(|id| Ok((id, sim.read(id..id + 1)?[0].position)));
-        let mut targets = targets.into_iter().collect::<Result<Vec<_>>>()?;
-        let mut pick = |_| {
-            targets.reverse();
-            let (id, point) = targets[0];
-            let found = sim.pick(Probe { point, reach: 8.0, solid_radius: 0.0 }).wait()?.map(|ball| ball.id);
-            require(found == Some(id), || format!("a pick missed ball {id}"))
-        };
-        self.effort
-            .sample(self.observer, |picks| time_on(self.gpu, || (0..picks).try_for_each(&mut pick)))
-            .map(Timing::from)
-    }
-
-    fn readback(&mut self, scene: &Scene) -> Result<Timing> {
-        let mut sim = Simulation::new(self.gpu, scene)?;
-        let on_gpu = sim.measure()?.kinetic;
-        let read = |_| {
-            let (mut on_host, mut first) = (0.0, None);
-            sim.read_all(|_, balls| {
-                let is_new = first.replace(balls[0]) != Some(balls[0]);
-                require(is_new, || "the same balls came back twice".into())?;
-                let energies = balls.iter().map(|ball| f64::from(ball.mass * ball.velocity.length_squared() / 2.0));
-                on_host += energies.sum::<f64>();
-                Ok(())
-            })?;
-            require((on_host / on_gpu - 1.0).abs() < 1e-4, || "the balls that came back differ from the GPU's".into())
-        };
-        self.effort.sample(self.observer, |reads| time_on(self.gpu, || (0..reads).try_for_each(read))).map(Timing::from)
+        Ok(Rig::new(work, repeats, Timing { stages, ..Timing::default() }))
     }
 
     fn stages(&self, operations: u32, run: impl FnOnce(&mut Timer) -> Result<()>) -> Result<Vec<Stage>> {
@@ -276,8 +243,10 @@ impl<'a> Trials<'a> {
     }
 }
 
-impl From<Samples> for Timing {
-    fn from(samples: Samples) -> Self {
-        Self { samples, ..Self::default() }
+/// Runs one tick. With a `screen`, it is also drawn and waited for.
+fn step(sim: &mut Simulation, screen: Option<&mut Offscreen>, timer: &mut Timer) -> Result<()> {
+    match screen {
+        None => sim.advance_timed(1, timer),
+        Some(screen) => screen.frame(sim, timer),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use ballstorm::bench::Ending;
@@ -35,7 +36,8 @@ fn a_quick_run_checks_every_workload_and_scores_the_core() {
         assert_eq!((&result["status"], &result["reason"]), (&"ok".into(), &Value::Null), "{result}");
         let samples: Vec<f64> = serde_json::from_value(result["samples_ms"].clone()).unwrap();
         let rate = result["balls"].as_f64().unwrap() / stats::median(&samples) * 1e3;
-        assert!(samples.len() >= 3 && result["adapter"]["name"].is_string());
+        assert!(samples.len() >= 8 && samples.len().is_multiple_of(8) && result["rounds"] == 8, "{result}");
+        assert!(result["adapter"]["name"].is_string());
         let ticks = ["flight", "gas", "pile", "frame"].contains(&result["workload"].as_str().unwrap());
         assert_eq!(result["ball_ticks_per_second"].as_f64(), ticks.then_some(rate));
         core.extend((result["core"] == true).then_some(rate));
@@ -163,4 +165,15 @@ fn options_that_cannot_apply_are_refused_before_any_work() {
         assert_mentions(stderr(command(folder.path(), arguments).assert().code(2).stdout("")), parts);
     }
     assert!(files_in(folder.path()).is_empty());
+}
+
+#[test]
+#[ignore = "slow; scripts/test-slow runs it"]
+fn the_long_samples_of_a_fast_card_pass_their_checks() {
+    // With this much time, any device gets the samples of a fast one.
+    let patient = Effort { warm_up: Duration::ZERO, budget: Duration::from_secs(6) };
+    for name in ["gas", "pile"] {
+        let timing = Trials::new(&GPU, patient, &mut ()).workload(&Workload::find(name).unwrap(), 5000).unwrap();
+        assert_eq!(timing.samples.repeats, 72, "{name}");
+    }
 }

@@ -44,7 +44,11 @@ fn devices_are_ranked_with_ratios_and_noise_is_no_difference() {
             .assert()
             .success();
         let devices = read_json(folder.path().join("c.json"))["devices"].as_array().unwrap().clone();
-        assert_near(devices[0]["overall"]["uncertainty"].as_f64().unwrap(), 2.0 * 0.014826 * 2_f64.sqrt(), 1e-6);
+        assert_near(
+            devices[0]["overall"]["uncertainty"].as_f64().unwrap(),
+            (2.0 * 0.014826 * 2_f64.sqrt()).exp_m1(),
+            1e-6,
+        );
         let line = |device: &Value| {
             let (name, overall) = (&device["name"], &device["overall"]);
             format!("{name} {:.2} {}", overall["ratio"].as_f64().unwrap(), overall["verdict"]).replace('"', "")
@@ -165,4 +169,23 @@ fn stored_stress_reports_compare_only_with_their_own_kind() {
     assert_mentions(stdout(command(folder.path(), "compare 3.json 3.json").assert()), &["soak of flight"]);
     assert_mentions(stderr(command(folder.path(), "compare 0.json 2.json").assert().code(2)), &["same scene, rate"]);
     assert_mentions(stderr(command(folder.path(), "compare 0.json 3.json").assert().code(2)), &["different kinds"]);
+}
+
+#[test]
+fn a_run_that_was_busy_for_most_of_its_rounds_is_no_slower_and_keeps_its_warning() {
+    let in_rounds = |label, ms: [f64; 8]| {
+        let mut report = report_taking(10.0, label);
+        for result in report["results"].as_array_mut().unwrap() {
+            (result["samples_ms"], result["rounds"]) = (json!(ms), 8.into());
+        }
+        report
+    };
+    let mut idle = in_rounds("idle", [10.0; 8]);
+    idle["warnings"] = json!([]);
+    let folder = saved(&[idle, in_rounds("busy", [20.0, 20.0, 20.0, 10.0, 10.0, 20.0, 20.0, 20.0])]);
+    let printed = stdout(command(folder.path(), "compare 0.json 1.json --fail-slower 5% --out c.html").assert());
+    assert_mentions(&printed, &["0.500x", "no difference", "1.json: On #0 llvmpipe", "spread by more than 10%"]);
+    assert!(!printed.contains("slower") && !printed.contains("0.json:"), "{printed}");
+    let html = fs::read_to_string(folder.path().join("c.html")).unwrap();
+    assert_eq!(html.matches("class=\"error-bar\"").count(), 1 + 9, "one overall, and one for each result");
 }

@@ -112,7 +112,12 @@ fn stages<'a>(results: impl Iterator<Item = &'a Outcome>) -> Bars {
             });
             (place, stage.ms / total)
         });
-        let bar = Bar { name: result.title(), parts: parts.collect(), figure: format!("{} ms", three_digits(total)) };
+        let bar = Bar {
+            name: result.title(),
+            parts: parts.collect(),
+            range: None,
+            figure: format!("{} ms", three_digits(total)),
+        };
         bars.rows.push(bar);
     }
     bars

@@ -14,6 +14,10 @@ fn times(ratio: Ratio) -> String {
     format!("{}x ±{}, {verdict}", three_digits(ratio.ratio), percent(ratio.uncertainty))
 }
 
+fn bar(name: &str, ratio: Ratio, has_range: bool) -> (String, f64, Option<(f64, f64)>, String) {
+    (name.into(), ratio.ratio, has_range.then(|| ratio.range()), format!("{}x", three_digits(ratio.ratio)))
+}
+
 pub fn page(comparison: &Comparison) -> Page {
     let Comparison { baseline, devices, warnings, .. } = comparison;
     let against =
@@ -29,25 +33,26 @@ pub fn page(comparison: &Comparison) -> Page {
             Some(device.adapter.id.name.clone()).filter(|name| !device.name.contains(name)).unwrap_or_default(),
         ]
     });
-    let bars = devices.iter().filter_map(|device| {
-        device.overall.map(|Ratio { ratio, .. }| (device.name.clone(), ratio, format!("{}x", three_digits(ratio))))
-    });
+    let bars = devices.iter().filter_map(|device| Some(bar(&device.name, device.overall?, device.name != *baseline)));
     let mut blocks = Vec::from_iter(warnings.iter().cloned().map(Block::Warning));
     blocks.extend([
         Block::Explanation(
             "Figures are balls a second or, for a search, balls. Each ratio is a device's over the baseline's, give or \
-             take twice the spread of their samples. A difference within that is no difference. The overall ratio is \
-             the geometric mean over the core results that both have."
+             take twice the drift of their speeds during the runs, as the error bars show. A difference within that is \
+             no difference. The overall ratio is the geometric mean over the core results that both have."
                 .into(),
         ),
         Block::Heading("Ranking".into()),
-        Block::Bars(Bars::side_by_side(bars)),
+        Block::Bars(Bars::with_ranges(bars)),
         Block::Table(Table::new(&[">rank", "device", ">score", "overall", "adapter"], ranking)),
     ]);
 
     let (base, others): (Vec<&Ranked>, Vec<&Ranked>) = devices.iter().partition(|device| device.name == *baseline);
     for (base, device) in base.iter().cycle().zip(others) {
         blocks.push(Block::Heading(format!("{} against {baseline}", device.name)));
+        let results = device.results.iter().filter_map(|entry| Some(bar(&entry.name, entry.ratio?, true)));
+        let level = ("baseline".into(), 1.0, None, "1.00x".into());
+        blocks.push(Block::Bars(Bars::with_ranges([level].into_iter().chain(results))));
         blocks.push(Block::Table(details(base, device)));
     }
     Page { title: "ballstorm compare".into(), blocks }

@@ -38,6 +38,13 @@ impl Lines {
     }
 }
 
+impl Bar {
+    /// The style that places its error bar.
+    fn whisker(&self) -> Option<String> {
+        self.range.map(|(low, high)| format!("left: {:.2}%; width: {:.2}%", 100.0 * low, 100.0 * (high - low)))
+    }
+}
+
 impl Bars {
     fn legend(&self) -> Vec<(String, &String)> {
         legend(self.legend.iter())

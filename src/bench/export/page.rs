@@ -78,15 +78,30 @@ pub struct Bar {
     pub name: String,
     /// Each part's index in the legend, and its fraction of the full width.
     pub parts: Vec<(usize, f64)>,
+    /// The ends of its error bar, as fractions of the full width.
+    pub range: Option<(f64, f64)>,
     pub figure: String,
 }
 
 impl Bars {
     /// One bar for each name, value and figure, on one scale.
     pub fn side_by_side(values: impl IntoIterator<Item = (String, f64, String)>) -> Self {
+        Self::with_ranges(values.into_iter().map(|(name, value, figure)| (name, value, None, figure)))
+    }
+
+    /// As [`Self::side_by_side`], with an error bar over each value that has a lowest and a highest.
+    pub fn with_ranges(values: impl IntoIterator<Item = (String, f64, Option<(f64, f64)>, String)>) -> Self {
         let values: Vec<_> = values.into_iter().collect();
-        let most = values.iter().map(|(_, value, _)| *value).fold(f64::MIN_POSITIVE, f64::max);
-        let bar = |(name, value, figure)| Bar { name, parts: vec![(0, value / most)], figure };
+        let most = values.iter().map(|(_, value, ..)| *value).fold(f64::MIN_POSITIVE, f64::max);
+        let highest = values.iter().filter_map(|(_, _, range, _)| range.map(|(_, high)| high)).fold(most, f64::max);
+        // One wild result must not squeeze the bars to nothing, so a very long error bar runs to the edge.
+        let width = highest.min(3.0 * most);
+        let bar = |(name, value, range, figure): (_, f64, Option<(f64, f64)>, _)| Bar {
+            name,
+            parts: vec![(0, value / width)],
+            range: range.map(|(low, high)| (low / width, (high / width).min(1.0))),
+            figure,
+        };
         Self { legend: Vec::new(), rows: values.into_iter().map(bar).collect() }
     }
 }

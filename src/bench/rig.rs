@@ -1,0 +1,71 @@
+//! A workload that is set up on the device, so that it can be sampled now and again later.
+
+use std::time::Duration;
+
+use super::report::{Quality, Stage};
+use super::{Effort, Observer, Samples};
+use crate::Result;
+
+/// The measurements of a workload that passed its checks.
+#[derive(Clone, Debug, Default)]
+pub struct Timing {
+    /// Wall times, including the wait for the GPU.
+    pub samples: Samples,
+    /// The mean substeps per tick, if balls collide.
+    pub substeps: Option<f64>,
+    /// The GPU time of each stage in one operation, from a separate run. It is empty if timestamps do not work.
+    pub stages: Vec<Stage>,
+    /// The accuracy figures that the checks measured.
+    pub quality: Quality,
+}
+
+/// An operation, with everything on the device that it needs.
+pub trait Work {
+    /// Performs the operation `repeats` times, checks that it ran, and returns the wall time without the checks.
+    fn run(&mut self, repeats: u32) -> Result<Duration>;
+
+    /// Makes the checks that are too costly to follow every sample, and notes what they measured.
+    fn check(&mut self, _quality: &mut Quality) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Work that is warmed up and ready to be sampled.
+pub struct Rig {
+    work: Box<dyn Work>,
+    /// What was found while setting up. Its samples are empty, but say how many operations make one.
+    pub found: Timing,
+}
+
+impl Rig {
+    pub fn new(work: impl Work + 'static, repeats: u32, found: Timing) -> Self {
+        Self { work: Box::new(work), found: Timing { samples: Samples { repeats, ..Samples::default() }, ..found } }
+    }
+
+    /// Takes all the samples in one go.
+    pub fn sample_all(mut self, effort: &Effort, observer: &dyn Observer) -> Result<Timing> {
+        let samples = effort.record(observer, self.found.samples.repeats, || self.sample())?;
+        self.checked(samples)
+    }
+
+    /// Adds a round to the `earlier` samples, which may come from another rig of the same work.
+    pub fn sample_round(
+        &mut self,
+        effort: &Effort,
+        observer: &dyn Observer,
+        earlier: Option<&Samples>,
+    ) -> Result<Timing> {
+        let mut samples = earlier.unwrap_or(&self.found.samples).clone();
+        effort.record_round(observer, &mut samples, || self.sample())?;
+        self.checked(samples)
+    }
+
+    fn sample(&mut self) -> Result<Duration> {
+        self.work.run(self.found.samples.repeats)
+    }
+
+    fn checked(&mut self, samples: Samples) -> Result<Timing> {
+        self.work.check(&mut self.found.quality)?;
+        Ok(Timing { samples, ..self.found.clone() })
+    }
+}
