@@ -31,6 +31,9 @@ const MAX_GROWTH: f64 = 8.0;
 const PRECISION: f64 = 1.07;
 /// To confirm the answer, it must pass a second time, and this many times as many balls must fail.
 const MARGIN: f64 = 1.5;
+/// If a count fails after a clearly larger one held, the machine's speed has changed, and the search starts again. It
+/// does so at most this often.
+const MAX_RESTARTS: usize = 2;
 /// On a machine so unsteady that the answer keeps moving, the search gives up after this many trials.
 const MAX_TRIALS: usize = 60;
 
@@ -54,8 +57,8 @@ pub struct Search {
 impl Search {
     /// Runs the search. Only bad input is an error; any other early end is recorded in the report and the ending.
     pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Ending)> {
-        let mut trials = Vec::new();
-        let ended = search(&mut trials, 1e3 / self.fps, |count, best| {
+        let (mut trials, mut warnings) = (Vec::new(), Vec::from_iter(adapter.warning()));
+        let ended = search(&mut trials, &mut warnings, 1e3 / self.fps, |count, best| {
             observer.progress(None, &format!("trying {} balls; {} held", short_count(count), short_count(best)));
             self.try_count(gpu, count, observer)
         });
@@ -68,7 +71,6 @@ impl Search {
         };
         let none_holds =
             || format!("no count holds {} frames a second; lower the frame rate or the picture's size", self.fps);
-        let warning = adapter.warning();
         let capacity = Capacity {
             adapter,
             conditions: Conditions {
@@ -86,7 +88,7 @@ impl Search {
             trials,
         };
         let mut report = Report::begin(self.label.clone(), Body::Stress(capacity));
-        report.warnings.extend(warning);
+        report.warnings.extend(warnings);
         Ok((report, ending))
     }
 
@@ -107,7 +109,7 @@ impl Search {
         };
         let measured = |figure: f64| (!ms.is_empty()).then_some(figure);
         let (median_ms, percentile_ms) = (measured(stats::median(&ms)), measured(stats::percentile(&ms, PERCENTILE)));
-        Ok(Trial { balls: count, failed_by, frames: ms.len(), median_ms, percentile_ms })
+        Ok(Trial { balls: count, failed_by, frames: ms.len(), median_ms, percentile_ms, set_aside: false })
     }
 
     /// Times the frames of one trial into `ms`, and returns whether they hold the frame rate.
@@ -140,30 +142,63 @@ impl Search {
     }
 }
 
+/// The trials since the search last started.
+fn current(trials: &[Trial]) -> &[Trial] {
+    &trials[trials.partition_point(|trial| trial.set_aside)..]
+}
+
 /// The largest count that has passed and never failed, or 0, and the failed trial with the smallest count above it.
 fn bracket(trials: &[Trial]) -> (u64, Option<&Trial>) {
+    let trials = current(trials);
     let failures = || trials.iter().filter(|trial| trial.failed_by.is_some());
     let counts = trials.iter().map(|trial| trial.balls);
     let held = counts.filter(|&count| failures().all(|trial| trial.balls != count)).max().unwrap_or(0);
     (held, failures().filter(|trial| trial.balls > held).min_by_key(|trial| trial.balls))
 }
 
-fn search(trials: &mut Vec<Trial>, budget_ms: f64, mut try_count: impl FnMut(u64, u64) -> Result<Trial>) -> Result<()> {
-    while let Some(count) = next_count(trials, budget_ms) {
-        if trials.len() == MAX_TRIALS {
+/// If the last trial failed though a larger count had held, returns the two counts. Counts within the search's
+/// precision of each other may go either way by chance.
+fn contradiction(trials: &[Trial]) -> Option<(u64, u64)> {
+    let failed = trials.last().filter(|trial| trial.failed_by.is_some())?.balls;
+    let held = trials.iter().filter(|trial| trial.failed_by.is_none()).map(|trial| trial.balls).max()?;
+    (held as f64 > PRECISION * failed as f64).then_some((failed, held))
+}
+
+fn search(
+    trials: &mut Vec<Trial>,
+    warnings: &mut Vec<String>,
+    budget_ms: f64,
+    mut try_count: impl FnMut(u64, u64) -> Result<Trial>,
+) -> Result<()> {
+    let (mut first_count, mut contradictions) = (FIRST_COUNT, 0);
+    while let Some(count) = next_count(current(trials), first_count, budget_ms) {
+        if current(trials).len() == MAX_TRIALS {
             return Err(Error::Unavailable("frame times are too unsteady to settle on a count".into()));
         }
         trials.push(try_count(count, bracket(trials).0)?);
+        let Some((failed, held)) = contradiction(current(trials)).filter(|_| contradictions <= MAX_RESTARTS) else {
+            continue;
+        };
+        contradictions += 1;
+        let sequel = if contradictions <= MAX_RESTARTS {
+            trials.iter_mut().for_each(|trial| trial.set_aside = true);
+            first_count = held;
+            "so the search measured again"
+        } else {
+            "so the answer is not to be relied on. Close other programs, and run it again"
+        };
+        let (failed, held) = (short_count(failed), short_count(held));
+        warnings.push(format!("{failed} balls failed after {held} had held. The machine's speed changed, {sequel}."));
     }
     Ok(())
 }
 
-fn next_count(trials: &[Trial], budget_ms: f64) -> Option<u64> {
+fn next_count(trials: &[Trial], first_count: u64, budget_ms: f64) -> Option<u64> {
     let (held, failed) = bracket(trials);
     let times = |factor: f64| rounded(held as f64 * factor);
     let Some(failed) = failed else {
         let slowest = trials.iter().rfind(|trial| trial.balls == held).and_then(|trial| trial.percentile_ms);
-        return Some(slowest.map_or(FIRST_COUNT, |ms| times((MARGIN * budget_ms / ms).clamp(2.0, MAX_GROWTH))));
+        return Some(slowest.map_or(first_count, |ms| times((MARGIN * budget_ms / ms).clamp(2.0, MAX_GROWTH))));
     };
     if held == 0 {
         return (failed.balls > 1).then(|| failed.balls.div_ceil(MAX_GROWTH as u64));
@@ -188,13 +223,21 @@ mod tests {
     use super::*;
 
     /// Searches a simulated machine whose frames take `ms(count, trials so far)`, with a frame budget of 10 ms.
-    fn found(memory: u64, mut ms: impl FnMut(f64, usize) -> f64) -> (u64, Option<Bound>, Vec<Trial>) {
+    fn found(memory: u64, ms: impl FnMut(f64, usize) -> f64) -> (u64, Option<Bound>, Vec<Trial>) {
+        found_noting(&mut Vec::new(), memory, ms)
+    }
+
+    fn found_noting(
+        warnings: &mut Vec<String>,
+        memory: u64,
+        mut ms: impl FnMut(f64, usize) -> f64,
+    ) -> (u64, Option<Bound>, Vec<Trial>) {
         let (mut trials, mut tried) = (Vec::new(), 0);
-        search(&mut trials, 10.0, |balls, _| {
+        search(&mut trials, warnings, 10.0, |balls, _| {
             let ms = Some(ms(balls as f64, tried));
             tried += 1;
             let failed_by = if balls > memory { Some(Bound::Memory) } else { (ms > Some(10.0)).then_some(Bound::Time) };
-            Ok(Trial { balls, failed_by, frames: 1, median_ms: ms, percentile_ms: ms })
+            Ok(Trial { balls, failed_by, frames: 1, median_ms: ms, percentile_ms: ms, set_aside: false })
         })
         .unwrap();
         let (held, failed) = bracket(&trials);
@@ -227,5 +270,28 @@ mod tests {
                 assert!((66_667..=100_000).contains(&held), "{held} with trial {odd} taking {factor} times as long");
             }
         }
+    }
+
+    #[test]
+    fn a_count_that_fails_after_a_larger_one_held_is_measured_again() {
+        let mut warnings = Vec::new();
+        let (steady, _, trials) = found_noting(&mut warnings, u64::MAX, |count, _| count / 1e4);
+        assert_eq!(warnings, [""; 0]);
+        // Another program takes half the machine when the answer is about to be confirmed.
+        let busy = trials.len() - 2..trials.len();
+        let (held, _, trials) =
+            found_noting(&mut warnings, u64::MAX, |count, at| count / if busy.contains(&at) { 5e3 } else { 1e4 });
+        assert!(held >= steady && held <= 100_000, "{held} against {steady}: {trials:?}");
+        assert!(trials[0].set_aside && !trials[trials.len() - 1].set_aside);
+        assert!(warnings.len() == 1 && warnings[0].contains("measured again"), "{warnings:?}");
+    }
+
+    #[test]
+    fn a_machine_that_keeps_changing_gets_an_answer_that_says_so() {
+        let mut warnings = Vec::new();
+        let slowing = |count: f64, at: usize| count / 1e4 * 1.15_f64.powi(at.min(50) as i32);
+        let (held, ..) = found_noting(&mut warnings, u64::MAX, slowing);
+        assert!(held > 0 && warnings.len() == MAX_RESTARTS + 1, "{held}: {warnings:?}");
+        assert!(warnings[MAX_RESTARTS].contains("not to be relied on"));
     }
 }

@@ -183,6 +183,9 @@ pub struct Trial {
     pub frames: usize,
     pub median_ms: Option<f64>,
     pub percentile_ms: Option<f64>,
+    /// Whether the search started again after this trial, which then has no part in the answer.
+    #[serde(default)]
+    pub set_aside: bool,
 }
 
 /// The result of a soak.

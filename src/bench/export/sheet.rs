@@ -39,7 +39,8 @@ pub fn of_report(report: &Report) -> Sheet {
             })),
         ),
         Body::Stress(found) => (
-            "conditions.scene conditions.fps max_balls limited_by balls failed_by frames median_ms percentile_ms",
+            "conditions.scene conditions.fps max_balls limited_by balls failed_by frames median_ms percentile_ms \
+             set_aside",
             found.trials.iter().map(|trial| within(&whole, trial)).collect(),
         ),
         Body::Soak(found) => (

@@ -28,7 +28,7 @@ pub fn capacity_page(report: &Report, found: &Capacity) -> Page {
     let mut headlines = vec![Block::Headline(answer, about)];
     headlines.extend(found.reason.clone().map(Block::Warning));
 
-    let mut by_count: Vec<&Trial> = found.trials.iter().collect();
+    let mut by_count: Vec<&Trial> = found.trials.iter().filter(|trial| !trial.set_aside).collect();
     by_count.sort_by_key(|trial| trial.balls);
     let line = |name: String, ms: &dyn Fn(&Trial) -> Option<f64>| {
         (name, by_count.iter().filter_map(|trial| Some((trial.balls as f64, ms(trial)?))).collect())
@@ -46,9 +46,10 @@ pub fn capacity_page(report: &Report, found: &Capacity) -> Page {
             or_absent(trial.median_ms, three_digits),
             or_absent(trial.percentile_ms, three_digits),
             trial.failed_by.map_or("holds".into(), |bound| format!("fails by {}", bound_name(bound))),
+            if trial.set_aside { "set aside" } else { "" }.into(),
         ]
     };
-    let headings = [">balls", ">frames", ">median ms", &format!(">{slowest} ms"), "result"];
+    let headings = [">balls", ">frames", ">median ms", &format!(">{slowest} ms"), "result", "note"];
     let body = vec![
         Block::Explanation(format!(
             "A frame is one tick, drawn without a window and waited for. A count holds if, after {} frames of \
