@@ -100,7 +100,11 @@ impl Comparison {
     /// Compares the devices of `reports`, each given with its file name. `baseline` is a label, a file name or part of
     /// a device name, and defaults to the first device.
     pub fn of(reports: &[(String, Report)], baseline: Option<&str>) -> Result<Self> {
-        let kind = |report: &Report| std::mem::discriminant(&report.body);
+        let kind = |report: &Report| match report.body {
+            Body::Bench(_) => "bench",
+            Body::Stress(_) => "stress",
+            Body::Soak(_) | Body::Soaks { .. } => "soak",
+        };
         if let Some(pair) = reports.windows(2).find(|pair| kind(&pair[0].1) != kind(&pair[1].1)) {
             let problem = "are different kinds of report; compare bench with bench, stress with stress, soak with soak";
             return Err(Error::Input(format!("{} and {} {problem}", pair[0].0, pair[1].0)));
@@ -227,14 +231,14 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
             let most = found.limited_by.and(found.max_balls).map(|most| entry(name, Some(most as f64), None, None));
             vec![device(&found.adapter, Vec::from_iter(most))]
         }
-        Body::Soak(found) => {
+        Body::Soak(_) | Body::Soaks { .. } => Vec::from_iter(report.body.soaks().iter().map(|found| {
             let rates: Vec<f64> = found.timeline.iter().map(|moment| moment.ball_ticks_per_second).collect();
             let rate = found.ball_ticks_per_second.filter(|_| found.verdict != Verdict::Fail);
             let is_measured = rate.is_some() || found.verdict == Verdict::Fail;
             let soak =
                 is_measured.then(|| entry(format!("soak of {}", found.scene), rate, stats::spread(&rates), None));
-            vec![device(&found.adapter, Vec::from_iter(soak))]
-        }
+            device(&found.adapter, Vec::from_iter(soak))
+        })),
     }
 }
 
@@ -277,19 +281,19 @@ fn find(devices: &[Ranked], wanted: &str) -> Result<usize> {
 }
 
 fn warnings(reports: &[(String, Report)], devices: &[Ranked]) -> Vec<String> {
-    let differing = |what: &str, effect: &str, value: fn(&Report) -> Option<String>| {
-        let values: BTreeSet<String> = reports.iter().filter_map(|(_, report)| value(report)).collect();
+    let differing = |what: &str, effect: &str, value: fn(&Report) -> Vec<String>| {
+        let values: BTreeSet<String> = reports.iter().flat_map(|(_, report)| value(report)).collect();
         let listed = Vec::from_iter(values.iter().cloned()).join(", ");
         (values.len() > 1).then(|| format!("The reports have different {what} ({listed}), so {effect}."))
     };
-    let suite =
-        |report: &Report| if let Body::Bench(bench) = &report.body { Some(bench.suite.to_string()) } else { None };
-    let soaked =
-        |report: &Report| if let Body::Soak(soak) = &report.body { Some(short_count(soak.balls)) } else { None };
+    let suite = |report: &Report| {
+        if let Body::Bench(bench) = &report.body { vec![bench.suite.to_string()] } else { Vec::new() }
+    };
+    let soaked = |report: &Report| report.body.soaks().iter().map(|soak| short_count(soak.balls)).collect();
     let mixed = |flag: fn(&Ranked) -> bool| devices.iter().any(flag) && !devices.iter().all(flag);
     let of_all = [
         differing("suites", "results of one name may not be the same work", suite),
-        differing("program versions", "the program may be what differs", |report| Some(report.version.clone())),
+        differing("program versions", "the program may be what differs", |report| vec![report.version.clone()]),
         differing("counts", "caches may have helped the smaller", soaked),
         mixed(|device| device.quick).then(|| "Quick and full runs are mixed. Their scores do not compare.".into()),
         mixed(|device| device.adapter.limits.portable).then(|| "Only some ran with --limits portable.".into()),

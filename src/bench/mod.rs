@@ -1,6 +1,7 @@
 //! Benchmarks, stress tests and their reports. docs/measuring.md describes the method.
 
 mod capacity;
+mod cards;
 mod checks;
 mod compare;
 mod copy;
@@ -16,6 +17,7 @@ mod sampling;
 mod sensors;
 mod shelf;
 mod soak;
+mod soaks;
 pub mod stats;
 mod suite;
 mod timing;
@@ -23,12 +25,14 @@ mod work_checks;
 mod workloads;
 
 pub use capacity::Search;
+pub use cards::one_per_gpu;
 pub use compare::Comparison;
 pub use ending::Ending;
 pub use export::{Presentable, ReportFiles, table, terminal_text};
 pub use rig::Timing;
 pub use sampling::{Effort, Samples};
 pub use soak::{DEFAULT_CARD_SHARE, DEFAULT_HOST_SHARE, Soak};
+pub use soaks::{Load, soak_together};
 pub use suite::{Bench, Plan};
 pub use timing::Trials;
 pub use workloads::{SUITE, WORKLOADS, Workload};

@@ -39,6 +39,10 @@ pub enum Body {
     Bench(BenchResults),
     Stress(Capacity),
     Soak(Endurance),
+    /// Soaks that ran at the same time, one for each GPU.
+    Soaks {
+        soaks: Vec<Endurance>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -280,6 +284,17 @@ impl Report {
             }
         }
         Ok(report)
+    }
+}
+
+impl Body {
+    /// The soaks in this report, of which other kinds have none.
+    pub fn soaks(&self) -> &[Endurance] {
+        match self {
+            Self::Soak(soak) => std::slice::from_ref(soak),
+            Self::Soaks { soaks } => soaks,
+            Self::Bench(_) | Self::Stress(_) => &[],
+        }
     }
 }
 

@@ -65,9 +65,14 @@ impl Soak {
     }
 
     /// Sets the scene's count to fill `share` of the free memory, or the default share, up to the most balls that fit.
-    /// Returns the fraction that is actually filled.
-    pub fn fill(scene: &mut Scene, gpu: &Gpu, share: Option<f64>, grow: Grow) -> f64 {
-        let share = share.unwrap_or(if gpu.has_own_memory() { DEFAULT_CARD_SHARE } else { DEFAULT_HOST_SHARE });
+    /// Those of `all` the soaked GPUs that use the host's memory divide the share among them. Returns the fraction that
+    /// is actually filled.
+    pub fn fill(scene: &mut Scene, gpu: &Gpu, all: &[Gpu], share: Option<f64>, grow: Grow) -> f64 {
+        let share = if gpu.has_own_memory() {
+            share.unwrap_or(DEFAULT_CARD_SHARE)
+        } else {
+            share.unwrap_or(DEFAULT_HOST_SHARE) / all.iter().filter(|gpu| !gpu.has_own_memory()).count().max(1) as f64
+        };
         let (free, collides) = (gpu.free_memory() as f64, scene.world.collisions);
         let count = ((share * free) as u64 / bytes_per_ball(collides)).min(most_balls(gpu, collides)).max(2);
         scene.set_count(count, grow);
@@ -82,11 +87,22 @@ impl Soak {
         files: &ReportFiles,
         observer: &mut dyn Observer,
     ) -> Result<(Report, Ending)> {
-        let mut sim = self.start.build(gpu)?;
-        let found = Endurance {
+        let mut report = Report::begin(self.label.clone(), Body::Soak(self.unstarted(adapter.clone())));
+        report.warnings.extend(adapter.warning());
+        let with = |found| Report { body: Body::Soak(found), ..report.clone() };
+        let (found, ending) =
+            self.endure(gpu, adapter, &|found| files.write_interim(&with(found.clone())), observer)?;
+        let report = with(found);
+        let written = files.write_or_log(&report);
+        Ok((report, ending.max(written)))
+    }
+
+    /// The result before any round has run.
+    pub(super) fn unstarted(&self, adapter: Adapter) -> Endurance {
+        Endurance {
             scene: self.name.clone(),
-            balls: sim.count().into(),
-            memory_bytes: sim.memory_bytes(),
+            balls: self.start.count(),
+            memory_bytes: 0,
             memory_share: self.memory_share,
             planned_seconds: self.duration.as_secs_f64(),
             seconds: 0.0,
@@ -100,10 +116,21 @@ impl Soak {
             faults: Vec::new(),
             timeline: Vec::new(),
             adapter,
-        };
-        let mut report = Report::begin(self.label.clone(), Body::Soak(found.clone()));
-        report.warnings.extend(found.adapter.warning());
-        let mut log = Log { sensors: Sensors::of(&found.adapter), report, found, start: Instant::now(), files };
+        }
+    }
+
+    /// Runs the soak, and gives `save` the result so far at each error and every minute.
+    pub(super) fn endure(
+        &self,
+        gpu: &Gpu,
+        adapter: Adapter,
+        save: &dyn Fn(&Endurance),
+        observer: &mut dyn Observer,
+    ) -> Result<(Endurance, Ending)> {
+        let mut sim = self.start.build(gpu)?;
+        let found =
+            Endurance { balls: sim.count().into(), memory_bytes: sim.memory_bytes(), ..self.unstarted(adapter) };
+        let mut log = Log { sensors: Sensors::of(&found.adapter), found, start: Instant::now(), save };
 
         let ended = self.hold(&mut sim, &mut log, observer);
         match &ended {
@@ -118,8 +145,7 @@ impl Soak {
         }
         let ending = if log.found.errors > 0 { Ending::CheckFailed } else { Ending::Done };
         let ending = ended.err().map_or(ending, |error| ending.max(Ending::of(&error)));
-        let written = files.write_or_log(log.current());
-        Ok((log.report, ending.max(written)))
+        Ok((log.current().clone(), ending))
     }
 
     fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
@@ -161,7 +187,7 @@ impl Soak {
                 (ticks, ticking) = (0, Duration::ZERO);
             }
             if verdict.is_some() || written.elapsed() >= REWRITE_INTERVAL {
-                log.files.write_interim(log.current());
+                (log.save)(log.current());
                 written = Instant::now();
             }
             if let Some(error) = verdict.filter(|_| self.stop_on_error) {
@@ -232,21 +258,20 @@ impl ChecksumVote {
     }
 }
 
-/// The report of a soak in progress.
+/// The result of a soak in progress.
 struct Log<'a> {
-    report: Report,
     found: Endurance,
     start: Instant,
     sensors: Sensors,
-    files: &'a ReportFiles,
+    save: &'a dyn Fn(&Endurance),
 }
 
 impl Log<'_> {
     fn add_fault(&mut self, error: &Error) {
-        let Endurance { errors, verdict, faults, rounds, .. } = &mut self.found;
+        let Endurance { errors, verdict, faults, rounds, adapter, .. } = &mut self.found;
         (*errors, *verdict) = (*errors + 1, Verdict::Fail);
         if faults.len() < MAX_FAULTS {
-            log::error!("round {rounds}: {error}");
+            log::error!("round {rounds} on {}: {error}", adapter.id);
             faults.push(Fault { seconds: self.start.elapsed().as_secs_f64(), round: *rounds, what: error.to_string() });
         }
     }
@@ -258,10 +283,9 @@ impl Log<'_> {
         self.found.throttled = is_throttled(&self.found.timeline);
     }
 
-    fn current(&mut self) -> &Report {
+    fn current(&mut self) -> &Endurance {
         self.found.seconds = self.start.elapsed().as_secs_f64();
-        self.report.body = Body::Soak(self.found.clone());
-        &self.report
+        &self.found
     }
 
     fn status(&self) -> String {

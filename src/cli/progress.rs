@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::interrupted;
 use crate::bench::Observer;
@@ -13,8 +13,19 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new() -> Self {
-        let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-        bar.set_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").unwrap_or_else(|_| bar.style()));
+        Self::with(ProgressBar::no_length())
+    }
+
+    /// One of several bars that show together, after a `name` that tells it from the others.
+    pub fn among(bars: &MultiProgress, name: &str) -> Self {
+        Self::with(bars.add(ProgressBar::no_length().with_prefix(format!("{name} "))))
+    }
+
+    fn with(bar: ProgressBar) -> Self {
+        let bar = bar.with_finish(ProgressFinish::AndClear);
+        bar.set_style(
+            ProgressStyle::with_template("{prefix}{spinner} {elapsed} {wide_msg}").unwrap_or_else(|_| bar.style()),
+        );
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(500));
         }
@@ -26,7 +37,7 @@ impl Observer for Progress {
     fn progress(&mut self, share: Option<f64>, doing: &str) {
         if let Some(share) = share {
             if self.0.length().is_none() {
-                let style = ProgressStyle::with_template("{bar:30} {percent}% {elapsed} {wide_msg}");
+                let style = ProgressStyle::with_template("{prefix}{bar:30} {percent}% {elapsed} {wide_msg}");
                 self.0.set_style(style.unwrap_or_else(|_| self.0.style()));
                 self.0.set_length(STEPS);
             }

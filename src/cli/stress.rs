@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use clap::Args;
 use glam::UVec2;
+use indicatif::MultiProgress;
 
 use super::options::{GpuOptions, Overrides, ReportOptions, parse_percent, parse_size};
 use super::progress::Progress;
 use super::{catch_interrupts, print};
 use crate::bench::Ending;
 use crate::bench::report::Adapter;
-use crate::bench::{Search, Soak, terminal_text};
+use crate::bench::{Load, Search, Soak, one_per_gpu, soak_together, terminal_text};
 use crate::gpu::{self, Gpu};
 use crate::render::Renderer;
 use crate::runner::Start;
@@ -32,13 +33,13 @@ pub struct Arguments {
     /// The size of the frames [default: 1920x1080]
     #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "soak")]
     size: Option<UVec2>,
-    /// Instead, hold a full load for this long and check it, such as 90s, 10m or 8h
+    /// Instead, hold a full load for this long and check it, such as 90s, 10m or 8h; with --adapter all, on every GPU
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     soak: Option<Duration>,
     /// The share of free memory that a soak fills [default: 80% of a card's, or 2% of the host's without one]
     #[arg(long, value_name = "N%", value_parser = parse_share, requires = "soak", conflicts_with = "balls")]
     memory: Option<f64>,
-    /// End a soak at its first error
+    /// End a GPU's soak at its first error
     #[arg(long, requires = "soak")]
     stop_on_error: bool,
     #[command(flatten)]
@@ -74,10 +75,11 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
     let (is_default, balls, grow) = (scene.is_none(), overrides.balls, overrides.grow);
     let mut request = overrides.request(scene.unwrap_or(BUILT_IN[0].name.into()));
     request.balls = None;
-    let (name, mut start, grow) = match soak {
-        Some(_) if is_default => ("flight".into(), Soak::flight(&request.settings)?.into(), grow.unwrap_or(Grow::None)),
-        _ => (request.name(), request.start()?, request.grow),
-    };
+    let is_flight = soak.is_some() && is_default;
+    let load = || if is_flight { Soak::flight(&request.settings).map(Start::from) } else { request.start() };
+    let (name, grow) =
+        if is_flight { ("flight".into(), grow.unwrap_or(Grow::None)) } else { (request.name(), request.grow) };
+    let start = load()?;
     match &start {
         Start::Scene(scene) if scene.count() == 0 && scene.swarms.is_empty() => {
             return Err(Error::at(name, "it has no ball to copy; add a [[ball]] or a [[swarm]]"));
@@ -88,31 +90,43 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
         _ => {}
     }
 
-    let choice = gpu.choice();
-    let (index, adapter) = choice.find(&gpu::headless_instance(), None)?;
-    let gpu = Gpu::on_adapter(&adapter, choice.portable)?;
-    let adapter = Adapter::describe(index, &adapter, Some(&gpu), choice.portable);
-    let label = output.label;
+    let (choice, instance) = (gpu.choice(), gpu::headless_instance());
+    let chosen = if soak.is_some() { one_per_gpu(choice.all(&instance)?) } else { vec![choice.find(&instance, None)?] };
+    let open = |(index, adapter): &(usize, wgpu::Adapter)| {
+        let gpu = Gpu::on_adapter(adapter, choice.portable)?;
+        Ok((Adapter::describe(*index, adapter, Some(&gpu), choice.portable), gpu))
+    };
+    let (adapters, gpus): (Vec<Adapter>, Vec<Gpu>) = chosen.iter().map(open).collect::<Result<_>>()?;
+    let (adapter, gpu, label) = (adapters[0].clone(), &gpus[0], output.label);
+    let soak_on = |gpu: &Gpu, mut start: Start| {
+        let mut memory_share = None;
+        match (&mut start, balls) {
+            (Start::Scene(scene), Some(count)) => scene.set_count(count, grow),
+            (Start::Scene(scene), None) => memory_share = Some(Soak::fill(scene, gpu, &gpus, memory, grow)),
+            (Start::Snapshot(_), _) => {}
+        }
+        let (name, label) = (name.clone(), label.clone());
+        Soak { name, start, duration: soak.unwrap_or_default(), stop_on_error, label, memory_share }
+    };
 
     catch_interrupts();
-    let (report, exit) = match (soak, &mut start) {
+    let (report, exit) = match (soak, start) {
         (None, Start::Scene(scene)) => {
             let (fps, size) = (fps.unwrap_or(DEFAULT_FPS), size.unwrap_or(DEFAULT_SIZE));
-            Renderer::check_size(&gpu, size)?;
-            let search = Search { name, scene: std::mem::take(scene), grow, fps, size, label };
-            let (report, exit) = search.run(&gpu, adapter, &mut Progress::new())?;
+            Renderer::check_size(gpu, size)?;
+            let search = Search { name, scene: *scene, grow, fps, size, label };
+            let (report, exit) = search.run(gpu, adapter, &mut Progress::new())?;
             let written = files.write_or_log(&report);
             (report, exit.max(written))
         }
-        (_, given) => {
-            let mut memory_share = None;
-            match (given, balls) {
-                (Start::Scene(scene), Some(count)) => scene.set_count(count, grow),
-                (Start::Scene(scene), None) => memory_share = Some(Soak::fill(scene, &gpu, memory, grow)),
-                (Start::Snapshot(_), _) => {}
-            }
-            let soak = Soak { name, start, duration: soak.unwrap_or_default(), stop_on_error, label, memory_share };
-            soak.run(&gpu, adapter, &files, &mut Progress::new())?
+        (_, start) if gpus.len() == 1 => soak_on(gpu, start).run(gpu, adapter, &files, &mut Progress::new())?,
+        _ => {
+            let bars = MultiProgress::new();
+            let loads = adapters.into_iter().zip(&gpus).map(|(adapter, gpu)| {
+                let observer = Box::new(Progress::among(&bars, &format!("#{}", adapter.id.index)));
+                Ok(Load { soak: soak_on(gpu, load()?), gpu: gpu.clone(), adapter, observer })
+            });
+            soak_together(loads.collect::<Result<_>>()?, label.clone(), &files)
         }
     };
     print(terminal_text(&report)).map(|_| exit)

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use ballstorm::bench::Ending;
 use ballstorm::bench::report::{Adapter, Body};
-use ballstorm::bench::{Observer, ReportFiles, Soak};
+use ballstorm::bench::{Load, Observer, ReportFiles, Soak, soak_together};
 use ballstorm::gpu::Gpu;
 use ballstorm::scene::Grow;
 use ballstorm::sim::{Field, Simulation};
@@ -126,11 +127,14 @@ fn an_interrupted_soak_is_incomplete_and_keeps_its_rounds() {
 #[test]
 fn a_sound_soak_passes_with_and_without_contacts() {
     let folder = tempdir().unwrap();
-    for load in ["--memory 0.1%", "gas --balls 2k"] {
+    for load in ["--memory 0.1% --adapter all", "gas --balls 2k"] {
         let soak = command(folder.path(), &format!("stress {load} --soak 1s --out s.json --out s.html")).assert();
         assert_mentions(stdout(soak), &["Pass: 0 errors"]);
         let report = read_json(folder.path().join("s.json"));
-        assert!(report["verdict"] == "pass" && report["rounds"].as_u64() >= Some(2), "{report}");
+        // On a machine with several GPUs, the first load gives a soak for each.
+        for soak in report["soaks"].as_array().map_or(std::slice::from_ref(&report), Vec::as_slice) {
+            assert!(soak["verdict"] == "pass" && soak["rounds"].as_u64() >= Some(2), "{report}");
+        }
         assert_mentions(fs::read_to_string(folder.path().join("s.html")).unwrap(), &["<svg"]);
     }
 }
@@ -149,4 +153,48 @@ fn the_search_names_its_limit_and_records_its_conditions() {
     command(folder.path(), "stress classic --fps 1e6 --out s.json").assert().code(3);
     let report = read_json(folder.path().join("s.json"));
     assert_eq!((&report["max_balls"], &report["limited_by"]), (&0.into(), &"time".into()));
+}
+
+#[test]
+fn gpus_that_are_soaked_together_run_at_once_and_each_gets_its_own_verdict() {
+    /// In its first round, waits until the other GPU has begun one too, and then does its harm.
+    struct Partner(Sender<()>, Receiver<()>, fn(&Simulation));
+
+    impl Observer for Partner {
+        fn round_started(&mut self, round: u64, sim: &Simulation) {
+            if round == 0 {
+                self.0.send(()).unwrap();
+                self.1.recv_timeout(Duration::from_secs(300)).unwrap();
+                self.2(sim);
+            }
+        }
+    }
+
+    let load = |index: usize, count: u64, observer: Box<dyn Observer + Send>| {
+        let mut scene = Soak::flight(&[]).unwrap();
+        scene.set_count(count, Grow::None);
+        let (name, duration) = ("flight".into(), Duration::from_millis(100));
+        let soak = Soak { name, start: scene.into(), duration, stop_on_error: true, label: None, memory_share: None };
+        let mut adapter = Adapter::default();
+        adapter.id.index = index;
+        Load { soak, gpu: GPU.clone(), adapter, observer }
+    };
+    let ((to_first, first), (to_second, second)) = (channel(), channel());
+    let loads = vec![
+        load(0, 1000, Box::new(Partner(to_second, first, flip_a_bit))),
+        load(1, 1000, Box::new(Partner(to_first, second, |_| ()))),
+        load(2, 900_000_000_000, Box::new(())),
+    ];
+    let folder = tempdir().unwrap();
+    let files = ReportFiles::check(&["s.json", "s.csv", "s.md"].map(|name| folder.path().join(name))).unwrap();
+    assert_eq!(soak_together(loads, None, &files).1, Ending::CheckFailed);
+
+    let report = read_json(folder.path().join("s.json"));
+    assert_eq!([0, 1, 2].map(|at| &report["soaks"][at]["verdict"]), ["fail", "pass", "incomplete"]);
+    assert_mentions(&report["soaks"][2]["reason"], &["the largest count that would"]);
+    let [csv, markdown] = ["s.csv", "s.md"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    assert_mentions(csv, &["fail", "pass", "incomplete"]);
+    assert_mentions(markdown, &["FAIL: 1 error", "Pass: 0 errors", r"Not finished on \#2"]);
+    fs::write(folder.path().join("old.json"), include_str!("../fixtures/soak-1.json")).unwrap();
+    assert_mentions(stdout(command(folder.path(), "compare old.json s.json").assert()), &["soak of flight", "FAILED"]);
 }

@@ -6,6 +6,7 @@ mod compare_page;
 mod html;
 mod page;
 mod sheet;
+mod soak_page;
 mod stress_page;
 mod text;
 
@@ -34,8 +35,8 @@ impl Presentable for Report {
     fn page(&self) -> Page {
         match &self.body {
             Body::Bench(found) => bench_page::page(self, found),
-            Body::Stress(found) => stress_page::capacity_page(self, found),
-            Body::Soak(found) => stress_page::soak_page(self, found),
+            Body::Stress(found) => stress_page::page(self, found),
+            Body::Soak(_) | Body::Soaks { .. } => soak_page::page(self),
         }
     }
 

@@ -43,10 +43,14 @@ pub fn of_report(report: &Report) -> Sheet {
              set_aside",
             found.trials.iter().map(|trial| within(&whole, trial)).collect(),
         ),
-        Body::Soak(found) => (
+        Body::Soak(_) | Body::Soaks { .. } => (
             "scene balls verdict throttled seconds errors ball_ticks_per_second celsius watts clock_mhz",
-            // The last row is the whole soak.
-            found.timeline.iter().map(|moment| within(&whole, moment)).chain([whole.clone()]).collect(),
+            Vec::from_iter(report.body.soaks().iter().flat_map(|found| {
+                // Each GPU's last row is its whole soak.
+                let soak = within(&whole, found);
+                let moments: Vec<Value> = found.timeline.iter().map(|moment| within(&soak, moment)).collect();
+                moments.into_iter().chain([soak])
+            })),
         ),
     };
     let shared = "label version adapter.index adapter.name adapter.backend".split(' ');
