@@ -2,8 +2,9 @@
 
 use glam::UVec2;
 
+use super::pictures::illustrate;
 use super::reference_balls::ReferenceBalls;
-use super::report::{Adapter, Body, Bound, Capacity, Conditions, Report, Trial};
+use super::report::{Adapter, Body, Bound, Capacity, Conditions, Illustration, Report, Trial};
 use super::work_checks::{TickCheck, frame_is_drawn};
 use super::{Observer, check_interrupt, stats};
 use crate::bench::ending::Ending;
@@ -58,9 +59,10 @@ impl Search {
     /// Runs the search. Only bad input is an error; any other early end is recorded in the report and the ending.
     pub fn run(&self, gpu: &Gpu, adapter: Adapter, observer: &mut dyn Observer) -> Result<(Report, Ending)> {
         let (mut trials, mut warnings) = (Vec::new(), Vec::from_iter(adapter.warning()));
+        let mut picture = None;
         let ended = search(&mut trials, &mut warnings, 1e3 / self.fps, |count, best| {
             observer.progress(None, &format!("trying {} balls; {} held", short_count(count), short_count(best)));
-            self.try_count(gpu, count, observer)
+            self.try_count(gpu, count, observer, &mut picture)
         });
         let (held, failed) = bracket(&trials);
         let ending = match ended {
@@ -86,13 +88,21 @@ impl Search {
             limited_by: failed.filter(|_| ended.is_ok()).and_then(|trial| trial.failed_by),
             reason: ended.err().map(|error| error.to_string()).or_else(|| (held == 0).then(none_holds)),
             trials,
+            picture,
         };
         let mut report = Report::begin(self.label.clone(), Body::Stress(capacity));
         report.warnings.extend(warnings);
         Ok((report, ending))
     }
 
-    fn try_count(&self, gpu: &Gpu, count: u64, observer: &dyn Observer) -> Result<Trial> {
+    /// Runs one trial. If it holds, it replaces the `picture`.
+    fn try_count(
+        &self,
+        gpu: &Gpu,
+        count: u64,
+        observer: &dyn Observer,
+        picture: &mut Option<Illustration>,
+    ) -> Result<Trial> {
         let mut scene = self.scene.clone();
         scene.set_count(count, self.grow);
         let mut ms = Vec::new();
@@ -100,7 +110,11 @@ impl Search {
             .map_err(|error| Error::Unavailable(error.to_string()))
             .and_then(|_| self.time_frames(gpu, &scene, observer, &mut ms));
         let failed_by = match timed {
-            Ok(holds) => (!holds).then_some(Bound::Time),
+            Ok(Some(held)) => {
+                *picture = illustrate(&self.name, &held);
+                None
+            }
+            Ok(None) => Some(Bound::Time),
             Err(Error::Unavailable(_) | Error::OutOfMemory { .. }) => Some(Bound::Memory),
             Err(Error::DoesNotFit { .. }) => Some(Bound::Room),
             // The scene was valid as given, so its world must have grown past the size limit.
@@ -112,8 +126,14 @@ impl Search {
         Ok(Trial { balls: count, failed_by, frames: ms.len(), median_ms, percentile_ms, set_aside: false })
     }
 
-    /// Times the frames of one trial into `ms`, and returns whether they hold the frame rate.
-    fn time_frames(&self, gpu: &Gpu, scene: &Scene, observer: &dyn Observer, ms: &mut Vec<f64>) -> Result<bool> {
+    /// Times the frames of one trial into `ms`, and returns its balls if they hold the frame rate.
+    fn time_frames(
+        &self,
+        gpu: &Gpu,
+        scene: &Scene,
+        observer: &dyn Observer,
+        ms: &mut Vec<f64>,
+    ) -> Result<Option<Simulation>> {
         let budget_ms = 1e3 / self.fps;
         let mut sim = Simulation::new(gpu, scene)?;
         let mut screen = Offscreen::new(&sim, self.size)?;
@@ -138,7 +158,7 @@ impl Search {
         if holds {
             frame_is_drawn(&mut screen, &mut sim)?;
         }
-        Ok(holds)
+        Ok(holds.then_some(sim))
     }
 }
 

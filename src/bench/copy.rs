@@ -9,6 +9,7 @@ use super::rig::Work;
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 use crate::runner::time_on;
+use crate::sim::Simulation;
 
 /// The number of marker words, spread across the buffer, that are written before each sample and checked after it.
 const MARKS: u32 = 64;
@@ -33,6 +34,10 @@ impl Copying {
 }
 
 impl Work for Copying {
+    fn sim(&self) -> Option<&Simulation> {
+        None
+    }
+
     fn run(&mut self, repeats: u32) -> Result<Duration> {
         self.sample += 1;
         let Self { ref gpu, ref from, ref to, ref seal, ref mut readback, sample } = *self;

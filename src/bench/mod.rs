@@ -10,6 +10,7 @@ mod ending;
 mod export;
 mod machine;
 mod operations;
+mod pictures;
 mod reference_balls;
 pub mod report;
 mod rig;

@@ -22,6 +22,10 @@ pub struct Flying {
 }
 
 impl Work for Flying {
+    fn sim(&self) -> Option<&Simulation> {
+        Some(&self.sim)
+    }
+
     fn run(&mut self, ticks: u32) -> Result<Duration> {
         let references = ReferenceBalls::of(&self.sim)?;
         let took = time_on(&self.sim.gpu().clone(), || self.sim.advance(ticks))?;
@@ -46,6 +50,10 @@ pub struct Replaying {
 }
 
 impl Work for Replaying {
+    fn sim(&self) -> Option<&Simulation> {
+        Some(&self.sim)
+    }
+
     fn run(&mut self, ticks: u32) -> Result<Duration> {
         let Self { sim, checkpoint, replays, screen } = self;
         sim.restore(checkpoint)?;
@@ -65,6 +73,10 @@ pub struct Drawing {
 }
 
 impl Work for Drawing {
+    fn sim(&self) -> Option<&Simulation> {
+        Some(&self.sim)
+    }
+
     fn run(&mut self, frames: u32) -> Result<Duration> {
         time_on(self.sim.gpu(), || (0..frames).try_for_each(|_| self.screen.draw(&self.sim)))
     }
@@ -85,6 +97,10 @@ impl Picking {
 }
 
 impl Work for Picking {
+    fn sim(&self) -> Option<&Simulation> {
+        Some(&self.sim)
+    }
+
     fn run(&mut self, picks: u32) -> Result<Duration> {
         let pick = |_| {
             self.targets.reverse();
@@ -109,6 +125,10 @@ impl Reading {
 }
 
 impl Work for Reading {
+    fn sim(&self) -> Option<&Simulation> {
+        Some(&self.sim)
+    }
+
     fn run(&mut self, reads: u32) -> Result<Duration> {
         let read = |_| {
             let (mut on_host, mut first) = (0.0, None);

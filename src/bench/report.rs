@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::stats;
-use crate::files::read_text;
+use crate::files::{Picture, read_text};
 use crate::units::short_count;
 use crate::{Error, Result};
 
@@ -87,6 +87,16 @@ pub struct BenchResults {
     pub suite: u32,
     pub adapters: Vec<Scored>,
     pub results: Vec<Outcome>,
+    #[serde(skip)]
+    pub pictures: Vec<Illustration>,
+}
+
+/// A small picture of a scene that was measured. Only the HTML page holds it, so that the JSON stays small.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Illustration {
+    pub scene: String,
+    pub balls: u64,
+    pub picture: Picture,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -156,6 +166,9 @@ pub struct Capacity {
     pub limited_by: Option<Bound>,
     pub reason: Option<String>,
     pub trials: Vec<Trial>,
+    /// The last count that held.
+    #[serde(skip)]
+    pub picture: Option<Illustration>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -213,6 +226,8 @@ pub struct Endurance {
     /// The first hundred errors.
     pub faults: Vec<Fault>,
     pub timeline: Vec<Moment>,
+    #[serde(skip)]
+    pub picture: Option<Illustration>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

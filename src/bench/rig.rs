@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use super::report::{Quality, Stage};
+use super::report::{Illustration, Quality, Stage};
 use super::{Effort, Observer, Samples};
 use crate::Result;
+use crate::sim::Simulation;
 
 /// The measurements of a workload that passed its checks.
 #[derive(Clone, Debug, Default)]
@@ -17,12 +18,17 @@ pub struct Timing {
     pub stages: Vec<Stage>,
     /// The accuracy figures that the checks measured.
     pub quality: Quality,
+    /// A picture of the balls, if one was taken.
+    pub picture: Option<Illustration>,
 }
 
 /// An operation, with everything on the device that it needs.
 pub trait Work {
     /// Performs the operation `repeats` times, checks that it ran, and returns the wall time without the checks.
     fn run(&mut self, repeats: u32) -> Result<Duration>;
+
+    /// The balls that it works on, if any.
+    fn sim(&self) -> Option<&Simulation>;
 
     /// Makes the checks that are too costly to follow every sample, and notes what they measured.
     fn check(&mut self, _quality: &mut Quality) -> Result<()> {
@@ -58,6 +64,10 @@ impl Rig {
         let mut samples = earlier.unwrap_or(&self.found.samples).clone();
         effort.record_round(observer, &mut samples, || self.sample())?;
         self.checked(samples)
+    }
+
+    pub fn sim(&self) -> Option<&Simulation> {
+        self.work.sim()
     }
 
     fn sample(&mut self) -> Result<Duration> {

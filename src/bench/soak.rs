@@ -4,6 +4,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::pictures::illustrate;
 use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
 use super::sensors::Sensors;
@@ -115,6 +116,7 @@ impl Soak {
             ball_ticks_per_second: None,
             faults: Vec::new(),
             timeline: Vec::new(),
+            picture: None,
             adapter,
         }
     }
@@ -152,6 +154,7 @@ impl Soak {
         let (mut batcher, mut replays, references) = (Batcher::default(), Replays::default(), ReferenceBalls::of(sim)?);
         let (ticks_per_round, reference_end) = self.reference_run(sim, &mut batcher, &mut replays, observer)?;
         log.found.ticks_per_round = ticks_per_round;
+        log.found.picture = illustrate(&self.name, sim);
         let (mut vote, mut written) = (ChecksumVote::default(), Instant::now());
         vote.observe(&reference_end).iter().for_each(|error| log.add_fault(error));
         let (mut ticks, mut ticking) = (0, Duration::ZERO);

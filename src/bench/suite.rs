@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use wgpu::DeviceType;
 
 use super::drift::Rounds;
-use super::report::{Adapter, AdapterId, BenchResults, Body, Outcome, Report, Scored, Status};
+use super::pictures::illustrate;
+use super::report::{Adapter, AdapterId, BenchResults, Body, Illustration, Outcome, Report, Scored, Status};
 use super::sampling::ROUNDS;
 use super::shelf::Shelf;
 use super::workloads::{FLIGHT_BYTES_PER_BALL, Task};
@@ -86,7 +87,7 @@ impl Bench {
             let about = Adapter::describe(*index, adapter, gpu.as_ref().ok(), self.portable);
             let mut results: Vec<Outcome> = items.iter().map(|item| item.unreached(&about.id)).collect();
             let share = |done: f64| (position as f64 + done) / adapters.len() as f64;
-            match gpu.and_then(|gpu| self.measure(&gpu, &items, &mut results, observer, share)) {
+            match gpu.and_then(|gpu| self.measure(&gpu, &items, &mut results, &mut found.pictures, observer, share)) {
                 Err(error) if Ending::of(&error) == Ending::BadInput => return Err(error),
                 Err(error) => {
                     ending = ending.max(if Ending::of(&error) == Ending::Unavailable {
@@ -141,7 +142,8 @@ impl Bench {
         }
     }
 
-    /// Measures each item into `results`. Fails only if nothing more can be measured on this device.
+    /// Measures each item into `results`, and adds each scene that `pictures` lacks. Fails only if nothing more can be
+    /// measured on this device.
     ///
     /// The items that every device runs are sampled in rounds, so that each sees the machine's drift over the whole
     /// run. The others follow one at a time, because each may need all of the memory.
@@ -150,6 +152,7 @@ impl Bench {
         gpu: &Gpu,
         items: &[Item],
         results: &mut [Outcome],
+        pictures: &mut Vec<Illustration>,
         observer: &mut dyn Observer,
         overall: impl Fn(f64) -> f64,
     ) -> Result<()> {
@@ -170,8 +173,9 @@ impl Bench {
             let round = if item.is_in_rounds() { format!(", round {round} of {ROUNDS}") } else { String::new() };
             let doing = format!("{}: {} {}{round}", gpu.info().backend, item.name, short_count(item.count));
             trials.observer.progress(Some(overall(done as f64 / visits.len() as f64)), &doing);
+            let lacks_picture = |scene: &str| pictures.iter().all(|picture| picture.scene != scene);
             let timed = match item.job {
-                Job::Scene(scene, ticks) => trials.scene(scene, ticks),
+                Job::Scene(scene, ticks) => trials.scene(&item.name, scene, ticks),
                 Job::Workload(workload) if item.is_in_rounds() => shelf.visit(at, |rig| {
                     let rig = match rig {
                         Some(rig) => rig,
@@ -184,7 +188,10 @@ impl Bench {
                             made
                         }
                     };
-                    rig.sample_round(&effort, trials.observer, earlier.as_ref())
+                    let timing = rig.sample_round(&effort, trials.observer, earlier.as_ref())?;
+                    let scene = workload.scene_name();
+                    let picture = rig.sim().filter(|_| lacks_picture(scene)).and_then(|sim| illustrate(scene, sim));
+                    Ok(Timing { picture, ..timing })
                 }),
                 Job::Workload(workload) => {
                     shelf.clear();
@@ -195,7 +202,9 @@ impl Bench {
                 }
             };
             match timed {
-                Ok(timing) => {
+                Ok(mut timing) => {
+                    let picture = timing.picture.take().filter(|picture| lacks_picture(&picture.scene));
+                    pictures.extend(picture);
                     samples[at] = Some(timing.samples.clone());
                     self.record(item, timing, &mut results[at]);
                 }

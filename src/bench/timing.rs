@@ -7,6 +7,7 @@ use glam::UVec2;
 use super::checks::{energy_kept, picture_shows, pile_rests};
 use super::copy::Copying;
 use super::operations::{Drawing, Flying, Picking, Reading, Replaying};
+use super::pictures::illustrate;
 use super::reference_balls::ReferenceBalls;
 use super::report::{Quality, Stage};
 use super::rig::{Rig, Timing, Work};
@@ -73,7 +74,7 @@ impl<'a> Trials<'a> {
     }
 
     /// Times the first `ticks` of any scene, in the same way as `ballstorm run`.
-    pub fn scene(&mut self, start: &Start, ticks: u32) -> Result<Timing> {
+    pub fn scene(&mut self, name: &str, start: &Start, ticks: u32) -> Result<Timing> {
         let mut sim = start.build(self.gpu)?;
         let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
@@ -101,7 +102,7 @@ impl<'a> Trials<'a> {
         let stages = self.tick_by_tick(&mut sim, ticks.min(MAX_PROFILED_TICKS), None, tick_check)?;
         run_on(&mut sim, Duration::MAX)?;
         replays.end(sim.measure()?)?;
-        Ok(Timing { samples, substeps, stages, quality })
+        Ok(Timing { samples, substeps, stages, quality, picture: illustrate(name, &sim) })
     }
 
     /// Warms up work that is the same each time, and returns the operations in a sample.

@@ -100,6 +100,17 @@ impl Workload {
         if quick { Some(self.quick) } else { self.counts.last().copied() }.filter(|_| self.is_core)
     }
 
+    /// The first workload that runs the same scene as this one.
+    pub(super) fn scene_name(&self) -> &'static str {
+        match self.task {
+            Task::Frame => Task::Gas,
+            Task::Pick => Task::DrawSmall,
+            Task::Readback => Task::Flight,
+            own => own,
+        }
+        .name()
+    }
+
     pub(super) fn ticks(&self) -> bool {
         matches!(self.task, Task::Flight | Task::Gas | Task::Pile | Task::Frame)
     }

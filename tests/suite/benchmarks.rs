@@ -20,6 +20,14 @@ pub fn read_json(path: impl AsRef<Path>) -> Value {
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
 }
 
+/// Counts the pictures of a page, and checks that it needs no other file.
+pub fn pictures_in(html: &str) -> usize {
+    // These digits are the start of every PNG.
+    let pictures = html.matches("src=\"data:image/png;base64,iVBORw0KGg").count();
+    assert!(html.matches("src=").count() == pictures && !html.contains("href="), "the page needs another file");
+    pictures
+}
+
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_quick_run_checks_every_workload_and_scores_the_core() {
@@ -50,7 +58,8 @@ fn a_quick_run_checks_every_workload_and_scores_the_core() {
     assert_eq!(report["warnings"].to_string().contains("debug build"), cfg!(debug_assertions));
 
     let html = fs::read_to_string(folder.path().join("r.html")).unwrap();
-    assert!(!html.contains("src=") && !html.contains("href="), "the page needs no other file");
+    assert_eq!(pictures_in(&html), 5);
+    assert!(html.len() < 1 << 20, "the page takes {} bytes", html.len());
     assert_mentions(stdout(command(folder.path(), "compare r.json r.html").assert()), &["1.00x", "no difference"]);
 }
 
@@ -59,10 +68,13 @@ fn a_scene_is_timed_on_every_adapter_over_the_ticks_that_run_times() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("mine.toml");
     fs::write(&path, "world.size = [200, 200]\nswarm = [{ count = 200, speed = [0, 300] }]").unwrap();
-    let mut bench = command(folder.path(), "bench --quick --ticks 12 --adapter all --out r.json --out r.csv --scene");
+    let mut bench =
+        command(folder.path(), "bench --quick --ticks 12 --adapter all --out r.json --out r.csv --out r.html --scene");
     bench.arg(&path).assert().success();
     let report = read_json(folder.path().join("r.json"));
     assert!(!report.to_string().contains(folder.path().file_name().unwrap().to_str().unwrap()), "it names a folder");
+    let html = fs::read_to_string(folder.path().join("r.html")).unwrap();
+    assert_eq!(pictures_in(&html), 1, "one picture serves every adapter");
 
     let adapters = json(folder.path(), "adapters --json");
     let results = report["results"].as_array().unwrap();
@@ -116,6 +128,8 @@ fn an_interrupted_run_keeps_what_was_measured_and_has_no_score() {
     let Body::Bench(found) = report.body else { panic!("{report:?}") };
     assert_eq!((exit, found.results[0].status, found.adapters[0].score), (Ending::Interrupted, Status::Ok, None));
     assert!(found.results[1..].iter().all(|result| result.reason.as_deref() == Some("interrupted")));
+    let [flight] = &found.pictures[..] else { panic!("{} pictures", found.pictures.len()) };
+    assert!(flight.scene == "flight" && flight.picture.pixels.iter().any(|&pixel| pixel != flight.picture.pixels[0]));
     assert_eq!(found.results[0].stages, None, "portable limits have no timestamps");
 }
 

@@ -15,7 +15,7 @@ use ballstorm::sim::{Field, Simulation};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::benchmarks::read_json;
+use crate::benchmarks::{pictures_in, read_json};
 use crate::commands::{command, stdout};
 use crate::support::*;
 
@@ -135,7 +135,8 @@ fn a_sound_soak_passes_with_and_without_contacts() {
         for soak in report["soaks"].as_array().map_or(std::slice::from_ref(&report), Vec::as_slice) {
             assert!(soak["verdict"] == "pass" && soak["rounds"].as_u64() >= Some(2), "{report}");
         }
-        assert_mentions(fs::read_to_string(folder.path().join("s.html")).unwrap(), &["<svg"]);
+        let html = fs::read_to_string(folder.path().join("s.html")).unwrap();
+        assert!(html.contains("<svg") && pictures_in(&html) > 0);
     }
 }
 
@@ -145,7 +146,10 @@ fn the_search_names_its_limit_and_records_its_conditions() {
     // This world has room for three rows of three balls, and any device draws nine balls within a second.
     let scene = "world = { size = [60, 60], gravity = [0, 0] }\nswarm = [{ count = 1, radius = 10 }]";
     fs::write(folder.path().join("box.toml"), scene).unwrap();
-    command(folder.path(), "stress box.toml --grow none --fps 1 --size 32x32 --out s.json").assert().success();
+    command(folder.path(), "stress box.toml --grow none --fps 1 --size 32x32 --out s.json --out s.html")
+        .assert()
+        .success();
+    assert_eq!(pictures_in(&fs::read_to_string(folder.path().join("s.html")).unwrap()), 1);
     let report = read_json(folder.path().join("s.json"));
     assert_eq!((&report["max_balls"], &report["limited_by"]), (&9.into(), &"room".into()));
     assert_eq!((&report["conditions"]["size"][0], &report["conditions"]["percentile"]), (&32.into(), &99.into()));

@@ -17,6 +17,7 @@ pub fn page(report: &Report, found: &BenchResults) -> Page {
         body.push(Block::Heading("Devices side by side".into()));
         body.push(Block::Bars(Bars::side_by_side(scored.map(|(name, score)| (name, score, three_digits(score))))));
     }
+    body.extend([Block::Heading("The scenes".into()), Block::Pictures(found.pictures.clone())]);
     let charts: Vec<Lines> = WORKLOADS.iter().filter_map(|workload| against_count(found, workload)).collect();
     if !charts.is_empty() {
         body.push(Block::Heading("Throughput against count".into()));

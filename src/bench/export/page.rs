@@ -1,6 +1,6 @@
 //! A document that is independent of the output format. All its text is plain, and each format escapes it.
 
-use crate::bench::report::{Adapter, Report};
+use crate::bench::report::{Adapter, Illustration, Report};
 
 /// The placeholder for a figure that was not measured.
 pub const ABSENT: &str = "-";
@@ -23,9 +23,10 @@ pub enum Block {
     Table(Table),
     /// A table for reference, which the terminal also leaves out.
     Reference(Table),
-    /// Line charts. Only HTML shows these and the bar charts.
+    /// Line charts. Only HTML shows these, the bar charts and the pictures.
     Lines(Vec<Lines>),
     Bars(Bars),
+    Pictures(Vec<Illustration>),
 }
 
 #[derive(Debug)]
@@ -115,6 +116,7 @@ impl Block {
         match self {
             Self::Table(table) | Self::Reference(table) => table.rows.is_empty(),
             Self::Lines(charts) => charts.is_empty(),
+            Self::Pictures(pictures) => pictures.is_empty(),
             Self::Bars(bars) => bars.rows.is_empty(),
             _ => false,
         }

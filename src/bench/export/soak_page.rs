@@ -80,6 +80,7 @@ fn details(found: &Endurance, on: &str) -> Vec<Block> {
         found.faults.iter().map(|fault| vec![span(fault.seconds), fault.round.to_string(), fault.what.clone()]);
     vec![
         Block::Heading(format!("The load{on}")),
+        Block::Pictures(Vec::from_iter(found.picture.clone())),
         Block::Table(summary),
         Block::Heading(format!("Over time{on}")),
         Block::Lines(charts),

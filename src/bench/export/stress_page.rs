@@ -59,6 +59,7 @@ pub fn page(report: &Report, found: &Capacity) -> Page {
             three_digits(1e3 / given.fps),
             given.grow
         )),
+        Block::Pictures(Vec::from_iter(found.picture.clone())),
         Block::Heading("Trials".into()),
         Block::Lines(vec![Lines { title: "ms a frame".into(), x_name: "balls", is_logarithmic: true, series }]),
         Block::Table(Table::new(&headings, found.trials.iter().map(row))),

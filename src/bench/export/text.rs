@@ -88,7 +88,7 @@ pub fn markdown(page: &Page) -> String {
         Block::Warning(text) => Some(format!("> Warning: {}", escaped(text))),
         Block::Explanation(text) => Some(escaped(text)),
         Block::Table(table) | Block::Reference(table) => Some(markdown_table(table)),
-        Block::Lines(_) | Block::Bars(_) => None,
+        Block::Lines(_) | Block::Bars(_) | Block::Pictures(_) => None,
     });
     format!("# {}\n\n{}\n", escaped(&page.title), body.join("\n\n"))
 }
