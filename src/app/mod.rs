@@ -3,6 +3,8 @@
 //! The main thread (`window`) only receives events and stamps them with the time. The render thread (`session`)
 //! simulates and draws, so slow frames neither freeze the window nor distort the speed of a throw.
 //!
+//! `play` runs a scene in that window. `monitor` uses the same two threads to show pictures of other work.
+//!
 //! A window event becomes an `Input`. Keys and the panel produce `Action`s, which the session applies.
 //!
 //! Lengths come in three units: "px" is the world's unit, "physical pixels" are the display's, and "logical pixels"
@@ -19,7 +21,9 @@ mod launch;
 mod loaded_scene;
 mod messages;
 mod meters;
+mod monitor;
 mod panel;
+mod play;
 mod pointer;
 mod saving;
 mod screen;
@@ -32,4 +36,5 @@ mod waiting;
 mod window;
 
 pub use launch::Launch;
-pub use window::run;
+pub use monitor::{Caption, Monitor};
+pub use play::run;

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::pictures::illustrate;
+use super::pictures::{LiveView, illustrate, speed};
 use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Bound, Capacity, Conditions, Illustration, Report, Trial};
 use super::work_checks::{TickCheck, frame_is_drawn};
@@ -138,7 +138,7 @@ impl Search {
         let mut sim = Simulation::new(gpu, scene)?;
         let mut screen = Offscreen::new(&sim, self.size)?;
         let (mut tick_check, references) = (TickCheck::new(sim.measure()?), ReferenceBalls::of(&sim)?);
-        let (mut hopeless, mut late) = (0, 0);
+        let (mut hopeless, mut late, mut view) = (0, 0, LiveView::default());
         for frame in 0..WARM_UP_FRAMES + FRAMES {
             check_interrupt(observer)?;
             if frame == WARM_UP_FRAMES {
@@ -149,6 +149,7 @@ impl Search {
             tick_check.observe(sim.measure()?)?;
             hopeless = if took > HOPELESS.1 * budget_ms { hopeless + 1 } else { 0 };
             late += usize::from(frame >= WARM_UP_FRAMES && took > budget_ms);
+            view.offer(observer, Some(&sim), || format!("{}, {late} late", speed(Some(&sim), took)));
             if hopeless >= HOPELESS.0 || late > MAX_LATE_FRAMES {
                 break;
             }

@@ -38,6 +38,9 @@ pub use suite::{Bench, Plan};
 pub use timing::Trials;
 pub use workloads::{SUITE, WORKLOADS, Workload};
 
+use glam::UVec2;
+
+use crate::files::Picture;
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
@@ -53,6 +56,15 @@ pub trait Observer {
 
     /// Called at the start of each round of a soak, counted from 0. A test can inject a fault here.
     fn round_started(&mut self, _round: u64, _sim: &Simulation) {}
+
+    /// Polled between timed parts. If it returns a size, [`Self::show`] follows with a picture of that size.
+    fn wants_picture(&self) -> Option<UVec2> {
+        None
+    }
+
+    /// Receives a picture of the balls, if there are any and it could be drawn, and the latest figures. Nothing is
+    /// timed until this returns.
+    fn show(&self, _picture: Option<Picture>, _figures: &str) {}
 }
 
 impl Observer for () {}

@@ -2,10 +2,13 @@
 
 use glam::UVec2;
 
+use super::Observer;
 use super::report::Illustration;
 use crate::Result;
+use crate::files::Picture;
 use crate::render::{Offscreen, QUAD_RADIUS};
 use crate::sim::Simulation;
+use crate::units::{si, three_digits};
 
 /// The size of a picture in a report. Even pure noise of this size takes only 110 kB.
 const ILLUSTRATION_SIZE: UVec2 = UVec2::new(256, 144);
@@ -14,9 +17,35 @@ const PIXELS_PER_BALL: u32 = 8;
 
 /// A picture of `sim` for a report. It is `None` if it cannot be drawn, as when the balls have taken all the memory.
 pub fn illustrate(scene: &str, sim: &Simulation) -> Option<Illustration> {
-    let mut screen = framed(sim, ILLUSTRATION_SIZE).ok()?;
-    let picture = screen.draw(sim).and_then(|()| screen.read().wait()).ok()?;
+    let picture = LiveView::default().draw(sim, ILLUSTRATION_SIZE).ok()?;
     Some(Illustration { scene: scene.into(), balls: sim.count().into(), picture })
+}
+
+/// Draws one simulation for an observer who is watching. It keeps that simulation's buffers alive, so it must be dropped
+/// with it.
+#[derive(Default)]
+pub struct LiveView(Option<Offscreen>);
+
+impl LiveView {
+    /// Shows the balls and the `figures`, if the observer wants that now. Otherwise it does nothing on the device.
+    pub fn offer(&mut self, observer: &dyn Observer, sim: Option<&Simulation>, figures: impl FnOnce() -> String) {
+        if let Some(size) = observer.wants_picture() {
+            observer.show(sim.and_then(|sim| self.draw(sim, size).ok()), &figures());
+        }
+    }
+
+    fn draw(&mut self, sim: &Simulation, size: UVec2) -> Result<Picture> {
+        let kept = self.0.take().filter(|screen| screen.camera.size() == size);
+        let screen = self.0.insert(kept.map_or_else(|| framed(sim, size), Ok)?);
+        screen.draw(sim)?;
+        screen.read().wait()
+    }
+}
+
+/// The figures of one operation on the balls of `sim` that took `ms`.
+pub fn speed(sim: Option<&Simulation>, ms: f64) -> String {
+    let rate = sim.map(|sim| format!(", {} balls/s", si(f64::from(sim.count()) / ms * 1e3)));
+    format!("{} ms{}", three_digits(ms), rate.unwrap_or_default())
 }
 
 /// A screen that shows the whole world or, where that would blur the balls together, a part of it at its own size.

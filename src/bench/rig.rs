@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::pictures::{LiveView, speed};
 use super::report::{Illustration, Quality, Stage};
+use super::sampling::ms_each;
 use super::{Effort, Observer, Samples};
 use crate::Result;
 use crate::sim::Simulation;
@@ -39,18 +41,23 @@ pub trait Work {
 /// Work that is warmed up and ready to be sampled.
 pub struct Rig {
     work: Box<dyn Work>,
+    view: LiveView,
     /// What was found while setting up. Its samples are empty, but say how many operations make one.
     pub found: Timing,
 }
 
 impl Rig {
     pub fn new(work: impl Work + 'static, repeats: u32, found: Timing) -> Self {
-        Self { work: Box::new(work), found: Timing { samples: Samples { repeats, ..Samples::default() }, ..found } }
+        Self {
+            work: Box::new(work),
+            view: LiveView::default(),
+            found: Timing { samples: Samples { repeats, ..Samples::default() }, ..found },
+        }
     }
 
     /// Takes all the samples in one go.
     pub fn sample_all(mut self, effort: &Effort, observer: &dyn Observer) -> Result<Timing> {
-        let samples = effort.record(observer, self.found.samples.repeats, || self.sample())?;
+        let samples = effort.record(observer, self.found.samples.repeats, || self.sample(observer))?;
         self.checked(samples)
     }
 
@@ -62,7 +69,7 @@ impl Rig {
         earlier: Option<&Samples>,
     ) -> Result<Timing> {
         let mut samples = earlier.unwrap_or(&self.found.samples).clone();
-        effort.record_round(observer, &mut samples, || self.sample())?;
+        effort.record_round(observer, &mut samples, || self.sample(observer))?;
         self.checked(samples)
     }
 
@@ -70,8 +77,11 @@ impl Rig {
         self.work.sim()
     }
 
-    fn sample(&mut self) -> Result<Duration> {
-        self.work.run(self.found.samples.repeats)
+    fn sample(&mut self, observer: &dyn Observer) -> Result<Duration> {
+        let repeats = self.found.samples.repeats;
+        let took = self.work.run(repeats)?;
+        self.view.offer(observer, self.work.sim(), || speed(self.work.sim(), ms_each(took, repeats)));
+        Ok(took)
     }
 
     fn checked(&mut self, samples: Samples) -> Result<Timing> {

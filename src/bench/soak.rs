@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::pictures::illustrate;
+use super::pictures::{LiveView, illustrate};
 use super::reference_balls::ReferenceBalls;
 use super::report::{Adapter, Body, Endurance, Fault, Moment, Readings, Report, Verdict};
 use super::sensors::Sensors;
@@ -157,7 +157,7 @@ impl Soak {
         log.found.picture = illustrate(&self.name, sim);
         let (mut vote, mut written) = (ChecksumVote::default(), Instant::now());
         vote.observe(&reference_end).iter().for_each(|error| log.add_fault(error));
-        let (mut ticks, mut ticking) = (0, Duration::ZERO);
+        let (mut ticks, mut ticking, mut view) = (0, Duration::ZERO, LiveView::default());
         while log.found.rounds < 2 || log.start.elapsed() < self.duration {
             self.start.restart(sim)?;
             let start = sim.measure()?;
@@ -172,6 +172,7 @@ impl Soak {
                 readings = readings.or_else(|| {
                     (2 * (last_tick - sim.tick()) <= log.found.ticks_per_round).then(|| log.sensors.read())
                 });
+                view.offer(observer, Some(sim), || log.figures());
             }
             let end = sim.measure()?;
             let verdict = match replays.begin(start).and_then(|_| references.check(sim)) {
@@ -289,6 +290,18 @@ impl Log<'_> {
     fn current(&mut self) -> &Endurance {
         self.found.seconds = self.start.elapsed().as_secs_f64();
         &self.found
+    }
+
+    /// What a window shows beside the status.
+    fn figures(&self) -> String {
+        let readings = self.found.timeline.last().map(|moment| moment.readings).unwrap_or_default();
+        let parts = [
+            Some(format!("{} balls, round {}", units::short_count(self.found.balls), self.found.rounds + 1)),
+            readings.watts.map(|watts| format!("{watts:.0} W")),
+            readings.clock_mhz.map(|clock| format!("{clock:.0} MHz")),
+            (self.found.throttled == Some(true)).then(|| "throttled".into()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
     fn status(&self) -> String {

@@ -7,10 +7,11 @@ use glam::UVec2;
 use super::checks::{energy_kept, picture_shows, pile_rests};
 use super::copy::Copying;
 use super::operations::{Drawing, Flying, Picking, Reading, Replaying};
-use super::pictures::illustrate;
+use super::pictures::{LiveView, illustrate, speed};
 use super::reference_balls::ReferenceBalls;
 use super::report::{Quality, Stage};
 use super::rig::{Rig, Timing, Work};
+use super::sampling::ms_each;
 use super::work_checks::{Replays, TickCheck, draw_other_view};
 use super::workloads::{self, Task, Workload, tiled};
 use super::{Effort, Observer, check_interrupt};
@@ -79,11 +80,15 @@ impl<'a> Trials<'a> {
         let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
         let (mut batcher, mut replays) = (Batcher::default(), Replays::default());
+        let mut view = LiveView::default();
         let mut run_on = |sim: &mut Simulation, limit: Duration| {
             let (references, mut took) = (ReferenceBalls::of(sim)?, Duration::ZERO);
             while sim.tick() < last_tick && took < limit {
                 check_interrupt(observer)?;
-                took += batcher.run(sim, last_tick - sim.tick())?;
+                let first_tick = sim.tick();
+                let batch = batcher.run(sim, last_tick - first_tick)?;
+                took += batch;
+                view.offer(observer, Some(sim), || speed(Some(sim), ms_each(batch, (sim.tick() - first_tick) as u32)));
             }
             references.check(sim).map(|()| took)
         };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::options::{GpuOptions, Overrides, ReportOptions, parse_positive};
-use super::progress::Progress;
+use super::watch::observed;
 use super::{catch_interrupts, print};
 use crate::bench::Ending;
 use crate::bench::report::{Body, Status};
@@ -34,6 +34,9 @@ pub struct Arguments {
     /// How many ticks of the scene each sample runs [default: 600 as for `run`, or 60 with --quick]
     #[arg(long, value_name = "N", requires = "scene", value_parser = parse_positive::<u32>)]
     ticks: Option<u32>,
+    /// Show the work and its figures in a window, between the timed parts
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -43,7 +46,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Ending> {
-    let Arguments { quick, only, list, scene, ticks, overrides, report: output, gpu } = arguments;
+    let Arguments { quick, only, list, scene, ticks, watch, overrides, report: output, gpu } = arguments;
     if list {
         return print(listing());
     }
@@ -64,7 +67,10 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
 
     catch_interrupts();
     let bench = Bench { plan, quick, portable: choice.portable, label: output.label };
-    let (report, exit) = bench.run(&adapters, &files, &mut Progress::new())?;
+    let mut names: Vec<String> = adapters.iter().map(|(_, adapter)| adapter.get_info().name).collect();
+    names.dedup();
+    let title = format!("ballstorm bench on {}", names.join(", "));
+    let (report, exit) = observed(watch, title, |observer| bench.run(&adapters, &files, observer))?;
     // An empty report must not replace an earlier one.
     let is_empty = matches!(&report.body, Body::Bench(found) if !found.has(Status::Ok) && !found.has(Status::Failed));
     let keeps_old = is_empty && files.destinations().any(|file| file.path().exists());

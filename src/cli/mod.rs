@@ -8,6 +8,7 @@ mod progress;
 mod run;
 mod scenes;
 mod stress;
+mod watch;
 mod window;
 
 use std::io::Write;

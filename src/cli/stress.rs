@@ -9,6 +9,7 @@ use indicatif::MultiProgress;
 
 use super::options::{GpuOptions, Overrides, ReportOptions, parse_percent, parse_size};
 use super::progress::Progress;
+use super::watch::observed;
 use super::{catch_interrupts, print};
 use crate::bench::Ending;
 use crate::bench::report::Adapter;
@@ -42,6 +43,9 @@ pub struct Arguments {
     /// End a GPU's soak at its first error
     #[arg(long, requires = "soak")]
     stop_on_error: bool,
+    /// Show the work and its figures in a window, between the timed parts
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -67,7 +71,7 @@ fn parse_share(text: &str) -> Result<f64, String> {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Ending> {
-    let Arguments { scene, fps, size, soak, memory, stop_on_error, overrides, report: output, gpu } = arguments;
+    let Arguments { scene, fps, size, soak, memory, stop_on_error, watch, overrides, report: output, gpu } = arguments;
     let files = output.files()?;
     if soak.is_none() && overrides.balls.is_some() {
         return Err(Error::at("--balls", "the search chooses the count; leave it out, or add --soak"));
@@ -92,6 +96,12 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
 
     let (choice, instance) = (gpu.choice(), gpu::headless_instance());
     let chosen = if soak.is_some() { one_per_gpu(choice.all(&instance)?) } else { vec![choice.find(&instance, None)?] };
+    if watch && chosen.len() > 1 {
+        return Err(Error::at(
+            "--watch",
+            "drawing one GPU would disturb the others; choose one adapter, or leave it out",
+        ));
+    }
     let open = |(index, adapter): &(usize, wgpu::Adapter)| {
         let gpu = Gpu::on_adapter(adapter, choice.portable)?;
         Ok((Adapter::describe(*index, adapter, Some(&gpu), choice.portable), gpu))
@@ -109,17 +119,22 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
         Soak { name, start, duration: soak.unwrap_or_default(), stop_on_error, label, memory_share }
     };
 
+    let title = format!("ballstorm stress: {name} on {}", adapter.id.name);
+
     catch_interrupts();
     let (report, exit) = match (soak, start) {
         (None, Start::Scene(scene)) => {
             let (fps, size) = (fps.unwrap_or(DEFAULT_FPS), size.unwrap_or(DEFAULT_SIZE));
             Renderer::check_size(gpu, size)?;
             let search = Search { name, scene: *scene, grow, fps, size, label };
-            let (report, exit) = search.run(gpu, adapter, &mut Progress::new())?;
+            let (report, exit) = observed(watch, title, |observer| search.run(gpu, adapter, observer))?;
             let written = files.write_or_log(&report);
             (report, exit.max(written))
         }
-        (_, start) if gpus.len() == 1 => soak_on(gpu, start).run(gpu, adapter, &files, &mut Progress::new())?,
+        (_, start) if gpus.len() == 1 => {
+            let soak = soak_on(gpu, start);
+            observed(watch, title, |observer| soak.run(gpu, adapter, &files, observer))?
+        }
         _ => {
             let bars = MultiProgress::new();
             let loads = adapters.into_iter().zip(&gpus).map(|(adapter, gpu)| {

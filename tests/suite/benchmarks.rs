@@ -1,5 +1,6 @@
 //! `bench`: what its reports hold. No test here depends on how long anything took.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -8,6 +9,8 @@ use assert_cmd::assert::OutputAssertExt;
 use ballstorm::bench::Ending;
 use ballstorm::bench::report::{Body, Status};
 use ballstorm::bench::{Bench, Effort, Observer, Plan, ReportFiles, Trials, WORKLOADS, Workload, stats};
+use ballstorm::files::Picture;
+use ballstorm::glam::UVec2;
 use ballstorm::gpu::{self, Choice};
 use ballstorm::wgpu;
 use serde_json::Value;
@@ -190,4 +193,42 @@ fn the_long_samples_of_a_fast_card_pass_their_checks() {
         let timing = Trials::new(&GPU, patient, &mut ()).workload(&Workload::find(name).unwrap(), 5000).unwrap();
         assert_eq!(timing.samples.repeats, 72, "{name}");
     }
+}
+
+#[test]
+fn a_watcher_sees_the_balls_and_changes_none_of_the_work() {
+    #[derive(Default)]
+    struct Watcher(RefCell<Vec<(Option<Picture>, String)>>);
+
+    impl Observer for Watcher {
+        fn wants_picture(&self) -> Option<UVec2> {
+            Some(UVec2::new(64, 48))
+        }
+
+        fn show(&self, picture: Option<Picture>, figures: &str) {
+            self.0.borrow_mut().push((picture, figures.into()));
+        }
+    }
+
+    let gas =
+        colliding_scene("size = [200, 200]; gravity = [0, 0]", "[[swarm]]; count = 50; speed = 200; retention = 1");
+    let hasty = Effort { warm_up: Duration::ZERO, budget: Duration::ZERO };
+    let mut watcher = Watcher::default();
+    let [watched, alone] = [&mut watcher as &mut dyn Observer, &mut ()]
+        .map(|observer| Trials::new(&GPU, hasty, observer).gas(&gas, None).unwrap());
+    assert_eq!((watched.quality, watched.substeps), (alone.quality, alone.substeps));
+    let seen = watcher.0.into_inner();
+    assert_eq!(seen.len(), watched.samples.ms.len());
+    let (Some(picture), figures) = &seen[0] else { panic!("{seen:?}") };
+    assert!(picture.size == UVec2::new(64, 48) && picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]));
+    assert_mentions(figures, &["ms", "balls/s"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn watching_without_a_display_is_refused() {
+    let folder = tempdir().unwrap();
+    let refusal = stderr(command(folder.path(), "bench --quick --watch --out r.json").assert().code(3));
+    assert_mentions(refusal, &["cannot open a window", "leave out --watch"]);
+    assert!(files_in(folder.path()).is_empty());
 }

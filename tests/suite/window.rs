@@ -10,6 +10,7 @@ use ballstorm::runner::SceneRequest;
 use ballstorm::sim::Simulation;
 use tempfile::{TempDir, tempdir};
 
+use crate::benchmarks::read_json;
 use crate::commands::command;
 use crate::support::*;
 
@@ -45,6 +46,12 @@ impl Desktop {
     }
 
     fn with_panel(scene: &str, options: &str, display_scale: &str) -> Self {
+        let arguments = format!("scene.toml --out end.csv --out end.snap {options}");
+        Self::running(scene, &arguments, "balls$|balls.[|]", display_scale)
+    }
+
+    /// Starts the program, and waits for a window whose title matches `title`.
+    fn running(scene: &str, arguments: &str, title: &str, display_scale: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]);
         let mut server = Killed(
@@ -56,11 +63,11 @@ impl Desktop {
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let folder = tempdir().unwrap();
         fs::write(folder.path().join("scene.toml"), scene).unwrap();
-        let mut app = command(folder.path(), &format!("scene.toml --out end.csv --out end.snap {options}"));
+        let mut app = command(folder.path(), arguments);
         let app = Killed(app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
         let mut desktop = Self { app, _server: server, display, window: String::new(), folder };
         desktop.window = desktop
-            .until(|desktop| Some(desktop.xdotool("search --name balls$|balls.[|]")).filter(|id| !id.is_empty()));
+            .until(|desktop| Some(desktop.xdotool(&format!("search --name {title}"))).filter(|id| !id.is_empty()));
         desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
         desktop
     }
@@ -345,4 +352,23 @@ fn an_unmapped_window_stands_still() {
     desktop.until_title("ticks/s", false);
     desktop.xdotool(&format!("windowmap --sync {window}"));
     desktop.until_title("ticks/s", true);
+}
+
+#[test]
+fn closing_the_window_of_a_watched_soak_interrupts_it_and_keeps_its_report() {
+    let arguments = "stress --soak 1h --balls 1k --watch --out s.json";
+    let mut desktop = Desktop::running("", arguments, "stress:.flight.on", "1");
+    desktop.xdotool("key Escape");
+    assert_eq!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).code(), Some(130));
+    assert_eq!(read_json(desktop.folder.path().join("s.json"))["verdict"], "incomplete");
+}
+
+#[test]
+#[ignore = "slow; scripts/test-slow runs it"]
+fn a_watched_benchmark_ends_by_itself_with_its_results() {
+    let mut desktop = Desktop::running("", "bench --only copy,pick --watch --out r.json", "bench.on", "1");
+    desktop.xdotool(&format!("windowsize {} 300 200", desktop.window));
+    assert!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).success());
+    let report = read_json(desktop.folder.path().join("r.json"));
+    assert_eq!([0, 1].map(|at| &report["results"][at]["status"]), ["ok", "ok"]);
 }
