@@ -12,6 +12,7 @@ mod machine;
 mod operations;
 mod pictures;
 mod reference_balls;
+mod references;
 pub mod report;
 mod rig;
 mod sampling;

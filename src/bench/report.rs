@@ -272,7 +272,7 @@ impl Report {
         Self::parse(&read_text(path, LIMIT_IN_MIB)?).map_err(|problem| Error::at(path.display(), problem))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         const REMEDY: &str = "use the .json or .html that `ballstorm bench` or `ballstorm stress` wrote";
         let damaged = |cause: &dyn fmt::Display| format!("it is damaged, or not a report ({cause}); {REMEDY}");
         let json = text.split_once(EMBEDDED_START).and_then(|(_, rest)| rest.split('<').next()).unwrap_or(text);

@@ -1,22 +1,19 @@
 //! The page of a benchmark.
 
 use super::page::{ABSENT, Bar, Bars, Block, Lines, Page, Table, or_absent};
+use crate::bench::references::Reference;
 use crate::bench::report::{BenchResults, Outcome, Report, Scored, Status};
-use crate::bench::{WORKLOADS, Workload};
+use crate::bench::{SUITE, WORKLOADS, Workload};
 use crate::units::{percent, short_count, si, three_digits};
 
-pub fn page(report: &Report, found: &BenchResults) -> Page {
+pub fn page(report: &Report, found: &BenchResults, references: &[Reference]) -> Page {
     let mut body = vec![Block::Explanation(format!(
         "Higher is faster. The score is the geometric mean of the core results, marked *, in millions of balls a \
          second. Scores compare within one suite, here suite {}, and quick ones only with each other. To rank this \
          machine against another, run: ballstorm compare this.html other.html",
         found.suite
     ))];
-    let scored = found.adapters.iter().filter_map(|each| Some((each.adapter.id.to_string(), each.score?)));
-    if scored.clone().count() > 1 {
-        body.push(Block::Heading("Devices side by side".into()));
-        body.push(Block::Bars(Bars::side_by_side(scored.map(|(name, score)| (name, score, three_digits(score))))));
-    }
+    body.extend(side_by_side(found, references));
     body.extend([Block::Heading("The scenes".into()), Block::Pictures(found.pictures.clone())]);
     let charts: Vec<Lines> = WORKLOADS.iter().filter_map(|workload| against_count(found, workload)).collect();
     if !charts.is_empty() {
@@ -51,6 +48,31 @@ pub fn page(report: &Report, found: &BenchResults) -> Page {
     let adapters: Vec<_> = found.adapters.iter().map(|scored| &scored.adapter).collect();
     let headlines = found.adapters.iter().map(|scored| headline(found, scored)).collect();
     Page::of_report("bench", report, &adapters, headlines, body)
+}
+
+/// The scores of this run among the references that they compare with, highest first.
+fn side_by_side(found: &BenchResults, references: &[Reference]) -> Vec<Block> {
+    let own: Vec<(&Scored, f64)> = found.adapters.iter().filter_map(|each| Some((each, each.score?))).collect();
+    let Some(&(first, first_score)) = own.first() else { return Vec::new() };
+    let comparable = references.iter().filter(|reference| found.suite == SUITE && reference.quick == first.quick);
+    let mut all: Vec<(String, f64, Option<&Reference>)> =
+        own.iter().map(|(each, score)| (format!("this run, {}", each.adapter.id), *score, None)).collect();
+    all.extend(comparable.map(|reference| (reference.name.clone(), reference.score, Some(reference))));
+    if all.len() == 1 {
+        return Vec::new();
+    }
+    all.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut bars = Bars::side_by_side(all.iter().map(|(name, score, _)| (name.clone(), *score, three_digits(*score))));
+    for (bar, (.., reference)) in bars.rows.iter_mut().zip(&all) {
+        // A reference takes the second colour, so that this run stands out.
+        bar.parts[0].0 = usize::from(reference.is_some());
+    }
+    let rows = all.iter().map(|(name, score, reference)| {
+        let (hardware, measured) = reference.map(|it| (it.hardware.clone(), it.measured.clone())).unwrap_or_default();
+        vec![name.clone(), three_digits(*score), format!("{}x", three_digits(score / first_score)), hardware, measured]
+    });
+    let table = Table::new(&["device", ">score", ">ratio", "reference hardware", "measured with"], rows);
+    vec![Block::Heading("Scores side by side".into()), Block::Bars(bars), Block::Table(table)]
 }
 
 fn headline(found: &BenchResults, Scored { adapter, score, quick }: &Scored) -> Block {
@@ -122,4 +144,32 @@ fn stages<'a>(results: impl Iterator<Item = &'a Outcome>) -> Bars {
         bars.rows.push(bar);
     }
     bars
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::text::terminal;
+    use super::*;
+    use crate::bench::report::Body;
+
+    #[test]
+    fn a_score_stands_only_beside_references_of_its_own_suite_and_size() {
+        let report: Report = serde_json::from_str(include_str!("../../../tests/fixtures/bench-1.json")).unwrap();
+        let Body::Bench(stored) = &report.body else { panic!("{report:?}") };
+        let reference = |name: &str, factor: f64, quick| Reference {
+            name: name.into(),
+            hardware: format!("the card of {name}"),
+            measured: String::new(),
+            score: factor * stored.adapters[0].score.unwrap(),
+            quick,
+        };
+        let references =
+            [reference("slower", 0.5, true), reference("faster", 2.0, true), reference("other size", 3.0, false)];
+        let text = |suite, references| terminal(&page(&report, &BenchResults { suite, ..stored.clone() }, references));
+
+        let shown = text(SUITE, &references);
+        let order = ["2.00x the card of faster", "this run", "0.500x the card of slower"].map(|part| shown.find(part));
+        assert!(order[0].is_some() && order.is_sorted() && !shown.contains("other size"), "{shown}");
+        assert!([text(SUITE - 1, &references), text(SUITE, &[])].iter().all(|text| !text.contains("side by side")));
+    }
 }

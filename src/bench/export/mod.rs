@@ -16,8 +16,8 @@ use serde::Serialize;
 
 use self::page::Page;
 pub use self::text::table;
-use super::Comparison;
 use super::report::{Body, Report};
+use super::{Comparison, references};
 use crate::Result;
 use crate::bench::ending::Ending;
 use crate::files::{Destination, destinations};
@@ -34,7 +34,7 @@ pub trait Presentable: Serialize {
 impl Presentable for Report {
     fn page(&self) -> Page {
         match &self.body {
-            Body::Bench(found) => bench_page::page(self, found),
+            Body::Bench(found) => bench_page::page(self, found, &references::shipped()),
             Body::Stress(found) => stress_page::page(self, found),
             Body::Soak(_) | Body::Soaks { .. } => soak_page::page(self),
         }
