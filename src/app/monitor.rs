@@ -119,8 +119,7 @@ fn lay_out(ui: &mut egui::Ui, picture: Option<&TextureHandle>, caption: &Caption
     if let Some(picture) = picture {
         ui.painter().image(picture.id(), whole, all_of_it, Color32::WHITE);
     }
-    let frame =
-        egui::Frame::new().fill(Color32::from_black_alpha(235)).corner_radius(6).inner_margin(12).outer_margin(12);
+    let frame = egui::Frame::new().fill(Color32::BLACK).corner_radius(6).inner_margin(12).outer_margin(12);
     frame.show(ui, |ui| {
         ui.set_width(BOX_WIDTH.min(ui.available_width()).max(0.0));
         ui.label(&caption.title);

@@ -50,6 +50,11 @@ pub struct Replaying {
 }
 
 impl Work for Replaying {
+    fn wake(&mut self) -> Result<()> {
+        // The sample that follows restores the checkpoint, and draws once before it is timed.
+        self.sim.advance(1)
+    }
+
     fn sim(&self) -> Option<&Simulation> {
         Some(&self.sim)
     }

@@ -29,6 +29,12 @@ pub trait Work {
     /// Performs the operation `repeats` times, checks that it ran, and returns the wall time without the checks.
     fn run(&mut self, repeats: u32) -> Result<Duration>;
 
+    /// Touches all the memory that a sample uses, as cheaply as it can. While other work ran, that memory left the
+    /// caches, and the system may have paged it out.
+    fn wake(&mut self) -> Result<()> {
+        self.run(1).map(drop)
+    }
+
     /// The balls that it works on, if any.
     fn sim(&self) -> Option<&Simulation>;
 
@@ -69,6 +75,9 @@ impl Rig {
         earlier: Option<&Samples>,
     ) -> Result<Timing> {
         let mut samples = earlier.unwrap_or(&self.found.samples).clone();
+        if earlier.is_some() {
+            self.work.wake()?;
+        }
         effort.record_round(observer, &mut samples, || self.sample(observer))?;
         self.checked(samples)
     }
@@ -87,5 +96,39 @@ impl Rig {
     fn checked(&mut self, samples: Samples) -> Result<Timing> {
         self.work.check(&mut self.found.quality)?;
         Ok(Timing { samples, ..self.found.clone() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Work that takes a second for the first time after each pause, and otherwise 1 ms for each operation.
+    struct Forgetful {
+        is_warm: bool,
+    }
+
+    impl Work for Forgetful {
+        fn run(&mut self, repeats: u32) -> Result<Duration> {
+            let was_warm = std::mem::replace(&mut self.is_warm, true);
+            Ok(Duration::from_millis(if was_warm { repeats.into() } else { 1000 }))
+        }
+
+        fn sim(&self) -> Option<&Simulation> {
+            None
+        }
+
+        fn check(&mut self, _: &mut Quality) -> Result<()> {
+            self.is_warm = false;
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_cold_start_of_a_round_is_not_timed() {
+        let effort = Effort { warm_up: Duration::ZERO, budget: Duration::ZERO };
+        let mut rig = Rig::new(Forgetful { is_warm: true }, 30, Timing::default());
+        let first = rig.sample_round(&effort, &(), None).unwrap().samples;
+        assert_eq!(rig.sample_round(&effort, &(), Some(&first)).unwrap().samples.ms, [1.0, 1.0]);
     }
 }
