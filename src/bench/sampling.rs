@@ -20,8 +20,8 @@ pub(super) const ROUNDS: u32 = 8;
 /// enough to keep a fast card full.
 pub(super) const SORTING_PERIOD: u32 = 72;
 /// A device that is too slow for a whole period runs about this many ball-ticks in a sample, within `SHORT_TICKS`.
-const SHORT_BALL_TICKS: u32 = 400_000;
-const SHORT_TICKS: (u32, u32) = (2, 24);
+const SHORT_BALL_TICKS: u32 = 200_000;
+const SHORT_TICKS: (u32, u32) = (2, 6);
 
 /// The time allowed for one measurement. It is exceeded if three samples take longer.
 #[derive(Clone, Copy, Debug)]
@@ -80,8 +80,9 @@ impl Effort {
         }
     }
 
-    /// Adds one round to `samples`. The first round takes its share of the budget. Later rounds take as many samples
-    /// as it did, so that a slow round weighs as much as a fast one.
+    /// Adds one round to `samples`. The first round stops at half its share of the budget, which leaves time for waking
+    /// the work and for the sample under way. Later rounds take as many samples as it did, so that a slow round weighs
+    /// as much as a fast one.
     pub(super) fn record_round(
         &self,
         observer: &dyn Observer,
@@ -90,7 +91,7 @@ impl Effort {
     ) -> Result<()> {
         let (start, mut ms) = (Instant::now(), Vec::new());
         let per_round = samples.ms.len().checked_div(samples.rounds as usize);
-        let is_spent = |taken| taken >= MAX_SAMPLES / ROUNDS as usize || start.elapsed() >= self.budget / ROUNDS;
+        let is_spent = |taken| taken >= MAX_SAMPLES / ROUNDS as usize || start.elapsed() >= self.budget / (2 * ROUNDS);
         while ms.is_empty() || per_round.map_or_else(|| !is_spent(ms.len()), |wanted| ms.len() < wanted) {
             check_interrupt(observer)?;
             ms.push(ms_each(run()?, samples.repeats));
@@ -166,6 +167,6 @@ mod tests {
     fn a_fast_card_runs_a_whole_period_of_sorting_and_a_slow_one_a_few_ticks() {
         let ticks = |count, micros| Effort::FULL.contact_ticks(count, Duration::from_micros(micros));
         assert_eq!([ticks(1_000_000, 300), ticks(8_000_000, 13_000)], [SORTING_PERIOD; 2]);
-        assert_eq!([ticks(10_000, 20_000), ticks(100_000, 20_000), ticks(1_000_000, 150_000)], [24, 4, 2]);
+        assert_eq!([ticks(10_000, 20_000), ticks(50_000, 20_000), ticks(1_000_000, 150_000)], [6, 4, 2]);
     }
 }

@@ -184,7 +184,10 @@ fn a_run_that_was_busy_for_most_of_its_rounds_is_no_slower_and_keeps_its_warning
     idle["warnings"] = json!([]);
     let folder = saved(&[idle, in_rounds("busy", [20.0, 20.0, 20.0, 10.0, 10.0, 20.0, 20.0, 20.0])]);
     let printed = stdout(command(folder.path(), "compare 0.json 1.json --fail-slower 5% --out c.html").assert());
-    assert_mentions(&printed, &["0.500x", "no difference", "1.json: On #0 llvmpipe", "spread by more than 10%"]);
+    assert_mentions(
+        &printed,
+        &["0.500x (0.210 to 1.19), no difference", "1.json: On #0 llvmpipe", "spread by more than 10%"],
+    );
     assert!(!printed.contains("slower") && !printed.contains("0.json:"), "{printed}");
     let html = fs::read_to_string(folder.path().join("c.html")).unwrap();
     assert_eq!(html.matches("class=\"error-bar\"").count(), 1 + 9, "one overall, and one for each result");

@@ -5,13 +5,22 @@ use crate::bench::Comparison;
 use crate::bench::compare::{Difference, Entry, Ranked, Ratio};
 use crate::units::{percent, si, three_digits};
 
+/// Up to this uncertainty, a range reaches about as far below its ratio as above it, so one percentage describes it.
+const NEARLY_EVEN: f64 = 0.25;
+
 fn times(ratio: Ratio) -> String {
     let verdict = match ratio.verdict {
         Difference::Faster => "faster",
         Difference::None => "no difference",
         Difference::Slower => "slower",
     };
-    format!("{}x ±{}, {verdict}", three_digits(ratio.ratio), percent(ratio.uncertainty))
+    let (low, high) = ratio.range();
+    let range = if ratio.uncertainty <= NEARLY_EVEN {
+        format!("±{}", percent(ratio.uncertainty))
+    } else {
+        format!("({} to {})", three_digits(low), three_digits(high))
+    };
+    format!("{}x {range}, {verdict}", three_digits(ratio.ratio))
 }
 
 fn bar(name: &str, ratio: Ratio, has_range: bool) -> (String, f64, Option<(f64, f64)>, String) {
