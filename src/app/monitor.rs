@@ -45,8 +45,8 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// Runs `work` on a second thread, with a window that stays open until it returns. `remedy` says what to do if there
-    /// is no display.
+    /// Runs `work` on a second thread, with a window that stays open until it returns. `remedy` says what to do if
+    /// there is no display.
     pub fn during<T: Send>(remedy: &'static str, work: impl FnOnce(Self) -> Result<T> + Send) -> Result<T> {
         // The watched GPU may have no display, so the window takes any that can draw on it.
         let choice = Choice::default();

@@ -15,7 +15,8 @@ fn distinct(all: &[AdapterInfo]) -> Vec<usize> {
     if cards.is_empty() {
         return (0..all.len()).take(1).collect();
     }
-    // Two Vulkan drivers for one card give the same address. DX12 gives one address to identical cards, so it is no guide.
+    // Two Vulkan drivers for one card give the same address. DX12 gives one address to identical cards, so it is no
+    // guide.
     cards.retain(|&at| {
         let address = &all[at].device_pci_bus_id;
         let is_twin = |other: &AdapterInfo| other.backend == Backend::Vulkan && other.device_pci_bus_id == *address;

@@ -21,8 +21,8 @@ pub fn illustrate(scene: &str, sim: &Simulation) -> Option<Illustration> {
     Some(Illustration { scene: scene.into(), balls: sim.count().into(), picture })
 }
 
-/// Draws one simulation for an observer who is watching. It keeps that simulation's buffers alive, so it must be dropped
-/// with it.
+/// Draws one simulation for an observer who is watching. It keeps that simulation's buffers alive, so it must be
+/// dropped with it.
 #[derive(Default)]
 pub struct LiveView(Option<Offscreen>);
 

@@ -16,8 +16,8 @@ impl<T> Shelf<T> {
         Self { rigs: HashMap::new(), may_keep }
     }
 
-    /// Gives `sample` the place of `item` on the shelf, where it sets up a rig if there is none. If memory runs out, the
-    /// other rigs are given up and it tries again, so the suite needs no more memory than its largest result.
+    /// Gives `sample` the place of `item` on the shelf, where it sets up a rig if there is none. If memory runs out,
+    /// the other rigs are given up and it tries again, so the suite needs no more memory than its largest result.
     pub fn visit<R>(&mut self, item: usize, mut sample: impl FnMut(&mut Option<T>) -> Result<R>) -> Result<R> {
         loop {
             let mut place = self.rigs.remove(&item);
