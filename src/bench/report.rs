@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::stats;
-use crate::files::read_text;
+use crate::files::{Picture, read_text};
 use crate::units::short_count;
 use crate::{Error, Result};
 
@@ -39,6 +39,10 @@ pub enum Body {
     Bench(BenchResults),
     Stress(Capacity),
     Soak(Endurance),
+    /// Soaks that ran at the same time, one for each GPU.
+    Soaks {
+        soaks: Vec<Endurance>,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,6 +87,16 @@ pub struct BenchResults {
     pub suite: u32,
     pub adapters: Vec<Scored>,
     pub results: Vec<Outcome>,
+    #[serde(skip)]
+    pub pictures: Vec<Illustration>,
+}
+
+/// A small picture of a scene that was measured. Only the HTML page holds it, so that the JSON stays small.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Illustration {
+    pub scene: String,
+    pub balls: u64,
+    pub picture: Picture,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,6 +137,8 @@ pub struct Outcome {
     pub stages: Option<Vec<Stage>>,
     /// The operations in each sample.
     pub repeats: Option<u32>,
+    /// The rounds in which the samples were taken, in order and with the same number in each.
+    pub rounds: Option<u32>,
     /// The time of one operation in each sample.
     pub samples_ms: Option<Vec<f64>>,
 }
@@ -150,6 +166,9 @@ pub struct Capacity {
     pub limited_by: Option<Bound>,
     pub reason: Option<String>,
     pub trials: Vec<Trial>,
+    /// The last count that held.
+    #[serde(skip)]
+    pub picture: Option<Illustration>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -181,6 +200,9 @@ pub struct Trial {
     pub frames: usize,
     pub median_ms: Option<f64>,
     pub percentile_ms: Option<f64>,
+    /// Whether the search started again after this trial, which then has no part in the answer.
+    #[serde(default)]
+    pub set_aside: bool,
 }
 
 /// The result of a soak.
@@ -204,6 +226,8 @@ pub struct Endurance {
     /// The first hundred errors.
     pub faults: Vec<Fault>,
     pub timeline: Vec<Moment>,
+    #[serde(skip)]
+    pub picture: Option<Illustration>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -248,7 +272,7 @@ impl Report {
         Self::parse(&read_text(path, LIMIT_IN_MIB)?).map_err(|problem| Error::at(path.display(), problem))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         const REMEDY: &str = "use the .json or .html that `ballstorm bench` or `ballstorm stress` wrote";
         let damaged = |cause: &dyn fmt::Display| format!("it is damaged, or not a report ({cause}); {REMEDY}");
         let json = text.split_once(EMBEDDED_START).and_then(|(_, rest)| rest.split('<').next()).unwrap_or(text);
@@ -275,6 +299,17 @@ impl Report {
             }
         }
         Ok(report)
+    }
+}
+
+impl Body {
+    /// The soaks in this report, of which other kinds have none.
+    pub fn soaks(&self) -> &[Endurance] {
+        match self {
+            Self::Soak(soak) => std::slice::from_ref(soak),
+            Self::Soaks { soaks } => soaks,
+            Self::Bench(_) | Self::Stress(_) => &[],
+        }
     }
 }
 

@@ -1,12 +1,16 @@
 //! `bench`: what its reports hold. No test here depends on how long anything took.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 use ballstorm::bench::Ending;
 use ballstorm::bench::report::{Body, Status};
 use ballstorm::bench::{Bench, Effort, Observer, Plan, ReportFiles, Trials, WORKLOADS, Workload, stats};
+use ballstorm::files::Picture;
+use ballstorm::glam::UVec2;
 use ballstorm::gpu::{self, Choice};
 use ballstorm::wgpu;
 use serde_json::Value;
@@ -17,6 +21,14 @@ use crate::support::*;
 
 pub fn read_json(path: impl AsRef<Path>) -> Value {
     serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// Counts the pictures of a page, and checks that it needs no other file.
+pub fn pictures_in(html: &str) -> usize {
+    // These digits are the start of every PNG.
+    let pictures = html.matches("src=\"data:image/png;base64,iVBORw0KGg").count();
+    assert!(html.matches("src=").count() == pictures && !html.contains("href="), "the page needs another file");
+    pictures
 }
 
 #[test]
@@ -35,7 +47,8 @@ fn a_quick_run_checks_every_workload_and_scores_the_core() {
         assert_eq!((&result["status"], &result["reason"]), (&"ok".into(), &Value::Null), "{result}");
         let samples: Vec<f64> = serde_json::from_value(result["samples_ms"].clone()).unwrap();
         let rate = result["balls"].as_f64().unwrap() / stats::median(&samples) * 1e3;
-        assert!(samples.len() >= 3 && result["adapter"]["name"].is_string());
+        assert!(samples.len() >= 8 && samples.len().is_multiple_of(8) && result["rounds"] == 8, "{result}");
+        assert!(result["adapter"]["name"].is_string());
         let ticks = ["flight", "gas", "pile", "frame"].contains(&result["workload"].as_str().unwrap());
         assert_eq!(result["ball_ticks_per_second"].as_f64(), ticks.then_some(rate));
         core.extend((result["core"] == true).then_some(rate));
@@ -48,7 +61,8 @@ fn a_quick_run_checks_every_workload_and_scores_the_core() {
     assert_eq!(report["warnings"].to_string().contains("debug build"), cfg!(debug_assertions));
 
     let html = fs::read_to_string(folder.path().join("r.html")).unwrap();
-    assert!(!html.contains("src=") && !html.contains("href="), "the page needs no other file");
+    assert_eq!(pictures_in(&html), 5);
+    assert!(html.len() < 1 << 20, "the page takes {} bytes", html.len());
     assert_mentions(stdout(command(folder.path(), "compare r.json r.html").assert()), &["1.00x", "no difference"]);
 }
 
@@ -57,10 +71,13 @@ fn a_scene_is_timed_on_every_adapter_over_the_ticks_that_run_times() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("mine.toml");
     fs::write(&path, "world.size = [200, 200]\nswarm = [{ count = 200, speed = [0, 300] }]").unwrap();
-    let mut bench = command(folder.path(), "bench --quick --ticks 12 --adapter all --out r.json --out r.csv --scene");
+    let mut bench =
+        command(folder.path(), "bench --quick --ticks 12 --adapter all --out r.json --out r.csv --out r.html --scene");
     bench.arg(&path).assert().success();
     let report = read_json(folder.path().join("r.json"));
     assert!(!report.to_string().contains(folder.path().file_name().unwrap().to_str().unwrap()), "it names a folder");
+    let html = fs::read_to_string(folder.path().join("r.html")).unwrap();
+    assert_eq!(pictures_in(&html), 1, "one picture serves every adapter");
 
     let adapters = json(folder.path(), "adapters --json");
     let results = report["results"].as_array().unwrap();
@@ -114,6 +131,8 @@ fn an_interrupted_run_keeps_what_was_measured_and_has_no_score() {
     let Body::Bench(found) = report.body else { panic!("{report:?}") };
     assert_eq!((exit, found.results[0].status, found.adapters[0].score), (Ending::Interrupted, Status::Ok, None));
     assert!(found.results[1..].iter().all(|result| result.reason.as_deref() == Some("interrupted")));
+    let [flight] = &found.pictures[..] else { panic!("{} pictures", found.pictures.len()) };
+    assert!(flight.scene == "flight" && flight.picture.pixels.iter().any(|&pixel| pixel != flight.picture.pixels[0]));
     assert_eq!(found.results[0].stages, None, "portable limits have no timestamps");
 }
 
@@ -162,5 +181,54 @@ fn options_that_cannot_apply_are_refused_before_any_work() {
     for (arguments, parts) in cases {
         assert_mentions(stderr(command(folder.path(), arguments).assert().code(2).stdout("")), parts);
     }
+    assert!(files_in(folder.path()).is_empty());
+}
+
+#[test]
+#[ignore = "slow; scripts/test-slow runs it"]
+fn the_long_samples_of_a_fast_card_pass_their_checks() {
+    // With this much time, any device gets the samples of a fast one.
+    let patient = Effort { warm_up: Duration::ZERO, budget: Duration::from_secs(6) };
+    for name in ["gas", "pile"] {
+        let timing = Trials::new(&GPU, patient, &mut ()).workload(&Workload::find(name).unwrap(), 5000).unwrap();
+        assert_eq!(timing.samples.repeats, 72, "{name}");
+    }
+}
+
+#[test]
+fn a_watcher_sees_the_balls_and_changes_none_of_the_work() {
+    #[derive(Default)]
+    struct Watcher(RefCell<Vec<(Option<Picture>, String)>>);
+
+    impl Observer for Watcher {
+        fn wants_picture(&self) -> Option<UVec2> {
+            Some(UVec2::new(64, 48))
+        }
+
+        fn show(&self, picture: Option<Picture>, figures: &str) {
+            self.0.borrow_mut().push((picture, figures.into()));
+        }
+    }
+
+    let gas =
+        colliding_scene("size = [200, 200]; gravity = [0, 0]", "[[swarm]]; count = 50; speed = 200; retention = 1");
+    let hasty = Effort { warm_up: Duration::ZERO, budget: Duration::ZERO };
+    let mut watcher = Watcher::default();
+    let [watched, alone] = [&mut watcher as &mut dyn Observer, &mut ()]
+        .map(|observer| Trials::new(&GPU, hasty, observer).gas(&gas, None).unwrap());
+    assert_eq!((watched.quality, watched.substeps), (alone.quality, alone.substeps));
+    let seen = watcher.0.into_inner();
+    assert_eq!(seen.len(), watched.samples.ms.len());
+    let (Some(picture), figures) = &seen[0] else { panic!("{seen:?}") };
+    assert!(picture.size == UVec2::new(64, 48) && picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]));
+    assert_mentions(figures, &["ms", "balls/s"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn watching_without_a_display_is_refused() {
+    let folder = tempdir().unwrap();
+    let refusal = stderr(command(folder.path(), "bench --quick --watch --out r.json").assert().code(3));
+    assert_mentions(refusal, &["cannot open a window", "leave out --watch"]);
     assert!(files_in(folder.path()).is_empty());
 }
