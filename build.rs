@@ -1,5 +1,6 @@
-//! `include_dir!` embeds the shaders, and Cargo cannot see by itself that the crate depends on them.
+//! `include_dir!` embeds these folders, and Cargo cannot see by itself that the crate depends on them.
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=references");
 }

@@ -28,7 +28,7 @@ impl Work for Flying {
 
     fn run(&mut self, ticks: u32) -> Result<Duration> {
         let references = ReferenceBalls::of(&self.sim)?;
-        let took = time_on(&self.sim.gpu().clone(), || self.sim.advance(ticks))?;
+        let took = time_on(&self.sim.gpu().clone(), || self.sim.advance_tick_by_tick(ticks))?;
         references.check(&self.sim).map(|()| took)
     }
 
@@ -65,7 +65,7 @@ impl Work for Replaying {
         replays.begin(sim.measure()?)?;
         screen.iter_mut().try_for_each(|screen| draw_other_view(screen, sim))?;
         let took = time_on(&sim.gpu().clone(), || match screen {
-            None => sim.advance(ticks),
+            None => sim.advance_tick_by_tick(ticks),
             Some(screen) => (0..ticks).try_for_each(|_| screen.frame(sim, &mut Timer::off())),
         })?;
         replays.end(sim.measure()?).map(|()| took)

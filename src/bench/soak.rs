@@ -151,7 +151,8 @@ impl Soak {
     }
 
     fn hold(&self, sim: &mut Simulation, log: &mut Log, observer: &mut dyn Observer) -> Result<()> {
-        let (mut batcher, mut replays, references) = (Batcher::default(), Replays::default(), ReferenceBalls::of(sim)?);
+        let (mut batcher, mut replays, references) =
+            (Batcher::tick_by_tick(), Replays::default(), ReferenceBalls::of(sim)?);
         let (ticks_per_round, reference_end) = self.reference_run(sim, &mut batcher, &mut replays, observer)?;
         log.found.ticks_per_round = ticks_per_round;
         log.found.picture = illustrate(&self.name, sim);

@@ -79,7 +79,7 @@ impl<'a> Trials<'a> {
         let mut sim = start.build(self.gpu)?;
         let (last_tick, substeps_before) = (sim.tick() + u64::from(ticks), sim.substeps());
         let observer = &*self.observer;
-        let (mut batcher, mut replays) = (Batcher::default(), Replays::default());
+        let (mut batcher, mut replays) = (Batcher::tick_by_tick(), Replays::default());
         let mut view = LiveView::default();
         let mut run_on = |sim: &mut Simulation, limit: Duration| {
             let (references, mut took) = (ReferenceBalls::of(sim)?, Duration::ZERO);

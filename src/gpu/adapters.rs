@@ -111,7 +111,7 @@ impl Choice {
     pub fn find(&self, instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<(usize, Adapter)> {
         if self.wants_all() {
             return Err(Error::Input(
-                "only `bench` runs on `all` adapters; choose one from `ballstorm adapters`".into(),
+                "only `bench` and a soak run on `all` adapters; choose one from `ballstorm adapters`".into(),
             ));
         }
         let mut adapters = list_adapters(instance, self.backend)?;

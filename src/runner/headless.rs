@@ -13,17 +13,29 @@ use crate::{Error, Result};
 const BATCH_TIME: Duration = Duration::from_millis(100);
 
 /// Runs and times ticks in batches, adapting the batch size to the speed of the device.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Batcher {
+    advance: fn(&mut Simulation, u32) -> Result<()>,
     batch: u32,
 }
 
 impl Batcher {
+    /// Reaches the last tick as soon as it can.
+    pub fn fastest() -> Self {
+        Self { advance: Simulation::advance, batch: 0 }
+    }
+
+    /// Passes over the balls once for each tick, as the window does, so that a load also works the memory.
+    #[cfg(feature = "bench")]
+    pub fn tick_by_tick() -> Self {
+        Self { advance: Simulation::advance_tick_by_tick, batch: 0 }
+    }
+
     /// Runs one batch of 1 to `most` ticks. Returns their wall time, including the wait for the GPU.
     pub fn run(&mut self, sim: &mut Simulation, most: u64) -> Result<Duration> {
         let batch = self.batch.max(1);
         let ticks = most.min(batch.into()) as u32;
-        let took = time_on(&sim.gpu().clone(), || sim.advance(ticks))?;
+        let took = time_on(&sim.gpu().clone(), || (self.advance)(sim, ticks))?;
         self.batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
         Ok(took)
     }
@@ -66,7 +78,7 @@ impl Run {
     ) -> Result<Summary> {
         let every = if self.series.is_empty() { u64::MAX } else { self.every.get() };
         let mut sample = |sim: &mut Simulation| self.series.iter_mut().try_for_each(|series| series.sample(sim));
-        let (mut done, mut batcher, mut elapsed) = (0, Batcher::default(), Duration::ZERO);
+        let (mut done, mut batcher, mut elapsed) = (0, Batcher::fastest(), Duration::ZERO);
         let (first_tick, substeps_before) = (sim.tick(), sim.substeps());
         sample(sim)?;
         let mut recording = self.outputs.record(sim)?;
