@@ -256,3 +256,20 @@ fn step(sim: &mut Simulation, screen: Option<&mut Offscreen>, timer: &mut Timer)
         Some(screen) => screen.frame(sim, timer),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_long_samples_of_a_fast_card_pass_their_checks() {
+        let gpu = Gpu::open(&Default::default()).unwrap();
+        let long = Effort::FULL.contact_ticks(5000, Duration::ZERO);
+        let hasty = Effort { warm_up: Duration::ZERO, budget: Duration::ZERO };
+        for name in ["gas", "pile"] {
+            let rig = Trials::new(&gpu, hasty, &mut ()).set_up(&Workload::find(name).unwrap(), 5000, Some(long));
+            let timing = rig.unwrap().sample_round(&hasty, &(), None).unwrap();
+            assert_eq!(timing.samples.repeats, 72, "{name}");
+        }
+    }
+}

@@ -185,17 +185,6 @@ fn options_that_cannot_apply_are_refused_before_any_work() {
 }
 
 #[test]
-#[ignore = "slow; scripts/test-slow runs it"]
-fn the_long_samples_of_a_fast_card_pass_their_checks() {
-    // With this much time, any device gets the samples of a fast one.
-    let patient = Effort { warm_up: Duration::ZERO, budget: Duration::from_secs(6) };
-    for name in ["gas", "pile"] {
-        let timing = Trials::new(&GPU, patient, &mut ()).workload(&Workload::find(name).unwrap(), 5000).unwrap();
-        assert_eq!(timing.samples.repeats, 72, "{name}");
-    }
-}
-
-#[test]
 fn a_watcher_sees_the_balls_and_changes_none_of_the_work() {
     #[derive(Default)]
     struct Watcher(RefCell<Vec<(Option<Picture>, String)>>);
