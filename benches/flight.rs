@@ -3,10 +3,11 @@
 mod common;
 
 use ballstorm::bench::stats::median;
+use ballstorm::glam::DVec2;
 use ballstorm::gpu::Gpu;
 use ballstorm::runner::SceneRequest;
 use ballstorm::runner::time_on;
-use ballstorm::scene::{Grow, Scene, SceneFile};
+use ballstorm::scene::{Grow, Obstacle, Outline, Scene, SceneFile};
 use ballstorm::sim::Simulation;
 use ballstorm::{Result, wgpu};
 use common::start;
@@ -100,6 +101,11 @@ fn main() -> Result<()> {
     let mut rain = SceneFile::parse("rain", RAIN, &[])?.scene;
     rain.set_count(count, Grow::None);
     compare(&gpu, &stream, "rain", &rain, &[2, 40, 150, 1200])?;
+    let peg = |at: u32| {
+        let (column, row) = (f64::from(at % 40) + 0.5 * f64::from(at / 40 % 2), f64::from(at / 40));
+        Obstacle::new(Outline::Circle { centre: DVec2::new(20.0 + 47.0 * column, 40.0 + 40.0 * row), radius: 4.0 })
+    };
+    compare(&gpu, &stream, "pegs", &Scene { obstacles: (0..1000).map(peg).collect(), ..rain }, &[2, 40, 150, 1200])?;
     compare(
         &gpu,
         &stream,

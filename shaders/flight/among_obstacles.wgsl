@@ -43,11 +43,7 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
         }
         return;
     }
-    let squared = parting * parting - 2.0 * pull * max(gap, 0.0);
-    if squared > 0.0 && min(parting, pull) < 0.0 {
-        let speed = sqrt(squared);
-        (*leg).time = min((*leg).time, select((parting + speed) / -pull, 2.0 * gap / (speed - parting), parting < 0.0));
-    }
+    (*leg).time = min((*leg).time, time_to_plane(gap, parting, pull));
 }
 
 // One sweep: ends the leg at the first wall or obstacle in its way. While the ball is `crushed`, obstacles stop it but
@@ -89,7 +85,7 @@ fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crush
 // Moves a ball to the end of the tick or step, which is `duration` away. It bounces, rolls and rests.
 fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
     let bounds = bounds_for(radius);
-    let least_speed = sqrt(2.0 * length(world.gravity) * distance_field.grid.skin);
+    let least_speed = least_hop_speed();
     var ball = start;
     var time_left = duration;
     var support = Surface();

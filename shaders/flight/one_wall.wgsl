@@ -7,12 +7,6 @@
 #import state/world
 #import flight/rules
 
-struct Attempt {
-    ball: Motion,
-    // False if the flight had more events than this file handles. The ball is then meaningless.
-    succeeded: bool,
-}
-
 // Swaps a vector's parts so that the one across the wall comes first. Doing it twice gives the vector back.
 fn wall_first(value: vec2f, is_side_wall: bool) -> vec2f {
     return select(value.yx, value, is_side_wall);

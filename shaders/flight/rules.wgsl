@@ -39,12 +39,28 @@ struct Flight {
     supported: bool,
 }
 
+// The result of an integrator that handles only the usual flights.
+struct Attempt {
+    ball: Motion,
+    // False if the flight had more events than the integrator handles. The ball is then meaningless.
+    succeeded: bool,
+}
+
 // The time in which a ball crosses a `gap` to a plane. It starts with the speed `approach` towards the plane, has the
 // acceleration `pull`, and arrives at `speed`. Of the root's two forms, it takes the one that subtracts no near-equals.
 fn time_to_arrive(gap: f32, approach: f32, pull: f32, speed: f32) -> f32 {
     let is_approaching = approach > 0.0;
     return select(speed - approach, 2.0 * gap, is_approaching)
         / max(select(abs(pull), speed + approach, is_approaching), 1e-20);
+}
+
+// The time until a ball reaches a plane that is `gap` px away, or NEVER. Its speed `parting` and its acceleration `pull`
+// are positive away from the plane.
+fn time_to_plane(gap: f32, parting: f32, pull: f32) -> f32 {
+    let squared_speed = parting * parting - 2.0 * pull * max(gap, 0.0);
+    let time = time_to_arrive(gap, -parting, pull, sqrt(max(squared_speed, 0.0)));
+    let arrives = select((pull < 0.0), (squared_speed > 0.0), (parting < 0.0));
+    return select(NEVER, time, arrives);
 }
 
 // The time in which friction stops a ball that slides at `speed`, or NEVER if it does not slow down.

@@ -14,8 +14,8 @@
 #import state/walls
 #import state/world
 #import obstacles/distance_field
-#import flight/among_obstacles
-#import flight/among_walls
+#import flight/integrate
+#import flight/one_obstacle
 #import flight/one_wall
 #import flight/rules
 #writes motions
@@ -78,16 +78,18 @@ fn fly_four_freely(turn: u32) -> u32 {
     return fly_freely(turn) | fly_freely(turn + 1u) | fly_freely(turn + 2u) | fly_freely(turn + 3u);
 }
 
-// The slow path, for a ball that may hit a surface.
+// The slow path, for a ball that may hit a surface. Most meet one surface at most, and need no general integrator.
 fn flown_with_care(ball: Motion, radius: f32, material: Material) -> Motion {
-    if !is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration())) {
-        return fly_among_obstacles(ball, radius, material, duration(), NO_PAUSE).ball;
+    var attempt: Attempt;
+    if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration())) {
+        attempt = fly_by_one_wall(ball, radius, material, duration(), vec2f(ball.position) + free_way(ball));
+    } else {
+        attempt = fly_by_one_obstacle(ball, radius, material, duration());
     }
-    let attempt = fly_by_one_wall(ball, radius, material, duration(), vec2f(ball.position) + free_way(ball));
     if attempt.succeeded {
         return attempt.ball;
     }
-    return fly_among_walls(ball, radius, material, duration(), NO_PAUSE).ball;
+    return fly_near(ball, radius, material, duration(), NO_PAUSE).ball;
 }
 
 @compute @workgroup_size(LANES)

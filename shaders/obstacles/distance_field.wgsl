@@ -8,6 +8,12 @@
 
 // A coarse cell is this many fine ones wide.
 const COARSENESS = #host;
+// A fine cell's clearance takes one byte, so that the grid stays in a cache. The byte's square counts steps, of which
+// this many make a cell, so the clearance is most precise where it is small.
+const CLEARANCE_STEPS = #host;
+// A fine cell's neighbour word holds the number of the nearest obstacle in this many low bits, or 0 if that is far or
+// moves. Above them is the clearance from all the others, in the same steps, not squared.
+const NEIGHBOUR_BITS = #host;
 
 struct FieldGrid {
     // The grid's low corner, in units.
@@ -25,8 +31,8 @@ struct FieldGrid {
 
 struct DistanceField {
     grid: FieldGrid,
-    // In order: the clearance in px around the middle of each fine cell, as floats; where each coarse cell's list
-    // starts; and the lists of obstacle indices.
+    // In order: the clearance around the middle of each fine cell, four to a word; each fine cell's neighbour word;
+    // where each coarse cell's list starts; and the lists of obstacle indices.
     words: array<u32>,
 }
 
@@ -36,17 +42,47 @@ fn fine_cell_at(on_field: vec2f) -> vec2i {
     return nearest(clamp(on_field / distance_field.grid.cell - 0.5, vec2(0.0), vec2f(distance_field.grid.last)));
 }
 
-// A lower bound, in px, on the distance to any obstacle but the player, wherever that obstacle is on its patrol.
-fn clearance_around(position: vec2i) -> f32 {
+// Where a point is among the fine cells.
+struct Spot {
+    // The index of the nearest cell.
+    cell: i32,
+    // How far the point, once moved into the field, is from that cell's middle, in px.
+    off_middle: f32,
+    // How far it is outside the field, in px.
+    outside: f32,
+}
+
+fn spot_at(position: vec2i) -> Spot {
     let on_field = offset_between(distance_field.grid.corner, position);
     let cell = fine_cell_at(on_field);
     let end = vec2f(distance_field.grid.last + 1) * distance_field.grid.cell;
-    // Every obstacle is within the field, so a point outside has at least the clearance of the nearest point inside.
     let on_edge = clamp(on_field, vec2(0.0), end);
-    let at_middle = bitcast<f32>(distance_field.words[cell.x + cell.y * (distance_field.grid.last.x + 1)]);
     let outside = abs(on_field - on_edge);
-    return max(at_middle - distance(on_edge, (vec2f(cell) + 0.5) * distance_field.grid.cell),
-        max(outside.x, outside.y));
+    return Spot(cell.x + cell.y * (distance_field.grid.last.x + 1),
+        distance(on_edge, (vec2f(cell) + 0.5) * distance_field.grid.cell), max(outside.x, outside.y));
+}
+
+// Every obstacle is within the field, so a point outside has at least the clearance of the nearest point inside.
+fn clearance_at(spot: Spot, at_middle: f32) -> f32 {
+    return max(at_middle - spot.off_middle, spot.outside);
+}
+
+// A lower bound, in px, on the distance to any obstacle but the player, wherever that obstacle is on its patrol.
+fn clearance_around(position: vec2i) -> f32 {
+    let spot = spot_at(position);
+    let root = f32(i32((distance_field.words[spot.cell >> 2u] >> (8u * u32(spot.cell & 3))) & 0xffu));
+    return clearance_at(spot, root * root * (distance_field.grid.cell / CLEARANCE_STEPS));
+}
+
+// Whether both the `clearance` and the player, in this tick or step, stay beyond `reach` px of `position`.
+fn is_out_of_reach(clearance: f32, position: vec2i, reach: f32) -> bool {
+    var least = clearance;
+    if distance_field.grid.has_player != 0u {
+        let travel = abs(obstacles[0].velocity) * (TICK / f32(world.steps));
+        let beyond = abs(offset_between(obstacles[0].position, position)) - obstacles[0].half_size - travel;
+        least = min(least, max(beyond.x, beyond.y) - obstacles[0].rounding);
+    }
+    return least > reach + 2.0 * distance_field.grid.skin;
 }
 
 // Whether no obstacle can come within `reach` px of `position` in this tick or step.
@@ -54,11 +90,16 @@ fn is_clear_of_obstacles(position: vec2i, reach: f32) -> bool {
     if !HAS_OBSTACLES {
         return true;
     }
-    var clearance = clearance_around(position);
-    if distance_field.grid.has_player != 0u {
-        let travel = abs(obstacles[0].velocity) * (TICK / f32(world.steps));
-        let beyond = abs(offset_between(obstacles[0].position, position)) - obstacles[0].half_size - travel;
-        clearance = min(clearance, max(beyond.x, beyond.y) - obstacles[0].rounding);
-    }
-    return clearance > reach + 2.0 * distance_field.grid.skin;
+    return is_out_of_reach(clearance_around(position), position, reach);
+}
+
+// The number of the only obstacle that may be within `reach` px of `position`. It is 0 if that one moves, or if there
+// may be more.
+fn lone_obstacle_within(position: vec2i, reach: f32) -> u32 {
+    let spot = spot_at(position);
+    let cells = (distance_field.grid.last.x + 1) * (distance_field.grid.last.y + 1);
+    let word = distance_field.words[i32(distance_field.grid.first_start) - cells + spot.cell];
+    let others = f32(i32(word >> NEIGHBOUR_BITS)) * (distance_field.grid.cell / CLEARANCE_STEPS);
+    let is_lone = is_out_of_reach(clearance_at(spot, others), position, reach);
+    return select(0u, word & ((1u << NEIGHBOUR_BITS) - 1u), is_lone);
 }

@@ -1,5 +1,6 @@
 // How an obstacle's surface acts on a ball that touches it: clearance, depenetration and wedging.
 
+#import state/world
 #import obstacles/distance_field
 #import obstacles/shape
 
@@ -31,6 +32,11 @@ fn clearance_of(gap: Gap, radius: f32) -> f32 {
 fn exit_speed(clearance: f32) -> f32 {
     let fastest = FASTEST_EXIT * min(distance_field.grid.skin, USUAL_SKIN);
     return select(0.0, min(-clearance * EXIT_RATE, fastest), clearance < -2.0 * distance_field.grid.skin);
+}
+
+// The speed, in px/s, at which a ball rises by one skin against gravity. A slower rebound is dropped.
+fn least_hop_speed() -> f32 {
+    return sqrt(2.0 * length(world.gravity) * distance_field.grid.skin);
 }
 
 // The velocity that leaves neither surface, and enters neither.

@@ -56,6 +56,8 @@ shared! {
 
     // Obstacles.
     COARSENESS: i32 = 4;
+    NEIGHBOUR_BITS: u32 = 17;
+    CLEARANCE_STEPS: f32 = 256.0;
     SOLID: u32 = 1 << 24;
     TRIPS_SHIFT: u32 = 26;
     AIRBORNE: u32 = u32::MAX;

@@ -250,6 +250,23 @@ fn outlines() -> impl Strategy<Value = Outline> {
 proptest! {
     #![proptest_config(seeded(12))]
 
+    /// An obstacle that lies on its twin is never alone, so the general integrator takes every ball beside it.
+    #[test]
+    fn a_lone_obstacle_acts_as_two_in_one_place(outlines in prop::collection::vec(outlines(), 3..9), drag in 0.0..2.0) {
+        let swarm = "[[swarm]]; count = 3000; speed = [0, 250]; radius = [0.5, 3]; retention = [0, 1]";
+        let obstacles = outlines.into_iter().map(Obstacle::new).collect();
+        let lone = Scene { obstacles, ..colliding_scene(&format!("size = [400, 400]; collisions = false; drag = {drag}"), swarm) };
+        let before = after(&mut start(&lone), 3);
+        let [lone, twins] = [1, 2].map(|copies| {
+            let obstacles = lone.obstacles.iter().cycle().take(copies * lone.obstacles.len()).cloned().collect();
+            after(&mut start(&Scene { obstacles, balls: before.clone(), swarms: Vec::new(), ..lone.clone() }), 1)
+        });
+        for (lone, twin) in lone.iter().zip(&twins) {
+            prop_assert!(lone.position.distance(twin.position) < 0.05, "{lone:?} and {twin:?}");
+            prop_assert!(lone.velocity.distance(twin.velocity) < 3.0, "{lone:?} and {twin:?}");
+        }
+    }
+
     #[test]
     fn no_ball_ever_enters_a_fixed_obstacle(
         outlines in prop::collection::vec(outlines(), 1..14),

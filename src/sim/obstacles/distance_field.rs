@@ -1,10 +1,11 @@
 //! Builds the distance field of the solid obstacles, which obstacles/distance_field.wgsl reads. A fine grid holds the
-//! clearance around each cell, and a coarse grid lists the obstacles that may reach into each cell.
+//! clearance around each cell and its nearest obstacle, and a coarse grid lists the obstacles that may reach into each cell.
 
 use glam::{DVec2, IVec2};
 
+use crate::scene::limits::MAX_OBSTACLES;
 use crate::scene::{Obstacle, RoundedBox, World};
-use crate::shaders::constants::COARSENESS;
+use crate::shaders::constants::{CLEARANCE_STEPS, COARSENESS, NEIGHBOUR_BITS};
 use crate::sim::common::Space;
 use crate::sim::common::layout::FieldGrid;
 
@@ -15,12 +16,14 @@ const MAX_ACROSS: f64 = 4096.0;
 /// The cells are enlarged until the coarse grid's lists hold no more than this many entries in all.
 const MAX_ENTRIES: usize = 1 << 21;
 /// The clearance is measured exactly within this many fine cells of an obstacle.
-const EXACT_CELLS: f64 = 3.0;
+const EXACT_CELLS: f64 = 8.0;
 /// The thinnest skin, in px. The skin is the gap below which rounding makes distances meaningless, so it also exceeds
 /// the rounding of positions and of the largest obstacle's size.
 const MIN_SKIN: f64 = 0.002;
 /// The reach of all but the smallest and the largest worlds, in px.
 const USUAL_REACH: f64 = 16_384.0;
+
+const _: () = assert!(MAX_OBSTACLES < 1 << NEIGHBOUR_BITS);
 
 /// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
 fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
@@ -35,6 +38,26 @@ fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
 fn least_distance(obstacle: &Obstacle, point: DVec2) -> f64 {
     let half_way = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by / 2.0);
     obstacle.outline.distance_to(point - half_way) - half_way.length()
+}
+
+/// The obstacles around the middle of a fine cell.
+#[derive(Clone, Copy)]
+struct Neighbours {
+    /// The number of the nearest, or 0 if it is far or moves.
+    number: u32,
+    /// The distances in px to the nearest and to the second nearest, or lower bounds on them.
+    distances: [f32; 2],
+}
+
+impl Neighbours {
+    fn add(&mut self, number: u32, distance: f32) {
+        let [nearest, second] = self.distances;
+        if distance < nearest {
+            *self = Self { number, distances: [distance, nearest] };
+        } else {
+            self.distances[1] = second.min(distance);
+        }
+    }
 }
 
 struct Grid {
@@ -69,18 +92,31 @@ impl Grid {
         })
     }
 
-    /// For each cell, a distance in px from its middle within which there is no obstacle. It is exact near one.
-    fn clearance(&self, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<f32> {
+    /// For each cell, the obstacles that are within [`EXACT_CELLS`] of its middle.
+    fn neighbours(&self, obstacles: &[Obstacle]) -> Vec<Neighbours> {
         let (exact_reach, width) = (EXACT_CELLS * self.cell, self.size.x as usize);
-        let mut near = vec![exact_reach; self.len()];
-        for obstacle in obstacles.iter().filter(|obstacle| obstacle.solid) {
+        let mut cells = vec![Neighbours { number: 0, distances: [exact_reach as f32; 2] }; self.len()];
+        for (number, obstacle) in (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid) {
+            let number = if obstacle.patrol.is_some() { 0 } else { number };
             for at in self.runs(&hull_of(obstacle, exact_reach)).flatten() {
                 let middle = self.corner + (DVec2::new((at % width) as f64, (at / width) as f64) + 0.5) * self.cell;
-                near[at] = near[at].min(least_distance(obstacle, middle));
+                cells[at].add(number, least_distance(obstacle, middle) as f32);
             }
         }
-        let far = self.steps_to(hulls).into_iter().map(|steps| (f64::from(steps) - 0.5) * self.cell);
-        near.into_iter().zip(far).map(|(near, far)| near.max(far) as f32).collect()
+        cells
+    }
+
+    /// The clearances of all cells, then their neighbour words.
+    fn words(&self, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
+        let (near, cell) = (self.neighbours(obstacles), self.cell as f32);
+        let far = self.steps_to(hulls).into_iter().map(|steps| (steps as f32 - 0.5) * cell);
+        // Casts round down and saturate, so each value stays a lower bound.
+        let steps = |distance: f32| distance.max(0.0) / cell * CLEARANCE_STEPS;
+        let mut roots: Vec<u8> =
+            near.iter().zip(far).map(|(near, far)| steps(near.distances[0].max(far)).sqrt() as u8).collect();
+        roots.resize(roots.len().next_multiple_of(4), 0);
+        let neighbour_words = near.iter().map(|near| near.number | (steps(near.distances[1]) as u32) << NEIGHBOUR_BITS);
+        roots.as_chunks().0.iter().copied().map(u32::from_le_bytes).chain(neighbour_words).collect()
     }
 
     /// For each cell, the distance in cells to the nearest cell that a hull reaches into.
@@ -140,7 +176,8 @@ pub fn distance_field_of(
     for (index, hull) in &hulls {
         coarse.runs(hull).flatten().for_each(|cell| lists[cell].push(*index));
     }
-    let mut words: Vec<u32> = fine.clearance(obstacles, &hulls).into_iter().map(f32::to_bits).collect();
+    let mut words = fine.words(obstacles, &hulls);
+    let first_start = words.len() as u32;
     let mut start = (words.len() + lists.len() + 1) as u32;
     words.push(start);
     for list in &lists {
@@ -156,7 +193,7 @@ pub fn distance_field_of(
         last: fine.size - 1,
         cell: cell as f32,
         skin: (MIN_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
-        first_start: fine.len() as u32,
+        first_start,
         has_player: has_player.into(),
     };
     (grid, words)
@@ -200,7 +237,9 @@ mod tests {
         for _ in 0..10_000 {
             let cell = random.point(DVec2::ZERO, (grid.last + 1).as_dvec2()).as_ivec2();
             let middle = space.to_px(grid.corner) + (cell.as_dvec2() + 0.5) * f64::from(grid.cell);
-            let clearance = f64::from(f32::from_bits(words[(cell.x + cell.y * (grid.last.x + 1)) as usize]));
+            let at = (cell.x + cell.y * (grid.last.x + 1)) as usize;
+            let root = f32::from(words[at / 4].to_le_bytes()[at % 4]);
+            let clearance = f64::from(root * root * grid.cell / CLEARANCE_STEPS);
             let nearest =
                 obstacles.iter().filter(|it| it.solid).map(|it| distance(it, middle)).fold(f64::MAX, f64::min);
             // Inside an obstacle the distance is negative, and the clearance only has to be at most zero.
@@ -208,6 +247,30 @@ mod tests {
             (clearances, distances) = (clearances + clearance.max(0.0), distances + nearest.max(0.0));
         }
         assert!(clearances > 0.5 * distances, "{clearances} of {distances}");
+    }
+
+    #[test]
+    fn a_neighbour_word_names_a_fixed_obstacle_and_all_others_are_beyond_its_clearance() {
+        let (world, random) = (World::default(), &mut Random(4));
+        let obstacles = obstacles(&world, random);
+        let space = Space::of(&world, &obstacles);
+        let (grid, words) = distance_field_of(&world, space, &obstacles, false);
+        let (cells, mut named) = ((grid.last + 1).element_product() as usize, 0);
+        for (at, word) in (0..).zip(&words[grid.first_start as usize - cells..][..cells]).step_by(7) {
+            let number = word & ((1 << NEIGHBOUR_BITS) - 1);
+            let cell = IVec2::new(at % (grid.last.x + 1), at / (grid.last.x + 1));
+            let middle = space.to_px(grid.corner) + (cell.as_dvec2() + 0.5) * f64::from(grid.cell);
+            let clearance = f64::from((word >> NEIGHBOUR_BITS) as f32 * grid.cell / CLEARANCE_STEPS);
+            for (other, obstacle) in (1..).zip(&obstacles).filter(|_| number != 0) {
+                if other == number {
+                    assert!(obstacle.solid && obstacle.patrol.is_none(), "obstacle {number} at {middle}");
+                    named += 1;
+                } else if obstacle.solid {
+                    assert!(clearance <= distance(obstacle, middle).max(0.0) + 1e-3, "obstacle {other} at {middle}");
+                }
+            }
+        }
+        assert!(named > 200, "{named}");
     }
 
     #[test]
