@@ -11,24 +11,27 @@ use crate::{Error, Result};
 
 /// The target duration of a batch of ticks: short enough to stop promptly, long enough to keep the GPU busy.
 const BATCH_TIME: Duration = Duration::from_millis(100);
+/// The same where ticks share a pass. A slow device needs this long for enough of them to gain from that.
+const FUSED_BATCH_TIME: Duration = Duration::from_millis(400);
 
 /// Runs and times ticks in batches, adapting the batch size to the speed of the device.
 #[derive(Debug)]
 pub struct Batcher {
     advance: fn(&mut Simulation, u32) -> Result<()>,
+    batch_time: Duration,
     batch: u32,
 }
 
 impl Batcher {
     /// Reaches the last tick as soon as it can.
     pub fn fastest() -> Self {
-        Self { advance: Simulation::advance, batch: 0 }
+        Self { advance: Simulation::advance, batch_time: FUSED_BATCH_TIME, batch: 0 }
     }
 
     /// Passes over the balls once for each tick, as the window does, so that a load also works the memory.
     #[cfg(feature = "bench")]
     pub fn tick_by_tick() -> Self {
-        Self { advance: Simulation::advance_tick_by_tick, batch: 0 }
+        Self { advance: Simulation::advance_tick_by_tick, batch_time: BATCH_TIME, batch: 0 }
     }
 
     /// Runs one batch of 1 to `most` ticks. Returns their wall time, including the wait for the GPU.
@@ -36,7 +39,7 @@ impl Batcher {
         let batch = self.batch.max(1);
         let ticks = most.min(batch.into()) as u32;
         let took = time_on(&sim.gpu().clone(), || (self.advance)(sim, ticks))?;
-        self.batch = ((f64::from(ticks) * BATCH_TIME.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
+        self.batch = ((f64::from(ticks) * self.batch_time.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
         Ok(took)
     }
 }
