@@ -140,7 +140,7 @@ impl Stroke {
                 };
                 let spared: Vec<Obstacle> = context.obstacles.iter().filter(is_spared).copied().collect();
                 let walls = (spared.len() < context.obstacles.len()).then_some(Edit::Obstacles(spared));
-                strokes.iter().map(|&stroke| Edit::Erase { stroke, radius: radius as f32 }).chain(walls).collect()
+                std::iter::once(Edit::EraseAll { strokes, radius: radius as f32 }).chain(walls).collect()
             }
             Tool::Wall => {
                 let mut segments = simplify(&self.path, WALL_STEP * context.scale, self.is_finished);
@@ -244,6 +244,6 @@ mod tests {
             [[path[0], path[2]], [path[2], path[3]], [path[3], path[4]]]
         );
         let erasing = edits(Tool::Erase, walls, &[[200.0, -200.0], [200.0, 900.0]]);
-        std::assert_matches!(&erasing[..], [Edit::Erase { .. }, Edit::Obstacles(left)] if left[..] == walls[1..]);
+        std::assert_matches!(&erasing[..], [Edit::EraseAll { .. }, Edit::Obstacles(left)] if left[..] == walls[1..]);
     }
 }

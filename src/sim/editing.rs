@@ -42,11 +42,12 @@ impl Simulation {
             }
             Edit::Remove(ids) => {
                 self.check_ids(&ids)?;
-                self.stages.editor.erase(&self.store, ids, [DVec2::ZERO; 2], f32::MAX);
+                self.stages.editor.erase(&self.store, ids, &[[DVec2::ZERO; 2]], f32::MAX);
             }
-            Edit::Erase { stroke, radius } => {
-                check_brush(&stroke, radius, 0.0).map_err(refuse)?;
-                self.stages.editor.erase(&self.store, 0..self.store.next_id, stroke, radius);
+            Edit::Erase { stroke, radius } => return self.apply(Edit::EraseAll { strokes: vec![stroke], radius }),
+            Edit::EraseAll { strokes, radius } => {
+                check_brush(strokes.as_flattened(), radius, 0.0).map_err(refuse)?;
+                self.stages.editor.erase(&self.store, 0..self.store.next_id, &strokes, radius);
             }
             Edit::Blast { centre, radius, speed } => {
                 check_brush(&[centre], radius, speed).map_err(refuse)?;

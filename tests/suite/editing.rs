@@ -55,6 +55,24 @@ fn erasing_takes_what_the_stroke_touches_and_the_rest_keep_their_ids() {
 }
 
 #[test]
+fn erasing_several_strokes_at_once_takes_the_same_balls_as_one_by_one() {
+    let strokes = [[20.0, 290.0, 90.0, 280.0], [60.0, 285.0, 200.0, 270.0], [250.0, 295.0, 250.0, 295.0]]
+        .map(|[x, y, to_x, to_y]| [DVec2::new(x, y), DVec2::new(to_x, to_y)]);
+    let at_once = vec![Edit::EraseAll { strokes: strokes.to_vec(), radius: 8.0 }];
+    let [at_once, one_by_one] =
+        [at_once, strokes.map(|stroke| Edit::Erase { stroke, radius: 8.0 }).to_vec()].map(|edits| {
+            let mut sim = start(&colliding_scene("size = [300, 300]", PILE));
+            sim.advance(30).unwrap();
+            edits.into_iter().for_each(|edit| sim.apply(edit).unwrap());
+            let left = by_id(&mut sim);
+            checksum_after(&mut sim, 5);
+            (sim.count(), left)
+        });
+    assert!(at_once.0 < 370, "{}", at_once.0);
+    assert_eq!(at_once, one_by_one);
+}
+
+#[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_at_rest_stays_so_while_balls_come_and_go_elsewhere() {
     let rest = format!("{PILE}; region = [0, 0, 150, 300]; [[obstacle]]; box = [150, 0, 10, 300]");

@@ -101,10 +101,12 @@ impl Editor {
         self.run("blast", store, 0..store.next_id, Brush { speed, ..brush_along(store, [centre; 2], radius) });
     }
 
-    /// Erases the balls among `ids` that touch a stroke. The last answer must have been taken.
-    pub fn erase(&mut self, store: &Store, ids: Range<u32>, stroke: [DVec2; 2], radius: f32) {
+    /// Erases the balls among `ids` that touch any of the strokes. The last answer must have been taken.
+    pub fn erase(&mut self, store: &Store, ids: Range<u32>, strokes: &[[DVec2; 2]], radius: f32) {
         self.gpu.write(&self.erased, &0_u32);
-        self.run("erase", store, ids, brush_along(store, stroke, radius));
+        for &stroke in strokes {
+            self.run("erase", store, ids.clone(), brush_along(store, stroke, radius));
+        }
         self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
     }
 

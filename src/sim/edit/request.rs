@@ -46,6 +46,13 @@ pub enum Edit {
         /// The brush's radius.
         radius: f32,
     },
+    /// As one [`Edit::Erase`] for each stroke, but the contact solver closes its gaps only once.
+    EraseAll {
+        /// Where the brush's middle starts and ends, in each stroke.
+        strokes: Vec<[DVec2; 2]>,
+        /// The brush's radius.
+        radius: f32,
+    },
     /// Kicks the balls near a point away from it.
     Blast {
         /// The centre of the blast.
