@@ -3,11 +3,15 @@
 // The method is conservative advancement. An obstacle is convex, so the ball cannot reach it before it reaches the
 // tangent plane at its nearest point. Each sweep flies the ball to the first such plane, and the next sweep starts from
 // there. On a flat side that is exact, on a curve it converges quickly, and at no speed can the ball tunnel.
+//
+// A ring's hollow side bends towards the ball, and so may an obstacle that turns. There a leg also ends where the ball
+// could be a little way in, and the next sweep lifts it out again.
 
 #import state/ball
 #import state/walls
 #import state/world
 #import obstacles/distance_field
+#import obstacles/pose
 #import obstacles/query
 #import obstacles/shape
 #import obstacles/surface
@@ -18,6 +22,10 @@ const MAX_SWEEPS = 48u;
 // The length of one sweep near obstacles, at most, in fine cells of the distance field. It bounds the number of
 // obstacles that a sweep tests.
 const LONGEST_LEG = 32.0;
+// How far a leg may take a ball into a surface that bends towards it, as shares of its radius: at least x and at most
+// y. Within those, a ball that slides along it needs about BENT_LEGS legs for the rest of its flight.
+const BENT_DEPTH = vec2(0.005, 0.25);
+const BENT_LEGS = 12.0;
 
 // One stretch of steady acceleration, and what ends it.
 struct Leg {
@@ -26,12 +34,16 @@ struct Leg {
     time: f32,
     // The surface that the ball is hitting right now, if any. The leg then takes no time.
     hit: Surface,
+    // The shift, in px, that takes the ball out of a surface that bends towards it.
+    lift: vec2f,
 }
 
 // Shortens the leg to its time of impact with a plane that is `gap` px away, or records a hit if it touches already.
 fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
     let relative = (*leg).ball.velocity - surface.velocity;
-    let parting = dot(relative, surface.normal) + PARALLEL * (abs(relative.x) + abs(relative.y));
+    // Both velocities are rounded, so the margin grows with the surface's too.
+    let speeds = abs(relative) + abs(surface.velocity);
+    let parting = dot(relative, surface.normal) + PARALLEL * (speeds.x + speeds.y);
     let pull = dot((*leg).acceleration, surface.normal) + PARALLEL * (abs(world.gravity.x) + abs(world.gravity.y));
     // A ball whose hop would be too low to measure counts as hitting the surface.
     if gap <= distance_field.grid.skin / 2.0
@@ -44,6 +56,42 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
         return;
     }
     (*leg).time = min((*leg).time, time_to_plane(gap, parting, pull));
+}
+
+// Shortens the leg so that the ball cannot get far into a ring or a turning obstacle, and notes the lift that it needs
+// now. Returns the ball's clearance after that lift.
+fn consider_bend(
+    leg: ptr<function, Leg>, obstacle: Obstacle, spin: f32, offset: vec2f, gap: Gap, radius: f32, time_left: f32
+) -> f32 {
+    let width = clearance_of(gap, radius);
+    let relative = (*leg).ball.velocity - obstacle.velocity;
+    let fastest = length(relative) + length((*leg).acceleration) * (*leg).time;
+    // The gap closes faster than it would to a plane by at most this acceleration: Coriolis and centrifugal terms.
+    var bend = abs(spin) * (2.0 * fastest + abs(spin) * length(offset));
+    var share = 1.0;
+    if is_ring(obstacle) {
+        // The squared distance from the centre must stay below that of the hollow. Dividing by its diameter gives the
+        // equation of a plane, in which the gap and the motion count by a `share`.
+        let hollow = max(obstacle.half_size.x - obstacle.rounding - radius, distance_field.grid.skin);
+        let is_in_hollow = !gap.is_round & (dot(gap.normal, offset) <= 0.0);
+        bend = select(0.0, fastest * fastest / hollow, is_in_hollow);
+        share = select(1.0, min(length(offset) / hollow, 1.0), is_in_hollow);
+        if gap.is_round {
+            // Past an end, the plane says nothing of the rest of the arc, but all of that is at least as far away.
+            let way = max(width, 0.0) + BENT_DEPTH.y * (radius + obstacle.rounding);
+            (*leg).time = min((*leg).time, way / max(fastest + abs(spin) * obstacle.half_size.x, 1e-20));
+        }
+    }
+    let leg_time = time_left / BENT_LEGS;
+    let depth = clamp(0.5 * bend * leg_time * leg_time, BENT_DEPTH.x * radius, BENT_DEPTH.y * radius);
+    let parting = dot(relative - spin * perpendicular(offset), gap.normal);
+    let pull = dot((*leg).acceleration, gap.normal);
+    let room = 0.5 * (1.0 + share) * max(width, 0.0) + depth;
+    (*leg).time = min((*leg).time, time_to_plane(room, share * parting, share * pull - bend));
+    // The last leg may have been allowed a little more depth than this one.
+    let lift = clamp(-width, 0.0, 2.0 * depth);
+    (*leg).lift = select((*leg).lift, gap.normal * lift, lift > 0.0);
+    return width + lift;
 }
 
 // One sweep: ends the leg at the first wall or obstacle in its way. While the ball is `crushed`, obstacles stop it but
@@ -72,12 +120,17 @@ fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crush
         let offset = offset_between(obstacle.position, ball.position) + obstacle.velocity * time_left;
         let chord = way - obstacle.velocity * time;
         let miss = offset + chord * saturate(-dot(offset, chord) / max(dot(chord, chord), 1e-20));
-        let bound = length(obstacle.half_size) + obstacle.rounding + reach;
+        let bound = length(core_extent(obstacle)) + obstacle.rounding + reach;
         if dot(miss, miss) <= bound * bound {
-            let gap = gap_to(obstacle, offset);
-            let width = clearance_of(gap, radius);
-            let push = select(exit_speed(width), -max(dot(obstacle.velocity, gap.normal), 0.0), crushed);
-            consider(leg, width, Surface(gap.normal, obstacle.velocity + gap.normal * push));
+            let spin = spin_of(query.index);
+            let gap = gap_before_end(obstacle, spin, offset, time_left);
+            var width = clearance_of(gap, radius);
+            if is_ring(obstacle) || spin != 0.0 {
+                width = consider_bend(leg, obstacle, spin, offset, gap, radius, time_left);
+            }
+            let velocity = surface_velocity(obstacle, spin, offset, gap);
+            let push = select(exit_speed(width), -max(dot(velocity, gap.normal), 0.0), crushed);
+            consider(leg, width, Surface(gap.normal, velocity + gap.normal * push));
         }
     }
 }
@@ -94,7 +147,7 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
     var was_supported = false;
     query_work = 0u;
     for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
-        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface());
+        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface(), vec2(0.0));
         let pull = select(pull_on(ball), vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
         let along = perpendicular(support.normal);
@@ -110,6 +163,9 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         }
         find_next_surface(&leg, radius, time_left, crushed);
 
+        if (HAS_RINGS || HAS_TURNING) && any(leg.lift != vec2(0.0)) && !crushed {
+            ball = Motion(ball.position + nearest(leg.lift * world.units_per_px), paid(ball.velocity, leg.lift));
+        }
         ball = accelerated(ball, leg.acceleration, vec2(leg.time), bounds);
         ball.velocity = select(ball.velocity, support.velocity, leg.time >= stop_time);
         time_left = left_after(leg.time, time_left, pause);

@@ -75,6 +75,12 @@ fn accelerated(ball: Motion, acceleration: vec2f, time: vec2f, bounds: Bounds) -
     return Motion(position, ball.velocity + acceleration * time);
 }
 
+// The velocity of a ball that is shifted by `way` px and keeps its energy, as far as its speed can pay for that.
+fn paid(velocity: vec2f, way: vec2f) -> vec2f {
+    let squared_speed = max(dot(velocity, velocity), 1e-20);
+    return velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed + 2.0 * dot(world.gravity, way), 0.0));
+}
+
 // The time that is left after a leg. A leg that runs up to the pause ends exactly there, whatever the rounding.
 fn left_after(leg_time: f32, time_left: f32, pause: Pause) -> f32 {
     return select(time_left - leg_time, pause.time_left, leg_time == time_left - pause.time_left);

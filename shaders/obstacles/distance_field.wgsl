@@ -11,8 +11,8 @@ const COARSENESS = #host;
 // A fine cell's clearance takes one byte, so that the grid stays in a cache. The byte's square counts steps, of which
 // this many make a cell, so the clearance is most precise where it is small.
 const CLEARANCE_STEPS = #host;
-// A fine cell's neighbour word holds the number of the nearest obstacle in this many low bits, or 0 if that is far or
-// moves. Above them is the clearance from all the others, in the same steps, not squared.
+// A fine cell's neighbour word holds the number of the nearest obstacle in this many low bits, or 0 if that is far,
+// moves or is a ring. Above them is the clearance from all the others, in the same steps, not squared.
 const NEIGHBOUR_BITS = #host;
 
 struct FieldGrid {
@@ -26,13 +26,16 @@ struct FieldGrid {
     skin: f32,
     // The index in `words` of the first coarse cell's start. Each start is an index into `words` too.
     first_start: u32,
+    // The index in `words` of obstacle 0's spin.
+    first_spin: u32,
     has_player: u32,
+    _padding: u32,
 }
 
 struct DistanceField {
     grid: FieldGrid,
     // In order: the clearance around the middle of each fine cell, four to a word; each fine cell's neighbour word;
-    // where each coarse cell's list starts; and the lists of obstacle indices.
+    // where each coarse cell's list starts; the lists of obstacle indices; and how fast each obstacle turns.
     words: array<u32>,
 }
 
@@ -67,7 +70,7 @@ fn clearance_at(spot: Spot, at_middle: f32) -> f32 {
     return max(at_middle - spot.off_middle, spot.outside);
 }
 
-// A lower bound, in px, on the distance to any obstacle but the player, wherever that obstacle is on its patrol.
+// A lower bound, in px, on the distance to any obstacle but the player, wherever that obstacle has moved to.
 fn clearance_around(position: vec2i) -> f32 {
     let spot = spot_at(position);
     let root = f32(i32((distance_field.words[spot.cell >> 2u] >> (8u * u32(spot.cell & 3))) & 0xffu));
@@ -93,8 +96,8 @@ fn is_clear_of_obstacles(position: vec2i, reach: f32) -> bool {
     return is_out_of_reach(clearance_around(position), position, reach);
 }
 
-// The number of the only obstacle that may be within `reach` px of `position`. It is 0 if that one moves, or if there
-// may be more.
+// The number of the only obstacle that may be within `reach` px of `position`. It is 0 if that one moves or is a ring,
+// or if there may be more.
 fn lone_obstacle_within(position: vec2i, reach: f32) -> u32 {
     let spot = spot_at(position);
     let cells = (distance_field.grid.last.x + 1) * (distance_field.grid.last.y + 1);

@@ -1,11 +1,11 @@
-// The kinematic update. It runs before each tick or step, as one workgroup, and moves the patrols and the player to
-// where they are at its end.
+// The kinematic update. It runs before each tick or step, as one workgroup, and moves the obstacles and the player
+// to where they are at its end.
 
 #import common/pair
 #import common/workgroup
 #import state/world
 #import obstacles/distance_field
-#import obstacles/patrol
+#import obstacles/motion
 #import obstacles/player
 #import obstacles/player_state
 #import obstacles/shape
@@ -23,7 +23,7 @@ fn update(@builtin(local_invocation_id) local: vec3u) {
     let plays = step == 0u && distance_field.grid.has_player != 0u;
     // The player moves once a tick, among obstacles that are where they will be at its end.
     for (var index = local.x + 1u; index < arrayLength(&obstacles) && step == 0u; index += WORKGROUP) {
-        move_patrol(index, tick, 0u, world.steps);
+        move_obstacle(index, tick, 0u, world.steps);
     }
     storageBarrier();
     if local.x == 0u && plays {
@@ -35,7 +35,7 @@ fn update(@builtin(local_invocation_id) local: vec3u) {
         if plays && obstacles[index].damage > 0.0 {
             touch_hazard(index);
         }
-        move_patrol(index, tick, step, step + 1u);
+        move_obstacle(index, tick, step, step + 1u);
     }
     storageBarrier();
     workgroupBarrier();
@@ -49,12 +49,13 @@ fn update(@builtin(local_invocation_id) local: vec3u) {
     }
 }
 
-// Puts the patrols and the player back where they had got to. It runs between ticks, after the host has rewritten the
-// obstacles.
+// Puts the obstacles and the player back where they had got to. It runs between ticks, after the host has rewritten
+// the obstacles.
 @compute @workgroup_size(WORKGROUP)
 fn resume(@builtin(global_invocation_id) at: vec3u) {
-    if at.x < arrayLength(&obstacles) {
-        obstacles[at.x].position =
-            select(patrol_place(obstacles[at.x], player_data.tick, 0u), player_data.end, at.x == 0u);
+    if at.x == 0u {
+        obstacles[0].position = player_data.end;
+    } else if at.x < arrayLength(&obstacles) && moves(at.x) {
+        pose(at.x, player_data.tick, 0u);
     }
 }

@@ -5,6 +5,7 @@
 #import state/world
 #import obstacles/distance_field
 #import obstacles/player_state
+#import obstacles/pose
 #import obstacles/query
 #import obstacles/shape
 #writes obstacles player_data
@@ -48,10 +49,20 @@ fn nearer(a: Gap, b: Gap) -> Gap {
     return a;
 }
 
+// As gap_between, for a ring. It takes the ring to be straight beside the player's nearest corner or side.
+fn gap_to_player(ring: Obstacle, offset: vec2f) -> Gap {
+    let player = obstacles[0];
+    let gap = gap_to(ring, offset);
+    return Gap(gap.width - player.rounding - dot(player.half_size, abs(gap.normal)), gap.normal, false);
+}
+
 // The gap between an obstacle and the player, if the player were at `position`. The normal points at the player.
 fn gap_between(position: vec2i, obstacle: Obstacle) -> Gap {
     let player = obstacles[0];
     let offset = offset_between(obstacle.position, position);
+    if is_ring(obstacle) {
+        return gap_to_player(obstacle, offset);
+    }
     let across = perpendicular(obstacle.axis);
     // Overlapping rectangles have their least overlap along the normal of a side. Separate ones are nearest at a corner
     // of one of them.
@@ -137,7 +148,9 @@ fn move_player() {
     }
     var way = walk * controls.speed * TICK;
     if ground != AIRBORNE {
-        let ride = select(obstacles[ground].velocity, vec2(0.0), ground == 0u);
+        let offset = offset_between(obstacles[ground].position, player_data.end);
+        let surface = surface_velocity(obstacles[ground], spin_of(ground), offset, gap_to(obstacles[ground], offset));
+        let ride = select(surface, vec2(0.0), ground == 0u);
         // A walking player is pressed down as far as a slope could fall away, so that it stays on the ground.
         let jumps = controls.jumps != 0u;
         player_data.velocity = select(vec2(0.0), up * (controls.jump_speed + max(dot(ride, up), 0.0)), jumps);

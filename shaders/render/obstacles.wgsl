@@ -1,6 +1,8 @@
 // Draws the obstacles, and the player with its face and feet.
 
 #import obstacles/player_state
+#import obstacles/pose
+#import obstacles/query
 #import obstacles/shape
 #import render/view
 
@@ -10,6 +12,11 @@ const GHOST_OPACITY = 0.14;
 const MIN_HALF_WIDTH = 0.5;
 // The width of the lit edge, in logical pixels.
 const EDGE = 2.0;
+// The most neighbours that a pixel on an edge looks at, to find a joint.
+const MAX_NEIGHBOURS = 24u;
+// A wheel has this many darker stripes, and they are this much darker.
+const STRIPES = 12.0;
+const STRIPE_SHADE = 0.3;
 // The size of the player's legs, as a share of the smaller of its half width and half height.
 const LEG = 0.3;
 // The half width of its eyes, in the same measure.
@@ -32,7 +39,7 @@ fn patch_for(index: u32, vertex: u32) -> Patch {
     let middle = vec2f(view.size) / 2.0 - centre;
     let seen = vec2(dot(middle, obstacle.axis), dot(middle, across));
     let reach = length(vec2f(view.size)) / 2.0;
-    let extent = (obstacle.half_size + obstacle.rounding) * view.zoom + 1.5;
+    let extent = (core_extent(obstacle) + obstacle.rounding) * view.zoom + 1.5;
     let local = clamp((corner_of(vertex) * 2.0 - 1.0) * extent, seen - reach, seen + reach);
     return Patch(clip_position(centre + local.x * obstacle.axis + local.y * across), index, color_of(obstacle.look));
 }
@@ -51,14 +58,44 @@ fn cover_at(gap: Gap) -> f32 {
     return saturate(0.5 - gap.width * view.zoom);
 }
 
+// The gap to the union of an obstacle and its neighbours of the same look, so that no lit edge runs through a joint.
+fn joined(own: Obstacle, offset: vec2f, own_gap: Gap) -> Gap {
+    var gap = own_gap;
+    var query = query_box(own.position, offset, offset, false);
+    for (var seen = 0u; seen < MAX_NEIGHBOURS && next_obstacle(&query); seen++) {
+        let other = obstacles[query.index];
+        let other_gap = gap_to(other, offset_between(other.position, own.position) + offset);
+        if ((other.look ^ own.look) & (SOLID | 0xffffffu)) == 0u && other_gap.width < gap.width {
+            gap = other_gap;
+        }
+    }
+    return gap;
+}
+
+// How much a pixel of a turning disc or ring is shaded. Without stripes it would seem to stand still.
+fn stripe_at(obstacle: Obstacle, offset: vec2f) -> f32 {
+    let angle = atan2(dot(offset, perpendicular(obstacle.axis)), dot(offset, obstacle.axis) + 1e-20);
+    let stripe_width = 3.14159265 / STRIPES * length(offset) * view.zoom;
+    return saturate(0.5 + (abs(fract(angle * (STRIPES / 6.2831853)) * 2.0 - 1.0) - 0.5) * stripe_width);
+}
+
 @fragment
 fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     var obstacle = obstacles[at.index];
-    let half_width = min(obstacle.half_size.x, obstacle.half_size.y) + obstacle.rounding;
+    let half_width = max(min(obstacle.half_size.x, obstacle.half_size.y), 0.0) + obstacle.rounding;
     obstacle.rounding += max(MIN_HALF_WIDTH / view.zoom - half_width, 0.0);
-    let gap = gap_to(obstacle, (at.position.xy - on_screen(obstacle.position)) / view.zoom);
-    let edge = saturate(EDGE * view.line_scale + 0.5 + gap.width * view.zoom);
-    let lit = at.color * (1.0 + edge * (0.2 - 0.55 * gap.normal.y));
+    let offset = (at.position.xy - on_screen(obstacle.position)) / view.zoom;
+    let gap = gap_to(obstacle, offset);
+    let edge_width = EDGE * view.line_scale + 0.5;
+    var outer = gap;
+    if cover_at(gap) > 0.0 && gap.width * view.zoom > -edge_width {
+        outer = joined(obstacle, offset, gap);
+    }
+    let edge = saturate(edge_width + outer.width * view.zoom);
+    var lit = at.color * (1.0 + edge * (0.2 - 0.55 * outer.normal.y));
+    if cover_at(gap) > 0.0 && (is_ring(obstacle) || all(obstacle.half_size == vec2(0.0))) && spin_of(at.index) != 0.0 {
+        lit *= 1.0 - STRIPE_SHADE * stripe_at(obstacle, offset);
+    }
     let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, (obstacle.look & SOLID) != 0u);
     let cover = cover_at(gap) * saturate(0.5 - outside_walls(at.position.xy));
     return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover);

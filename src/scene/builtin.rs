@@ -27,9 +27,11 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "shapes",
     "galton",
     "hourglass",
+    "drum",
     "jump",
     "blocks",
-    "platformer"
+    "platformer",
+    "empty"
 ];
 
 impl BuiltIn {

@@ -9,5 +9,21 @@ pub const WORLD_KEYS: [&str; 12] = [
 pub const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
 pub const SWARM_KEYS: [&str; 10] =
     ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
-pub const OBSTACLE_KEYS: [&str; 8] = ["box", "circle", "segment", "thickness", "solid", "color", "patrol", "damage"];
+pub const OBSTACLE_KEYS: [&str; 15] = [
+    "box",
+    "circle",
+    "segment",
+    "ring",
+    "path",
+    "arc",
+    "closed",
+    "thickness",
+    "angle",
+    "solid",
+    "color",
+    "patrol",
+    "turn",
+    "shake",
+    "damage",
+];
 pub const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];

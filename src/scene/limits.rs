@@ -48,6 +48,12 @@ pub const FRICTION: Limit = Limit { key: "friction", low: 0.0, high: 1e7 };
 pub const OBSTACLE_SIZE: Limit = Limit { key: "box", low: 0.0, high: 2.0 * SIZE.high };
 /// The speed of a patrol or of the player, in px/s.
 pub const FIXTURE_SPEED: Limit = Limit { key: "speed", low: 0.0, high: 1e6 };
+/// An angle, in degrees.
+pub const ANGLE: Limit = Limit { key: "angle", low: -1e6, high: 1e6 };
+/// How fast an obstacle turns, in degrees/s.
+pub const TURN_SPEED: Limit = Limit { key: "turn", low: -36_000.0, high: 36_000.0 };
+/// How often an obstacle shakes or goes there and back, in Hz.
+pub const FREQUENCY: Limit = Limit { key: "shake", low: 0.0, high: 1920.0 };
 /// The health that an obstacle takes from the player.
 pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
 /// The most obstacles in one scene.

@@ -1,42 +1,12 @@
-//! Obstacles: their shapes, their motion and their limits.
+//! Obstacles: their motion and their limits.
+
+use std::f64::consts::TAU;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw, Limit};
-use super::{Color, Region};
-
-/// An obstacle's shape and position, in px.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outline {
-    /// An axis-aligned rectangle.
-    Box(Region),
-    /// A disc.
-    Circle {
-        /// Its centre.
-        centre: DVec2,
-        /// Its radius.
-        radius: f64,
-    },
-    /// A line with round ends.
-    Segment {
-        /// The ends of its centre line.
-        ends: [DVec2; 2],
-        /// Its whole width.
-        thickness: f64,
-    },
-}
-
-/// The common form of all outlines: the points within `rounding` of a rotated rectangle.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RoundedBox {
-    pub centre: DVec2,
-    /// The unit vector along the rectangle's local x axis.
-    pub axis: DVec2,
-    pub half_size: DVec2,
-    pub rounding: f64,
-}
+use super::{Color, Figure, Outline, TICKS_PER_SECOND};
 
 /// Endless motion back and forth along a straight line, at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,75 +17,123 @@ pub struct Patrol {
     pub speed: f32,
 }
 
+/// Endless turning at a constant rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// The rate in degrees/s, clockwise on screen.
+    pub speed: f64,
+    /// The pivot, in px. `None` stands for the outline's middle.
+    pub about: Option<DVec2>,
+}
+
+/// Endless motion to either side of the start, as a sine.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shake {
+    /// The amplitude, in px.
+    pub by: DVec2,
+    /// The frequency, in Hz.
+    pub frequency: f64,
+}
+
 /// A shape that balls bounce, roll and rest on, as they do on a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
-    /// Its shape and position at tick 0.
+    /// Its shape and position at tick 0, before `angle`.
     pub outline: Outline,
+    /// How far the outline is turned about its middle, in degrees clockwise on screen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub angle: f64,
     /// Whether it blocks balls and the player. An obstacle that is not solid is only drawn, though it can still do
     /// damage.
     pub solid: bool,
     /// Its colour.
     pub color: Color,
-    /// How it moves, if it does.
+    /// How it goes back and forth, if it does.
     pub patrol: Option<Patrol>,
+    /// How it turns, if it does. A patrol or a shake moves the pivot too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: Option<Turn>,
+    /// How it shakes, if it does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shake: Option<Shake>,
     /// The health that the player loses at each touch. The default is 0.
     pub damage: f32,
 }
 
-impl Outline {
-    /// The default thickness of a segment, in px.
-    pub const DEFAULT_THICKNESS: f64 = 4.0;
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
-    pub(crate) fn rounded_box(&self) -> RoundedBox {
-        let upright = |centre, half_size, rounding| RoundedBox { centre, axis: DVec2::X, half_size, rounding };
-        match *self {
-            Self::Box(Region { corner, size }) => upright(corner + size / 2.0, size / 2.0, 0.0),
-            Self::Circle { centre, radius } => upright(centre, DVec2::ZERO, radius),
-            Self::Segment { ends: [from, to], thickness } => RoundedBox {
-                axis: (to - from).normalize_or(DVec2::X),
-                ..upright(from.midpoint(to), DVec2::X * from.distance(to) / 2.0, thickness / 2.0)
-            },
-        }
-    }
-
-    /// The signed distance from the outline to `point`, in px. It is negative inside.
-    pub fn distance_to(&self, point: DVec2) -> f64 {
-        let RoundedBox { centre, axis, half_size, rounding } = self.rounded_box();
-        let beyond = DVec2::new(axis.dot(point - centre), axis.perp_dot(point - centre)).abs() - half_size;
-        beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0) - rounding
-    }
-
-    /// Scales the outline. Radii and thicknesses use the smaller factor, so that round shapes stay round.
-    fn stretched(self, factor: DVec2) -> Self {
-        match self {
-            Self::Box(Region { corner, size }) => Self::Box(Region { corner: corner * factor, size: size * factor }),
-            Self::Circle { centre, radius } => {
-                Self::Circle { centre: centre * factor, radius: radius * factor.min_element() }
-            }
-            Self::Segment { ends, thickness } => {
-                Self::Segment { ends: ends.map(|end| end * factor), thickness: thickness * factor.min_element() }
-            }
-        }
-    }
-
-    fn key(&self) -> &'static str {
-        match self {
-            Self::Box(_) => "box",
-            Self::Circle { .. } => "circle",
-            Self::Segment { .. } => "segment",
-        }
+impl Patrol {
+    /// How often it goes there and back, in Hz.
+    pub fn frequency(&self) -> f64 {
+        if self.by == DVec2::ZERO { 0.0 } else { f64::from(self.speed) / (2.0 * self.by.length()) }
     }
 }
 
 impl Obstacle {
     /// A stationary, solid obstacle that does no damage.
     pub fn new(outline: Outline) -> Self {
-        Self { outline, solid: true, color: Color([0x5d, 0x6a, 0x8f]), patrol: None, damage: 0.0 }
+        let color = Color([0x5d, 0x6a, 0x8f]);
+        Self { outline, angle: 0.0, solid: true, color, patrol: None, turn: None, shake: None, damage: 0.0 }
+    }
+
+    /// Its shape at tick 0.
+    pub(crate) fn figure(&self) -> Figure {
+        let figure = self.outline.figure();
+        Figure { axis: DVec2::from_angle(self.angle.to_radians()).rotate(figure.axis), ..figure }
+    }
+
+    /// The signed distance to `point` at tick 0, in px. It is negative inside.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.figure().distance_to(point)
+    }
+
+    /// Whether it patrols, turns or shakes.
+    pub fn moves(&self) -> bool {
+        self.patrol.is_some() || self.turn.is_some() || self.shake.is_some()
+    }
+
+    /// The point that it turns about at tick 0, or its middle if it does not turn.
+    pub fn pivot(&self) -> DVec2 {
+        self.turn.and_then(|turn| turn.about).unwrap_or(self.outline.middle())
+    }
+
+    /// An obstacle that stands still where this one is after `tick` ticks.
+    pub fn at_tick(&self, tick: u64) -> Self {
+        let time = tick as f64 / f64::from(TICKS_PER_SECOND);
+        let turned = self.turn.map_or(0.0, |turn| (turn.speed * time) % 360.0);
+        let arm = self.outline.middle() - self.pivot();
+        let offset = DVec2::from_angle(turned.to_radians()).rotate(arm) - arm
+            + self.patrol.map_or(DVec2::ZERO, |it| it.by * (1.0 - (2.0 * (it.frequency() * time).fract() - 1.0).abs()))
+            + self.shake.map_or(DVec2::ZERO, |it| it.by * (TAU * it.frequency * time).sin());
+        Self {
+            outline: self.outline.moved(offset),
+            angle: self.angle + turned,
+            patrol: None,
+            turn: None,
+            shake: None,
+            ..*self
+        }
+    }
+
+    /// The low and the high corner of a box that its middle never leaves.
+    pub(crate) fn range(&self) -> [DVec2; 2] {
+        let (pivot, by) = (self.pivot(), self.patrol.map_or(DVec2::ZERO, |patrol| patrol.by));
+        let swing = self.outline.middle().distance(pivot) + self.shake.map_or(DVec2::ZERO, |shake| shake.by.abs());
+        [pivot + by.min(DVec2::ZERO) - swing, pivot + by.max(DVec2::ZERO) + swing]
     }
 
     pub(super) fn stretch(&mut self, factor: DVec2) {
-        self.outline = self.outline.stretched(factor);
+        let arm = self.outline.middle() - self.pivot();
+        if let Some(Turn { about: Some(about), .. }) = &mut self.turn {
+            // The parts of a wheel stay together only if all of them scale evenly about its pivot.
+            let even = self.outline.stretched(DVec2::splat(factor.min_element()));
+            *about *= factor;
+            self.outline = even.moved(*about + arm * factor.min_element() - even.middle());
+        } else {
+            self.outline = self.outline.stretched(factor);
+        }
         if let Some(Patrol { by, speed }) = &mut self.patrol {
             *speed *= (by.normalize_or(DVec2::X) * factor).length() as f32;
             *by *= factor;
@@ -124,24 +142,26 @@ impl Obstacle {
 
     /// Checks every value against its limits. The centre must stay within `reach` px of the origin on each axis.
     pub fn check(&self, reach: DVec2) -> Result<(), Flaw> {
-        let (key, shape) = (self.outline.key(), self.outline.rounded_box());
-        let length = Limit { key, ..limits::OBSTACLE_SIZE };
-        match self.outline {
-            Outline::Box(region) => length.check_vector(region.size.into())?,
-            Outline::Circle { radius, .. } => length.check(radius)?,
-            Outline::Segment { thickness, .. } => {
-                length.check(2.0 * shape.half_size.x)?;
-                Limit { key: "thickness", ..length }.check(thickness)?;
-            }
-        }
         let within_reach = |key, point: DVec2| {
             (0..2).try_for_each(|axis| Limit { key, low: -reach[axis], high: reach[axis] }.check(point[axis]))
         };
-        within_reach(key, shape.centre)?;
+        self.outline.check()?;
+        limits::ANGLE.check(self.angle)?;
+        within_reach(self.outline.key(), self.outline.middle())?;
         if let Some(Patrol { by, speed }) = self.patrol {
-            within_reach("patrol", shape.centre + by)?;
+            within_reach("patrol", self.outline.middle() + by)?;
             Limit { key: "patrol", ..limits::FIXTURE_SPEED }.check(speed)?;
         }
+        if let Some(Turn { speed, .. }) = self.turn {
+            limits::TURN_SPEED.check(speed)?;
+            within_reach("turn", self.pivot())?;
+        }
+        if let Some(Shake { by, frequency }) = self.shake {
+            limits::FREQUENCY.check(frequency)?;
+            within_reach("shake", by)?;
+        }
+        let key = if self.turn.is_some() { "turn" } else { "shake" };
+        self.range().into_iter().try_for_each(|corner| within_reach(key, corner))?;
         limits::DAMAGE.check(self.damage)
     }
 }

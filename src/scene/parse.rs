@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
 use super::document::{Node, Table, Value};
-use super::keys::{BALL_KEYS, OBSTACLE_KEYS, PLAYER_KEYS, SECTIONS, SWARM_KEYS, WORLD_KEYS};
-use super::{Ball, Color, Obstacle, Outline, Patrol, Player, Region, Scene, Setting, Span, Swarm, World, parse_count};
+use super::keys::{BALL_KEYS, PLAYER_KEYS, SECTIONS, SWARM_KEYS, WORLD_KEYS};
+use super::parse_obstacle::obstacles;
+use super::parse_value::{color, region, span, vector};
+use super::{Ball, Player, Scene, Setting, Swarm, World, parse_count};
 use crate::{Error, Result};
 
 /// A parsed scene file, whose imports are still to be read.
@@ -35,7 +37,7 @@ impl SceneFile {
         let balls = section("ball").enumerate().map(|(id, node)| ball(node, id, &world)).collect::<Result<_>>()?;
         let swarms = section("swarm").map(|node| swarm(node, &world)).collect::<Result<_>>()?;
         let imports = section("import").map(import).collect::<Result<_>>()?;
-        let obstacles = section("obstacle").map(|node| obstacle(node, &world)).collect::<Result<_>>()?;
+        let obstacles = section("obstacle").map(|node| obstacles(node, &world)).collect::<Result<Vec<_>>>()?.concat();
         let player = file.get("player").map(|node| player(node, &world)).transpose()?;
         Ok(Self { scene: Scene { world, balls, copies: 0, swarms, obstacles, player }, imports })
     }
@@ -102,39 +104,6 @@ fn swarm(node: &Node, world: &World) -> Result<Swarm> {
     Ok(swarm)
 }
 
-fn obstacle(node: &Node, world: &World) -> Result<Obstacle> {
-    let table = node.table(&OBSTACLE_KEYS)?;
-    let outline = match ["box", "circle", "segment", "thickness"].map(|key| table.get(key)) {
-        [Some(node), None, None, None] => Outline::Box(region(node)?),
-        [None, Some(node), None, None] => {
-            let [x, y, radius] = node.array("[x, y, radius]", Node::number)?;
-            Outline::Circle { centre: DVec2::new(x, y), radius }
-        }
-        [None, None, Some(node), _] => {
-            let [x1, y1, x2, y2] = node.array("[x1, y1, x2, y2]", Node::number)?;
-            let thickness = table.read_or("thickness", Node::number, Outline::DEFAULT_THICKNESS)?;
-            Outline::Segment { ends: [DVec2::new(x1, y1), DVec2::new(x2, y2)], thickness }
-        }
-        _ => return Err(node.refuse("give it one of `box`, `circle` and `segment`; only a segment has a `thickness`")),
-    };
-    let default = Obstacle::new(outline);
-    let obstacle = Obstacle {
-        solid: table.read_or("solid", Node::boolean, default.solid)?,
-        color: table.read_or("color", color, default.color)?,
-        patrol: table.get("patrol").map(patrol).transpose()?,
-        damage: table.read_or("damage", Node::float, default.damage)?,
-        outline,
-    };
-    obstacle.check(world.reach()).map_err(|flaw| table.locate(flaw))?;
-    Ok(obstacle)
-}
-
-fn patrol(node: &Node) -> Result<Patrol> {
-    let table = node.table(&["by", "speed"])?;
-    let by = table.require("by", "[640, 0]")?.array("[x, y]", Node::number)?.into();
-    Ok(Patrol { by, speed: table.read_or("speed", Node::float, 100.0)? })
-}
-
 fn player(node: &Node, world: &World) -> Result<Player> {
     let table = node.table(&PLAYER_KEYS)?;
     let default = Player::new(table.require("position", "[400, 50]")?.array("[x, y]", Node::number)?.into());
@@ -170,24 +139,4 @@ fn substeps(node: &Node) -> Result<Option<u32>> {
         (_, Ok(count)) => Ok(Some(count.try_into().unwrap_or(u32::MAX))),
         _ => Err(node.expected("\"auto\" or a whole number")),
     }
-}
-
-fn vector(node: &Node) -> Result<Vec2> {
-    node.array("[x, y]", Node::float).map(Vec2::from)
-}
-
-fn region(node: &Node) -> Result<Region> {
-    let [x, y, width, height] = node.array("[x, y, width, height]", Node::number)?;
-    Ok(Region { corner: DVec2::new(x, y), size: DVec2::new(width, height) })
-}
-
-fn span(node: &Node) -> Result<Span> {
-    if let Ok(value) = node.float() {
-        return Ok(value.into());
-    }
-    node.array("a number or [low, high]", Node::float).map(|[low, high]| Span::new(low, high))
-}
-
-fn color(node: &Node) -> Result<Color> {
-    node.text()?.parse().map_err(|problem| node.refuse(problem))
 }

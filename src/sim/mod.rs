@@ -223,7 +223,7 @@ impl Simulation {
         self.tick
     }
 
-    /// The number of substeps so far. Without contacts, a tick is one, unless a patrol turns often.
+    /// The number of substeps so far. Without contacts, a tick is one, unless an obstacle turns or shakes quickly.
     pub fn substeps(&self) -> u64 {
         self.substeps
     }

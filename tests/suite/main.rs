@@ -15,6 +15,7 @@ mod flight;
 mod grabbing;
 mod impacts;
 mod library;
+mod machines;
 mod obstacles;
 mod piles;
 mod player;

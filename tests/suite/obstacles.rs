@@ -12,17 +12,6 @@ const SKIN: f64 = 0.002;
 /// How far a ball may reach into an obstacle, in px: the skin, and one position unit of rounding along each axis.
 const MAX_DEPTH: f64 = SKIN + std::f64::consts::SQRT_2 / 65_536.0;
 
-/// Starts the scene twice, with collisions off and on. It adds a ball in a far corner, because the contact solver does
-/// not run for a single ball.
-fn with_and_without_contacts(world: &str, rest: &str) -> [Simulation; 2] {
-    let mut scene = colliding_scene(world, rest);
-    scene.balls.push(Ball::new(&scene.world, 0, scene.world.size, 3.0));
-    [false, true].map(|collisions| {
-        scene.world.collisions = collisions;
-        start(&scene)
-    })
-}
-
 /// Returns how far, in px, any ball reaches into a solid obstacle that does not move.
 fn deepest_inside(sim: &Simulation) -> f64 {
     let fixed = || sim.obstacles().iter().filter(|obstacle| obstacle.solid && obstacle.patrol.is_none());

@@ -111,6 +111,17 @@ pub fn colliding_scene(world: &str, rest: &str) -> Scene {
     scene(&format!("[world]\n{}\n{}", world.replace(';', "\n"), rest.replace(';', "\n")))
 }
 
+/// Starts the scene twice, with collisions off and on. It adds a ball in a far corner, because the contact solver does
+/// not run for a single ball.
+pub fn with_and_without_contacts(world: &str, rest: &str) -> [Simulation; 2] {
+    let mut scene = colliding_scene(world, rest);
+    scene.balls.push(Ball::new(&scene.world, 0, scene.world.size, 3.0));
+    [false, true].map(|collisions| {
+        scene.world.collisions = collisions;
+        start(&scene)
+    })
+}
+
 pub fn rms_speed(balls: &[Ball]) -> f64 {
     (balls.iter().map(|ball| ball.velocity.as_dvec2().length_squared()).sum::<f64>() / balls.len() as f64).sqrt()
 }

@@ -6,6 +6,7 @@
 #import obstacles/distance_field
 #import obstacles/query
 #import obstacles/shape
+#import flight/rules
 #import contacts/balls
 #import contacts/step
 #import contacts/broad_phase/grid
@@ -37,9 +38,7 @@ fn way_out(position: vec2i, radius: f32) -> vec2f {
 fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
     let bounds = bounds_for(radius);
     let inside = clamp(start.position, bounds.low, bounds.high);
-    let gain = dot(world.gravity, back + offset_between(inside, start.position));
-    let squared_speed = max(dot(start.velocity, start.velocity), 1e-20);
-    return Motion(inside, start.velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed - 2.0 * gain, 0.0)));
+    return Motion(inside, paid(start.velocity, -(back + offset_between(inside, start.position))));
 }
 
 // Applies a kick `when` s before the end of the step, and stores the new path. With `is_pair` the event is with another

@@ -95,8 +95,8 @@ fn pack_wide(contact: Contact) -> vec4u {
         bitcast<u32>(contact.anchor));
 }
 
-// A wall, or the plane that touches an obstacle at its nearest point. Obstacles are convex, so a ball that stays
-// outside that plane stays outside the obstacle.
+// A wall, or the plane that touches an obstacle at its nearest point. A ball that stays outside that plane
+// stays outside a convex obstacle. It may slide a little way into a ring, which the next step's plane undoes.
 struct Plane {
     // Points out of the surface.
     normal: vec2f,

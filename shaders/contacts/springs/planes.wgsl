@@ -4,6 +4,7 @@
 #import state/walls
 #import state/world
 #import obstacles/distance_field
+#import obstacles/pose
 #import obstacles/query
 #import obstacles/shape
 #import obstacles/surface
@@ -57,13 +58,15 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
         var query = query_box(position, vec2(-radius - margin), vec2(radius + margin), true);
         while next_obstacle(&query) {
             let obstacle = obstacles[query.index];
-            let gap = gap_to(obstacle, offset_between(obstacle.position, position) + past
-                + obstacle.velocity * step.duration);
+            let spin = spin_of(query.index);
+            let offset = offset_between(obstacle.position, position) + past + obstacle.velocity * step.duration;
+            let gap = gap_before_end(obstacle, spin, offset, step.duration);
             let clearance = clearance_of(gap, radius);
-            let towards = dot(obstacle.velocity, gap.normal);
+            let surface = surface_velocity(obstacle, spin, offset, gap);
+            let towards = dot(surface, gap.normal);
             let push = select(towards + exit_speed(clearance), min(towards, 0.0), crushed);
             // Planes are ordered by the least gap that they would leave a ball that stood still.
-            let velocity = vec2(push, dot(obstacle.velocity, perpendicular(gap.normal)));
+            let velocity = vec2(push, dot(surface, perpendicular(gap.normal)));
             consider_plane(Plane(gap.normal, max(clearance, 0.0) - max(push, 0.0) * step.duration, velocity));
         }
     }

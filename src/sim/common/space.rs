@@ -63,12 +63,9 @@ impl Space {
     }
 }
 
-/// The furthest from the origin that the sky or an obstacle's centre gets on each axis, patrols included.
+/// The furthest from the origin that the sky or an obstacle's centre gets on each axis, as it moves.
 fn span_of(world: &World, obstacles: &[Obstacle]) -> DVec2 {
-    let ends = obstacles.iter().flat_map(|obstacle| {
-        let centre = obstacle.outline.rounded_box().centre;
-        [centre, centre + obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by)]
-    });
+    let ends = obstacles.iter().flat_map(Obstacle::range);
     ends.map(DVec2::abs).fold(-world.corner(), DVec2::max)
 }
 

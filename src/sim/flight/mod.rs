@@ -81,7 +81,7 @@ impl Flight {
         })
     }
 
-    /// Runs `ticks` ticks. A patrol that turns often cuts each into steps.
+    /// Runs `ticks` ticks. An obstacle that turns or shakes quickly cuts each into steps.
     pub fn advance(&self, gpu: &Gpu, store: &Store, ticks: u32, passes: Passes, recorder: &mut Recorder) -> Result<()> {
         let mut steps_left = store.obstacles.steps() as usize * ticks as usize;
         let mut queued = VecDeque::new();

@@ -3,8 +3,9 @@
 
 use glam::{DVec2, IVec2};
 
+use super::motion::{MAX_TURN, spin_of};
 use crate::scene::limits::MAX_OBSTACLES;
-use crate::scene::{Obstacle, RoundedBox, World};
+use crate::scene::{Figure, Obstacle, Outline, World};
 use crate::shaders::constants::{CLEARANCE_STEPS, COARSENESS, NEIGHBOUR_BITS};
 use crate::sim::common::Space;
 use crate::sim::common::layout::FieldGrid;
@@ -25,25 +26,46 @@ const USUAL_REACH: f64 = 16_384.0;
 
 const _: () = assert!(MAX_OBSTACLES < 1 << NEIGHBOUR_BITS);
 
-/// Points, in px, whose convex hull holds all that ever comes within `margin` of an obstacle.
-fn hull_of(obstacle: &Obstacle, margin: f64) -> Vec<DVec2> {
-    let RoundedBox { centre, axis, half_size, rounding } = obstacle.outline.rounded_box();
-    let corners = [DVec2::ONE, DVec2::new(1.0, -1.0), -DVec2::ONE, DVec2::new(-1.0, 1.0)];
-    let corners = corners.map(|corner| centre + axis.rotate(corner * (half_size + rounding + margin)));
-    let turned = obstacle.patrol.into_iter().flat_map(|patrol| corners.map(|corner| corner + patrol.by));
-    corners.into_iter().chain(turned).collect()
+/// All the space that an obstacle covers as it moves.
+struct Swept {
+    figure: Figure,
+    patrol: DVec2,
+    /// How far it strays from the figure and the patrol, in px.
+    slack: f64,
 }
 
-/// A lower bound on the distance from `point` to the obstacle, wherever that is on its patrol.
-fn least_distance(obstacle: &Obstacle, point: DVec2) -> f64 {
-    let half_way = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by / 2.0);
-    obstacle.outline.distance_to(point - half_way) - half_way.length()
+impl Swept {
+    fn of(obstacle: &Obstacle) -> Self {
+        let (mut figure, pivot) = (obstacle.figure(), obstacle.pivot());
+        let mut slack = obstacle.shake.map_or(0.0, |shake| shake.by.length());
+        if obstacle.turn.is_some() {
+            // Within a step, its centre cuts across the circle that it follows.
+            slack += figure.centre.distance(pivot) * MAX_TURN * MAX_TURN / 8.0;
+            let outer = figure.reach_from(pivot);
+            let inner = Some(figure.distance_to(pivot)).filter(|&inner| inner > 0.0).unwrap_or(-outer);
+            let (radius, thickness) = (inner.midpoint(outer), outer - inner);
+            figure = Outline::Ring { centre: pivot, radius, thickness, arc: None }.figure();
+        }
+        Self { figure, patrol: obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by), slack }
+    }
+
+    /// Points, in px, whose convex hull holds all that is within `margin` of it.
+    fn hull(&self, margin: f64) -> Vec<DVec2> {
+        let corners = self.figure.corners(margin + self.slack);
+        let turned = corners.map(|corner| corner + self.patrol).into_iter().filter(|_| self.patrol != DVec2::ZERO);
+        corners.into_iter().chain(turned).collect()
+    }
+
+    /// A lower bound on the distance from `point` to it.
+    fn least_distance(&self, point: DVec2) -> f64 {
+        self.figure.distance_to(point - self.patrol / 2.0) - self.patrol.length() / 2.0 - self.slack
+    }
 }
 
 /// The obstacles around the middle of a fine cell.
 #[derive(Clone, Copy)]
 struct Neighbours {
-    /// The number of the nearest, or 0 if it is far or moves.
+    /// The number of the nearest, or 0 if it is far, moves or is not convex.
     number: u32,
     /// The distances in px to the nearest and to the second nearest, or lower bounds on them.
     distances: [f32; 2],
@@ -97,10 +119,11 @@ impl Grid {
         let (exact_reach, width) = (EXACT_CELLS * self.cell, self.size.x as usize);
         let mut cells = vec![Neighbours { number: 0, distances: [exact_reach as f32; 2] }; self.len()];
         for (number, obstacle) in (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid) {
-            let number = if obstacle.patrol.is_some() { 0 } else { number };
-            for at in self.runs(&hull_of(obstacle, exact_reach)).flatten() {
+            let swept = Swept::of(obstacle);
+            let number = if obstacle.moves() || swept.figure.half_arc.is_some() { 0 } else { number };
+            for at in self.runs(&swept.hull(exact_reach)).flatten() {
                 let middle = self.corner + (DVec2::new((at % width) as f64, (at / width) as f64) + 0.5) * self.cell;
-                cells[at].add(number, least_distance(obstacle, middle) as f32);
+                cells[at].add(number, swept.least_distance(middle) as f32);
             }
         }
         cells
@@ -153,7 +176,8 @@ pub fn distance_field_of(
     // The minimum lengths below shrink with a small world's units.
     let px = (space.reach().min_element() / USUAL_REACH).min(1.0);
     let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
-    let hulls: Vec<(u32, Vec<DVec2>)> = solid().map(|(index, obstacle)| (index, hull_of(obstacle, 0.0))).collect();
+    let hulls: Vec<(u32, Vec<DVec2>)> =
+        solid().map(|(index, obstacle)| (index, Swept::of(obstacle).hull(0.0))).collect();
     let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
     // Nothing is ever further out than a ball below a respawning floor.
     let (first, last) = (world.corner(), space.reach().min(world.size * DVec2::new(1.0, 2.5)));
@@ -185,8 +209,10 @@ pub fn distance_field_of(
         words.push(start);
     }
     words.extend(lists.concat());
+    let first_spin = words.len() as u32;
+    words.extend([0.0].into_iter().chain(obstacles.iter().map(spin_of)).map(|spin| (spin as f32).to_bits()));
 
-    let largest = solid().map(|(_, obstacle)| obstacle.outline.rounded_box());
+    let largest = solid().map(|(_, obstacle)| obstacle.figure());
     let largest = largest.map(|shape| shape.half_size.max_element() + shape.rounding).fold(0.0, f64::max);
     let grid = FieldGrid {
         corner: space.to_units(corner),
@@ -194,7 +220,9 @@ pub fn distance_field_of(
         cell: cell as f32,
         skin: (MIN_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
         first_start,
+        first_spin,
         has_player: has_player.into(),
+        _padding: 0,
     };
     (grid, words)
 }
@@ -202,29 +230,35 @@ pub fn distance_field_of(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::{Color, Outline, Patrol, Region};
+    use crate::scene::{Patrol, Region, Shake, Turn};
     use crate::sim::common::random::Random;
 
-    /// Twelve obstacles of all three outlines. Some patrol, and one is not solid.
+    /// Sixteen obstacles of all outlines. Some patrol, turn or shake, and one is not solid.
     fn obstacles(world: &World, random: &mut Random) -> Vec<Obstacle> {
         let obstacle = |index: u32| {
             let centre = random.point(0.2 * world.size, 0.8 * world.size);
             let [size, by] = [0.002, -0.1].map(|low| random.point(low * world.size, 0.1 * world.size));
-            let outline = match index % 3 {
+            let outline = match index % 4 {
                 0 => Outline::Box(Region { corner: centre, size }),
                 1 => Outline::Circle { centre, radius: size.y / 2.0 },
+                2 => Outline::Ring { centre, radius: size.x, thickness: 8.0, arc: Some([by.x, by.y]) },
                 _ => Outline::Segment { ends: [centre, centre + by.perp()], thickness: size.y / 10.0 },
             };
-            let patrol = index.is_multiple_of(4).then_some(Patrol { by, speed: 50.0 });
-            Obstacle { outline, solid: index != 5, color: Color([0; 3]), patrol, damage: 0.0 }
+            Obstacle {
+                angle: by.y,
+                solid: index != 5,
+                patrol: index.is_multiple_of(5).then_some(Patrol { by, speed: 50.0 }),
+                turn: index.is_multiple_of(3).then_some(Turn { speed: 47.0, about: Some(centre + by / 4.0) }),
+                shake: index.is_multiple_of(7).then_some(Shake { by: by / 8.0, frequency: 1.3 }),
+                ..Obstacle::new(outline)
+            }
         };
-        (0..12).map(obstacle).collect()
+        (0..16).map(obstacle).collect()
     }
 
-    /// The distance to the nearest of 17 positions along the obstacle's patrol. The true distance is no larger.
+    /// The distance to the nearest of 17 places that the obstacle passes. The true distance is no larger.
     fn distance(obstacle: &Obstacle, point: DVec2) -> f64 {
-        let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
-        (0..=16).map(|at| obstacle.outline.distance_to(point - by * f64::from(at) / 16.0)).fold(f64::MAX, f64::min)
+        (0..=16).map(|at| obstacle.at_tick(29 * at).distance_to(point)).fold(f64::MAX, f64::min)
     }
 
     #[test]
@@ -263,7 +297,7 @@ mod tests {
             let clearance = f64::from((word >> NEIGHBOUR_BITS) as f32 * grid.cell / CLEARANCE_STEPS);
             for (other, obstacle) in (1..).zip(&obstacles).filter(|_| number != 0) {
                 if other == number {
-                    assert!(obstacle.solid && obstacle.patrol.is_none(), "obstacle {number} at {middle}");
+                    assert!(obstacle.solid && !obstacle.moves(), "obstacle {number} at {middle}");
                     named += 1;
                 } else if obstacle.solid {
                     assert!(clearance <= distance(obstacle, middle).max(0.0) + 1e-3, "obstacle {other} at {middle}");
@@ -280,7 +314,7 @@ mod tests {
         let space = Space::of(&world, &obstacles);
         let (grid, words) = distance_field_of(&world, space, &obstacles, false);
         for (number, obstacle) in (1..).zip(&obstacles) {
-            let hull = hull_of(obstacle, 5.0);
+            let hull = Swept::of(obstacle).hull(5.0);
             let (low, high) =
                 hull.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &it| (low.min(it), high.max(it)));
             let inside: Vec<_> =

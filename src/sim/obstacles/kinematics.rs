@@ -1,10 +1,10 @@
-//! The kernel that moves the patrols and the player before each tick or step.
+//! The kernel that moves the obstacles and the player before each tick or step.
 
 use wgpu::BindGroup;
 
 use crate::gpu::{Dispatch, Kernel};
 
-/// The kernel that moves the patrols and the player, bound to its buffers.
+/// The kernel that moves the obstacles and the player, bound to its buffers.
 #[derive(Debug)]
 pub struct Kinematics {
     pub(super) kernel: Kernel,

@@ -5,23 +5,23 @@
 
 mod distance_field;
 mod kinematics;
-mod patrol;
+mod motion;
 mod player;
 
 use glam::{DVec2, Vec2};
 use wgpu::{BindGroup, Buffer};
 
 pub use kinematics::Kinematics;
-pub use patrol::check_patrols;
+pub use motion::check_patrols;
 pub use player::{PlayerState, Steering};
 
 use self::distance_field::distance_field_of;
 use crate::Result;
 use crate::gpu::{Gpu, Kernel, NamedBuffer, Part, Program};
-use crate::scene::{Obstacle, Patrol, Player, Shape, World};
+use crate::scene::{Obstacle, Outline, Player, Shape, World};
 use crate::shaders::constants::{SOLID, TRIPS_SHIFT};
 use crate::sim::common::Space;
-use crate::sim::common::layout::{self, Controls, Look, PlayerData};
+use crate::sim::common::layout::{self, Controls, Drive, Look, PlayerData};
 
 #[derive(Debug)]
 pub struct Obstacles {
@@ -29,6 +29,8 @@ pub struct Obstacles {
     pub player: Option<Player>,
     /// The shapes on the GPU: first the player, then the obstacles, then zeros up to the capacity.
     obstacles: Buffer,
+    /// How each of the shapes turns and shakes. It has as many elements as they do.
+    drives: Buffer,
     pub player_data: Buffer,
     distance_field: Buffer,
     controls: Buffer,
@@ -43,6 +45,7 @@ impl Obstacles {
             player,
             space,
             obstacles: gpu.storage::<layout::Obstacle>("the obstacles", 1)?,
+            drives: gpu.storage::<Drive>("the obstacles", 1)?,
             player_data: gpu.storage::<PlayerData>("the player", 1)?,
             distance_field: gpu.storage::<u32>("the distance field", 16)?,
             controls: gpu.uniform(&Controls::default())?,
@@ -88,11 +91,16 @@ impl Obstacles {
             large_enough(&self.obstacles, size_of_val(&shapes[..]))?,
             large_enough(&self.distance_field, size_of_val(&words[..]))?,
         );
+        let capacity = buffers.0.size() as usize / size_of::<layout::Obstacle>();
+        let drives = large_enough(&self.drives, capacity * size_of::<Drive>())?;
         let kept = self.kept_hazards(gpu, &obstacles, tick)?;
-        let before = (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving());
-        ((self.obstacles, self.distance_field), self.list) = (buffers, obstacles);
+        let before = self.bound_parts();
+        ((self.obstacles, self.distance_field), self.drives, self.list) = (buffers, drives, obstacles);
 
-        gpu.submit(|encoder| encoder.clear_buffer(&self.obstacles, 0, None));
+        gpu.submit(|encoder| {
+            [&self.obstacles, &self.drives].into_iter().for_each(|it| encoder.clear_buffer(it, 0, None))
+        });
+        gpu.write_at(&self.drives, 1, &Vec::from_iter(self.list.iter().map(motion::drive_of)));
         gpu.write_at(&self.obstacles, 0, &shapes);
         gpu.write_at(&self.distance_field, 0, &words);
         if let Some((old_shapes, moves)) = kept {
@@ -110,7 +118,12 @@ impl Obstacles {
             let (resume, bindings) = self.kernel(gpu, "resume", world_uniform);
             gpu.compute(|pass| resume.run(pass, &bindings, shapes.len() as u32));
         }
-        Ok(before != (self.obstacles.clone(), self.distance_field.clone(), self.any_solid(), self.any_moving()))
+        Ok(before != self.bound_parts())
+    }
+
+    /// All that the stages are built from.
+    fn bound_parts(&self) -> impl PartialEq + use<> {
+        (self.buffers().map(|(_, buffer)| buffer.clone()), self.constants(), self.any_moving())
     }
 
     /// Returns a copy of the old shapes, and the old and new index of each hazard that stays. A hazard's look records
@@ -129,34 +142,33 @@ impl Obstacles {
     }
 
     pub fn any_solid(&self) -> bool {
-        self.player.is_some() || self.list.iter().any(|obstacle| obstacle.solid)
+        self.player.is_some() || self.solid().next().is_some()
     }
 
     fn any_moving(&self) -> bool {
-        self.player.is_some() || self.list.iter().any(|obstacle| obstacle.patrol.is_some())
+        self.player.is_some() || self.list.iter().any(Obstacle::moves)
     }
 
-    fn solid_patrols(&self) -> impl Iterator<Item = Patrol> {
-        self.list.iter().filter(|obstacle| obstacle.solid).filter_map(|obstacle| obstacle.patrol)
+    fn solid(&self) -> impl Iterator<Item = &Obstacle> {
+        self.list.iter().filter(|obstacle| obstacle.solid)
     }
 
-    /// The highest nominal speed of any solid patrol or of the player, in px/s.
+    /// The highest nominal speed of any solid obstacle or of the player, in px/s.
     pub fn fastest(&self) -> f32 {
-        self.solid_patrols()
-            .map(|patrol| patrol.speed)
-            .chain(self.player.map(|player| player.speed))
-            .fold(0.0, f32::max)
+        let moving = self.solid().filter(|obstacle| obstacle.moves());
+        moving.map(motion::top_speed).chain(self.player.map(|player| player.speed)).fold(0.0, f32::max)
     }
 
-    /// The fewest steps in a tick that follow every solid patrol.
+    /// The fewest steps in a tick that follow every solid obstacle.
     pub fn steps(&self) -> u32 {
-        patrol::steps_for(self.solid_patrols())
+        self.solid().filter(|obstacle| obstacle.moves()).map(motion::steps_for).fold(1, u32::max)
     }
 
-    pub fn buffers(&self) -> [NamedBuffer<'_>; 4] {
-        let Self { obstacles, distance_field, player_data, controls, .. } = self;
+    pub fn buffers(&self) -> [NamedBuffer<'_>; 5] {
+        let Self { obstacles, drives, distance_field, player_data, controls, .. } = self;
         [
             ("obstacles", obstacles),
+            ("drives", drives),
             ("distance_field", distance_field),
             ("player_data", player_data),
             ("controls", controls),
@@ -164,8 +176,12 @@ impl Obstacles {
     }
 
     /// The `override` constants for the kernels that use the distance field.
-    pub fn constants(&self) -> [(&'static str, f64); 1] {
-        [("HAS_OBSTACLES", f64::from(u8::from(self.any_solid())))]
+    pub fn constants(&self) -> [(&'static str, f64); 3] {
+        [
+            ("HAS_OBSTACLES", self.any_solid().into()),
+            ("HAS_RINGS", self.solid().any(|obstacle| matches!(obstacle.outline, Outline::Ring { .. })).into()),
+            ("HAS_TURNING", self.solid().any(|obstacle| obstacle.turn.is_some()).into()),
+        ]
     }
 
     /// The name and the size in bytes of each of [`Self::parts`], with this many obstacles.
@@ -185,7 +201,7 @@ impl Obstacles {
         ]
     }
 
-    /// The kernel that moves the patrols and the player, or `None` if nothing moves. The `world_uniform` tells it how
+    /// The kernel that moves the obstacles and the player, or `None` if nothing moves. The `world_uniform` tells it how
     /// many times it runs in a tick.
     pub fn kinematics(&self, gpu: &Gpu, world_uniform: &Buffer) -> Option<Kinematics> {
         self.any_moving()
@@ -200,16 +216,19 @@ impl Obstacles {
 }
 
 fn shape_of(obstacle: &Obstacle, space: Space) -> layout::Obstacle {
-    let shape = obstacle.outline.rounded_box();
+    let shape = obstacle.figure();
     let by = obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by);
-    let pace = obstacle.patrol.map_or(0, patrol::pace_of);
+    let pace = obstacle.patrol.map_or(0, |patrol| motion::pace_of(patrol.frequency()));
     let flags = ((pace >> 32) as u32) << TRIPS_SHIFT | if obstacle.solid { SOLID } else { 0 };
+    // obstacles/shape.wgsl explains how an arc is kept in the half size.
+    let arc = |half_arc: f64| shape.half_size.with_y(-(half_arc / 2.0).tan().clamp(1e-9, 1e9));
+    let half_size = shape.half_arc.map_or(shape.half_size, arc);
     layout::Obstacle {
         position: space.to_units(shape.centre),
-        home: space.to_units(shape.centre),
+        home: space.to_units(obstacle.pivot()),
         velocity: Vec2::ZERO,
         axis: shape.axis.as_vec2(),
-        half_size: shape.half_size.as_vec2(),
+        half_size: half_size.as_vec2(),
         by: (by * space.units_per_px).as_vec2(),
         rounding: shape.rounding as f32,
         pace: pace as u32,

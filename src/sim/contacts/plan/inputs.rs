@@ -13,7 +13,7 @@ pub struct PlanInputs<'a> {
     pub smallest_radius: f32,
     /// The speed of the fastest solid obstacle, in px/s.
     pub obstacle_speed: f32,
-    /// The fewest steps in a tick that can follow the patrols.
+    /// The fewest steps in a tick that can follow the obstacles.
     pub least_steps: u32,
     pub is_holding: bool,
 }
