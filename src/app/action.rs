@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::app::tools::Tool;
+use crate::app::tools::{Tool, ToolSettings};
 use crate::scene::{Named, World};
 use crate::sim::Change;
 
@@ -41,8 +41,9 @@ pub enum Action {
     TimeScale(f64),
     ColorMode(ColorMode),
     Tool(Tool),
-    /// Sets the brush's radius, in logical pixels.
-    BrushRadius(f32),
+    ToolSettings(ToolSettings),
+    Undo,
+    Redo,
     Select(Option<u32>),
     ToggleFollow,
     /// Fits the whole world in the window.

@@ -108,7 +108,12 @@ impl Keyboard {
             return None;
         }
         if self.has_command_key() {
-            return self.shortcut(event);
+            return match key.as_ref() {
+                // These are no shortcuts, because a number that is being typed has its own undo.
+                Key::Character("z") if !self.modifiers.shift_key() => Some(Action::Undo),
+                Key::Character("z" | "y") => Some(Action::Redo),
+                _ => self.shortcut(event),
+            };
         }
         if moves.and_then(|moves| direction_of(&key, moves)).is_some() {
             if !event.repeat && !self.tapped.contains(&key) {

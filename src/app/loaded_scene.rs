@@ -6,6 +6,8 @@ use glam::DVec2;
 
 use crate::Result;
 use crate::app::file_watch::FileWatch;
+use crate::app::history::History;
+use crate::app::layout::Layout;
 use crate::gpu::Gpu;
 use crate::runner::{SceneRequest, Start};
 use crate::scene::{Ball, PALETTE, Span};
@@ -13,6 +15,13 @@ use crate::sim::{Change, Edit, Simulation};
 
 /// How long poured balls keep one colour of the palette.
 const TICKS_PER_COLOR: u64 = 60;
+
+#[derive(Debug)]
+enum Queued {
+    Edit(Edit),
+    /// The edits up to here are undone together.
+    EndOfStep,
+}
 
 #[derive(Debug)]
 pub struct LoadedScene {
@@ -24,7 +33,8 @@ pub struct LoadedScene {
     /// The initial state of the scene's first ball, which is the template for poured balls.
     first: Ball,
     /// Edits that are waiting for the GPU to finish the previous edit or tick.
-    edits: VecDeque<Edit>,
+    edits: VecDeque<Queued>,
+    history: History<Layout>,
     file_watch: FileWatch,
 }
 
@@ -33,7 +43,17 @@ impl LoadedScene {
         let (sim, file_watch) = (start.build(gpu)?, FileWatch::new(request.file()));
         let fallback = Ball::new(sim.world(), 0, DVec2::ZERO, Ball::DEFAULT_RADIUS);
         let first = sim.read(0..sim.next_id().min(1))?.pop().unwrap_or(fallback);
-        Ok(Self { sim, request, start, overrides: Change::default(), first, edits: VecDeque::new(), file_watch })
+        let history = History::new(Layout::of(&sim));
+        Ok(Self {
+            sim,
+            request,
+            start,
+            history,
+            overrides: Change::default(),
+            first,
+            edits: VecDeque::new(),
+            file_watch,
+        })
     }
 
     /// Replaces this scene with another. If that fails, this one is left as it was.
@@ -42,19 +62,33 @@ impl LoadedScene {
         Self::new(self.sim.gpu(), request, start).map(|new| *self = new)
     }
 
+    /// Rebuilds the scene with `count` balls. What was built grows or shrinks with the world.
     pub fn set_count(&mut self, count: u64) -> Result<()> {
         let request = SceneRequest { balls: Some(count), ..self.request.clone() };
         let mut start = request.start()?;
         start.set_live_keys(self.sim.world());
-        *self = Self { overrides: self.overrides, ..Self::new(self.sim.gpu(), request, start)? };
+        let mut history = self.history.has_steps().then(|| self.history.clone());
+        if let (Some(history), Start::Scene(scene)) = (&mut history, &mut start) {
+            let factor = scene.world.size / self.sim.world().size;
+            history.change_all(|layout| layout.stretch(factor));
+            history.current().put_into(scene);
+        }
+        let new = Self::new(self.sim.gpu(), request, start)?;
+        *self = Self { overrides: self.overrides, history: history.unwrap_or(new.history), ..new };
         self.change_all(self.overrides);
         Ok(())
     }
 
+    /// Starts the balls again, among what has been built.
     pub fn restart(&mut self) -> Result<()> {
         self.start.set_live_keys(self.sim.world());
+        if let Start::Scene(scene) = &mut self.start {
+            self.history.current().put_into(scene);
+        }
         self.start.restart(&mut self.sim)?;
         self.edits.clear();
+        // A snapshot brings its own layout back.
+        self.queue_edits(self.history.current().edits_for(&self.sim));
         self.change_all(self.overrides);
         Ok(())
     }
@@ -97,7 +131,32 @@ impl LoadedScene {
     }
 
     pub fn queue_edits(&mut self, edits: impl IntoIterator<Item = Edit>) {
-        self.edits.extend(edits);
+        self.edits.extend(edits.into_iter().map(Queued::Edit));
+    }
+
+    /// Makes what has been queued since the last step one step to undo.
+    pub fn end_step(&mut self) {
+        self.edits.push_back(Queued::EndOfStep);
+    }
+
+    pub fn history(&self) -> &History<Layout> {
+        &self.history
+    }
+
+    /// Moves through the history with `travel`, and gives the world the layout that it arrives at.
+    pub fn revisit(&mut self, travel: fn(&mut History<Layout>)) -> Result<()> {
+        travel(&mut self.history);
+        self.queue_edits(self.history.current().edits_for(&self.sim));
+        self.finish_edits()
+    }
+
+    fn apply(&mut self, queued: Queued) -> Result<()> {
+        match queued {
+            Queued::Edit(edit) => self.sim.apply(edit)?,
+            // The layout is taken from the world, so an edit that was refused is no step.
+            Queued::EndOfStep => self.history.record(Layout::of(&self.sim)),
+        }
+        Ok(())
     }
 
     pub fn has_edits(&self) -> bool {
@@ -109,14 +168,39 @@ impl LoadedScene {
         while self.sim.is_ready()? {
             // Settle here, because a paused world runs no tick that would finish the last edit.
             let Some(edit) = self.edits.pop_front() else { return self.sim.settle().map(|()| true) };
-            self.sim.apply(edit)?;
+            self.apply(edit)?;
         }
         Ok(false)
     }
 
     /// Applies all queued edits, and blocks until they are done.
     pub fn finish_edits(&mut self) -> Result<()> {
-        self.edits.drain(..).try_for_each(|edit| self.sim.apply(edit))?;
+        while let Some(edit) = self.edits.pop_front() {
+            self.apply(edit)?;
+        }
         self.sim.settle()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::{Obstacle, Outline};
+
+    #[test]
+    fn what_was_built_and_its_history_grow_with_a_new_count() {
+        let gpu = Gpu::open(&Default::default()).unwrap();
+        let request = SceneRequest { balls: Some(100), ..SceneRequest::named("storm") };
+        let mut scene = LoadedScene::new(&gpu, request.clone(), request.start().unwrap()).unwrap();
+        let peg = |size: DVec2| Obstacle::new(Outline::Circle { centre: size / 2.0, radius: size.y / 8.0 });
+        scene.queue_edits([Edit::Obstacles(vec![peg(scene.sim.world().size)])]);
+        scene.end_step();
+        scene.finish_edits().unwrap();
+        scene.set_count(400).unwrap();
+        let size = scene.sim.world().size;
+        let depth = scene.sim.obstacles()[0].outline.distance_to(size / 2.0);
+        assert!((depth + size.y / 8.0).abs() < 1e-9 && !scene.history.is_saved());
+        scene.revisit(History::undo).unwrap();
+        assert!(scene.sim.obstacles().is_empty() && scene.history.is_saved());
     }
 }

@@ -8,21 +8,19 @@ use glam::DVec2;
 use crate::Result;
 use crate::app::grab::{Grab, GrabCommand, PointerHistory};
 use crate::app::loaded_scene::LoadedScene;
-use crate::app::tools::{Stroke, Tool, ToolContext};
+use crate::app::tools::{Stroke, Tool, ToolContext, ToolSettings};
 use crate::app::view::View;
 use crate::gpu::Pending;
 use crate::scene::limits;
-use crate::sim::{Edit, Picked, Probe, Simulation};
+use crate::sim::{Picked, Probe, Simulation};
 
 /// How far from a ball a press still picks it, in logical pixels.
 const PICK_TOLERANCE: f64 = 8.0;
-const DEFAULT_BRUSH_RADIUS: f32 = 40.0;
 
 #[derive(Debug)]
 pub struct Pointer {
     pub tool: Tool,
-    /// The brush's radius, in logical pixels.
-    pub brush_radius: f32,
+    pub settings: ToolSettings,
     pub is_panning: bool,
     /// Whether the world is paused or hidden. No tick will then move a held ball, so it is snapped to the pointer.
     pub is_world_stopped: bool,
@@ -39,7 +37,7 @@ impl Pointer {
     pub fn new() -> Self {
         Self {
             tool: Tool::default(),
-            brush_radius: DEFAULT_BRUSH_RADIUS,
+            settings: ToolSettings::default(),
             is_panning: false,
             is_world_stopped: false,
             history: PointerHistory::default(),
@@ -135,23 +133,36 @@ impl Pointer {
         if let Some(GrabCommand::Throw { velocity, .. }) = command { sim.release(velocity) } else { Ok(()) }
     }
 
-    /// Returns the edits that the oldest stroke makes now. A stroke is applied once before each tick or, while the
+    /// Queues the edits that the oldest stroke makes now. A stroke is applied once before each tick or, while the
     /// world is stopped, whenever it has new input. `attracts` makes a blast pull inwards.
-    pub fn apply_tool(&mut self, scene: &LoadedScene, view: &View, attracts: bool, before_tick: bool) -> Vec<Edit> {
+    pub fn apply_tool(&mut self, scene: &mut LoadedScene, view: &View, attracts: bool, before_tick: bool) {
         let is_world_stopped = self.is_world_stopped;
         let is_due = |stroke: &&mut Stroke| before_tick || (is_world_stopped && stroke.has_new_input());
-        let Some(stroke) = self.strokes.front_mut().filter(is_due) else { return Vec::new() };
+        let Some(stroke) = self.strokes.front_mut().filter(is_due) else { return };
         let context = ToolContext {
             world: scene.sim.world(),
             obstacles: scene.sim.obstacles(),
             scale: view.px_per_logical_pixel(),
-            brush_radius: self.brush_radius.into(),
+            settings: self.settings,
             attracts,
             radii: scene.typical_radii(),
             template: scene.typical_ball(),
         };
         let edits = stroke.apply(&context, &mut self.random);
-        self.strokes.pop_front_if(|stroke| stroke.is_finished);
-        edits
+        scene.queue_edits(edits);
+        if self.strokes.pop_front_if(|stroke| stroke.is_finished).is_some() {
+            scene.end_step();
+        }
+    }
+
+    /// Ends every stroke and applies what is left of it, which blocks. Returns the first refusal.
+    pub fn finish_strokes(&mut self, scene: &mut LoadedScene, view: &View) -> Result<()> {
+        self.strokes.iter_mut().for_each(|stroke| stroke.is_finished = true);
+        let mut outcome = scene.finish_edits();
+        while !self.strokes.is_empty() {
+            self.apply_tool(scene, view, false, true);
+            outcome = outcome.and(scene.finish_edits());
+        }
+        outcome
     }
 }

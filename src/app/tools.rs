@@ -25,7 +25,7 @@ const BLAST_PUSH: f32 = 60.0;
 const BLAST_PULL: f32 = 110.0;
 /// A blast's radius, as a multiple of the brush's.
 const BLAST_RADIUS_FACTOR: f64 = 3.0;
-/// The thickness of a drawn wall, in logical pixels.
+/// The thickness of a drawn wall until the user chooses one, in logical pixels.
 const WALL_THICKNESS: f64 = 6.0;
 /// How far the pointer moves before a wall gets another segment, in logical pixels.
 const WALL_STEP: f64 = 14.0;
@@ -62,6 +62,45 @@ impl Tool {
     }
 }
 
+/// What the user has chosen for the tools.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ToolSettings {
+    /// The brush's radius, in logical pixels.
+    pub brush_radius: f32,
+    /// The radius of poured balls, in px, or `None` for that of the scene's balls.
+    pub pour_radius: Option<f32>,
+    /// The colour of poured balls, or `None` to cycle through the palette.
+    pub pour_color: Option<Color>,
+    /// The thickness of walls, in px, or `None` to follow the zoom.
+    pub wall_thickness: Option<f64>,
+    /// Whether the eraser removes only walls.
+    pub spares_balls: bool,
+}
+
+impl Default for ToolSettings {
+    fn default() -> Self {
+        Self { brush_radius: 40.0, pour_radius: None, pour_color: None, wall_thickness: None, spares_balls: false }
+    }
+}
+
+impl ToolSettings {
+    /// The thickness of a wall that is drawn while a logical pixel is `scale` px.
+    pub fn thickness_at(&self, scale: f64) -> f64 {
+        self.wall_thickness.unwrap_or_else(|| snap(WALL_THICKNESS * scale, scale))
+    }
+
+    /// Forgets the lengths in px, which may not suit a world of another scale.
+    pub fn forget_scene(&mut self) {
+        (self.pour_radius, self.wall_thickness) = (None, None);
+    }
+}
+
+/// Rounds a length to the fewest decimals that still resolve `scale`, so that what is drawn saves as short numbers.
+pub fn snap(length: f64, scale: f64) -> f64 {
+    let steps_per_px = 10_f64.powi(-(scale.log10().round() as i32).min(0));
+    (length * steps_per_px).round() / steps_per_px
+}
+
 /// What a tool needs to know.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolContext<'a> {
@@ -69,11 +108,10 @@ pub struct ToolContext<'a> {
     pub obstacles: &'a [Obstacle],
     /// The length of a logical pixel in the world's px.
     pub scale: f64,
-    /// The brush's radius, in logical pixels.
-    pub brush_radius: f64,
+    pub settings: ToolSettings,
     /// Whether a blast pulls balls in rather than pushing them away.
     pub attracts: bool,
-    /// The range of radii for poured balls.
+    /// The range of radii that most of the scene's balls have.
     pub radii: Span,
     /// The ball that poured balls take their other properties from.
     pub template: Ball,
@@ -114,7 +152,7 @@ impl Stroke {
     /// Applies the tool once, along the path so far, and returns the edits that this makes.
     pub fn apply(&mut self, context: &ToolContext, random: &mut fastrand::Rng) -> Vec<Edit> {
         let (first, last) = (self.path[0], self.path[self.path.len() - 1]);
-        let radius = self.tool.radius(context.brush_radius * context.scale).unwrap_or(0.0);
+        let radius = self.tool.radius(f64::from(context.settings.brush_radius) * context.scale).unwrap_or(0.0);
         let is_first = self.is_new;
         let mut rest = last;
         let edits = match self.tool {
@@ -140,7 +178,9 @@ impl Stroke {
                 };
                 let spared: Vec<Obstacle> = context.obstacles.iter().filter(is_spared).copied().collect();
                 let walls = (spared.len() < context.obstacles.len()).then_some(Edit::Obstacles(spared));
-                std::iter::once(Edit::EraseAll { strokes, radius: radius as f32 }).chain(walls).collect()
+                let balls =
+                    (!context.settings.spares_balls).then_some(Edit::EraseAll { strokes, radius: radius as f32 });
+                balls.into_iter().chain(walls).collect()
             }
             Tool::Wall => {
                 let mut segments = simplify(&self.path, WALL_STEP * context.scale, self.is_finished);
@@ -149,8 +189,10 @@ impl Stroke {
                 self.has_built |= !segments.is_empty();
                 rest = segments.last().map_or(first, |[_, end]| *end);
                 let wall = |ends: &[DVec2; 2]| {
-                    let ends = ends.map(|end| end.clamp(context.world.corner(), context.world.size));
-                    let outline = Outline::Segment { ends, thickness: WALL_THICKNESS * context.scale };
+                    let ends = ends.map(|end| {
+                        end.map(|at| snap(at, context.scale)).clamp(context.world.corner(), context.world.size)
+                    });
+                    let outline = Outline::Segment { ends, thickness: context.settings.thickness_at(context.scale) };
                     Obstacle { color: WALL_COLOR, ..Obstacle::new(outline) }
                 };
                 let all = context.obstacles.iter().copied().chain(segments.iter().map(wall));
@@ -185,7 +227,9 @@ fn touches(outline: &Outline, [from, to]: [DVec2; 2], radius: f64) -> bool {
 
 /// Makes new balls inside the brush, each in its own random cell of a grid so that they do not overlap.
 fn pour(context: &ToolContext, centre: DVec2, brush_radius: f64, random: &mut fastrand::Rng) -> Vec<Ball> {
-    let ToolContext { world, radii, template, .. } = *context;
+    let ToolContext { world, radii, template, settings, .. } = *context;
+    let radii = settings.pour_radius.map_or(radii, Span::from);
+    let template = Ball { color: settings.pour_color.unwrap_or(template.color), ..template };
     let spacing = 2.05 * f64::from(radii.high);
     let across = (brush_radius / spacing).min(1e6) as i32;
     let most = if world.collisions { MAX_POURED_COLLIDING } else { MAX_POURED };
@@ -211,11 +255,14 @@ mod tests {
     use super::*;
 
     fn edits(tool: Tool, obstacles: &[Obstacle], path: &[[f64; 2]]) -> Vec<Edit> {
+        edits_with(ToolSettings { brush_radius: 80.0, ..ToolSettings::default() }, tool, obstacles, path)
+    }
+
+    fn edits_with(settings: ToolSettings, tool: Tool, obstacles: &[Obstacle], path: &[[f64; 2]]) -> Vec<Edit> {
         let world = World::default();
         let template = Ball::new(&world, 0, DVec2::ZERO, 3.0);
         let radii = Span::new(2.0, 4.0);
-        let context =
-            ToolContext { world: &world, obstacles, scale: 1.0, brush_radius: 80.0, attracts: false, radii, template };
+        let context = ToolContext { world: &world, obstacles, scale: 1.0, settings, attracts: false, radii, template };
         let mut stroke = Stroke::new(tool, path[0].into());
         path[1..].iter().for_each(|&point| stroke.extend(point.into()));
         stroke.is_finished = true;
@@ -230,6 +277,18 @@ mod tests {
             assert!(ball.position.x >= ball.radius.into() && ball.position.distance(DVec2::new(30.0, 500.0)) < 90.0);
             assert!(balls[..index].iter().all(|other| other.position.distance(ball.position) > 8.0));
         }
+    }
+
+    #[test]
+    fn the_settings_choose_what_is_poured_drawn_and_spared() {
+        let (pour_radius, pour_color, wall_thickness) = (Some(7.0), Some(Color([1, 2, 3])), Some(11.0));
+        let settings = ToolSettings { brush_radius: 80.0, pour_radius, pour_color, wall_thickness, spares_balls: true };
+        let path = [[300.2, 299.9]];
+        let [Edit::Pour(balls)] = &edits_with(settings, Tool::Pour, &[], &path)[..] else { panic!() };
+        assert!(!balls.is_empty() && balls.iter().all(|ball| (ball.radius, ball.color.0) == (7.0, [1, 2, 3])));
+        let [Edit::Obstacles(walls)] = &edits_with(settings, Tool::Wall, &[], &path)[..] else { panic!() };
+        assert_eq!(walls[0].outline, Outline::Segment { ends: [DVec2::splat(300.0); 2], thickness: 11.0 });
+        assert_eq!(edits_with(settings, Tool::Erase, walls, &path), [Edit::Obstacles(Vec::new())]);
     }
 
     #[test]

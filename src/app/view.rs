@@ -12,6 +12,8 @@ use crate::scene::{Ball, TICKS_PER_SECOND, World};
 use crate::sim::{Measurement, PlayerState, Sight, Simulation};
 
 const TRAIL_POINTS: usize = 240;
+/// In a window that is hardly wider than the panel, the world still gets one part in this many of the width.
+const MAX_SQUEEZE: u32 = 8;
 /// The top of the speed scale, as a multiple of the mean speed.
 const TOP_SPEED_OVER_MEAN: f64 = 2.0;
 /// The top of the pressure scale, as a multiple of the mean pressure.
@@ -28,7 +30,10 @@ pub struct BallSample {
 
 #[derive(Debug)]
 pub struct View {
+    /// The camera for the part of the frame that is beside the panel.
     pub camera: Camera,
+    /// The size of the whole frame, in physical pixels.
+    pub frame_size: UVec2,
     /// Physical pixels per logical pixel.
     pub display_scale: f64,
     pub color_mode: ColorMode,
@@ -52,6 +57,7 @@ impl View {
     pub fn new(world: &World, size: UVec2, display_scale: f64) -> Self {
         Self {
             camera: Camera::fit(world, size),
+            frame_size: size,
             display_scale,
             color_mode: ColorMode::default(),
             selected: None,
@@ -68,6 +74,18 @@ impl View {
     /// The length of a logical pixel in the world's px.
     pub fn px_per_logical_pixel(&self) -> f64 {
         self.display_scale / self.camera.zoom()
+    }
+
+    /// Gives the world what a panel of this width, in logical pixels, leaves of the frame.
+    pub fn make_room(&mut self, panel_width: f32) {
+        let UVec2 { x: width, y: height } = self.frame_size;
+        let left = width.saturating_sub((f64::from(panel_width) * self.display_scale).round() as u32);
+        self.camera.resize(UVec2::new(left.max(width.div_ceil(MAX_SQUEEZE)), height));
+    }
+
+    /// The camera that fills the whole frame. The panel covers what it shows beyond [`Self::camera`].
+    pub fn frame_camera(&self) -> Camera {
+        self.camera.extended(self.frame_size)
     }
 
     pub fn fit(&mut self, world: &World) {
@@ -142,5 +160,21 @@ impl View {
             }
         }
         Ok(before != (self.sample, self.player))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_world_is_fitted_beside_the_panel_and_drawn_where_the_pointer_finds_it() {
+        let world = World::default();
+        let mut view = View::new(&world, UVec2::new(1560, 540), 2.0);
+        view.make_room(300.0);
+        for camera in [view.camera, view.frame_camera()] {
+            let corners = [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner));
+            assert_eq!(corners, [DVec2::ZERO, DVec2::new(960.0, 540.0)]);
+        }
     }
 }

@@ -59,6 +59,12 @@ impl Camera {
         self.size = size;
     }
 
+    /// A camera for a target of another size, on which everything is drawn at the same pixels.
+    pub(crate) fn extended(&self, size: UVec2) -> Self {
+        let resized = Self { size, centre: self.world_from_screen(size.as_dvec2() / 2.0), ..*self };
+        Self { magnification: self.zoom() / resized.fitting_zoom(), ..resized }
+    }
+
     /// Centres the view on `point`, or as near as the world reaches.
     pub fn look_at(&mut self, point: DVec2) {
         self.centre = point.clamp(DVec2::new(0.0, -self.sky), self.world_size);

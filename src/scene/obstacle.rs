@@ -124,7 +124,7 @@ impl Obstacle {
         [pivot + by.min(DVec2::ZERO) - swing, pivot + by.max(DVec2::ZERO) + swing]
     }
 
-    pub(super) fn stretch(&mut self, factor: DVec2) {
+    pub(crate) fn stretch(&mut self, factor: DVec2) {
         let arm = self.outline.middle() - self.pivot();
         if let Some(Turn { about: Some(about), .. }) = &mut self.turn {
             // The parts of a wheel stay together only if all of them scale evenly about its pivot.

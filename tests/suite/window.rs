@@ -234,12 +234,24 @@ fn the_tools_pour_erase_blast_and_draw_walls() {
 }
 
 #[test]
+fn whole_strokes_are_undone_and_redone_and_survive_a_restart() {
+    let desktop = Desktop::open("--size 800x600", "1");
+    let stroke = |y| format!("mousemove 100 {y} mousedown 1 mousemove 200 {y} sleep 0.1 mousemove 300 {y} mouseup 1");
+    desktop.xdotool(&format!("key 5 {} {} {}", stroke(50), stroke(100), stroke(150)));
+    desktop.xdotool("key ctrl+z ctrl+z r ctrl+shift+z r");
+    let sim = desktop.final_state();
+    let is_wall = |x, y| sim.obstacles().iter().any(|wall| wall.outline.distance_to(DVec2::new(x, y)) < 0.0);
+    assert_eq!([50.0, 100.0, 150.0].map(|y| [150.0, 250.0].map(|x| is_wall(x, y))), [[true; 2], [true; 2], [false; 2]]);
+}
+
+#[test]
 fn a_click_on_the_panel_never_reaches_the_world() {
-    let mut desktop = Desktop::with_panel(SCENE, "--size 800x600 --paused --set ball.1.position=[535,18]", "1");
-    desktop.xdotool("key 3 sleep 0.5 mousemove 530 14 click 1 click 4 sleep 0.5");
-    desktop.xdotool("mousemove 200 300 click 1");
+    let mut desktop = Desktop::with_panel(SCENE, "--size 800x600 --paused --set ball.1.position=[510,18]", "1");
+    desktop.xdotool("key 3 sleep 0.5 mousemove 502 14 click 1 click 4 sleep 0.5");
+    // The world is 500 pixels wide beside the panel.
+    desktop.xdotool("mousemove 125 300 click 1");
     desktop.until_title("| 1 balls", true);
-    desktop.xdotool("key Tab sleep 0.5 mousemove 530 14 click 1");
+    desktop.xdotool("key Tab sleep 0.5 mousemove 502 14 click 1");
     desktop.until_title("| 0 balls", true);
 }
 

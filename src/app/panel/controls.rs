@@ -1,6 +1,4 @@
-//! The controls for the scene, time, the tools, the colours and the physics.
-
-use std::ops::RangeInclusive;
+//! The controls for the scene, time, the colours and the physics.
 
 use egui::{ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
 use glam::Vec2;
@@ -8,27 +6,15 @@ use glam::Vec2;
 use crate::app::action::{Action, ColorMode};
 use crate::app::panel::status::Status;
 use crate::app::panel::style::color32;
+use crate::app::panel::widgets::{button, choices, slider};
 use crate::render::{Coloring, ramp_color};
-use crate::scene::{BUILT_IN, Named, parse_count};
+use crate::scene::{BUILT_IN, parse_count};
 use crate::sim::Change;
 use crate::units::short_count;
 
 /// The top of the count slider. A larger count can be typed.
 const MAX_SLIDER_COUNT: f64 = 1e8;
-/// The physics sliders are shorter than the others, so that the label "contact friction" fits in the panel.
-const PHYSICS_SLIDER_WIDTH: f32 = 84.0;
 const TIME_SCALES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
-
-/// A slider that does not clamp, so a value outside its range is kept and can also be typed.
-pub fn slider<'a>(value: &'a mut f32, range: RangeInclusive<f32>, name: &str) -> Slider<'a> {
-    Slider::new(value, range).clamping(SliderClamping::Never).update_while_editing(false).text(name)
-}
-
-/// Shows a button for each value of `T`, and returns the one that was clicked.
-pub fn choices<T: Named>(ui: &mut Ui, current: T) -> Option<T> {
-    let clicked = T::NAMES.iter().filter(|(name, choice)| ui.selectable_label(*choice == current, *name).clicked());
-    clicked.fold(None, |_, (_, choice)| Some(*choice))
-}
 
 pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
@@ -72,7 +58,7 @@ pub fn time(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         for (name, key, action) in
             [(pause, "P", Action::TogglePause), ("Step", ".", Action::Step), ("Restart", "R", Action::Restart)]
         {
-            actions.extend(ui.button(name).on_hover_text(format!("Key: {key}")).clicked().then_some(action));
+            actions.extend(button(ui, name, key, true).then_some(action));
         }
         for (name, time_scale) in TIME_SCALES {
             actions.extend(
@@ -84,19 +70,9 @@ pub fn time(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     });
 }
 
-pub fn tools(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    actions.extend(ui.horizontal(|ui| choices(ui, status.tool)).inner.map(Action::Tool));
-    let mut brush = status.brush_radius;
-    if status.tool.radius(1.0).is_some()
-        && ui.add(Slider::new(&mut brush, 4.0..=200.0).integer().text("brush")).changed()
-    {
-        actions.push(Action::BrushRadius(brush));
-    }
-}
-
 pub fn color_mode(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        ui.label("Colour");
+        ui.label("Colour by");
         actions.extend(choices::<ColorMode>(ui, status.view.color_mode).map(Action::ColorMode));
     });
     let top = match status.view.style().coloring {
@@ -120,15 +96,14 @@ pub fn color_mode(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 }
 
 pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    ui.spacing_mut().slider_width = PHYSICS_SLIDER_WIDTH;
     let mut world = status.world.clone();
     let Vec2 { x, y } = &mut world.gravity;
     let edited = [
-        ui.add(slider(y, -3000.0..=3000.0, "gravity")),
-        ui.add(slider(x, -3000.0..=3000.0, "sideways")),
-        ui.add(slider(&mut world.drag, 0.0..=5.0, "drag")),
-        ui.add(slider(&mut world.bounce_stop, 0.0..=200.0, "bounce-stop")),
-        ui.add(slider(&mut world.contact_friction, 0.0..=1.0, "contact friction"))
+        ui.add(slider(x, -3000.0..=3000.0, "gravity x", "px/s²")),
+        ui.add(slider(y, -3000.0..=3000.0, "gravity y", "px/s²")),
+        ui.add(slider(&mut world.drag, 0.0..=5.0, "drag", "/s")),
+        ui.add(slider(&mut world.bounce_stop, 0.0..=200.0, "bounce_stop", "px/s")),
+        ui.add(slider(&mut world.contact_friction, 0.0..=1.0, "contact_friction", ""))
             .on_hover_text("Friction between balls that press on each other"),
         ui.checkbox(&mut world.collisions, "collisions"),
     ];
@@ -139,7 +114,7 @@ pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 
 /// Shows the sliders for retention and friction, and returns the change if either was edited.
 pub fn material(ui: &mut Ui, mut retention: f32, mut friction: f32) -> Option<Change> {
-    let retention = ui.add(slider(&mut retention, 0.0..=1.0, "retention")).changed().then_some(retention);
-    let friction = ui.add(slider(&mut friction, 0.0..=500.0, "friction")).changed().then_some(friction);
+    let retention = ui.add(slider(&mut retention, 0.0..=1.0, "retention", "")).changed().then_some(retention);
+    let friction = ui.add(slider(&mut friction, 0.0..=500.0, "friction", "px/s²")).changed().then_some(friction);
     retention.or(friction).map(|_| Change { retention, friction, ..Change::default() })
 }

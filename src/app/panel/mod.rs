@@ -8,14 +8,19 @@ mod status;
 mod style;
 #[cfg(test)]
 mod tests;
+mod toolbox;
+mod widgets;
 
-use egui::{Align2, CollapsingHeader, Ui, Window, vec2};
+use egui::{CollapsingHeader, Frame, ScrollArea, Ui};
 
 pub use self::status::Status;
-use self::style::{MARGIN, frame};
+use self::style::{FILL, MARGIN};
 use crate::app::action::Action;
 
-const WIDTH: f32 = 264.0;
+/// The width of the panel, in logical pixels.
+pub const WIDTH: f32 = 300.0;
+/// This leaves room for a value with its unit, and for the longest key.
+const SLIDER_WIDTH: f32 = 100.0;
 
 #[derive(Debug, Default)]
 pub struct Panel {
@@ -30,27 +35,26 @@ pub struct Panel {
 }
 
 impl Panel {
+    /// The width that the panel takes from the world, in logical pixels.
+    pub fn width(&self) -> f32 {
+        if self.is_hidden { 0.0 } else { WIDTH }
+    }
+
     /// Lays out the widgets for one frame, and returns what the user asked for with them.
     pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Vec<Action> {
         let mut actions = Vec::new();
         self.wants_plots = false;
+        if !self.is_hidden {
+            let panel = egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_separator_line(false);
+            panel.frame(Frame::new().fill(FILL).inner_margin(MARGIN)).show(ui, |ui| {
+                let spacing = ui.spacing_mut();
+                (spacing.slider_width, spacing.item_spacing.x, spacing.button_padding.x) = (SLIDER_WIDTH, 6.0, 6.0);
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.sections(ui, status, &mut actions));
+            });
+        }
         overlay::show(ui, status, !self.has_been_used, &mut actions);
         if self.shows_help {
             overlay::help(ui, &mut actions);
-        }
-        if !self.is_hidden {
-            let max_height = ui.ctx().content_rect().height() - 2.0 * MARGIN - 16.0;
-            Window::new("ballstorm")
-                .title_bar(false)
-                .anchor(Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN))
-                .frame(frame(ui))
-                .auto_sized()
-                .show(ui.ctx(), |ui| {
-                    ui.set_width(WIDTH);
-                    ui.spacing_mut().slider_width = 120.0;
-                    let scroll = egui::ScrollArea::vertical().max_height(max_height).min_scrolled_height(max_height);
-                    scroll.show(ui, |ui| self.sections(ui, status, &mut actions));
-                });
         }
         actions
     }
@@ -59,7 +63,8 @@ impl Panel {
         controls::scene(ui, status, &mut self.pending_count, actions);
         controls::time(ui, status, actions);
         ui.separator();
-        controls::tools(ui, status, actions);
+        toolbox::show(ui, status, actions);
+        ui.separator();
         controls::color_mode(ui, status, actions);
         ui.separator();
         CollapsingHeader::new("Physics").show(ui, |ui| controls::physics(ui, status, actions));

@@ -11,9 +11,10 @@ use crate::scene::Moves;
 const ERROR: Color32 = Color32::from_rgb(0xff, 0x8f, 0x80);
 const HEALTH: Color32 = Color32::from_rgb(0xc2, 0x3b, 0x4e);
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 13] = [
     ("left drag", "the current tool"),
     ("1 to 5", "grab, pour, erase, blast (Shift attracts), draw a wall"),
+    ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo what you built"),
     ("right drag, wheel", "pan, zoom"),
     ("Space or P, ., R", "pause, one tick, restart"),
     ("F, Home", "follow the selected ball, fit the world"),
@@ -34,10 +35,10 @@ pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Ac
             ui.add(bar.text(format!("Health {}", (state.health * 100.0).round() / 100.0)));
         });
     }
-    let bottom = vec2(0.0, -MARGIN);
+    let (bottom, width) = (vec2(0.0, -MARGIN), ui.available_width());
     if let Some(message) = status.message {
         note(ui, "message", Align2::CENTER_BOTTOM, bottom, true, |ui| {
-            ui.set_max_width(0.7 * ui.ctx().content_rect().width());
+            ui.set_max_width(0.8 * width);
             ui.colored_label(if message.is_error { ERROR } else { Color32::WHITE }, &message.text);
             actions.extend((message.is_error && ui.button("Dismiss").clicked()).then_some(Action::Dismiss));
         });
@@ -55,6 +56,7 @@ pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Ac
 fn note(ui: &Ui, name: &str, corner: Align2, offset: Vec2, takes_clicks: bool, add: impl FnOnce(&mut Ui)) {
     Area::new(Id::unique(name))
         .anchor(corner, offset)
+        .constrain_to(ui.available_rect_before_wrap())
         .interactable(takes_clicks)
         .show(ui.ctx(), |ui| frame(ui).show(ui, add));
 }
@@ -62,7 +64,7 @@ fn note(ui: &Ui, name: &str, corner: Align2, offset: Vec2, takes_clicks: bool, a
 /// Draws the selected ball's trail and the brush's outline, and sets the cursor.
 fn marks(ui: &Ui, status: &Status) {
     let (context, view) = (ui.ctx(), status.view);
-    let painter = context.layer_painter(LayerId::background());
+    let painter = context.layer_painter(LayerId::background()).with_clip_rect(ui.available_rect_before_wrap());
     let on_screen =
         |point: &DVec2| Pos2::from((view.camera.screen_from_world(*point) / view.display_scale).as_vec2().to_array());
     if let Some(sample) = view.sample {
@@ -73,7 +75,7 @@ fn marks(ui: &Ui, status: &Status) {
         }
     }
     let pointer = context.pointer_hover_pos().filter(|_| !context.is_pointer_over_egui());
-    if let Some((pointer, radius)) = pointer.zip(status.tool.radius(status.brush_radius.into())) {
+    if let Some((pointer, radius)) = pointer.zip(status.tool.radius(status.settings.brush_radius.into())) {
         painter.circle_stroke(pointer, radius as f32, Stroke::new(1.5, Color32::from_white_alpha(140)));
     }
     if status.is_holding {

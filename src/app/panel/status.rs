@@ -1,8 +1,10 @@
 //! What the panel shows.
 
+use crate::app::history::History;
+use crate::app::layout::Layout;
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
-use crate::app::tools::Tool;
+use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::View;
 use crate::scene::{Ball, Player, World};
 
@@ -23,7 +25,10 @@ pub struct Status<'a> {
     pub paused: bool,
     pub time_scale: f64,
     pub tool: Tool,
-    pub brush_radius: f32,
+    pub settings: ToolSettings,
+    /// The radius of poured balls until the user chooses one, in px.
+    pub typical_radius: f32,
+    pub history: &'a History<Layout>,
     pub is_holding: bool,
     pub view: &'a View,
     pub meters: &'a Meters,

@@ -1,15 +1,18 @@
 //! The panel, driven as a user would.
 
 use egui::accesskit::Role;
+use egui::vec2;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::{DVec2, UVec2};
 
 use super::*;
 use crate::app::action::ColorMode;
+use crate::app::history::History;
+use crate::app::layout::Layout;
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
-use crate::app::tools::Tool;
+use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::{BallSample, View};
 use crate::scene::{Ball, Player, World};
 use crate::sim::{Change, PlayerState};
@@ -17,6 +20,8 @@ use crate::sim::{Change, PlayerState};
 struct Fixture {
     panel: Panel,
     view: View,
+    tool: Tool,
+    history: History<Layout>,
     message: Option<Message>,
     actions: Vec<Action>,
 }
@@ -37,8 +42,10 @@ fn harness() -> Harness<'static, Fixture> {
             tick: 7,
             paused: false,
             time_scale: 1.0,
-            tool: Tool::Grab,
-            brush_radius: 40.0,
+            tool: fixture.tool,
+            settings: ToolSettings::default(),
+            typical_radius: 3.0,
+            history: &fixture.history,
             is_holding: false,
             view: &fixture.view,
             meters: &meters,
@@ -48,7 +55,14 @@ fn harness() -> Harness<'static, Fixture> {
         };
         fixture.actions.extend(fixture.panel.show(ui, &status));
     };
-    let fixture = Fixture { panel: Panel::default(), view, message: None, actions: Vec::new() };
+    let fixture = Fixture {
+        panel: Panel::default(),
+        view,
+        tool: Tool::Grab,
+        history: History::new(Layout::default()),
+        message: None,
+        actions: Vec::new(),
+    };
     Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, fixture)
 }
 
@@ -102,20 +116,34 @@ fn typed_values_are_taken_whole() {
     assert_eq!(type_into(&mut harness, "balls", "2.5M"), [Action::Count(2_500_000)]);
     assert_eq!(type_into(&mut harness, "drag", "12"), [Action::World(World { drag: 12.0, ..World::default() })]);
     let world = World { contact_friction: 0.75, ..World::default() };
-    assert_eq!(type_into(&mut harness, "contact friction", "0.75"), [Action::World(world)]);
+    assert_eq!(type_into(&mut harness, "contact_friction", "0.75"), [Action::World(world)]);
     let change = Change { retention: Some(0.5), ..Change::default() };
     assert_eq!(type_into(&mut harness, "retention", "0.5"), [Action::ChangeAll(change)]);
     assert_eq!(type_into(&mut harness, "id", "123"), [Action::Select(Some(123))]);
 }
 
 #[test]
-fn the_physics_labels_do_not_widen_the_panel() {
+fn the_keys_fit_in_the_panel_beside_their_units() {
     let mut harness = harness();
-    // The panel is anchored on the right, so its left edge moves if it grows.
-    let left_edge = |harness: &Harness<Fixture>| harness.get_by_role_and_label(Role::Slider, "balls").rect().left();
-    let before = left_edge(&harness);
     click(&mut harness, "Physics");
-    assert_eq!(left_edge(&harness), before);
+    for key in ["gravity y", "bounce_stop", "contact_friction", "friction"] {
+        let label = harness.get_by_role_and_label(Role::Label, key).rect();
+        assert!(label.left() > 1200.0 - WIDTH && label.right() < 1200.0 && label.height() < 20.0, "{key}: {label}");
+    }
+    assert!(harness.get_by_label("1/10").rect().right() <= 1200.0 - MARGIN);
+}
+
+#[test]
+fn each_tool_shows_its_own_settings() {
+    let (mut harness, usual) = (harness(), ToolSettings::default());
+    let mut edit = |tool, act: fn(&mut Harness<Fixture>) -> Vec<Action>, wanted| {
+        harness.state_mut().tool = tool;
+        assert_eq!(take_actions(&mut harness), []);
+        assert_eq!(act(&mut harness), [Action::ToolSettings(wanted)]);
+    };
+    edit(Tool::Pour, |it| type_into(it, "radius", "9"), ToolSettings { pour_radius: Some(9.0), ..usual });
+    edit(Tool::Wall, |it| type_into(it, "thickness", "20"), ToolSettings { wall_thickness: Some(20.0), ..usual });
+    edit(Tool::Erase, |it| click(it, "spare the balls"), ToolSettings { spares_balls: true, ..usual });
 }
 
 #[test]

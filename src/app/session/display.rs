@@ -173,7 +173,7 @@ impl Display {
 
     pub fn draw_world(&mut self, frame: &Frame, sim: &Simulation, view: &View, timer: &mut Timer) -> Result<()> {
         self.renderer.style = self.style(view);
-        self.renderer.draw_timed(sim, &view.camera, &frame.target, timer)
+        self.renderer.draw_timed(sim, &view.frame_camera(), &frame.target, timer)
     }
 
     /// Draws the widgets that `add_widgets` lays out over the world, if there is a GUI.

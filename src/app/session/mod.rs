@@ -2,6 +2,7 @@
 //!
 //! [`Session`] only coordinates. Each of its parts owns the state of one job and knows nothing of the session.
 
+mod building;
 mod display;
 mod instruments;
 mod output_files;
@@ -24,6 +25,7 @@ use self::output_files::OutputFiles;
 use self::playback::Playback;
 use crate::app::action::{Action, ColorMode};
 use crate::app::command::WindowCommand;
+use crate::app::history::History;
 use crate::app::input::{Input, Keyboard, TimedEvent};
 use crate::app::launch::Launch;
 use crate::app::loaded_scene::LoadedScene;
@@ -91,6 +93,7 @@ impl Session {
     /// Runs until the user quits or `should_stop` returns true. Then writes the outputs and measures the final state.
     pub fn run(mut self, events: &Receiver<TimedEvent>, should_stop: fn() -> bool) -> Result<Measurement> {
         // A driver may compile the solver during the first tick, and the first frame need not wait for that.
+        self.make_room_for_panel();
         let outcome = self.draw();
         self.report(outcome)?;
         while !(self.is_quitting || should_stop()) {
@@ -155,16 +158,7 @@ impl Session {
         self.scene.sim.gpu().wait()?;
         self.pointer.is_world_stopped = true;
         self.pointer.update_grab(&mut self.scene.sim, &mut self.view, true)?;
-        let mut edits = Vec::new();
-        loop {
-            self.scene.queue_edits(edits);
-            let outcome = self.scene.finish_edits();
-            self.report(outcome)?;
-            if !self.pointer.is_busy() {
-                break;
-            }
-            edits = self.pointer.apply_tool(&self.scene, &self.view, false, false);
-        }
+        self.finish_building()?;
         self.output_files.finish(&mut self.scene.sim)?;
         self.scene.sim.measure()
     }
@@ -244,7 +238,7 @@ impl Session {
                 let middle = view.camera.size().as_dvec2() / 2.0;
                 view.camera.zoom_about(pointer.pixel().filter(|_| !view.follows).unwrap_or(middle), factor);
             }
-            Input::Resized(size) => view.camera.resize(self.display.resize(size)),
+            Input::Resized(size) => view.frame_size = self.display.resize(size),
             Input::Hidden(is_hidden) => {
                 self.display.set_hidden(is_hidden);
                 self.instruments.reset_rates();
@@ -252,6 +246,7 @@ impl Session {
             Input::Redraw => view.display_scale = self.display.scale_factor(),
             Input::Action(action) => self.apply_action(action)?,
         }
+        self.make_room_for_panel();
         self.display.request_redraw();
         Ok(())
     }
@@ -259,7 +254,7 @@ impl Session {
     fn apply_action(&mut self, action: Action) -> Result<()> {
         self.display.request_redraw();
         self.instruments.invalidate_measurement();
-        if matches!(action, Action::Step | Action::Restart | Action::Save) && self.saver.blocks_simulation() {
+        if matches!(action, Action::Step | Action::Save) && self.saver.blocks_simulation() {
             self.report_saves(true)?;
         }
         match action {
@@ -280,7 +275,9 @@ impl Session {
             }
             Action::ColorMode(mode) => self.view.color_mode = mode,
             Action::Tool(tool) => self.pointer.tool = tool,
-            Action::BrushRadius(radius) => self.pointer.brush_radius = radius,
+            Action::ToolSettings(settings) => self.pointer.settings = settings,
+            Action::Undo => self.revisit(History::undo)?,
+            Action::Redo => self.revisit(History::redo)?,
             Action::Select(id) => self.view.select(id),
             Action::ToggleFollow if self.view.selected.is_none() => {
                 self.post(Message::notice("Grab a ball first, to follow it."))
@@ -307,9 +304,11 @@ impl Session {
     fn replace_scene(&mut self, replace: impl FnOnce(&mut LoadedScene) -> Result<()>) -> Result<()> {
         let bounds = |world: &World| (world.size, world.ceiling);
         let before = bounds(self.scene.sim.world());
+        self.finish_building()?;
         replace(&mut self.scene)?;
         if bounds(self.scene.sim.world()) != before {
             self.view.fit(self.scene.sim.world());
+            self.pointer.settings.forget_scene();
         }
         self.pointer.cancel_gestures();
         self.view.forget_scene();
@@ -318,6 +317,10 @@ impl Session {
         self.display.request_redraw();
         self.restart_clock(self.playback.time_scale());
         Ok(())
+    }
+
+    fn make_room_for_panel(&mut self) {
+        self.view.make_room(if self.display.has_gui() { self.panel.width() } else { 0.0 });
     }
 
     fn set_paused(&mut self, is_paused: bool) {
@@ -356,8 +359,7 @@ impl Session {
                 continue;
             }
             let attracts = self.keyboard.modifiers.shift_key();
-            let edits = self.pointer.apply_tool(&self.scene, &self.view, attracts, before_tick);
-            self.scene.queue_edits(edits);
+            self.pointer.apply_tool(&mut self.scene, &self.view, attracts, before_tick);
             if before_tick {
                 self.playback.mark_tool_applied();
                 self.pointer.update_grab(&mut self.scene.sim, &mut self.view, true)?;
@@ -436,7 +438,9 @@ impl Session {
             paused: self.playback.is_paused(),
             time_scale: self.playback.time_scale(),
             tool: self.pointer.tool,
-            brush_radius: self.pointer.brush_radius,
+            settings: self.pointer.settings,
+            typical_radius: self.scene.typical_radii().high,
+            history: self.scene.history(),
             is_holding: sim.held().is_some(),
             view: &self.view,
             meters: self.instruments.meters(),
@@ -445,7 +449,7 @@ impl Session {
             message: self.messages.current(),
         };
         let mut actions = Vec::new();
-        self.display.draw_gui(gpu, frame, self.view.camera.size(), |ui| actions.extend(self.panel.show(ui, &status)));
+        self.display.draw_gui(gpu, frame, self.view.frame_size, |ui| actions.extend(self.panel.show(ui, &status)));
         actions
     }
 

@@ -39,6 +39,6 @@ pub fn route(
     if is_for_gui && display.is_visible(view) {
         display.send_to_gui(event);
     }
-    let is_over_gui = pointer.is_some_and(|pixel| display.gui_covers(pixel));
+    let is_over_gui = pointer.is_some_and(|pixel| pixel.x >= view.camera.size().x.into() || display.gui_covers(pixel));
     input.filter(|input| !(is_over_gui && input.starts_at_pointer()))
 }

@@ -16,6 +16,7 @@ pub fn plain(scene: &LoadedScene) -> String {
 pub fn with_status(scene: &LoadedScene, view: &View, meters: &Meters, tool: Tool, is_paused: bool) -> String {
     let sim = &scene.sim;
     let mut parts = vec![plain(scene), format!("{} balls", HumanCount(sim.count().into()))];
+    parts.extend((!scene.history().is_saved()).then(|| "unsaved".into()));
     parts.extend(is_paused.then(|| format!("paused at tick {}", sim.tick())));
     parts.extend(meters.rates.map(|rates| format!("{:.0} ticks/s", rates.ticks_per_second)));
     parts.extend((tool != Tool::Grab).then(|| tool.name().to_lowercase()));
