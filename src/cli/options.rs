@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 use wgpu::Backend;
 
 use crate::Error;
 use crate::bench::ReportFiles;
 use crate::files::extension;
 use crate::gpu::Choice;
-use crate::render::LONGEST_SIDE;
-use crate::runner::SceneRequest;
-use crate::scene::{BUILT_IN, Grow, Named, Setting, parse_count};
+use crate::render::{ColorMode, LONGEST_SIDE};
+use crate::runner::{Framing, SceneRequest};
+use crate::scene::{BUILT_IN, Grow, Named, Region, Setting, limits, parse_count};
 
 #[derive(Debug, Args)]
 pub struct SceneOptions {
@@ -78,6 +78,22 @@ impl Overrides {
         let given = self.settings.into_iter().map(|it| Setting { origin: format!("--set {}", it.origin), ..it });
         let settings = given.chain(own).collect();
         SceneRequest { source, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct ViewOptions {
+    /// The part of the world to show, in px from its top left [default: all of it]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_view, allow_hyphen_values = true)]
+    pub view: Option<Region>,
+    /// What the balls' colours show [default: own]
+    #[arg(long, value_parser = named::<ColorMode>())]
+    pub color_by: Option<ColorMode>,
+}
+
+impl ViewOptions {
+    pub fn framing(&self, size: Option<UVec2>) -> Framing {
+        Framing { size, view: self.view, color_mode: self.color_by.unwrap_or_default() }
     }
 }
 
@@ -166,4 +182,15 @@ pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("write WIDTHxHEIGHT, such as 1280x720, each from 1 to {LONGEST_SIDE}"))
+}
+
+fn parse_view(text: &str) -> Result<Region, String> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let Some(&[x, y, width, height]) = numbers.as_deref() else {
+        return Err("write X,Y,WIDTH,HEIGHT in the world's px, such as 0,540,960,540".into());
+    };
+    let side = limits::Limit { low: limits::RADIUS.low, high: limits::POSITION.high, ..limits::SIZE };
+    limits::POSITION.check_vector([x, y]).map_err(|flaw| format!("X and Y {}", flaw.problem))?;
+    side.check_vector([width, height]).map_err(|flaw| format!("the width and the height {}", flaw.problem))?;
+    Ok(Region { corner: DVec2::new(x, y), size: DVec2::new(width, height) })
 }

@@ -2,21 +2,22 @@
 
 use std::num::NonZeroU64;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 use glam::UVec2;
 use indicatif::HumanCount;
 use serde_json::json;
 
-use super::options::{GpuOptions, SceneOptions, parse_positive, parse_size};
+use super::options::{GpuOptions, SceneOptions, ViewOptions, parse_positive, parse_size};
 use super::progress::Progress;
 use super::{adapters, catch_interrupts, interrupted, print, verdict};
 use crate::bench::Ending;
 use crate::bench::Observer;
-use crate::files::Destination;
+use crate::files::{Destination, Image};
 use crate::gpu::Gpu;
-use crate::runner::{Outputs, Run, Series, Summary, parse_ids};
+use crate::render::ColorMode;
+use crate::runner::{Outputs, Painting, Run, Series, Summary, parse_ids};
 use crate::scene::parse_count;
 use crate::sim::Simulation;
 use crate::{Error, Result};
@@ -25,19 +26,23 @@ use crate::{Error, Result};
 type Ids = Vec<Range<u32>>;
 
 #[derive(Debug, Args)]
-#[command(group(ArgGroup::new("series").args(["stats", "trace"]).multiple(true)))]
 pub struct Arguments {
     #[command(flatten)]
     scene: SceneOptions,
     /// How many ticks of 1/60 s to run
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_ticks, allow_negative_numbers = true)]
     ticks: u64,
-    /// Write the last tick as .csv, .snap or .png, or the run as .gif; may be repeated
+    /// Write the last tick as .csv, .snap or .png, or the run as .gif, .mp4, .webm or 'frame-%04d.png'; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// The picture's size [default: the world's, within 1920x1080, or 800x600 for a .gif]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<UVec2>,
+    #[command(flatten)]
+    view: ViewOptions,
+    /// Colour the balls so that they end the run as this .png or .jpg, stretched over the world
+    #[arg(long, value_name = "PICTURE")]
+    paint: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -50,8 +55,8 @@ pub struct Arguments {
     /// The balls to trace, such as 0,5-9
     #[arg(long, value_parser = parse_ids, requires = "trace")]
     ids: Option<Ids>,
-    /// Ticks between the rows of --stats and --trace [default: 1]
-    #[arg(long, value_name = "N", requires = "series", value_parser = parse_positive::<NonZeroU64>)]
+    /// Ticks between the rows of --stats and --trace, and between numbered frames [default: 1]
+    #[arg(long, value_name = "N", value_parser = parse_positive::<NonZeroU64>)]
     every: Option<NonZeroU64>,
     #[command(flatten)]
     gpu: GpuOptions,
@@ -67,32 +72,73 @@ fn parse_ticks(text: &str) -> Result<u64, String> {
 }
 
 pub fn execute(arguments: Arguments) -> Result<Ending> {
-    let outputs = Outputs::check(&arguments.out, arguments.size)?;
-    if arguments.size.is_some() && !outputs.has_picture() {
-        return Err(Error::at(
-            "--size",
-            "it is a picture's size; add --out FILE.png, or use --set 'size=[W,H]' for the world's",
-        ));
-    }
+    let framing = arguments.view.framing(arguments.size);
+    let outputs = Outputs::framed(&arguments.out, framing)?;
+    refuse_idle_options(&arguments, &outputs)?;
     let stats = arguments.stats.as_deref().map(Series::destination).transpose()?;
     let trace = arguments.trace.as_deref().map(Series::destination).transpose()?;
-    refuse_repeats(&outputs.destinations().chain(&stats).chain(&trace).collect::<Vec<_>>())?;
+    let destinations: Vec<_> = outputs.destinations().chain(&stats).chain(&trace).collect();
+    refuse_repeats(&destinations)?;
+    let image = arguments.paint.as_deref().map(|path| open_to_paint(path, &destinations)).transpose()?;
 
-    let mut sim = arguments.scene.request()?.start()?.build(&Gpu::open(&arguments.gpu.choice())?)?;
+    let start = arguments.scene.request()?.start()?;
+    framing.check(start.world())?;
+    let gpu = Gpu::open(&arguments.gpu.choice())?;
+    let mut sim = start.build(&gpu)?;
 
     catch_interrupts();
+    let ticks = arguments.ticks;
+    let mut painting = Painting::default();
+    if let Some(image) = image {
+        painting = Painting::rehearse(sim, ticks, &image, progress_of(ticks, "ticks of the rehearsal"))?;
+        sim = start.build(&gpu)?;
+    }
+    drop(start);
     let stats = stats.iter().map(Series::stats);
     let trace = trace.iter().zip(arguments.ids).map(|(destination, ids)| Series::trace(destination, ids));
     let series = stats.chain(trace).collect::<Result<_>>()?;
-    let run = Run { ticks: arguments.ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, outputs };
+    let run = Run { ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, outputs, painting };
 
-    let mut bar = Progress::new();
-    let summary = run.execute(&mut sim, move |done| {
-        bar.progress(Some(done as f64 / arguments.ticks as f64), &format!("{} ticks", HumanCount(done)));
-        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
+    let summary = run.execute(&mut sim, progress_of(ticks, "ticks"))?;
     print(if arguments.json { as_json(&sim, &summary) } else { as_text(&sim, &summary) })?;
     verdict(&summary.measurement)
+}
+
+/// Shows how many of `ticks` are done, and ends the run at a signal.
+fn progress_of(ticks: u64, unit: &str) -> impl FnMut(u64) -> ControlFlow<()> {
+    let mut bar = Progress::new();
+    move |done| {
+        bar.progress(Some(done as f64 / ticks as f64), &format!("{} {unit}", HumanCount(done)));
+        if interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// Refuses an option that would have no effect on these outputs.
+fn refuse_idle_options(arguments: &Arguments, outputs: &Outputs) -> Result<()> {
+    let Arguments { size, view: ViewOptions { view, color_by }, paint, every, stats, trace, out, .. } = arguments;
+    let (option, problem) = if size.is_some() && !outputs.has_picture() {
+        ("--size", "it is a picture's size; add --out FILE.png, or use --set 'size=[W,H]' for the world's")
+    } else if view.is_some() && !outputs.has_picture() {
+        ("--view", "it says what a picture or a video shows; add --out FILE.png")
+    } else if color_by.is_some() && !outputs.has_picture() {
+        ("--color-by", "it colours a picture or a video; add --out FILE.png")
+    } else if paint.is_some() && out.is_empty() {
+        ("--paint", "nothing would show the colours; add --out FILE.mp4")
+    } else if paint.is_some() && color_by.is_some_and(|mode| mode != ColorMode::Own) {
+        ("--color-by", "it would hide the colours of --paint; leave one of them out")
+    } else if every.is_some() && stats.is_none() && trace.is_none() && !outputs.has_frames() {
+        ("--every", "it spaces rows and numbered frames; add --stats, --trace or --out 'frame-%04d.png'")
+    } else {
+        return Ok(());
+    };
+    Err(Error::at(option, problem))
+}
+
+fn open_to_paint(path: &Path, destinations: &[&Destination]) -> Result<Image> {
+    if destinations.iter().any(|destination| destination.would_replace(path)) {
+        return Err(Error::at(path.display(), "an output would replace the picture to paint; name another file"));
+    }
+    Image::open(path)
 }
 
 fn refuse_repeats(destinations: &[&Destination]) -> Result<()> {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use glam::UVec2;
+
 use super::palette::{Palette, key_of};
 use super::{Draft, Picture};
 use crate::Result;
@@ -17,14 +19,14 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// Starts an animation whose frames have the size of `like`. The `background` colour is kept exactly.
-    pub fn start(mut draft: Draft, like: &Picture, background: [u8; 3]) -> Result<Self> {
+    /// Starts an animation whose frames have `size` pixels. The `background` colour is kept exactly.
+    pub fn start(mut draft: Draft, size: UVec2, background: [u8; 3]) -> Result<Self> {
         let encoder = draft.write(|_| {
-            let [width, height] = like.size.to_array().map(|side| side as u16);
+            let [width, height] = size.to_array().map(|side| side as u16);
             let mut encoder = gif::Encoder::new(Vec::new(), width, height, &background).map_err(io::Error::other)?;
             encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other).map(|()| encoder)
         })?;
-        Ok(Self { draft, encoder, background, before: vec![u32::MAX; like.pixels.len()] })
+        Ok(Self { draft, encoder, background, before: vec![u32::MAX; size.element_product() as usize] })
     }
 
     /// Adds a frame that shows for `delay` hundredths of a second.
@@ -52,10 +54,10 @@ impl Animation {
         })
     }
 
-    /// Finishes the file and moves it to its destination.
-    pub fn finish(mut self) -> Result<()> {
+    /// Finishes the file. The caller commits the draft.
+    pub fn finish(mut self) -> Result<Draft> {
         self.draft.write(|out| out.write_all(&self.encoder.into_inner().map_err(io::Error::other)?))?;
-        self.draft.commit()
+        Ok(self.draft)
     }
 }
 
@@ -82,9 +84,9 @@ mod tests {
 
         let path = folder.path().join("a.gif");
         let mut animation =
-            Animation::start(Destination::check(&path).unwrap().draft().unwrap(), &ground, [13, 16, 28]).unwrap();
+            Animation::start(Destination::check(&path).unwrap().draft().unwrap(), ground.size, [13, 16, 28]).unwrap();
         frames.iter().for_each(|(picture, _)| animation.add(picture, 3).unwrap());
-        animation.finish().unwrap();
+        animation.finish().unwrap().commit().unwrap();
 
         let mut options = gif::DecodeOptions::new();
         options.set_color_output(gif::ColorOutput::RGBA);

@@ -41,6 +41,11 @@ pub struct Destination {
 impl Destination {
     /// Checks that a file can be written at `path`, and clears the drafts that killed runs left beside it.
     pub fn check(path: &Path) -> Result<Self> {
+        Self::resolve(path).inspect(|destination| draft_file::clear_abandoned(destination.folder()))
+    }
+
+    /// As [`Self::check`], but it leaves old drafts, since finding them takes long in a folder of many files.
+    pub(super) fn resolve(path: &Path) -> Result<Self> {
         let refuse = |problem: &str| Error::at(path.display(), problem);
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let real = match (fs::metadata(path), folder.canonicalize(), path.file_name()) {
@@ -61,13 +66,12 @@ impl Destination {
     /// A destination in the current folder for [`Draft::commit_numbered`]. It is not checked, because no existing file
     /// will be replaced.
     pub fn numbered(name: &str) -> Self {
+        draft_file::clear_abandoned(".".as_ref());
         Self::new(name.as_ref(), Path::new(".").join(name))
     }
 
     fn new(shown: &Path, real: PathBuf) -> Self {
-        let destination = Self { shown: shown.into(), real, fallback_path: Arc::default() };
-        draft_file::clear_abandoned(destination.folder());
-        destination
+        Self { shown: shown.into(), real, fallback_path: Arc::default() }
     }
 
     fn folder(&self) -> &Path {
@@ -127,6 +131,16 @@ impl Draft {
     /// Appends what `write` writes.
     pub fn write<T>(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T> {
         write(&mut self.file).map_err(|error| self.destination.cannot_write(error))
+    }
+
+    /// The path of the hidden file, for another program to write it.
+    pub(super) fn lend(&self) -> Result<PathBuf> {
+        self.file.get_ref().lend().map_err(|error| self.cannot_write(error))
+    }
+
+    /// The error for a failure to write this file.
+    pub(super) fn cannot_write(&self, cause: impl Display) -> Error {
+        self.destination.cannot_write(cause)
     }
 
     /// Renames the finished file over the destination. If that fails, the file is kept under a numbered name, which the

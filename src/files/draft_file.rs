@@ -89,6 +89,16 @@ impl DraftFile {
         Ok(())
     }
 
+    /// The file's full path, for another program to write it.
+    pub fn lend(&self) -> io::Result<PathBuf> {
+        let file = self.open()?;
+        // On Windows the lock would keep that program out. There, its own handle keeps the file from being deleted.
+        if cfg!(windows) {
+            _ = file.as_file().unlock();
+        }
+        std::path::absolute(file.path())
+    }
+
     /// The path of `name` in the draft's current folder.
     pub fn beside(&self, name: &Path) -> io::Result<PathBuf> {
         Ok(self.open()?.path().with_file_name(name))

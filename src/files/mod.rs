@@ -1,4 +1,4 @@
-//! Reading and writing CSV files, snapshots and pictures. Nothing here uses the GPU.
+//! Reading and writing CSV files, snapshots, pictures and videos. Nothing here uses the GPU.
 //!
 //! All but [`Picture`] needs the feature `files`.
 
@@ -19,12 +19,18 @@ mod decimal;
 #[cfg(feature = "files")]
 mod draft_file;
 #[cfg(feature = "files")]
+mod frames;
+#[cfg(feature = "files")]
+mod image;
+#[cfg(feature = "files")]
 mod palette;
 mod picture;
 #[cfg(feature = "files")]
 mod snapshot;
 #[cfg(feature = "files")]
 mod text;
+#[cfg(feature = "files")]
+mod video;
 
 #[cfg(feature = "files")]
 pub(crate) use animation::Animation;
@@ -34,8 +40,14 @@ pub(crate) use atomic::{Destination, Draft, destinations, extension};
 pub use csv_export::{CSV_HEADER, write_csv_rows};
 #[cfg(feature = "files")]
 pub use csv_import::{import_csv, parse_csv};
+#[cfg(feature = "files")]
+pub(crate) use frames::NumberedFrames;
+#[cfg(feature = "files")]
+pub use image::Image;
 pub use picture::Picture;
 #[cfg(feature = "files")]
 pub(crate) use snapshot::{SnapshotFile, write_snapshot};
 #[cfg(feature = "files")]
 pub(crate) use text::read_text;
+#[cfg(feature = "files")]
+pub(crate) use video::{Container, Video};

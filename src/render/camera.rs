@@ -2,7 +2,7 @@
 
 use glam::{DVec2, UVec2};
 
-use crate::scene::World;
+use crate::scene::{Region, World};
 
 /// The most screen pixels for each px of the world: enough to see the smallest ball whole.
 const MAX_ZOOM: f64 = 16_384.0;
@@ -11,11 +11,16 @@ const MIN_MAGNIFICATION: f64 = 1.0 / 8.0;
 
 /// A size that suits a picture of `world`: its own, unless that is tiny or larger than `most`.
 pub fn natural_size(world: &World, most: UVec2) -> UVec2 {
+    size_for_extent(world.size, most)
+}
+
+/// As [`natural_size`], for a picture that shows `extent` px of a world.
+pub(crate) fn size_for_extent(extent: DVec2, most: UVec2) -> UVec2 {
     const MIN_LONG_SIDE: f64 = 320.0;
     const MIN_SHORT_SIDE: u32 = 64;
-    let enlarged = (MIN_LONG_SIDE / world.size.max_element()).max(1.0);
-    let scale = enlarged.min((most.as_dvec2() / world.size).min_element());
-    (world.size * scale).round().as_uvec2().max(UVec2::splat(MIN_SHORT_SIDE))
+    let enlarged = (MIN_LONG_SIDE / extent.max_element()).max(1.0);
+    let scale = enlarged.min((most.as_dvec2() / extent).min_element());
+    (extent * scale).round().as_uvec2().max(UVec2::splat(MIN_SHORT_SIDE))
 }
 
 /// A view of a world that keeps its proportions.
@@ -25,14 +30,25 @@ pub struct Camera {
     sky: f64,
     size: UVec2,
     centre: DVec2,
-    /// The zoom, as a multiple of the zoom that fits the world, so that a resized view shows what it did before.
+    /// The size of what was fitted into the target, in px: the world, or a part of it.
+    extent: DVec2,
+    /// The zoom, as a multiple of the zoom that fits `extent`, so that a resized view shows what it did before.
     magnification: f64,
 }
 
 impl Camera {
     /// Shows the whole world, centred, on a target of `size` pixels.
     pub fn fit(world: &World, size: UVec2) -> Self {
-        Self { world_size: world.size, sky: world.sky(), size, centre: world.size / 2.0, magnification: 1.0 }
+        let extent = world.size;
+        Self { world_size: extent, sky: world.sky(), size, centre: extent / 2.0, extent, magnification: 1.0 }
+    }
+
+    /// Shows all of `region`, centred, on a target of `size` pixels. A target of other proportions shows more on two
+    /// sides.
+    pub fn fit_region(world: &World, region: Region, size: UVec2) -> Self {
+        let whole = Self::fit(world, size);
+        let part = Self { centre: region.corner + region.size / 2.0, extent: region.size, ..whole };
+        Self { magnification: (MAX_ZOOM.max(whole.zoom()) / part.zoom()).min(1.0), ..part }
     }
 
     /// The target's size, in pixels.
@@ -51,7 +67,11 @@ impl Camera {
     }
 
     fn fitting_zoom(&self) -> f64 {
-        (self.size.max(UVec2::ONE).as_dvec2() / self.world_size).min_element()
+        self.zoom_to_fit(self.extent)
+    }
+
+    fn zoom_to_fit(&self, extent: DVec2) -> f64 {
+        (self.size.max(UVec2::ONE).as_dvec2() / extent).min_element()
     }
 
     /// Follows a target that changed its size.
@@ -78,7 +98,8 @@ impl Camera {
     /// Zooms by `factor`, keeping what is at `pixel` in its place.
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
         let point = self.world_from_screen(pixel);
-        self.magnification = (self.magnification * factor).min(MAX_ZOOM / self.fitting_zoom()).max(MIN_MAGNIFICATION);
+        let least = MIN_MAGNIFICATION * (self.zoom_to_fit(self.world_size) / self.fitting_zoom());
+        self.magnification = (self.magnification * factor).min(MAX_ZOOM / self.fitting_zoom()).max(least.min(1.0));
         self.pan(pixel - self.screen_from_world(point));
     }
 

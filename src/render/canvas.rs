@@ -59,8 +59,12 @@ impl Canvas {
             u64::from(row_bytes(size.x)) * u64::from(size.y),
             copy,
             move |padded: &[[u8; 4]]| {
-                let rows = padded.chunks(row_bytes(size.x) as usize / 4).flat_map(|row| &row[..size.x as usize]);
-                Picture { size, pixels: rows.map(|&[red, green, blue, _]| [red, green, blue]).collect() }
+                // A video converts every frame, and whole rows go several times as fast as a flattened iterator.
+                let mut pixels = Vec::with_capacity(size.element_product() as usize);
+                for row in padded.chunks(row_bytes(size.x) as usize / 4) {
+                    pixels.extend(row[..size.x as usize].iter().map(|&[red, green, blue, _]| [red, green, blue]));
+                }
+                Picture { size, pixels }
             },
         )
     }

@@ -6,6 +6,7 @@
 
 mod camera;
 mod canvas;
+mod color_scale;
 pub(crate) mod layout;
 mod lists;
 mod offscreen;
@@ -15,8 +16,10 @@ mod tiles;
 mod tint;
 mod view;
 
+pub(crate) use camera::size_for_extent;
 pub use camera::{Camera, natural_size};
 pub use canvas::Canvas;
+pub use color_scale::{ColorMode, ColorScale};
 pub use offscreen::Offscreen;
 pub use renderer::{LONGEST_SIDE, QUAD_RADIUS, Renderer, Style};
 pub use tint::{Coloring, ramp_color};

@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::camera::Camera;
 use super::canvas::Canvas;
-use super::renderer::Renderer;
+use super::renderer::{Renderer, Style};
 use crate::Result;
 use crate::files::Picture;
 use crate::gpu::{Pending, Timer};
@@ -34,6 +34,12 @@ impl Offscreen {
 
     pub(crate) fn draw_timed(&mut self, sim: &Simulation, timer: &mut Timer) -> Result<()> {
         self.renderer.draw_timed(sim, &self.camera, self.canvas.view(), timer)
+    }
+
+    /// Submits a picture with this camera and style, and starts to read it back.
+    pub(crate) fn capture(&mut self, sim: &Simulation, camera: Camera, style: Style) -> Result<Pending<Picture>> {
+        (self.camera, self.renderer.style) = (camera, style);
+        self.draw(sim).map(|()| self.read())
     }
 
     /// Runs a tick, draws it, and waits for both.

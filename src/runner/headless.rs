@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::timing::time_on;
-use super::{Outputs, Recording, Series};
+use super::{Outputs, Painting, Series};
 use crate::sim::{Measurement, Simulation};
 use crate::{Error, Result};
 
@@ -49,12 +49,15 @@ impl Batcher {
 pub struct Run {
     /// The number of ticks to run.
     pub ticks: u64,
-    /// The series are sampled at the start, at each multiple of this many ticks, and at the end.
+    /// The series are sampled at the start, at each multiple of this many ticks, and at the end. Numbered frames are
+    /// this far apart too.
     pub every: NonZeroU64,
     /// The time series, which are written during the run.
     pub series: Vec<Series>,
     /// The output files, which are completed when the run ends.
     pub outputs: Outputs,
+    /// Colours that replace the balls' own.
+    pub painting: Painting,
 }
 
 /// How a run went.
@@ -71,9 +74,15 @@ pub struct Summary {
 }
 
 impl Run {
+    /// A run of `ticks` that writes nothing.
+    pub fn bare(ticks: u64) -> Self {
+        let (outputs, painting) = Default::default();
+        Self { ticks, every: NonZeroU64::MIN, series: Vec::new(), outputs, painting }
+    }
+
     /// Runs the ticks and writes the files. `progress` is called with the number of ticks done, and may end the run
-    /// early. If the scene exceeds the solver's limit of work, the files are written up to that tick and then the run
-    /// fails.
+    /// early. If the scene exceeds the solver's limit of work, or a recording fails, the files are written up to that
+    /// tick and then the run fails.
     pub fn execute(
         mut self,
         sim: &mut Simulation,
@@ -84,11 +93,13 @@ impl Run {
         let (mut done, mut batcher, mut elapsed) = (0, Batcher::fastest(), Duration::ZERO);
         let (first_tick, substeps_before) = (sim.tick(), sim.substeps());
         sample(sim)?;
-        let mut recording = self.outputs.record(sim)?;
-        let frame = if recording.is_some() { Recording::TICKS_PER_FRAME } else { u64::MAX };
+        self.painting.apply(sim);
+        let mut recording = self.outputs.record(sim, self.every)?;
         let mut ending = Ok(());
         while done < self.ticks && ending.is_ok() && progress(done).is_continue() {
-            match batcher.run(sim, (self.ticks - done).min(every - done % every).min(frame - done % frame)) {
+            match batcher
+                .run(sim, (self.ticks - done).min(every - done % every).min(recording.ticks_to_next_frame(sim)))
+            {
                 Err(Error::PastLimit(cause)) => {
                     ending = Err(Error::PastLimit(format!("at tick {}, {cause}", sim.tick())))
                 }
@@ -97,7 +108,8 @@ impl Run {
             if sim.tick() - first_tick == done {
                 break;
             }
-            recording.iter_mut().try_for_each(|recording| recording.follow(sim))?;
+            self.painting.apply(sim);
+            ending = Error::first_of([ending, recording.follow(sim)]);
             done = sim.tick() - first_tick;
             if done % every == 0 {
                 sample(sim)?;
@@ -109,7 +121,7 @@ impl Run {
 
         let measurement = sim.measure()?;
         let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
-        written.extend(recording.map(Recording::finish));
+        written.push(recording.finish());
         written.push(self.outputs.write(sim));
         Error::first_of(written.into_iter().chain([ending]))?;
         Ok(Summary { ticks: done, substeps: sim.substeps() - substeps_before, elapsed, measurement })

@@ -1,6 +1,12 @@
 //! What every command does: open a scene, apply overrides, advance, and write outputs.
 
 #[cfg(feature = "files")]
+mod clip;
+#[cfg(feature = "files")]
+mod encoder;
+#[cfg(feature = "files")]
+mod framing;
+#[cfg(feature = "files")]
 mod headless;
 #[cfg(feature = "files")]
 mod imports;
@@ -8,6 +14,10 @@ mod imports;
 mod open;
 #[cfg(feature = "files")]
 mod outputs;
+#[cfg(feature = "files")]
+mod paint;
+#[cfg(feature = "files")]
+mod recording;
 mod request;
 #[cfg(feature = "files")]
 mod series;
@@ -20,11 +30,19 @@ mod strays;
 mod timing;
 
 #[cfg(feature = "files")]
+pub(crate) use clip::Clip;
+#[cfg(feature = "files")]
+pub(crate) use encoder::Encoder;
+#[cfg(feature = "files")]
+pub use framing::Framing;
+#[cfg(feature = "files")]
 pub(crate) use headless::{Batcher, Run, Summary};
 #[cfg(feature = "files")]
 pub use outputs::Outputs;
 #[cfg(feature = "files")]
-pub(crate) use outputs::Recording;
+pub(crate) use paint::Painting;
+#[cfg(feature = "files")]
+pub(crate) use recording::Recording;
 pub use request::SceneRequest;
 #[cfg(feature = "files")]
 pub(crate) use series::Series;

@@ -1,18 +1,19 @@
-//! The `--out` files: the state at the last tick, or an animation of the whole run.
+//! The `--out` files: the state at the last tick, or a recording of the whole run.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use glam::UVec2;
 
-use super::write_state;
-use crate::files::{Animation, CSV_HEADER, Destination, Picture, destinations, write_csv_rows};
-use crate::render::{Camera, Offscreen, natural_size};
-use crate::scene::{Named, TICKS_PER_SECOND};
+use super::{Encoder, Framing, Recording, write_state};
+use crate::files::{CSV_HEADER, Container, Destination, NumberedFrames, destinations, write_csv_rows};
+use crate::render::{ColorScale, Offscreen};
+use crate::scene::Named;
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
 const LARGEST_DEFAULT_PICTURE: UVec2 = UVec2::new(1920, 1080);
-const LARGEST_DEFAULT_ANIMATION: UVec2 = UVec2::new(800, 600);
+const LARGEST_DEFAULT_GIF: UVec2 = UVec2::new(800, 600);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
@@ -20,62 +21,94 @@ enum Format {
     Snapshot,
     Png,
     Gif,
+    Video(Container),
 }
 
 impl Named for Format {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("csv", Self::Csv), ("snap", Self::Snapshot), ("png", Self::Png), ("gif", Self::Gif)];
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("csv", Self::Csv),
+        ("snap", Self::Snapshot),
+        ("png", Self::Png),
+        ("gif", Self::Gif),
+        ("mp4", Self::Video(Container::Mp4)),
+        ("webm", Self::Video(Container::Webm)),
+    ];
 }
 
 /// Output paths that have been checked for writing, each with the format that its extension names.
 #[derive(Clone, Debug, Default)]
 pub struct Outputs {
     files: Vec<(Destination, Format)>,
-    picture_size: Option<UVec2>,
-}
-
-/// Draws the whole world and reads the picture back.
-fn picture_of(sim: &Simulation, screen: &mut Offscreen) -> Result<Picture> {
-    screen.camera = Camera::fit(sim.world(), screen.camera.size());
-    screen.draw(sim)?;
-    screen.read().wait()
+    frames: Vec<NumberedFrames>,
+    framing: Framing,
 }
 
 impl Outputs {
     /// Checks that the paths can be written. Without a `picture_size`, a picture has the world's size, limited to
-    /// 1920x1080, or to 800x600 for an animation.
+    /// 1920x1080, or to 800x600 for a GIF.
     pub fn check(paths: &[PathBuf], picture_size: Option<UVec2>) -> Result<Self> {
-        Ok(Self { files: destinations(paths)?, picture_size })
+        Self::framed(paths, Framing { size: picture_size, ..Framing::default() })
     }
 
-    /// Whether any of the files is a picture.
-    pub fn has_picture(&self) -> bool {
-        self.files.iter().any(|(_, format)| matches!(format, Format::Png | Format::Gif))
-    }
-
-    /// The paths.
-    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
-        self.files.iter().map(|(destination, _)| destination)
-    }
-
-    fn screen(&self, sim: &Simulation, largest: UVec2) -> Result<Offscreen> {
-        Offscreen::new(sim, self.picture_size.unwrap_or_else(|| natural_size(sim.world(), largest)))
-    }
-
-    /// Starts the animations, if there are any, with the current state as their first frame.
-    pub(crate) fn record(&self, sim: &Simulation) -> Result<Option<Recording>> {
-        let mut files = self.files.iter().filter(|(_, format)| *format == Format::Gif).peekable();
-        if files.peek().is_none() {
-            return Ok(None);
+    /// As [`Self::check`], for pictures that show what `framing` says.
+    pub fn framed(paths: &[PathBuf], framing: Framing) -> Result<Self> {
+        let (mut single, mut frames) = (Vec::new(), Vec::new());
+        for path in paths {
+            match NumberedFrames::check(path)? {
+                Some(numbered) => frames.push(numbered),
+                None => single.push(path.clone()),
+            }
         }
-        let mut screen = self.screen(sim, LARGEST_DEFAULT_ANIMATION)?;
-        let first = picture_of(sim, &mut screen)?;
-        let animations = files.map(|(file, _)| Animation::start(file.draft()?, &first, sim.world().background.0));
-        let mut recording = Recording { animations: animations.collect::<Result<_>>()?, screen, frames: 0, tick: 0 };
-        recording.add(sim.tick(), &first).map(|()| Some(recording))
+        let files = destinations(&single)?;
+        for (destination, format) in &files {
+            if let Format::Video(container) = format {
+                container.check_encoder(destination.path())?;
+            }
+        }
+        Ok(Self { files, frames, framing })
     }
 
-    /// Writes the current state to every file but the animations. Tries them all, and returns the first failure.
+    /// Whether any of the files is a picture or a video.
+    pub fn has_picture(&self) -> bool {
+        self.has_frames()
+            || self.files.iter().any(|(_, format)| matches!(format, Format::Png | Format::Gif | Format::Video(_)))
+    }
+
+    /// Whether any of the paths is a pattern for numbered frames.
+    pub(crate) fn has_frames(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
+    /// The paths, with the first of any numbered frames.
+    pub(crate) fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.files.iter().map(|(destination, _)| destination).chain(self.frames.iter().map(NumberedFrames::first))
+    }
+
+    /// Starts the files that show the whole run, with the current state as their first frame. Numbered frames are
+    /// `every` so many ticks apart.
+    pub(crate) fn record(&self, sim: &mut Simulation, every: NonZeroU64) -> Result<Recording> {
+        let (framing, world) = (self.framing, sim.world());
+        let size = framing.size_within(world, LARGEST_DEFAULT_PICTURE);
+        let mut encoders = Vec::new();
+        for (destination, format) in &self.files {
+            if *format == Format::Gif {
+                let size = framing.size_within(world, LARGEST_DEFAULT_GIF);
+                encoders.push(Encoder::gif(destination, size, world.background)?);
+            } else if let Format::Video(container) = *format {
+                let stored = container.frame_size(size);
+                if framing.size.is_some() && stored != size {
+                    let path = destination.path().display();
+                    log::warn!("{path}: players need even sides in an .mp4, so it is {}x{}", stored.x, stored.y);
+                }
+                encoders.push(Encoder::video(destination, container, size)?);
+            }
+        }
+        encoders.extend(self.frames.iter().map(|frames| Encoder::frames(frames.clone(), size, every)));
+        Recording::start(sim, framing, encoders)
+    }
+
+    /// Writes the current state to every file but those that show the whole run. Tries them all, and returns the first
+    /// failure.
     pub fn write(&self, sim: &mut Simulation) -> Result<()> {
         Error::first_of(self.files.iter().map(|(destination, format)| self.write_one(sim, destination, *format)))
     }
@@ -90,46 +123,13 @@ impl Outputs {
             }
             Format::Snapshot => write_state(&sim.state()?, &mut draft)?,
             Format::Png => {
-                let picture = picture_of(sim, &mut self.screen(sim, LARGEST_DEFAULT_PICTURE)?)?;
+                let size = self.framing.size_within(sim.world(), LARGEST_DEFAULT_PICTURE);
+                let (camera, style) = self.framing.shot(sim, size, &mut ColorScale::default(), 1.0)?;
+                let picture = Offscreen::new(sim, size)?.capture(sim, camera, style)?.wait()?;
                 draft.write(|out| picture.write_png(out))?;
             }
-            Format::Gif => return Ok(()),
+            Format::Gif | Format::Video(_) => return Ok(()),
         }
         draft.commit()
-    }
-}
-
-/// Animations that are being written.
-pub struct Recording {
-    screen: Offscreen,
-    animations: Vec<Animation>,
-    frames: u64,
-    /// The tick of the last frame.
-    tick: u64,
-}
-
-impl Recording {
-    /// The ticks between frames. A GIF cannot show 60 frames a second.
-    pub const TICKS_PER_FRAME: u64 = 2;
-
-    /// Adds a frame if one is due, which waits for the GPU.
-    pub fn follow(&mut self, sim: &Simulation) -> Result<()> {
-        if sim.tick().abs_diff(self.tick) < Self::TICKS_PER_FRAME {
-            return Ok(());
-        }
-        let picture = picture_of(sim, &mut self.screen)?;
-        self.add(sim.tick(), &picture)
-    }
-
-    fn add(&mut self, tick: u64, picture: &Picture) -> Result<()> {
-        let hundredths = |frames: u64| frames * Self::TICKS_PER_FRAME * 100 / u64::from(TICKS_PER_SECOND);
-        let delay = (hundredths(self.frames + 1) - hundredths(self.frames)) as u16;
-        (self.frames, self.tick) = (self.frames + 1, tick);
-        self.animations.iter_mut().try_for_each(|animation| animation.add(picture, delay))
-    }
-
-    /// Finishes the animations and moves each to its destination.
-    pub fn finish(self) -> Result<()> {
-        Error::first_of(self.animations.into_iter().map(Animation::finish))
     }
 }

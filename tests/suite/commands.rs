@@ -105,7 +105,7 @@ fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
         ("run missing.toml", &["missing.toml", "cannot read"]),
         ("run old.csv --out old.csv", &["old.csv", "x and y"]),
         ("run --out nowhere/a.csv", &["nowhere", "create it"]),
-        ("run --out a.jpg", &["a.jpg", ".csv, .snap, .png or .gif"]),
+        ("run --out a.jpg", &["a.jpg", ".csv, .snap, ", ".mp4 or .webm"]),
         ("run --out old.csv --stats ./old.csv", &["two outputs"]),
         ("run --stats .", &["not an ordinary file"]),
         ("run --trace t.xyz --ids 0", &["t.xyz", "use .csv"]),

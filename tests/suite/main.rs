@@ -26,5 +26,6 @@ mod scene_files;
 mod snapshots;
 mod stress;
 mod support;
+mod video;
 #[cfg(target_os = "linux")]
 mod window;

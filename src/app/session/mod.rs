@@ -72,10 +72,10 @@ impl Session {
         commands: EventLoopProxy<WindowCommand>,
     ) -> Result<Self> {
         let Launch { request, start, paused, has_overlay, outputs, .. } = launch;
-        let scene = LoadedScene::new(screen.gpu(), request, start)?;
+        let mut scene = LoadedScene::new(screen.gpu(), request, start)?;
         let (now, size) = (Instant::now(), screen.resize(window_size));
         Ok(Self {
-            output_files: OutputFiles::start(outputs, &scene.sim)?,
+            output_files: OutputFiles::start(outputs, &mut scene.sim)?,
             saver: Saver::default(),
             view: View::new(scene.sim.world(), size, window.scale_factor()),
             pointer: Pointer::new(),

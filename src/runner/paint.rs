@@ -1,0 +1,77 @@
+//! Colouring the balls so that they end a run as a picture. Runs repeat exactly, so a rehearsal tells where each goes.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use glam::DVec2;
+
+use super::Run;
+use crate::files::Image;
+use crate::scene::{Ball, Color};
+use crate::sim::common::layout::Look;
+use crate::sim::{Field, Simulation};
+use crate::{Error, Result};
+
+/// New looks for the balls that a rehearsal left in the world. The default has none.
+#[derive(Debug, Default)]
+pub struct Painting {
+    /// Runs of consecutive ids that are still to be painted, in order, each with its first id.
+    runs: VecDeque<(u32, Vec<Look>)>,
+}
+
+impl Painting {
+    /// Runs `sim` for `ticks`, and gives each ball the colour of `image` at the place where it ends. `progress` is as
+    /// for [`Run::execute`], but a rehearsal that it stops is of no use, and fails.
+    pub fn rehearse(
+        mut sim: Simulation,
+        ticks: u64,
+        image: &Image,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        match Run::bare(ticks).execute(&mut sim, progress) {
+            Ok(summary) if summary.ticks < ticks => return Err(Error::Interrupted),
+            // The run itself will stop at the same tick, write its files and say why.
+            Ok(_) | Err(Error::PastLimit(_)) => {}
+            Err(error) => return Err(error),
+        }
+        let look = |ball: &Ball| Look::new(color_at(image, ball.position / sim.world().size, ball.color), ball.shape);
+        let mut runs = VecDeque::new();
+        sim.read_all(|first_id, balls| {
+            runs.push_back((first_id, balls.iter().map(look).collect()));
+            Ok(())
+        })?;
+        Ok(Self { runs })
+    }
+
+    /// Paints the balls that have been given their ids since the last call.
+    pub(super) fn apply(&mut self, sim: &Simulation) {
+        while let Some((first_id, mut looks)) = self.runs.pop_front_if(|(first_id, _)| *first_id < sim.next_id()) {
+            let later = looks.split_off(looks.len().min((sim.next_id() - first_id) as usize));
+            write_looks(sim, first_id, &looks);
+            if !later.is_empty() {
+                self.runs.push_front((sim.next_id(), later));
+            }
+        }
+    }
+}
+
+/// The colour of `image` at a `place` from 0 to 1, or at the nearest edge. The ball's `own` shows through where the
+/// image is transparent.
+fn color_at(image: &Image, place: DVec2, own: Color) -> Color {
+    let pixel = (place * image.size.as_dvec2()).as_uvec2().min(image.size - 1);
+    let [color @ .., alpha] = image.pixel(pixel.x, pixel.y).map(u32::from);
+    Color(std::array::from_fn(|channel| {
+        ((color[channel] * alpha + u32::from(own.0[channel]) * (255 - alpha) + 127) / 255) as u8
+    }))
+}
+
+/// Replaces the looks of the balls from `first_id` on. Nothing that moves them depends on those.
+fn write_looks(sim: &Simulation, first_id: u32, looks: &[Look]) {
+    for (ids, buffer) in sim.buffers(Field::Look) {
+        let (start, end) = (ids.start.max(first_id), ids.end.min(first_id + looks.len() as u32));
+        if start < end {
+            let part = &looks[(start - first_id) as usize..(end - first_id) as usize];
+            sim.gpu().write_at(buffer, start - ids.start, part);
+        }
+    }
+}
