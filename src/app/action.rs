@@ -3,23 +3,9 @@
 use std::path::PathBuf;
 
 use crate::app::tools::{Tool, ToolSettings};
-use crate::scene::{Named, World};
+use crate::render::ColorMode;
+use crate::scene::World;
 use crate::sim::Change;
-
-/// What the balls' colours show.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum ColorMode {
-    /// Each ball's own colour.
-    #[default]
-    Own,
-    Speed,
-    Pressure,
-}
-
-impl Named for ColorMode {
-    const NAMES: &'static [(&'static str, Self)] =
-        &[("Own", Self::Own), ("Speed", Self::Speed), ("Pressure", Self::Pressure)];
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -52,6 +38,8 @@ pub enum Action {
     ToggleHelp,
     ToggleFullScreen,
     Screenshot,
+    /// Starts or ends a video.
+    ToggleVideo,
     /// Saves a snapshot.
     Save,
     /// Dismisses the current message.

@@ -128,6 +128,7 @@ impl Keyboard {
             Key::Named(NamedKey::Home) => Action::Fit,
             Key::Named(NamedKey::Tab) => Action::TogglePanel,
             Key::Named(NamedKey::F1) => Action::ToggleHelp,
+            Key::Named(NamedKey::F9) => Action::ToggleVideo,
             Key::Named(NamedKey::F11) => Action::ToggleFullScreen,
             Key::Named(NamedKey::F12) => Action::Screenshot,
             Key::Character(".") => Action::Step,

@@ -1,9 +1,7 @@
 //! The options that the window opens with.
 
-use glam::UVec2;
-
 use crate::gpu::Choice;
-use crate::runner::{Outputs, SceneRequest, Start};
+use crate::runner::{Framing, Outputs, SceneRequest, Start};
 
 /// What to show, and how.
 #[derive(Debug)]
@@ -14,8 +12,9 @@ pub struct Launch {
     pub start: Start,
     /// Which GPU to use.
     pub choice: Choice,
-    /// The window's size in physical pixels. The default is the world's size, fitted to the monitor.
-    pub size: Option<UVec2>,
+    /// What the window shows at first, and its size in physical pixels. The default size is the world's, fitted to the
+    /// monitor.
+    pub framing: Framing,
     /// Whether to start paused.
     pub paused: bool,
     /// Whether to draw the GUI over the world and to show the status in the title.

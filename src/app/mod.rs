@@ -14,6 +14,7 @@ mod action;
 mod clock;
 mod command;
 mod file_watch;
+mod filming;
 mod grab;
 mod gui;
 mod history;

@@ -16,7 +16,7 @@ pub fn run(launch: Launch) -> Result<Measurement> {
     let panel = UVec2::X * if launch.has_overlay { panel::WIDTH as u32 } else { 0 };
     let request = Request {
         choice: &choice,
-        size: launch.size,
+        size: launch.framing.size,
         default_size: &|most| natural_size(&world, most.saturating_sub(panel)) + panel,
         remedy: "use `ballstorm run --out picture.png`",
     };

@@ -1,11 +1,11 @@
-//! Screenshots and snapshots, written by background threads under numbered names that are not yet taken.
+//! Screenshots, snapshots and videos, written by background threads under numbered names that are not yet taken.
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 
 use crate::files::Destination;
 use crate::render::{Camera, Offscreen, Style};
-use crate::runner::write_state;
+use crate::runner::{Clip, write_state};
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
@@ -58,6 +58,13 @@ impl Saver {
         let write = move || write_state(&state, &mut draft).and_then(|()| draft.commit_numbered());
         self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation });
         Ok(())
+    }
+
+    /// Waits for a video's last frames. It is never refused, because that would lose the video.
+    pub fn finish_video(&mut self, clip: Clip) {
+        let no_file = || Error::Unavailable("the video has no file".into());
+        let write = move || clip.finish()?.ok_or_else(no_file)?.commit_numbered();
+        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation: false });
     }
 
     /// Whether no other thread is using the GPU.

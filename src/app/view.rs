@@ -5,21 +5,15 @@ use std::collections::VecDeque;
 use glam::{DVec2, UVec2};
 
 use crate::Result;
-use crate::app::action::ColorMode;
 use crate::gpu::Pending;
-use crate::render::{Camera, Coloring, Style};
+use crate::render::{Camera, ColorMode, ColorScale, Style};
+use crate::runner::Framing;
 use crate::scene::{Ball, TICKS_PER_SECOND, World};
 use crate::sim::{Measurement, PlayerState, Sight, Simulation};
 
 const TRAIL_POINTS: usize = 240;
 /// In a window that is hardly wider than the panel, the world still gets one part in this many of the width.
 const MAX_SQUEEZE: u32 = 8;
-/// The top of the speed scale, as a multiple of the mean speed.
-const TOP_SPEED_OVER_MEAN: f64 = 2.0;
-/// The top of the pressure scale, as a multiple of the mean pressure.
-const TOP_PRESSURE_OVER_MEAN: f64 = 3.0;
-/// The lowest top of the speed scale, in px/s. A lower one would show the rounding noise in a pile at rest.
-const MIN_TOP_SPEED: f64 = 30.0;
 
 /// A ball as it was read back from the GPU, with the tick that it is from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,10 +39,7 @@ pub struct View {
     /// Whether the camera follows the selected ball.
     pub follows: bool,
     pub player: Option<PlayerState>,
-    /// The top of the speed scale, or zero before the first measurement.
-    top_speed: f64,
-    /// The top of the pressure scale, or zero before the first measurement.
-    top_pressure: f64,
+    color_scale: ColorScale,
     /// The next readback of the selected ball and the player.
     sight: Option<Pending<Sight>>,
 }
@@ -66,9 +57,13 @@ impl View {
             trail: VecDeque::new(),
             follows: false,
             player: None,
-            top_speed: 0.0,
-            top_pressure: 0.0,
+            color_scale: ColorScale::default(),
         }
+    }
+
+    /// The same view, with the part of the world and the colours that `framing` asks for.
+    pub fn framed(self, world: &World, framing: &Framing) -> Self {
+        Self { camera: framing.camera(world, self.camera.size()), color_mode: framing.color_mode, ..self }
     }
 
     /// The length of a logical pixel in the world's px.
@@ -109,27 +104,17 @@ impl View {
     pub fn forget_scene(&mut self) {
         self.select(None);
         self.sight = None;
-        (self.player, self.top_speed, self.top_pressure) = (None, 0.0, 0.0);
+        (self.player, self.color_scale) = (None, ColorScale::default());
     }
 
     pub fn style(&self) -> Style {
-        let coloring = match self.color_mode {
-            ColorMode::Own => Coloring::Own,
-            ColorMode::Speed => Coloring::Speed(self.top_speed.max(MIN_TOP_SPEED) as f32),
-            ColorMode::Pressure => Coloring::Pressure(self.top_pressure as f32),
-        };
+        let coloring = self.color_scale.coloring(self.color_mode);
         Style { line_scale: self.display_scale as f32, coloring, selected: self.selected, ..Style::default() }
     }
 
-    /// Fits the colour scales to the balls, which cover `area` px².
-    pub fn rescale_colors(&mut self, totals: &Measurement, area: f64) {
-        let speed = (2.0 * totals.kinetic / totals.mass.max(f64::MIN_POSITIVE)).sqrt();
-        // In a pile at rest, the stress along gravity adds up to the potential energy.
-        let pressure = totals.potential.abs().max(totals.kinetic) / area.max(f64::MIN_POSITIVE);
-        // Move only halfway each time, so that the colours do not jump.
-        let towards = |old: f64, new: f64| if old > 0.0 { old.midpoint(new) } else { new };
-        self.top_speed = towards(self.top_speed, TOP_SPEED_OVER_MEAN * speed);
-        self.top_pressure = towards(self.top_pressure, TOP_PRESSURE_OVER_MEAN * pressure);
+    /// Fits the colour scales to these `totals` of `sim`, but only halfway each time, so that the colours do not jump.
+    pub fn rescale_colors(&mut self, sim: &Simulation, totals: &Measurement) {
+        self.color_scale.fit(sim, totals, 0.5);
     }
 
     /// Takes the latest readback of the selected ball and the player, requests the next, and updates the trail and the

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use glam::UVec2;
 
-use super::options::{GpuOptions, SceneOptions, parse_size};
+use super::options::{GpuOptions, SceneOptions, ViewOptions, parse_size};
 use super::{catch_interrupts, interrupted, verdict};
 use crate::Result;
 use crate::app::{self, Launch};
@@ -30,22 +30,26 @@ pub struct Arguments {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<UVec2>,
     #[command(flatten)]
+    view: ViewOptions,
+    #[command(flatten)]
     gpu: GpuOptions,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Ending> {
-    let outputs = Outputs::check(&arguments.out, arguments.size)?;
+    let framing = arguments.view.framing(arguments.size);
+    let outputs = Outputs::framed(&arguments.out, framing)?;
     let request = arguments.scene.request()?;
     let launch = Launch {
         start: request.start()?,
         request,
         outputs,
         choice: arguments.gpu.choice(),
-        size: arguments.size,
+        framing,
         paused: arguments.paused,
         has_overlay: !arguments.no_panel,
         should_stop: interrupted,
     };
+    framing.check(launch.start.world())?;
     catch_interrupts();
     verdict(&app::run(launch)?)
 }

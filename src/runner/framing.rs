@@ -39,6 +39,11 @@ impl Framing {
         self.size.unwrap_or_else(|| size_for_extent(self.view.map_or(world.size, |view| view.size), most))
     }
 
+    /// The camera for a target of `size` pixels.
+    pub(crate) fn camera(&self, world: &World, size: UVec2) -> Camera {
+        self.view.map_or_else(|| Camera::fit(world, size), |view| Camera::fit_region(world, view, size))
+    }
+
     /// The camera and the style for a picture of `sim` as it is now. If the colours show a quantity, it waits for the
     /// GPU, and moves `scale` a `share` of the way to what it measures.
     pub(super) fn shot(
@@ -52,8 +57,7 @@ impl Framing {
             let totals = sim.measure()?;
             scale.fit(sim, &totals, share);
         }
-        let world = sim.world();
-        let camera = self.view.map_or_else(|| Camera::fit(world, size), |view| Camera::fit_region(world, view, size));
+        let camera = self.camera(sim.world(), size);
         Ok((camera, Style { coloring: scale.coloring(self.color_mode), ..Style::default() }))
     }
 }

@@ -40,7 +40,7 @@ fn folder_with_chart() -> TempDir {
 }
 
 /// What `ffprobe` says of a video's stream.
-pub fn probe(path: &Path) -> Value {
+fn probe(path: &Path) -> Value {
     let options = "-v error -count_frames -show_streams -of json".split(' ');
     let said = stdout(Command::new("ffprobe").args(options).arg(path).assert().stderr(""));
     serde_json::from_str::<Value>(&said).unwrap()["streams"][0].take()
@@ -62,7 +62,7 @@ fn open_png(path: &Path) -> Picture {
 }
 
 #[track_caller]
-fn assert_color(actual: [u8; 3], expected: [u8; 3], tolerance: u8) {
+pub fn assert_color(actual: [u8; 3], expected: [u8; 3], tolerance: u8) {
     assert!(actual.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance), "{actual:?} is not {expected:?}");
 }
 

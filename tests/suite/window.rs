@@ -140,6 +140,25 @@ impl Desktop {
 }
 
 #[test]
+fn f9_records_each_tick_of_the_view_until_it_is_pressed_again_or_the_window_quits() {
+    let options = "--size 401x300 --paused --view 100,225,200,150 --color-by speed";
+    let mut desktop = Desktop::open(options, "1");
+    desktop.xdotool("key F9 period period period");
+    desktop.until_title("recording", true);
+    desktop.until_title("paused at tick 3", true);
+    desktop.xdotool("key F9");
+    desktop.until(|desktop| desktop.folder.path().join("ballstorm-1.mp4").exists().then_some(()));
+    desktop.xdotool("key period F9 period");
+    desktop.close();
+    for (name, count) in [("ballstorm-1.mp4", 4), ("ballstorm-2.mp4", 2)] {
+        let frames = crate::video::decode(&desktop.folder.path().join(name));
+        assert_eq!((frames.len(), frames[0].size.to_array()), (count, [402, 300]));
+        // The view has the ball in its middle at twice its size, in the colour of no speed.
+        crate::video::assert_color(frames[0].pixel(150, 150), ballstorm::render::ramp_color(0.0).0, 8);
+    }
+}
+
+#[test]
 fn a_ball_is_grabbed_and_thrown_while_the_world_runs() {
     let mut desktop = Desktop::open("--size 800x600", "1");
     desktop.grab(210, 290, 0);

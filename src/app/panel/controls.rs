@@ -3,11 +3,11 @@
 use egui::{ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
 use glam::Vec2;
 
-use crate::app::action::{Action, ColorMode};
+use crate::app::action::Action;
 use crate::app::panel::status::Status;
 use crate::app::panel::style::color32;
 use crate::app::panel::widgets::{button, choices, slider};
-use crate::render::{Coloring, ramp_color};
+use crate::render::{ColorMode, Coloring, ramp_color};
 use crate::scene::{BUILT_IN, parse_count};
 use crate::sim::Change;
 use crate::units::short_count;

@@ -21,7 +21,7 @@ const KEYS: [(&str, &str); 13] = [
     ("arrows or A, D, W, S", "steer the player"),
     ("Up, W or Space", "jump, and then only P pauses"),
     ("Tab, F1", "the panel, this help"),
-    ("F11, F12", "full screen, screenshot"),
+    ("F9, F11, F12", "start or end a video, full screen, screenshot"),
     ("Ctrl+S", "save a snapshot"),
     ("drop a file", "open a .toml, .csv or .snap"),
     ("Esc or Q", "quit"),

@@ -7,13 +7,13 @@ use egui_kittest::kittest::Queryable;
 use glam::{DVec2, UVec2};
 
 use super::*;
-use crate::app::action::ColorMode;
 use crate::app::history::History;
 use crate::app::layout::Layout;
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
 use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::{BallSample, View};
+use crate::render::ColorMode;
 use crate::scene::{Ball, Player, World};
 use crate::sim::{Change, PlayerState};
 
@@ -98,7 +98,7 @@ fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
         ("Restart", Action::Restart),
         ("1/4", Action::TimeScale(0.25)),
         ("Pour", Action::Tool(Tool::Pour)),
-        ("Pressure", Action::ColorMode(ColorMode::Pressure)),
+        ("pressure", Action::ColorMode(ColorMode::Pressure)),
         ("Save", Action::Save),
         ("collisions", Action::World(World { collisions: false, ..World::default() })),
     ];

@@ -23,8 +23,9 @@ use self::display::{Display, Frame};
 use self::instruments::Instruments;
 use self::output_files::OutputFiles;
 use self::playback::Playback;
-use crate::app::action::{Action, ColorMode};
+use crate::app::action::Action;
 use crate::app::command::WindowCommand;
+use crate::app::filming::Filming;
 use crate::app::history::History;
 use crate::app::input::{Input, Keyboard, TimedEvent};
 use crate::app::launch::Launch;
@@ -37,6 +38,7 @@ use crate::app::screen::Screen;
 use crate::app::view::View;
 use crate::app::waiting;
 use crate::gpu::Gpu;
+use crate::render::ColorMode;
 use crate::runner::SceneRequest;
 use crate::scene::World;
 use crate::sim::{Edit, Measurement};
@@ -50,6 +52,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_millis(100);
 pub struct Session {
     output_files: OutputFiles,
     saver: Saver,
+    filming: Filming,
     scene: LoadedScene,
     view: View,
     pointer: Pointer,
@@ -71,13 +74,14 @@ impl Session {
         mut screen: Screen,
         commands: EventLoopProxy<WindowCommand>,
     ) -> Result<Self> {
-        let Launch { request, start, paused, has_overlay, outputs, .. } = launch;
+        let Launch { request, start, paused, has_overlay, outputs, framing, .. } = launch;
         let mut scene = LoadedScene::new(screen.gpu(), request, start)?;
         let (now, size) = (Instant::now(), screen.resize(window_size));
         Ok(Self {
             output_files: OutputFiles::start(outputs, &mut scene.sim)?,
             saver: Saver::default(),
-            view: View::new(scene.sim.world(), size, window.scale_factor()),
+            filming: Filming::default(),
+            view: View::new(scene.sim.world(), size, window.scale_factor()).framed(scene.sim.world(), &framing),
             pointer: Pointer::new(),
             keyboard: Keyboard::default(),
             panel: Panel::default(),
@@ -154,6 +158,7 @@ impl Session {
 
     /// Completes any gesture that is still pending, so that it is part of the final state, and writes the outputs.
     fn finish(mut self) -> Result<Measurement> {
+        self.filming.end(&mut self.saver);
         self.report_saves(true)?;
         self.scene.sim.gpu().wait()?;
         self.pointer.is_world_stopped = true;
@@ -287,6 +292,11 @@ impl Session {
             Action::TogglePanel => self.panel.is_hidden ^= true,
             Action::ToggleHelp => self.panel.shows_help ^= true,
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
+            Action::ToggleVideo if self.filming.is_on() => self.filming.end(&mut self.saver),
+            Action::ToggleVideo => {
+                self.filming.start(&self.scene.sim, self.view.camera, self.display.style(&self.view))?;
+                self.post(Message::notice("Recording a video; F9 ends it."));
+            }
             Action::Screenshot => {
                 self.saver.screenshot(&self.scene.sim, self.view.camera, self.display.style(&self.view))?
             }
@@ -381,7 +391,8 @@ impl Session {
         // Pause on failure: a scene that exceeds the work limit would fail on every tick until it is changed.
         sim.advance_timed(1, self.instruments.timer()).inspect_err(|_| self.playback.set_paused(true))?;
         self.instruments.count_tick();
-        self.output_files.record_tick(sim)
+        let filmed = self.filming.add_frame(sim, self.view.camera, self.display.style(&self.view));
+        Error::first_of([filmed, self.output_files.record_tick(sim)])
     }
 
     /// Takes the readbacks that have arrived, and requests those that are due.
@@ -389,7 +400,7 @@ impl Session {
         let (sim, is_paused) = (&mut self.scene.sim, self.playback.is_paused());
         self.display.request_redraw_if(self.view.poll_tracked(sim)? && is_paused);
         if let Some(totals) = self.instruments.poll_measurement()? {
-            self.view.rescale_colors(&totals, sim.sizes().area());
+            self.view.rescale_colors(sim, &totals);
             self.display.request_redraw_if(is_paused);
         }
         if self.panel.wants_plots || self.view.color_mode != ColorMode::Own {
@@ -457,6 +468,7 @@ impl Session {
         let title = if self.display.has_gui() {
             let meters = self.instruments.meters();
             title::with_status(&self.scene, &self.view, meters, self.pointer.tool, self.playback.is_paused())
+                + if self.filming.is_on() { " | recording" } else { "" }
         } else {
             title::plain(&self.scene)
         };
