@@ -7,6 +7,7 @@
 // A ring's hollow side bends towards the ball, and so may an obstacle that turns. There a leg also ends where the ball
 // could be a little way in, and the next sweep lifts it out again.
 
+#import common/pair
 #import state/ball
 #import state/walls
 #import state/world

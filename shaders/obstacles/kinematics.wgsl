@@ -26,6 +26,16 @@ fn update(@builtin(local_invocation_id) local: vec3u) {
         move_obstacle(index, tick, 0u, world.steps);
     }
     storageBarrier();
+    for (var index = local.x + 1u; index < arrayLength(&obstacles) && step == 0u; index += WORKGROUP) {
+        start_fall(index);
+    }
+    storageBarrier();
+    for (var index = local.x + 1u; index < arrayLength(&obstacles) && step == 0u; index += WORKGROUP) {
+        if drives[index].falls != 0u {
+            move_obstacle(index, tick, 0u, world.steps);
+        }
+    }
+    storageBarrier();
     if local.x == 0u && plays {
         player_data.start = player_data.end;
         move_player();
@@ -57,5 +67,8 @@ fn resume(@builtin(global_invocation_id) at: vec3u) {
         obstacles[0].position = player_data.end;
     } else if at.x < arrayLength(&obstacles) && moves(at.x) {
         pose(at.x, player_data.tick, 0u);
+        if drives[at.x].falls != 0u {
+            obstacles[at.x].position.y = obstacles[at.x].home.y;
+        }
     }
 }

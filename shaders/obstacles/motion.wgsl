@@ -1,7 +1,9 @@
-// Moves the obstacles that patrol, turn or shake. Their pose is a function of the tick, so no error builds up.
+// Moves the obstacles that patrol, turn, shake or fall. Apart from a fall, their pose is a function of the tick, so no
+// error builds up.
 
 #import common/pair
 #import state/world
+#import obstacles/fall
 #import obstacles/shape
 #writes obstacles
 
@@ -23,13 +25,16 @@ struct Drive {
     shake: vec2f,
     turning: Rate,
     shaking: Rate,
+    // Not 0 if it falls.
+    falls: u32,
+    _padding: u32,
 }
 
 var<storage, read> drives: array<Drive>;
 
 fn moves(index: u32) -> bool {
     return obstacles[index].pace != 0u || (obstacles[index].look >> TRIPS_SHIFT) != 0u
-        || drives[index].turning.cycles != 0.0 || drives[index].shaking.cycles != 0.0;
+        || drives[index].turning.cycles != 0.0 || drives[index].shaking.cycles != 0.0 || drives[index].falls != 0u;
 }
 
 // The part of a cycle, times 2³², that has passed after `ticks` ticks and `steps` further steps.
@@ -52,8 +57,22 @@ fn place_at(index: u32, ticks: u32, steps: u32) -> vec2i {
     let phase = phase_at(Rate(obstacle.pace, trips), ticks, steps);
     let swing = rotated(drive.arm, direction_at(phase_at(drive.turning, ticks, steps)))
         + drive.shake * direction_at(phase_at(drive.shaking, ticks, steps)).y;
-    return obstacle.home + nearest(obstacle.by * (f32(min(phase, 0u - phase)) / 2147483648.0))
-        + nearest(swing * world.units_per_px);
+    var way = obstacle.by * (f32(min(phase, 0u - phase)) / 2147483648.0);
+    if drive.falls != 0u {
+        // Its home is where this tick's fall ends.
+        way.y = obstacle.by.y * (f32(steps) / f32(world.steps) - 1.0);
+    }
+    return obstacle.home + nearest(way) + nearest(swing * world.units_per_px);
+}
+
+// Works out this tick's fall, if the obstacle falls. The others must be where they will be at the tick's end, apart
+// from their own falls.
+fn start_fall(index: u32) {
+    if drives[index].falls != 0u {
+        let way = fall_from(index, obstacles[index].position, obstacles[index].by.y);
+        obstacles[index].by.y = way;
+        obstacles[index].home.y += nearest(vec2(way)).y;
+    }
 }
 
 // Puts the obstacle where it is after `ticks` ticks and `steps` further steps.

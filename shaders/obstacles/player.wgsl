@@ -3,6 +3,7 @@
 #import common/pair
 #import state/walls
 #import state/world
+#import obstacles/bodies
 #import obstacles/distance_field
 #import obstacles/player_state
 #import obstacles/pose
@@ -31,8 +32,6 @@ struct Controls {
 
 var<uniform> controls: Controls;
 
-// The cosine of the steepest slope that the player stands on.
-const GROUND = 0.64;
 const MAX_STEPS = 64.0;
 // A touch of a hazard starts when the gap is under x px, and lasts until it reaches y px.
 const TOUCH = vec2(0.5, 3.0);
@@ -42,53 +41,9 @@ const HEALTH_PARTS = 256.0;
 
 var<workgroup> damage_taken: atomic<u32>;
 
-fn nearer(a: Gap, b: Gap) -> Gap {
-    if b.width < a.width {
-        return b;
-    }
-    return a;
-}
-
-// As gap_between, for a ring. It takes the ring to be straight beside the player's nearest corner or side.
-fn gap_to_player(ring: Obstacle, offset: vec2f) -> Gap {
-    let player = obstacles[0];
-    let gap = gap_to(ring, offset);
-    return Gap(gap.width - player.rounding - dot(player.half_size, abs(gap.normal)), gap.normal, false);
-}
-
 // The gap between an obstacle and the player, if the player were at `position`. The normal points at the player.
-fn gap_between(position: vec2i, obstacle: Obstacle) -> Gap {
-    let player = obstacles[0];
-    let offset = offset_between(obstacle.position, position);
-    if is_ring(obstacle) {
-        return gap_to_player(obstacle, offset);
-    }
-    let across = perpendicular(obstacle.axis);
-    // Overlapping rectangles have their least overlap along the normal of a side. Separate ones are nearest at a corner
-    // of one of them.
-    var axes = array(vec2(0.0, 1.0), vec2(1.0, 0.0), across, obstacle.axis);
-    var by_sides = Gap(-NEVER, vec2(0.0), false);
-    var by_corners = Gap(NEVER, vec2(0.0), false);
-    for (var at = 0u; at < 4u; at++) {
-        let axis = axes[at];
-        let reach = dot(player.half_size, abs(axis)) + player.rounding + obstacle.rounding
-            + dot(obstacle.half_size, abs(vec2(dot(axis, obstacle.axis), dot(axis, across))));
-        let width = abs(dot(offset, axis)) - reach;
-        if width > by_sides.width {
-            by_sides = Gap(width, select(-axis, axis, dot(offset, axis) > 0.0), false);
-        }
-        let corner = vec2f(vec2(at & 1u, at >> 1u)) * 2.0 - 1.0;
-        let own = gap_to(obstacle, offset + corner * player.half_size);
-        let arm = corner * obstacle.half_size;
-        let theirs = gap_to(player, arm.x * obstacle.axis + arm.y * across - offset);
-        by_corners = nearer(by_corners, Gap(own.width - player.rounding, own.normal, false));
-        by_corners = nearer(by_corners, Gap(theirs.width - obstacle.rounding, -theirs.normal, false));
-    }
-    let are_apart = by_sides.width + player.rounding + obstacle.rounding > 0.0;
-    if are_apart && by_corners.width > by_sides.width + distance_field.grid.skin {
-        return by_corners;
-    }
-    return by_sides;
+fn gap_to_player(position: vec2i, obstacle: Obstacle) -> Gap {
+    return gap_between(obstacles[0], obstacle, offset_between(obstacle.position, position));
 }
 
 fn player_extent() -> vec2f {
@@ -115,7 +70,7 @@ fn push_out(up: vec2f, way: ptr<function, vec2f>) {
         var index = 0u;
         var query = query_box(player_data.end, -player_extent(), player_extent(), false);
         while next_obstacle(&query) {
-            let gap = gap_between(player_data.end, obstacles[query.index]);
+            let gap = gap_to_player(player_data.end, obstacles[query.index]);
             index = select(index, query.index, gap.width < deepest.width);
             deepest = nearer(deepest, gap);
         }
@@ -178,7 +133,7 @@ fn move_player() {
 fn touch_hazard(index: u32) {
     let obstacle = obstacles[index];
     let was_touched = (obstacle.look & TOUCHED) != 0u;
-    let touches = gap_between(player_data.end, obstacle).width < select(TOUCH.x, TOUCH.y, was_touched);
+    let touches = gap_to_player(player_data.end, obstacle).width < select(TOUCH.x, TOUCH.y, was_touched);
     obstacles[index].look = (obstacle.look & ~TOUCHED) | select(0u, TOUCHED, touches);
     if touches && !was_touched {
         atomicAdd(&damage_taken, u32(ceil(min(obstacle.damage, player_data.health) * HEALTH_PARTS)));

@@ -16,9 +16,10 @@ struct Obstacle {
     // Half of the rectangle's sides, in px. An arc has its radius in x, and in y minus the tangent of a quarter of its
     // angle. That is never 0, and gives the arc's ends without a sine.
     half_size: vec2f,
-    // Where its pivot starts, in units. Unless it turns about another point, that is its centre.
+    // Where its pivot starts, in units. Unless it turns about another point, that is its centre. A fall changes y.
     home: vec2i,
-    // The offset from there to the far end of its patrol, in units.
+    // The offset from there to the far end of its patrol, in units. If it falls, y is how far it does so in this
+    // tick.
     by: vec2f,
     rounding: f32,
     // The share of a round trip that a tick takes, times 2³².

@@ -1,5 +1,6 @@
 // Draws the obstacles, and the player with its face and feet.
 
+#import state/world
 #import obstacles/player_state
 #import obstacles/pose
 #import obstacles/query

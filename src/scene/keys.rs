@@ -9,7 +9,7 @@ pub const WORLD_KEYS: [&str; 12] = [
 pub const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
 pub const SWARM_KEYS: [&str; 10] =
     ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
-pub const OBSTACLE_KEYS: [&str; 15] = [
+pub const OBSTACLE_KEYS: [&str; 16] = [
     "box",
     "circle",
     "segment",
@@ -24,6 +24,7 @@ pub const OBSTACLE_KEYS: [&str; 15] = [
     "patrol",
     "turn",
     "shake",
+    "falls",
     "damage",
 ];
 pub const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];

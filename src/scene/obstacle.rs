@@ -56,6 +56,9 @@ pub struct Obstacle {
     /// How it shakes, if it does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shake: Option<Shake>,
+    /// Whether gravity pulls it up or down onto solids. It then cannot turn or shake, and a patrol must be level.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub falls: bool,
     /// The health that the player loses at each touch. The default is 0.
     pub damage: f32,
 }
@@ -75,7 +78,17 @@ impl Obstacle {
     /// A stationary, solid obstacle that does no damage.
     pub fn new(outline: Outline) -> Self {
         let color = Color([0x5d, 0x6a, 0x8f]);
-        Self { outline, angle: 0.0, solid: true, color, patrol: None, turn: None, shake: None, damage: 0.0 }
+        Self {
+            outline,
+            angle: 0.0,
+            solid: true,
+            color,
+            patrol: None,
+            turn: None,
+            shake: None,
+            falls: false,
+            damage: 0.0,
+        }
     }
 
     /// Its shape at tick 0.
@@ -89,9 +102,9 @@ impl Obstacle {
         self.figure().distance_to(point)
     }
 
-    /// Whether it patrols, turns or shakes.
+    /// Whether it patrols, turns, shakes or falls.
     pub fn moves(&self) -> bool {
-        self.patrol.is_some() || self.turn.is_some() || self.shake.is_some()
+        self.patrol.is_some() || self.turn.is_some() || self.shake.is_some() || self.falls
     }
 
     /// The point that it turns about at tick 0, or its middle if it does not turn.
@@ -99,7 +112,7 @@ impl Obstacle {
         self.turn.and_then(|turn| turn.about).unwrap_or(self.outline.middle())
     }
 
-    /// An obstacle that stands still where this one is after `tick` ticks.
+    /// An obstacle that stands still where this one is after `tick` ticks, apart from any fall.
     pub fn at_tick(&self, tick: u64) -> Self {
         let time = tick as f64 / f64::from(TICKS_PER_SECOND);
         let turned = self.turn.map_or(0.0, |turn| (turn.speed * time) % 360.0);
@@ -113,11 +126,12 @@ impl Obstacle {
             patrol: None,
             turn: None,
             shake: None,
+            falls: false,
             ..*self
         }
     }
 
-    /// The low and the high corner of a box that its middle never leaves.
+    /// The low and the high corner of a box that its middle never leaves, unless by falling within the walls.
     pub(crate) fn range(&self) -> [DVec2; 2] {
         let (pivot, by) = (self.pivot(), self.patrol.map_or(DVec2::ZERO, |patrol| patrol.by));
         let swing = self.outline.middle().distance(pivot) + self.shake.map_or(DVec2::ZERO, |shake| shake.by.abs());
@@ -159,6 +173,13 @@ impl Obstacle {
         if let Some(Shake { by, frequency }) = self.shake {
             limits::FREQUENCY.check(frequency)?;
             within_reach("shake", by)?;
+        }
+        let is_level = self.patrol.is_none_or(|patrol| patrol.by.y == 0.0);
+        if self.falls && (self.turn.is_some() || self.shake.is_some() || !is_level || self.figure().half_arc.is_some())
+        {
+            let problem =
+                "is only for a box, a circle or a segment with no `turn` or `shake`, and no patrol up or down";
+            return Err(Flaw::new("falls", problem.to_owned()));
         }
         let key = if self.turn.is_some() { "turn" } else { "shake" };
         self.range().into_iter().try_for_each(|corner| within_reach(key, corner))?;

@@ -11,8 +11,12 @@ use crate::Result;
 
 const OUTLINES: [&str; 5] = ["box", "circle", "segment", "ring", "path"];
 /// The keys that only some outlines take, and those outlines.
-const DETAILS: [(&str, &[&str]); 3] =
-    [("thickness", &["segment", "ring", "path"]), ("arc", &["ring"]), ("closed", &["path"])];
+const DETAILS: [(&str, &[&str]); 4] = [
+    ("thickness", &["segment", "ring", "path"]),
+    ("arc", &["ring"]),
+    ("closed", &["path"]),
+    ("falls", &["box", "circle", "segment"]),
+];
 
 /// The obstacles that one table stands for. A `path` gives one for each of its segments.
 pub fn obstacles(node: &Node, world: &World) -> Result<Vec<Obstacle>> {
@@ -34,6 +38,7 @@ pub fn obstacles(node: &Node, world: &World) -> Result<Vec<Obstacle>> {
         patrol: table.get("patrol").map(patrol).transpose()?,
         turn: table.get("turn").map(turn).transpose()?,
         shake: table.get("shake").map(shake).transpose()?,
+        falls: table.read_or("falls", Node::boolean, default.falls)?,
         damage: table.read_or("damage", Node::float, default.damage)?,
         ..default
     };

@@ -1,4 +1,4 @@
-//! Rings, arcs and paths, and obstacles that turn or shake, with collisions off and on.
+//! Rings, arcs and paths, and obstacles that turn, shake or fall, with collisions off and on.
 
 use std::f64::consts::TAU;
 
@@ -165,6 +165,9 @@ fn wrong_keys_are_refused_by_name() {
         ("path = [[1, 2]]", &["two or more points"]),
         ("path = [1, 2, 3, 4]", &["two or more points"]),
         ("path = [[1, 2], [nan, 4]]", &["path"]),
+        ("path = [[1, 2], [3, 4]]; falls = true", &["no `falls`"]),
+        ("box = [1, 2, 3, 4]; falls = true; turn.speed = 1", &["falls", "no `turn`"]),
+        ("box = [1, 2, 3, 4]; falls = true; patrol.by = [5, 5]", &["falls", "up or down"]),
         ("ring = [1, 2, -3]", &["ring", "-3"]),
         ("ring = [1, 2, 3]; arc = [0, inf]", &["arc"]),
         ("box = [1, 2, 3, 4]; angle = nan", &["angle"]),
@@ -182,7 +185,8 @@ fn wrong_keys_are_refused_by_name() {
 fn a_machine_resumes_exactly_from_a_checkpoint_and_goes_on_through_an_edit() {
     let rest = "[[swarm]]; count = 200; region = [200, 200, 200, 200]
         [[obstacle]]; ring = [300, 300, 200]; arc = [20, 340]; turn.speed = -70; shake = { by = [3, 0], frequency = 5 }
-        [[obstacle]]; box = [280, 420, 40, 20]; angle = 10; turn = { speed = 100, about = [300, 300] }";
+        [[obstacle]]; box = [280, 420, 40, 20]; angle = 10; turn = { speed = 100, about = [300, 300] }
+        [[obstacle]]; circle = [20, 20, 15]; falls = true; patrol.by = [30, 0]";
     for mut sim in with_and_without_contacts("size = [600, 600]", rest) {
         sim.advance(25).unwrap();
         let checkpoint = sim.checkpoint().unwrap();
@@ -194,6 +198,37 @@ fn a_machine_resumes_exactly_from_a_checkpoint_and_goes_on_through_an_edit() {
         sim.restore(&checkpoint).unwrap();
         sim.apply(Edit::Obstacles(sim.obstacles().to_vec())).unwrap();
         assert_eq!(checksum_after(&mut sim, 20), expected);
+    }
+}
+
+/// The middle of the red obstacle, from a picture.
+fn middle_of_red(sim: &Simulation) -> DVec2 {
+    let picture = draw(sim, 1.0);
+    let pixels = (0..picture.size.y).flat_map(|y| (0..picture.size.x).map(move |x| (x, y)));
+    let red = Vec::from_iter(pixels.filter(|&(x, y)| matches!(picture.pixel(x, y), [150..=255, 0..60, 0..60])));
+    red.iter().map(|&(x, y)| DVec2::new(x.into(), y.into()) + 0.5).sum::<DVec2>() / red.len() as f64
+}
+
+#[test]
+fn an_obstacle_falls_as_the_closed_form_says_and_walks_on_what_it_lands_on() {
+    // It lands on a thin ledge, walks up a slope of 1 in 2 from x = 200, and drops off its end at x = 300.
+    let rest = "[[ball]]; position = [5, 590]; [[obstacle]]; path = [[0, 400], [200, 400], [300, 350]]; thickness = 0
+        [[obstacle]]; box = [40, 40, 20, 20]; color = 'red'; falls = true; patrol = { by = [500, 0], speed = 60 }";
+    for mut sim in with_and_without_contacts("size = [600, 600]; gravity = [0, 1000]", rest) {
+        for (tick, y) in [(30, 175.0), (60, 390.0), (200, 360.0), (330, 590.0)] {
+            sim.advance(tick - sim.tick() as u32).unwrap();
+            let middle = middle_of_red(&sim);
+            assert!(middle.distance(DVec2::new(50.0 + f64::from(tick), y)) < 1.0, "{middle} at tick {tick}");
+        }
+    }
+}
+
+#[test]
+fn falling_obstacles_stack_and_bear_balls() {
+    let rest = "[[ball]]; position = [300, 20]; radius = 5; retention = 0
+        [[obstacle]]; box = [250, 100, 100, 30]; falls = true; [[obstacle]]; circle = [300, 300, 20]; falls = true";
+    for mut sim in with_and_without_contacts("size = [600, 600]", rest) {
+        assert_near(after(&mut sim, 120)[0].position.y, 600 - 40 - 30 - 5, 0.3);
     }
 }
 

@@ -35,7 +35,7 @@ twins! {
         position: IVec2, velocity: Vec2, axis: Vec2, half_size: Vec2, home: IVec2, by: Vec2, rounding: f32, pace: u32,
         look: u32, damage: f32
     }
-    Drive { arm: Vec2, axis: Vec2, shake: Vec2, turning: Rate, shaking: Rate }
+    Drive { arm: Vec2, axis: Vec2, shake: Vec2, turning: Rate, shaking: Rate, falls: u32, _padding: u32 }
     Rate { pace: u32, cycles: f32 }
     FieldGrid {
         corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, first_spin: u32, has_player: u32,

@@ -30,12 +30,14 @@ const _: () = assert!(MAX_OBSTACLES < 1 << NEIGHBOUR_BITS);
 struct Swept {
     figure: Figure,
     patrol: DVec2,
+    /// How far it may fall upwards and downwards, in px. The first is not positive.
+    fall: [f64; 2],
     /// How far it strays from the figure and the patrol, in px.
     slack: f64,
 }
 
 impl Swept {
-    fn of(obstacle: &Obstacle) -> Self {
+    fn of(obstacle: &Obstacle, world: &World) -> Self {
         let (mut figure, pivot) = (obstacle.figure(), obstacle.pivot());
         let mut slack = obstacle.shake.map_or(0.0, |shake| shake.by.length());
         if obstacle.turn.is_some() {
@@ -46,19 +48,28 @@ impl Swept {
             let (radius, thickness) = (inner.midpoint(outer), outer - inner);
             figure = Outline::Ring { centre: pivot, radius, thickness, arc: None }.figure();
         }
-        Self { figure, patrol: obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by), slack }
+        let fall = if obstacle.falls {
+            [(-figure.centre.y).min(0.0), (world.size.y - figure.centre.y).max(0.0)]
+        } else {
+            [0.0; 2]
+        };
+        Self { figure, fall, patrol: obstacle.patrol.map_or(DVec2::ZERO, |patrol| patrol.by), slack }
     }
 
     /// Points, in px, whose convex hull holds all that is within `margin` of it.
     fn hull(&self, margin: f64) -> Vec<DVec2> {
-        let corners = self.figure.corners(margin + self.slack);
-        let turned = corners.map(|corner| corner + self.patrol).into_iter().filter(|_| self.patrol != DVec2::ZERO);
-        corners.into_iter().chain(turned).collect()
+        let mut shifts = Vec::from_iter(self.fall.iter().flat_map(|&y| [DVec2::Y * y, DVec2::Y * y + self.patrol]));
+        shifts.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+        shifts.dedup();
+        shifts.iter().flat_map(|shift| self.figure.corners(margin + self.slack).map(|corner| corner + shift)).collect()
     }
 
     /// A lower bound on the distance from `point` to it.
     fn least_distance(&self, point: DVec2) -> f64 {
-        self.figure.distance_to(point - self.patrol / 2.0) - self.patrol.length() / 2.0 - self.slack
+        let [up, down] = self.fall;
+        let (middle, half_span) =
+            (self.patrol / 2.0 + DVec2::Y * up.midpoint(down), (self.patrol + DVec2::Y * (down - up)) / 2.0);
+        self.figure.distance_to(point - middle) - half_span.length() - self.slack
     }
 }
 
@@ -115,11 +126,11 @@ impl Grid {
     }
 
     /// For each cell, the obstacles that are within [`EXACT_CELLS`] of its middle.
-    fn neighbours(&self, obstacles: &[Obstacle]) -> Vec<Neighbours> {
+    fn neighbours(&self, world: &World, obstacles: &[Obstacle]) -> Vec<Neighbours> {
         let (exact_reach, width) = (EXACT_CELLS * self.cell, self.size.x as usize);
         let mut cells = vec![Neighbours { number: 0, distances: [exact_reach as f32; 2] }; self.len()];
         for (number, obstacle) in (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid) {
-            let swept = Swept::of(obstacle);
+            let swept = Swept::of(obstacle, world);
             let number = if obstacle.moves() || swept.figure.half_arc.is_some() { 0 } else { number };
             for at in self.runs(&swept.hull(exact_reach)).flatten() {
                 let middle = self.corner + (DVec2::new((at % width) as f64, (at / width) as f64) + 0.5) * self.cell;
@@ -130,8 +141,8 @@ impl Grid {
     }
 
     /// The clearances of all cells, then their neighbour words.
-    fn words(&self, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
-        let (near, cell) = (self.neighbours(obstacles), self.cell as f32);
+    fn words(&self, world: &World, obstacles: &[Obstacle], hulls: &[(u32, Vec<DVec2>)]) -> Vec<u32> {
+        let (near, cell) = (self.neighbours(world, obstacles), self.cell as f32);
         let far = self.steps_to(hulls).into_iter().map(|steps| (steps as f32 - 0.5) * cell);
         // Casts round down and saturate, so each value stays a lower bound.
         let steps = |distance: f32| distance.max(0.0) / cell * CLEARANCE_STEPS;
@@ -177,7 +188,7 @@ pub fn distance_field_of(
     let px = (space.reach().min_element() / USUAL_REACH).min(1.0);
     let solid = || (1..).zip(obstacles).filter(|(_, obstacle)| obstacle.solid);
     let hulls: Vec<(u32, Vec<DVec2>)> =
-        solid().map(|(index, obstacle)| (index, Swept::of(obstacle).hull(0.0))).collect();
+        solid().map(|(index, obstacle)| (index, Swept::of(obstacle, world).hull(0.0))).collect();
     let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
     // Nothing is ever further out than a ball below a respawning floor.
     let (first, last) = (world.corner(), space.reach().min(world.size * DVec2::new(1.0, 2.5)));
@@ -200,7 +211,7 @@ pub fn distance_field_of(
     for (index, hull) in &hulls {
         coarse.runs(hull).flatten().for_each(|cell| lists[cell].push(*index));
     }
-    let mut words = fine.words(obstacles, &hulls);
+    let mut words = fine.words(world, obstacles, &hulls);
     let first_start = words.len() as u32;
     let mut start = (words.len() + lists.len() + 1) as u32;
     words.push(start);
@@ -314,7 +325,7 @@ mod tests {
         let space = Space::of(&world, &obstacles);
         let (grid, words) = distance_field_of(&world, space, &obstacles, false);
         for (number, obstacle) in (1..).zip(&obstacles) {
-            let hull = Swept::of(obstacle).hull(5.0);
+            let hull = Swept::of(obstacle, &world).hull(5.0);
             let (low, high) =
                 hull.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), &it| (low.min(it), high.max(it)));
             let inside: Vec<_> =

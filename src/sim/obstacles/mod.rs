@@ -8,6 +8,9 @@ mod kinematics;
 mod motion;
 mod player;
 
+use std::mem::offset_of;
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 use wgpu::{BindGroup, Buffer};
 
@@ -23,6 +26,13 @@ use crate::shaders::constants::{SOLID, TRIPS_SHIFT};
 use crate::sim::common::Space;
 use crate::sim::common::layout::{self, Controls, Drive, Look, PlayerData};
 
+/// Some bytes of an old shape that go to a new one. The indices leave out the player.
+struct Kept {
+    from: usize,
+    to: usize,
+    bytes: Range<usize>,
+}
+
 #[derive(Debug)]
 pub struct Obstacles {
     pub list: Vec<Obstacle>,
@@ -35,6 +45,8 @@ pub struct Obstacles {
     distance_field: Buffer,
     controls: Buffer,
     pub space: Space,
+    /// The scale in which the shapes were last written.
+    shapes_space: Space,
 }
 
 impl Obstacles {
@@ -44,6 +56,7 @@ impl Obstacles {
             list: Vec::new(),
             player,
             space,
+            shapes_space: space,
             obstacles: gpu.storage::<layout::Obstacle>("the obstacles", 1)?,
             drives: gpu.storage::<Drive>("the obstacles", 1)?,
             player_data: gpu.storage::<PlayerData>("the player", 1)?,
@@ -93,7 +106,7 @@ impl Obstacles {
         );
         let capacity = buffers.0.size() as usize / size_of::<layout::Obstacle>();
         let drives = large_enough(&self.drives, capacity * size_of::<Drive>())?;
-        let kept = self.kept_hazards(gpu, &obstacles, tick)?;
+        let kept = self.kept_state(gpu, &obstacles, tick)?;
         let before = self.bound_parts();
         ((self.obstacles, self.distance_field), self.drives, self.list) = (buffers, drives, obstacles);
 
@@ -103,17 +116,16 @@ impl Obstacles {
         gpu.write_at(&self.drives, 1, &Vec::from_iter(self.list.iter().map(motion::drive_of)));
         gpu.write_at(&self.obstacles, 0, &shapes);
         gpu.write_at(&self.distance_field, 0, &words);
-        if let Some((old_shapes, moves)) = kept {
-            let look = |index: usize| {
-                ((1 + index) * size_of::<layout::Obstacle>() + std::mem::offset_of!(layout::Obstacle, look)) as u64
-            };
+        if let Some((old_shapes, kept)) = kept {
             gpu.submit(|encoder| {
-                for [from, to] in moves {
-                    encoder.copy_buffer_to_buffer(&old_shapes, look(from), &self.obstacles, look(to), 4);
+                for Kept { from, to, bytes } in kept {
+                    let at = |index: usize| ((1 + index) * size_of::<layout::Obstacle>() + bytes.start) as u64;
+                    encoder.copy_buffer_to_buffer(&old_shapes, at(from), &self.obstacles, at(to), bytes.len() as u64);
                 }
             });
         }
-        gpu.write_at(&self.player_data, (std::mem::offset_of!(PlayerData, tick) / 4) as u32, &[tick as u32]);
+        self.shapes_space = space;
+        gpu.write_at(&self.player_data, (offset_of!(PlayerData, tick) / 4) as u32, &[tick as u32]);
         if self.any_moving() {
             let (resume, bindings) = self.kernel(gpu, "resume", world_uniform);
             gpu.compute(|pass| resume.run(pass, &bindings, shapes.len() as u32));
@@ -126,16 +138,22 @@ impl Obstacles {
         (self.buffers().map(|(_, buffer)| buffer.clone()), self.constants(), self.any_moving())
     }
 
-    /// Returns a copy of the old shapes, and the old and new index of each hazard that stays. A hazard's look records
-    /// whether the player is touching it, which must outlast a change to other obstacles.
-    fn kept_hazards(&self, gpu: &Gpu, new: &[Obstacle], tick: u64) -> Result<Option<(Buffer, Vec<[usize; 2]>)>> {
-        if tick == 0 || self.player.is_none() {
-            return Ok(None);
-        }
-        let old = &self.list;
+    /// Returns a copy of the old shapes, and the state in them that must outlast a change to other obstacles: whether
+    /// the player is touching a hazard, and how far an obstacle has fallen.
+    fn kept_state(&self, gpu: &Gpu, new: &[Obstacle], tick: u64) -> Result<Option<(Buffer, Vec<Kept>)>> {
+        let (old, has_same_units) = (&self.list, self.shapes_space == self.space);
         // Most keep their index, so the search starts there.
         let find = |to: usize| (to..old.len()).chain((0..to.min(old.len())).rev()).find(|&from| old[from] == new[to]);
-        let moves = (0..new.len()).filter(|&to| new[to].damage > 0.0).filter_map(|to| Some([find(to)?, to])).collect();
+        let look = offset_of!(layout::Obstacle, look)..offset_of!(layout::Obstacle, damage);
+        let fall = offset_of!(layout::Obstacle, home)..offset_of!(layout::Obstacle, rounding);
+        let hazards =
+            (0..new.len()).filter(|&to| new[to].damage > 0.0 && self.player.is_some()).map(|to| (to, look.clone()));
+        let fallers = (0..new.len()).filter(|&to| new[to].falls && has_same_units).map(|to| (to, fall.clone()));
+        let moves =
+            Vec::from_iter(hazards.chain(fallers).filter_map(|(to, bytes)| Some(Kept { from: find(to)?, to, bytes })));
+        if tick == 0 || moves.is_empty() {
+            return Ok(None);
+        }
         let copy = gpu.buffer("the obstacles", self.obstacles.size(), wgpu::BufferUsages::COPY_SRC)?;
         gpu.submit(|encoder| encoder.copy_buffer_to_buffer(&self.obstacles, 0, &copy, 0, None));
         Ok(Some((copy, moves)))

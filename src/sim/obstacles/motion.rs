@@ -68,6 +68,8 @@ pub fn drive_of(obstacle: &Obstacle) -> Drive {
         shake: obstacle.shake.map_or(DVec2::ZERO, |shake| shake.by).as_vec2(),
         turning: rate(spin_of(obstacle) / TAU),
         shaking: rate(obstacle.shake.map_or(0.0, |shake| shake.frequency)),
+        falls: obstacle.falls.into(),
+        _padding: 0,
     }
 }
 

@@ -44,7 +44,7 @@ fn home(player: Player, world: &World, space: Space) -> IVec2 {
     space.to_units(player.position.min(world.size - extent).max(world.corner() + extent))
 }
 
-/// The state at tick 0. A scene without a player still needs it, because it holds the patrols' clock.
+/// The state at tick 0. A scene without a player still needs it, because it holds the obstacles' clock.
 pub fn at_start(player: Option<Player>, world: &World, space: Space) -> PlayerData {
     let (start, health) = player.map(|player| (home(player, world, space), player.health)).unwrap_or_default();
     PlayerData { start, end: start, facing: Vec2::X, ground: AIRBORNE, health, ..PlayerData::default() }
