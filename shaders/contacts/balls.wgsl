@@ -112,3 +112,11 @@ fn hash_of_pair(a: u32, b: u32) -> u32 {
 fn random_way(bits: u32) -> vec2f {
     return (vec2f(vec2(bits & 0xffffu, bits >> 16u)) - 32767.5) / 32768.0;
 }
+
+// Set in a world with emitters or sinks.
+override HAS_FLOW = false;
+
+// Whether a sink or an emitter has erased the ball.
+fn is_gone(index: u32) -> bool {
+    return HAS_FLOW && floats_of(bodies[step.capacity + index]).y == GONE;
+}

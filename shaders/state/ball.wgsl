@@ -38,6 +38,10 @@ fn exists(radius: f32) -> bool {
     return radius != 0.0;
 }
 
+// The contact solver keeps a ball that a sink or an emitter has erased until the host next closes its gaps. Meanwhile
+// the ball has this retention, which no other can have, and touches nothing.
+const GONE = 2.0;
+
 // How a ball bounces and rolls. It is read only when the ball touches something.
 struct Material {
     // The coefficient of restitution.

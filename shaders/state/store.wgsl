@@ -1,4 +1,7 @@
 // The buffers of one chunk of the store. The store holds the balls in id order, with a buffer for each field.
+//
+// To the shaders, a ball's id is its slot in the store. The two differ once the store has been compacted, and the host
+// translates between them.
 
 #import common/pair
 #import state/ball

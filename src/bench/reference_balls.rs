@@ -23,7 +23,8 @@ pub struct ReferenceBalls {
 impl ReferenceBalls {
     pub fn of(sim: &Simulation) -> Result<Self> {
         let world = sim.world();
-        let is_empty = !world.collisions && sim.obstacles().is_empty() && sim.player().is_none();
+        let has_flow = !(sim.emitters().is_empty() && sim.sinks().is_empty());
+        let is_empty = !world.collisions && !has_flow && sim.obstacles().is_empty() && sim.player().is_none();
         let is_plain = is_empty && world.drag == 0.0 && world.gravity.x == 0.0 && world.floor == Floor::Wall;
         let wanted = (sim.next_id() / IDS_PER_BALL).max(MIN_BALLS);
         let count = if is_plain { wanted.min(sim.next_id()) } else { 0 };

@@ -157,7 +157,7 @@ fn ball_ticks_per_second(sim: &Simulation, summary: &Summary) -> Option<f64> {
 fn as_json(sim: &Simulation, summary: &Summary) -> String {
     let end = &summary.measurement;
     let object = json!({
-        "balls": sim.count(),
+        "balls": end.count,
         "ticks": summary.ticks,
         "tick": sim.tick(),
         "seconds": summary.elapsed.as_secs_f64(),
@@ -179,7 +179,7 @@ fn as_text(sim: &Simulation, summary: &Summary) -> String {
     });
     format!(
         "{} balls on {} ({})\n{} ticks in {:.3} s{speed}\n{}, checksum {:016x}",
-        HumanCount(sim.count().into()),
+        HumanCount(end.count.into()),
         info.name,
         info.backend,
         HumanCount(summary.ticks),

@@ -207,8 +207,9 @@ impl Renderer {
         };
         // The index of the highlighted ball's chunk, and the ball's index in it.
         let highlighted = sim.held().or(self.style.selected).and_then(|id| {
-            let (index, chunk) = state.chunks().enumerate().find(|(_, chunk)| chunk.ids.contains(&id))?;
-            Some((index, id - chunk.ids.start))
+            let slot = sim.slot_of(id)?;
+            let (index, chunk) = state.chunks().enumerate().find(|(_, chunk)| chunk.slots.contains(&slot))?;
+            Some((index, slot - chunk.slots.start))
         });
         let sizes = SizesInView::new(sim, camera, &self.style);
         let SizesInView { has_splats, has_quads, .. } = sizes;

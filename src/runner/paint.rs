@@ -67,11 +67,12 @@ fn color_at(image: &Image, place: DVec2, own: Color) -> Color {
 
 /// Replaces the looks of the balls from `first_id` on. Nothing that moves them depends on those.
 fn write_looks(sim: &Simulation, first_id: u32, looks: &[Look]) {
-    for (ids, buffer) in sim.buffers(Field::Look) {
-        let (start, end) = (ids.start.max(first_id), ids.end.min(first_id + looks.len() as u32));
+    // These balls all last to the end of the run, so their slots are as consecutive as their ids.
+    let Some(first) = sim.slot_of(first_id) else { return };
+    for (slots, buffer) in sim.buffers(Field::Look) {
+        let (start, end) = (slots.start.max(first), slots.end.min(first + looks.len() as u32));
         if start < end {
-            let part = &looks[(start - first_id) as usize..(end - first_id) as usize];
-            sim.gpu().write_at(buffer, start - ids.start, part);
+            sim.gpu().write_at(buffer, start - slots.start, &looks[(start - first) as usize..(end - first) as usize]);
         }
     }
 }

@@ -35,6 +35,7 @@ pub struct Series {
     draft: Draft,
     /// The balls to trace, or `None` for the totals.
     ids: Option<Vec<Range<u32>>>,
+    has_header: bool,
 }
 
 impl Series {
@@ -48,29 +49,42 @@ impl Series {
 
     /// Starts a series with one row of energies, momentum and overlap per sample.
     pub fn stats(destination: &Destination) -> Result<Self> {
-        Self::start(destination, "balls,kinetic,potential,energy,momentum_x,momentum_y,overlap", None)
+        Ok(Self { draft: destination.draft()?, ids: None, has_header: false })
     }
 
     /// Starts a series with one row per sample for each ball in `ids`.
     pub fn trace(destination: &Destination, ids: Vec<Range<u32>>) -> Result<Self> {
-        Self::start(destination, "id,x,y,vx,vy", Some(ids))
+        Ok(Self { draft: destination.draft()?, ids: Some(ids), has_header: false })
     }
 
-    fn start(destination: &Destination, columns: &str, ids: Option<Vec<Range<u32>>>) -> Result<Self> {
-        let mut draft = destination.draft()?;
-        draft.write(|out| writeln!(out, "tick,time,{columns}"))?;
-        Ok(Self { draft, ids })
+    fn write_header(&mut self, sim: &Simulation) -> Result<()> {
+        let names = sim.sinks().iter().filter_map(|sink| sink.name.as_ref());
+        let counts = String::from_iter(names.map(|name| format!(",{name}_count")));
+        self.draft.write(|out| match self.ids {
+            Some(_) => writeln!(out, "tick,time,id,x,y,vx,vy"),
+            None => writeln!(out, "tick,time,balls,kinetic,potential,energy,momentum_x,momentum_y,overlap{counts}"),
+        })
     }
 
     pub(super) fn sample(&mut self, sim: &mut Simulation) -> Result<()> {
+        if !std::mem::replace(&mut self.has_header, true) {
+            self.write_header(sim)?;
+        }
         let when = format!("{},{}", sim.tick(), sim.tick() as f64 / f64::from(TICKS_PER_SECOND));
         let Some(ids) = &self.ids else {
             let totals = sim.measure()?;
             let energies = format!("{},{},{}", totals.kinetic, totals.potential, totals.energy());
             let overlap = sim.overlap().wait()?.map(|overlap| overlap.mean.to_string()).unwrap_or_default();
             let [x, y] = totals.momentum.to_array();
-            return self.draft.write(|out| writeln!(out, "{when},{},{energies},{x},{y},{overlap}", sim.count()));
+            let named = sim.sinks().iter().zip(sim.sink_counts().wait()?).filter(|(sink, _)| sink.name.is_some());
+            let counts = String::from_iter(named.map(|(_, count)| format!(",{count}")));
+            return self
+                .draft
+                .write(|out| writeln!(out, "{when},{},{energies},{x},{y},{overlap}{counts}", totals.count));
         };
+        // An emitter may yet make the balls that have no ids so far.
+        let end = if sim.emitters().is_empty() { u32::MAX } else { sim.next_id() };
+        let ids = &Vec::from_iter(ids.iter().map(|ids| ids.start.min(end)..ids.end.min(end)));
         sim.read_in_pieces(ids, |first_id, balls| {
             self.draft.write(|out| {
                 balls.iter().zip(first_id..).try_for_each(|(ball, id)| {

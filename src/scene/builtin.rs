@@ -28,6 +28,7 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "galton",
     "hourglass",
     "drum",
+    "cascade",
     "jump",
     "blocks",
     "platformer",

@@ -75,6 +75,8 @@ impl Scene {
             swarm.region.corner *= factor;
             swarm.region.size *= factor;
         }
+        self.emitters.iter_mut().for_each(|emitter| emitter.stretch(factor));
+        self.sinks.iter_mut().for_each(|sink| sink.stretch(factor));
         self.obstacles.iter_mut().for_each(|obstacle| obstacle.stretch(factor));
         self.player.iter_mut().for_each(|player| player.stretch(factor));
     }

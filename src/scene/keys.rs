@@ -1,6 +1,6 @@
 //! The keys that each table of a scene file may have.
 
-pub const SECTIONS: [&str; 6] = ["world", "ball", "swarm", "import", "obstacle", "player"];
+pub const SECTIONS: [&str; 8] = ["world", "ball", "swarm", "import", "emitter", "sink", "obstacle", "player"];
 #[rustfmt::skip]
 pub const WORLD_KEYS: [&str; 12] = [
     "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
@@ -9,22 +9,15 @@ pub const WORLD_KEYS: [&str; 12] = [
 pub const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
 pub const SWARM_KEYS: [&str; 10] =
     ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
+#[rustfmt::skip]
+pub const EMITTER_KEYS: [&str; 13] = [
+    "position", "width", "rate", "total", "start", "speed", "velocity", "radius", "mass", "retention", "friction", "color",
+    "shape",
+];
+pub const SINK_KEYS: [&str; 3] = ["box", "name", "remove"];
+#[rustfmt::skip]
 pub const OBSTACLE_KEYS: [&str; 16] = [
-    "box",
-    "circle",
-    "segment",
-    "ring",
-    "path",
-    "arc",
-    "closed",
-    "thickness",
-    "angle",
-    "solid",
-    "color",
-    "patrol",
-    "turn",
-    "shake",
-    "falls",
-    "damage",
+    "box", "circle", "segment", "ring", "path", "arc", "closed", "thickness", "angle", "solid", "color", "patrol", "turn",
+    "shake", "falls", "damage",
 ];
 pub const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];

@@ -56,6 +56,12 @@ pub const TURN_SPEED: Limit = Limit { key: "turn", low: -36_000.0, high: 36_000.
 pub const FREQUENCY: Limit = Limit { key: "shake", low: 0.0, high: 1920.0 };
 /// The health that an obstacle takes from the player.
 pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
+/// The balls that an emitter makes in a second.
+pub const RATE: Limit = Limit { key: "rate", low: 0.0, high: 240_000.0 };
+/// When an emitter begins, in s.
+pub const START: Limit = Limit { key: "start", low: 0.0, high: 1e9 };
+/// The most emitters in one scene, and the most sinks.
+pub const MAX_EMITTERS_OR_SINKS: usize = 256;
 /// The most obstacles in one scene.
 pub const MAX_OBSTACLES: usize = 100_000;
 

@@ -4,6 +4,7 @@ mod ball;
 mod builtin;
 mod count;
 mod document;
+mod emitter;
 mod grow;
 mod keys;
 pub mod limits;
@@ -16,6 +17,7 @@ mod parse_obstacle;
 mod parse_value;
 mod player;
 mod setting;
+mod sink;
 mod sizes;
 mod swarm;
 mod world;
@@ -23,6 +25,7 @@ mod world;
 pub use ball::Ball;
 pub use builtin::{BUILT_IN, BuiltIn};
 pub use count::parse_count;
+pub use emitter::Emitter;
 pub use grow::Grow;
 pub use look::{Color, PALETTE, Shape};
 pub use names::{Named, unknown};
@@ -32,6 +35,7 @@ pub use outline::Outline;
 pub use parse::SceneFile;
 pub use player::{Moves, Player};
 pub use setting::Setting;
+pub use sink::Sink;
 pub use sizes::Sizes;
 pub use swarm::{Region, Span, Swarm};
 pub use world::{Ceiling, Floor, World};
@@ -52,6 +56,10 @@ pub struct Scene {
     pub copies: u64,
     /// Balls generated on the GPU.
     pub swarms: Vec<Swarm>,
+    /// What makes more balls as the run goes on. Those get the next ids.
+    pub emitters: Vec<Emitter>,
+    /// What counts and erases balls.
+    pub sinks: Vec<Sink>,
     /// The obstacles, in drawing order.
     pub obstacles: Vec<Obstacle>,
     /// The body that the keyboard steers, if there is one.
@@ -101,6 +109,7 @@ impl Scene {
             swarm.check(&self.world).map_err(|flaw| Error::out_of_range(format_args!("swarm {index}"), flaw))?;
         }
         check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
+        check_flow(&self.world, &self.emitters, &self.sinks)?;
         if self.copies > 0 && self.balls.is_empty() {
             return Err(Error::Input("the scene has no ball to copy; add a [[ball]] or a [[swarm]]".into()));
         }
@@ -118,4 +127,19 @@ pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Opt
         obstacle.check(world.reach()).map_err(|flaw| Error::out_of_range(format_args!("obstacle {index}"), flaw))?;
     }
     player.map_or(Ok(()), |player| player.check(world)).map_err(|flaw| Error::out_of_range("player", flaw))
+}
+
+/// Checks the emitters and the sinks against their limits.
+pub(crate) fn check_flow(world: &World, emitters: &[Emitter], sinks: &[Sink]) -> Result<()> {
+    let most = limits::MAX_EMITTERS_OR_SINKS;
+    if emitters.len().max(sinks.len()) > most {
+        return Err(Error::Input(format!("there are too many emitters or sinks; use at most {most} of each")));
+    }
+    for (index, emitter) in emitters.iter().enumerate() {
+        emitter.check(world).map_err(|flaw| Error::out_of_range(format_args!("emitter {index}"), flaw))?;
+    }
+    for (index, sink) in sinks.iter().enumerate() {
+        sink.check(&sinks[..index]).map_err(|flaw| Error::out_of_range(format_args!("sink {index}"), flaw))?;
+    }
+    Ok(())
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::document::{Node, Table, Value};
-use super::keys::{BALL_KEYS, PLAYER_KEYS, SECTIONS, SWARM_KEYS, WORLD_KEYS};
+use super::keys::{BALL_KEYS, EMITTER_KEYS, PLAYER_KEYS, SECTIONS, SINK_KEYS, SWARM_KEYS, WORLD_KEYS};
 use super::parse_obstacle::obstacles;
-use super::parse_value::{color, region, span, vector};
-use super::{Ball, Player, Scene, Setting, Swarm, World, parse_count};
+use super::parse_value::{color, point, region, span, vector};
+use super::{Ball, Emitter, Player, Scene, Setting, Sink, Swarm, World, parse_count};
 use crate::{Error, Result};
 
 /// A parsed scene file, whose imports are still to be read.
@@ -39,7 +39,12 @@ impl SceneFile {
         let imports = section("import").map(import).collect::<Result<_>>()?;
         let obstacles = section("obstacle").map(|node| obstacles(node, &world)).collect::<Result<Vec<_>>>()?.concat();
         let player = file.get("player").map(|node| player(node, &world)).transpose()?;
-        Ok(Self { scene: Scene { world, balls, copies: 0, swarms, obstacles, player }, imports })
+        let emitters = section("emitter").map(|node| emitter(node, &world)).collect::<Result<_>>()?;
+        let mut sinks = Vec::new();
+        for node in section("sink") {
+            sinks.push(sink(node, &sinks)?);
+        }
+        Ok(Self { scene: Scene { world, balls, copies: 0, swarms, emitters, sinks, obstacles, player }, imports })
     }
 }
 
@@ -87,8 +92,39 @@ fn ball(node: &Node, id: usize, world: &World) -> Result<Ball> {
 
 fn swarm(node: &Node, world: &World) -> Result<Swarm> {
     let table = node.table(&SWARM_KEYS)?;
-    let default = Swarm::new(world, count(&table)?);
-    let swarm = Swarm {
+    let swarm = swarm_keys(&table, Swarm::new(world, count(table.require("count", "20000")?)?))?;
+    swarm.check(world).map_err(|flaw| table.locate(flaw))?;
+    Ok(swarm)
+}
+
+fn emitter(node: &Node, world: &World) -> Result<Emitter> {
+    let table = node.table(&EMITTER_KEYS)?;
+    let emitter = Emitter {
+        position: point(table.require("position", "[960, 40]")?)?,
+        width: table.get("width").map(Node::number).transpose()?,
+        rate: table.require("rate", "600")?.number()?,
+        total: table.get("total").map(count).transpose()?,
+        start: table.read_or("start", Node::number, 0.0)?,
+        balls: swarm_keys(&table, Swarm::new(world, 0))?,
+    };
+    emitter.check(world).map_err(|flaw| table.locate(flaw))?;
+    Ok(emitter)
+}
+
+fn sink(node: &Node, earlier: &[Sink]) -> Result<Sink> {
+    let table = node.table(&SINK_KEYS)?;
+    let sink = Sink {
+        region: region(table.require("box", "[0, 1060, 1920, 20]")?)?,
+        name: table.get("name").map(Node::text).transpose()?.map(String::from),
+        remove: table.read_or("remove", Node::boolean, true)?,
+    };
+    sink.check(earlier).map_err(|flaw| table.locate(flaw))?;
+    Ok(sink)
+}
+
+/// Reads the keys that say what the balls of a swarm or an emitter are like.
+fn swarm_keys(table: &Table, default: Swarm) -> Result<Swarm> {
+    Ok(Swarm {
         count: default.count,
         region: table.read_or("region", region, default.region)?,
         speed: table.read_or("speed", span, default.speed)?,
@@ -99,9 +135,7 @@ fn swarm(node: &Node, world: &World) -> Result<Swarm> {
         friction: table.read_or("friction", span, default.friction)?,
         colors: table.read_or("color", |node| node.items().iter().map(color).collect(), default.colors)?,
         shapes: table.read_or("shape", |node| node.items().iter().map(Node::choice).collect(), default.shapes)?,
-    };
-    swarm.check(world).map_err(|flaw| table.locate(flaw))?;
-    Ok(swarm)
+    })
 }
 
 fn player(node: &Node, world: &World) -> Result<Player> {
@@ -125,8 +159,7 @@ fn import(node: &Node) -> Result<PathBuf> {
     Ok(node.table(&["file"])?.require("file", "\"balls.csv\"")?.text()?.into())
 }
 
-fn count(swarm: &Table) -> Result<u64> {
-    let node = swarm.require("count", "20000")?;
+fn count(node: &Node) -> Result<u64> {
     match &node.value {
         Value::Text(text) => parse_count(text).map_err(|problem| node.refuse(problem)),
         _ => node.whole(),

@@ -59,7 +59,7 @@ pub struct Region {
 }
 
 /// Balls that are generated from the seed and their ids. The fields have the same meanings as in [`Ball`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swarm {
     /// The number of balls.
     pub count: u64,

@@ -1,7 +1,9 @@
 //! Saves and restores all the state that later ticks depend on.
 
 use super::common::Space;
-use super::header::Header;
+use super::flow::Flow;
+use super::header::{Header, SavedFlow};
+use super::state::Ids;
 use super::{Mover, Simulation, Store, check_fit};
 use crate::gpu::{Gpu, Part};
 use crate::{Error, Result};
@@ -36,7 +38,12 @@ impl Simulation {
             (Mover::Contacts(contacts), None) => vec![contacts.format_1_parts()],
             (Mover::Flight(_), _) => Vec::new(),
         };
-        let own: Vec<_> = header.wanted_sections().into_iter().zip(self.store.sections().chain(solver)).collect();
+        let flow = header.flow.iter().flat_map(|flow| {
+            [(&self.store.flow.counters, flow.state.counters()), (&self.store.id_buffer, flow.compacted)]
+        });
+        let all =
+            self.store.sections().chain(solver).chain(flow.map(|(buffer, words)| vec![Part::new(buffer, 0..words, 4)]));
+        let own: Vec<_> = header.wanted_sections().into_iter().zip(all).collect();
         let parts_of = |section| own.iter().filter(move |(own, _)| own == section).flat_map(|(_, parts)| parts.clone());
         header.sections.iter().flat_map(parts_of).collect()
     }
@@ -45,18 +52,23 @@ impl Simulation {
     /// Waits for the last one.
     pub(crate) fn state(&mut self) -> Result<Checkpoint> {
         self.settle()?;
-        let Store { world, count, next_id, sizes, obstacles, .. } = &self.store;
+        let Store { world, count, ids, sizes, obstacles, flow, .. } = &self.store;
         let mut header = Header {
             world: world.clone(),
             tick: self.tick,
             count: *count,
-            next_id: *next_id,
+            next_id: self.store.next_id(),
             substeps: self.substeps,
             sizes: sizes.clone(),
             obstacles: obstacles.list.clone(),
             player: obstacles.player,
             reach: self.store.space.reach(),
             contacts: self.mover.contacts().map(|contacts| contacts.saved()).transpose()?,
+            flow: (!flow.state.is_empty()).then(|| SavedFlow {
+                state: flow.state.clone(),
+                compacted: ids.compacted.len() as u32,
+                dropped: ids.dropped,
+            }),
             sections: Vec::new(),
             solver: None,
         };
@@ -97,14 +109,19 @@ impl Simulation {
         };
         let shape = |header: &Header| {
             let solver = capacity_of(header).map(|capacity| (capacity, header.count, header.sizes.clone()));
-            (header.world.clone(), header.next_id, header.obstacles.clone(), header.player, header.reach, solver)
+            let fixtures = (header.obstacles.clone(), header.player, header.flow.clone());
+            (header.world.clone(), header.next_id, fixtures, header.reach, solver)
         };
         if shape(&self.state()?.header) != shape(header) {
             let gpu = &self.gpu;
-            check_fit(gpu, header.next_id.into(), false)?;
+            check_fit(gpu, header.slots().into(), false)?;
             let mut store = Store::new(gpu, &header.world, Space::with_reach(header.reach), header.player)?;
             capacity_of(header).into_iter().try_for_each(|capacity| check_fit(gpu, capacity.into(), true).map(drop))?;
-            store.extend(gpu, header.next_id)?;
+            if let Some(flow) = &header.flow {
+                store.flow = Flow::new(gpu, flow.state.clone())?;
+                store.id_buffer = gpu.storage::<u32>("the ids", flow.compacted)?;
+            }
+            store.extend(gpu, header.slots())?;
             store.set_obstacles(gpu, header.obstacles.clone(), header.tick)?;
             (store.count, store.sizes) = (header.count, header.sizes.clone());
             let mover = Mover::new(gpu, &store, capacity_of(header))?;
@@ -119,6 +136,14 @@ impl Simulation {
             contacts.expect_format_1(&self.store, former)?;
         }
         fill(&self.gpu, &self.parts(header))?;
+        if let Some(flow) = &header.flow {
+            let mut compacted = Vec::new();
+            Part::read_all(&self.gpu, &[Part::new(&self.store.id_buffer, 0..flow.compacted, 4)], |bytes| {
+                compacted.extend_from_slice(bytemuck::cast_slice(bytes));
+                Ok(())
+            })?;
+            self.store.ids = Ids { compacted: compacted.into(), dropped: flow.dropped };
+        }
         if let Some(contacts) = self.mover.contacts().filter(|_| header.solver.is_some()) {
             contacts.convert_format_1(&self.store);
         }

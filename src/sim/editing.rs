@@ -7,11 +7,10 @@ use glam::DVec2;
 use super::common::Space;
 use super::edit::{Answer, Change, Edit, MAX_POURED, check_brush};
 use super::obstacles::check_patrols;
-use super::state::Store;
 use super::state::budget::{self, check_fit};
 use super::{Mover, Simulation, spawn};
 use crate::gpu::{Recorder, Timer};
-use crate::scene::{Ball, Obstacle, World, check_obstacles};
+use crate::scene::{Ball, Obstacle, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
 impl Simulation {
@@ -19,6 +18,7 @@ impl Simulation {
     /// tick, edit or [`Self::settle`] waits for; until then [`Self::count`] and reads do not show what was poured.
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
         self.settle()?;
+        self.reap()?;
         let refuse = |flaw| Error::out_of_range("an edit", flaw);
         let check_balls =
             |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
@@ -38,21 +38,21 @@ impl Simulation {
             Edit::Change(ids, to) => {
                 self.check_ids(&ids)?;
                 to.check(self.world()).map_err(refuse)?;
-                self.change(ids, &to)?;
+                self.change(self.store.ids.slots_of(&ids), &to)?;
             }
             Edit::Remove(ids) => {
                 self.check_ids(&ids)?;
-                self.stages.editor.erase(&self.store, ids, &[[DVec2::ZERO; 2]], f32::MAX);
+                self.stages.editor.erase(&self.store, self.store.ids.slots_of(&ids), &[[DVec2::ZERO; 2]], f32::MAX);
             }
             Edit::Erase { stroke, radius } => return self.apply(Edit::EraseAll { strokes: vec![stroke], radius }),
             Edit::EraseAll { strokes, radius } => {
                 check_brush(strokes.as_flattened(), radius, 0.0).map_err(refuse)?;
-                self.stages.editor.erase(&self.store, 0..self.store.next_id, &strokes, radius);
+                self.stages.editor.erase(&self.store, 0..self.store.slots, &strokes, radius);
             }
             Edit::Blast { centre, radius, speed } => {
                 check_brush(&[centre], radius, speed).map_err(refuse)?;
                 self.stages.editor.blast(&self.store, centre, radius, speed);
-                self.adopt(0..self.next_id());
+                self.adopt(0..self.store.slots);
             }
         }
         self.gpu.check()
@@ -78,17 +78,28 @@ impl Simulation {
         }
         match self.stages.editor.answer()? {
             Some(Answer::Poured(balls)) => self.add(&balls),
-            Some(Answer::Erased(erased @ 1..)) => {
-                let left = self.store.count.saturating_sub(erased);
-                self.store.sizes.scale(f64::from(left) / f64::from(self.store.count.max(1)));
-                self.store.count = left;
-                if let Some(contacts) = self.mover.contacts() {
-                    contacts.drop_erased(&self.store, self.held);
-                }
-                self.choose_mover(false)
-            }
-            _ => Ok(()),
+            Some(Answer::Erased(erased)) => self.drop_erased(erased),
+            None => Ok(()),
         }
+    }
+
+    /// Takes `erased` balls off the count.
+    pub(super) fn discount(&mut self, erased: u32) {
+        let left = self.store.count.saturating_sub(erased);
+        self.store.sizes.scale(f64::from(left) / f64::from(self.store.count.max(1)));
+        self.store.count = left;
+    }
+
+    /// Follows the erasure of this many balls in the store.
+    pub(super) fn drop_erased(&mut self, erased: u32) -> Result<()> {
+        if erased == 0 {
+            return Ok(());
+        }
+        self.discount(erased);
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.drop_erased(&self.store, self.held);
+        }
+        self.choose_mover(false)
     }
 
     fn set_world(&mut self, world: World) -> Result<()> {
@@ -122,71 +133,81 @@ impl Simulation {
         self.rebind()?;
         if needs_coarser_units {
             // Rounding may have put a ball a unit into a wall, and any change puts it back.
-            self.change(0..self.next_id(), &Change::default())?;
+            self.change(0..self.store.slots, &Change::default())?;
             self.choose_mover(true)?;
         }
         Ok(())
     }
 
     fn add(&mut self, balls: &[Ball]) -> Result<()> {
-        let (first_id, more) = (self.next_id(), balls.len() as u64);
-        if more == 0 {
+        if balls.is_empty() {
             return Ok(());
         }
-        budget::check_id_limit(u64::from(first_id) + more)?;
-        if u64::from(first_id) + more > self.store.capacity().into() {
-            check_fit(
-                &self.gpu,
-                more + self.store.chunks.last().map_or(0, |chunk| 2 * u64::from(chunk.capacity)),
-                false,
-            )?;
+        let (more, mut sizes) = (balls.len() as u64, self.store.sizes.clone());
+        balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
+        let slots = self.make_room(more, self.needs_new_solver(&sizes, more))?;
+        spawn::add(&self.gpu, &self.store, slots.start, balls)?;
+        self.store.sizes = sizes;
+        if let Some(contacts) = self.mover.contacts() {
+            contacts.append(&self.store, slots, self.held);
         }
-        if self.needs_new_solver(balls) {
+        self.choose_mover(false)
+    }
+
+    /// Grows the store and the solver for `more` balls, and returns their slots. They count at once.
+    pub(super) fn make_room(&mut self, more: u64, needs_new_solver: bool) -> Result<Range<u32>> {
+        let first = self.store.slots;
+        budget::check_id_limit(u64::from(self.next_id()) + more)?;
+        if u64::from(first) + more > self.store.capacity().into() {
+            let moved = self.store.chunks.last().map_or(0, |chunk| 2 * u64::from(chunk.capacity));
+            check_fit(&self.gpu, more + moved, false)?;
+        }
+        if needs_new_solver {
             self.check_solver_fits(more)?;
         }
         if let Some(contacts) = self.mover.contacts() {
             contacts.reserve(&self.store, more as u32, self.held)?;
         }
         self.store.extend(&self.gpu, more as u32)?;
-        self.rebind()?;
-        spawn::add(&self.gpu, &self.store, first_id, balls)?;
-        balls.iter().for_each(|ball| self.store.sizes.add(ball.radius.into(), 1.0));
-        if let Some(contacts) = self.mover.contacts() {
-            contacts.append(&self.store, first_id..self.store.next_id, self.held);
-        }
-        self.choose_mover(false)
+        self.rebind().map(|()| first..self.store.slots)
     }
 
-    /// Whether adding these would start contacts, or start them afresh for another size class.
-    fn needs_new_solver(&self, balls: &[Ball]) -> bool {
-        let Store { world, count, sizes, .. } = &self.store;
-        let mut sizes = sizes.clone();
-        balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
-        world.has_contacts(u64::from(*count) + balls.len() as u64)
-            && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(&sizes))
+    /// Whether `more` balls, which make the sizes these, would start contacts or start them afresh for a size class.
+    pub(super) fn needs_new_solver(&self, sizes: &Sizes, more: u64) -> bool {
+        self.world().has_contacts(u64::from(self.count()) + more)
+            && !matches!(&self.mover, Mover::Contacts(contacts) if contacts.suits(sizes))
     }
 
     /// Checks that a new solver with `more` balls would fit. An edit checks this first, because it starts the solver
     /// only after the store has changed.
     fn check_solver_fits(&self, more: u64) -> Result<()> {
         if self.world().has_contacts(u64::from(self.count()) + more) {
-            check_fit(&self.gpu, u64::from(self.next_id()) + more, true)?;
+            check_fit(&self.gpu, u64::from(self.store.slots) + more, true)?;
         }
         Ok(())
     }
 
-    pub(super) fn change(&mut self, ids: Range<u32>, to: &Change) -> Result<()> {
+    pub(super) fn change(&mut self, slots: Range<u32>, to: &Change) -> Result<()> {
         self.finish_starting()?;
+        if self.mover.contacts().is_some() {
+            // The solver would take an erased ball that it still has for a changed one.
+            self.reap()?;
+        }
         if to.radius.is_some() {
             self.check_solver_fits(0)?;
         }
-        self.stages.editor.change(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), &self.store, ids.clone(), to);
+        self.stages.editor.change(
+            &mut Recorder::new(&self.gpu, None, &mut Timer::off()),
+            &self.store,
+            slots.clone(),
+            to,
+        );
         let Some(radius) = to.radius else {
-            self.adopt(ids);
+            self.adopt(slots);
             return Ok(());
         };
-        // Which of the ids are erased is not known here, so the old sizes go only if every id has changed.
-        let share = ids.len() as f64 / f64::from(self.next_id().max(1));
+        // Which of the slots are erased is not known here, so the old sizes go only if every slot has changed.
+        let share = slots.len() as f64 / f64::from(self.store.slots.max(1));
         self.store.sizes.scale(1.0 - share);
         if share * f64::from(self.count()) > 0.0 {
             self.store.sizes.add(radius.into(), share * f64::from(self.store.count));
@@ -194,9 +215,9 @@ impl Simulation {
         self.choose_mover(true)
     }
 
-    fn adopt(&mut self, ids: Range<u32>) {
+    fn adopt(&mut self, slots: Range<u32>) {
         if let Some(contacts) = self.mover.contacts() {
-            contacts.adopt(&self.store, ids, self.held);
+            contacts.adopt(&self.store, slots, self.held);
         }
     }
 }

@@ -12,7 +12,7 @@ impl Simulation {
     pub fn hold(&mut self, id: u32, target: DVec2) -> Result<()> {
         self.check_ids(&(id..id.saturating_add(1)))?;
         self.finish_starting()?;
-        let held = Some((id, target));
+        let held = self.slot_of(id).map(|slot| (slot, target));
         let before = std::mem::replace(&mut self.held, held);
         match self.mover.contacts() {
             Some(contacts) if before != held => contacts.remeasure(&self.store, held),
@@ -24,20 +24,20 @@ impl Simulation {
 
     /// Puts the held ball at its target at once, over anything between, for when no ticks are running.
     pub fn snap_held(&mut self) -> Result<()> {
-        let Some((id, target)) = self.held else { return Ok(()) };
-        self.change(id..id + 1, &Change::resting_at(target))
+        let Some((slot, target)) = self.held else { return Ok(()) };
+        self.change(slot..slot + 1, &Change::resting_at(target))
     }
 
     /// The id of the held ball.
     pub fn held(&self) -> Option<u32> {
-        self.held.map(|(id, _)| id)
+        self.held.map(|(slot, _)| self.store.ids.id_in(slot))
     }
 
     /// Lets go of the held ball, if there is one, with `velocity` in px/s.
     pub fn release(&mut self, velocity: Vec2) -> Result<()> {
         limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::out_of_range("a throw", flaw))?;
-        let Some((id, _)) = self.held.take() else { return Ok(()) };
-        self.change(id..id + 1, &Change { velocity: Some(velocity), ..Change::default() })
+        let Some((slot, _)) = self.held.take() else { return Ok(()) };
+        self.change(slot..slot + 1, &Change { velocity: Some(velocity), ..Change::default() })
     }
 
     /// Steers the player, if there is one, from the next tick on.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::common::Space;
 use super::contacts;
+use super::flow::FlowState;
 use super::state::Store;
 use crate::scene::{Obstacle, Player, Sizes, World, check_obstacles};
 use crate::{Error, Result};
@@ -14,6 +15,16 @@ use crate::{Error, Result};
 pub(super) struct Section {
     pub name: String,
     pub bytes: u64,
+}
+
+/// What only a world with emitters or sinks has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedFlow {
+    #[serde(flatten)]
+    pub state: FlowState,
+    /// How many slots the last compaction filled, and how many ids have lost their slots.
+    pub compacted: u32,
+    pub dropped: u32,
 }
 
 /// The part of a simulation's state that is on the host.
@@ -35,6 +46,8 @@ pub struct Header {
     pub(super) reach: DVec2,
     #[serde(default)]
     pub(super) contacts: Option<contacts::Saved>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) flow: Option<SavedFlow>,
     #[serde(default)]
     pub(super) sections: Vec<Section>,
     /// The solver's state in format 1, which has this field in place of `reach`, `contacts` and `sections`.
@@ -53,11 +66,18 @@ impl Header {
         header.check().map(|()| header)
     }
 
+    /// The number of slots in the store.
+    pub(super) fn slots(&self) -> u32 {
+        self.next_id.saturating_sub(self.flow.as_ref().map_or(0, |flow| flow.dropped))
+    }
+
     /// The sections that the header's other fields call for, in the order in which they are written.
     pub(super) fn wanted_sections(&self) -> Vec<Section> {
         let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(self.count));
         let former = self.solver.iter().map(|_| contacts::Format1::section(self.count));
-        let all = Store::section_sizes(self.next_id, self.obstacles.len()).chain(contacts).chain(former);
+        let words = |flow: &SavedFlow| [("flow.counters", flow.state.counters()), ("balls.id", flow.compacted)];
+        let flow = self.flow.iter().flat_map(words).map(|(name, words)| (name, 4 * u64::from(words)));
+        let all = Store::section_sizes(self.slots(), self.obstacles.len()).chain(contacts).chain(former).chain(flow);
         all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
     }
 
@@ -73,7 +93,13 @@ impl Header {
             )));
         }
         let solvers = usize::from(self.contacts.is_some()) + usize::from(self.solver.is_some());
-        let is_sound = self.count <= self.next_id
+        let is_sound = self.count <= self.slots()
+            && self.flow.as_ref().is_none_or(|flow| {
+                flow.state.is_sound(&self.world)
+                    && !flow.state.is_empty()
+                    && flow.compacted <= self.slots()
+                    && flow.dropped <= self.next_id
+            })
             && self.tick.max(self.substeps) < 1 << 62
             && self.sizes.is_sound(&self.world)
             && self.sizes.range().is_some() == (self.count > 0)

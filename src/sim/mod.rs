@@ -7,7 +7,9 @@ pub(crate) mod common;
 pub(crate) mod contacts;
 mod edit;
 mod editing;
+mod feeding;
 mod flight;
+mod flow;
 mod hand;
 mod header;
 mod obstacles;
@@ -34,6 +36,7 @@ pub(crate) use view::StateView;
 use self::common::Space;
 use self::contacts::Contacts;
 use self::flight::Passes;
+use self::flow::{Flow, FlowState};
 use self::query::{measure, pick};
 use self::state::{Store, budget};
 use crate::Result;
@@ -113,12 +116,13 @@ impl Simulation {
         scene.validate()?;
         obstacles::check_patrols(&scene.obstacles)?;
         let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
+        store.flow = Flow::new(gpu, FlowState::new(&scene.emitters, &scene.sinks))?;
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
         store.sizes = scene.sizes().collect();
         spawn::spawn(gpu, &store, scene).await?;
         budget::check_area(&scene.world, scene.area(), scene.count())?;
-        let mover = Mover::new(gpu, &store, scene.has_contacts().then_some(store.next_id))?;
+        let mover = Mover::new(gpu, &store, scene.has_contacts().then_some(store.slots))?;
         let placement = scene.has_contacts().then(|| spawn::Placement::of(scene));
         let mut sim = Self { placement, ..Self::assemble(gpu, store, mover)? };
         sim.restart_contacts();
@@ -134,9 +138,10 @@ impl Simulation {
     /// for the GPU.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         self.settle()?;
-        let Store { world, obstacles, next_id, count, sizes, .. } = &self.store;
+        let Store { world, obstacles, flow, slots, count, sizes, .. } = &self.store;
         let is_alike = (world, &obstacles.list, obstacles.player) == (&scene.world, &scene.obstacles, scene.player)
-            && [*next_id, *count].map(u64::from) == [scene.count(); 2]
+            && [*slots, *count].map(u64::from) == [scene.count(); 2]
+            && flow.state.is_empty() && scene.emitters.is_empty() && scene.sinks.is_empty()
             && self.store.space == Space::of(&scene.world, &scene.obstacles)
             && *sizes == scene.sizes().collect()
             // Balls that must not overlap may turn out not to fit, and by then they have replaced the old ones.
@@ -175,7 +180,7 @@ impl Simulation {
                 contacts.follow(&self.store, self.held)
             }
             (_, true) => {
-                let capacity = check_fit(&self.gpu, self.store.next_id.into(), true)?;
+                let capacity = check_fit(&self.gpu, self.store.slots.into(), true)?;
                 self.mover = Mover::new(&self.gpu, &self.store, Some(capacity))?;
                 self.restart_contacts();
             }
@@ -208,14 +213,15 @@ impl Simulation {
         &self.store.world
     }
 
-    /// The number of balls.
+    /// The number of balls. It still has those that emitters and sinks erased in the last 16 ticks, which
+    /// [`Measurement::count`] does not.
     pub fn count(&self) -> u32 {
         self.store.count
     }
 
     /// The id that the next new ball gets. Until one is erased, it is the count.
     pub fn next_id(&self) -> u32 {
-        self.store.next_id
+        self.store.next_id()
     }
 
     /// The number of ticks so far.
@@ -273,18 +279,34 @@ impl Simulation {
         &mut self,
         ticks: u32,
         passes: Passes,
-        encoder: Option<&mut wgpu::CommandEncoder>,
+        mut encoder: Option<&mut wgpu::CommandEncoder>,
         timer: &mut Timer,
     ) -> Result<()> {
         self.settle()?;
+        if self.store.flow.state.is_empty() {
+            return self.move_balls(ticks, passes, encoder, timer);
+        }
+        (0..ticks).try_for_each(|_| {
+            self.feed()?;
+            self.move_balls(1, passes, encoder.as_deref_mut(), timer)
+        })
+    }
+
+    fn move_balls(
+        &mut self,
+        ticks: u32,
+        passes: Passes,
+        encoder: Option<&mut wgpu::CommandEncoder>,
+        timer: &mut Timer,
+    ) -> Result<()> {
         let recorder = &mut Recorder::new(&self.gpu, encoder, timer);
         match &mut self.mover {
             Mover::Flight(flight) => {
                 flight.advance(&self.gpu, &self.store, ticks, passes, recorder)?;
                 self.substeps += u64::from(ticks) * u64::from(self.store.obstacles.steps());
                 self.tick += u64::from(ticks);
-                if let Some((id, target)) = self.held {
-                    self.stages.editor.change(recorder, &self.store, id..id + 1, &Change::resting_at(target));
+                if let Some((slot, target)) = self.held {
+                    self.stages.editor.change(recorder, &self.store, slot..slot + 1, &Change::resting_at(target));
                 }
                 recorder.timer.collect()?;
             }

@@ -5,13 +5,32 @@ use std::ops::Range;
 use super::query::{read, watch};
 use super::{Field, Measurement, Mover, Overlap, Picked, Probe, Sight, Simulation, bytes_per_ball};
 use crate::gpu::Pending;
-use crate::scene::{Ball, Obstacle, Player, Sizes};
+use crate::scene::{Ball, Emitter, Obstacle, Player, Sink, Sizes};
 use crate::{Error, Result};
 
 impl Simulation {
     /// The obstacles, at their positions of tick 0.
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.store.obstacles.list
+    }
+
+    /// The emitters.
+    pub fn emitters(&self) -> &[Emitter] {
+        &self.store.flow.state.emitters
+    }
+
+    /// The sinks.
+    pub fn sinks(&self) -> &[Sink] {
+        &self.store.flow.state.sinks
+    }
+
+    /// How many balls have entered each sink so far.
+    pub fn sink_counts(&self) -> Pending<Vec<u64>> {
+        let mut state = self.store.flow.state.clone();
+        self.store.flow.read_counters(&self.gpu, false).map(move |counters| {
+            state.add(&counters);
+            state.sunk
+        })
     }
 
     /// The player, as the scene defined it.
@@ -31,9 +50,15 @@ impl Simulation {
         u64::from(self.store.capacity()) * free + u64::from(solver) * (colliding - free)
     }
 
-    /// The storage buffers of one field, each with the ids that it holds, in order. An edit may replace them.
+    /// The storage buffers of one field, each with its slots, in order. An edit or an emitter may replace them.
     pub fn buffers(&self, field: Field) -> impl Iterator<Item = (Range<u32>, &wgpu::Buffer)> {
-        self.store.chunks.iter().map(move |chunk| (chunk.ids(), &chunk[field]))
+        self.store.chunks.iter().map(move |chunk| (chunk.slots(), &chunk[field]))
+    }
+
+    /// Where a ball is in [`Self::buffers`]. That is its id, except in a world with emitters or sinks: there erased balls
+    /// lose their slots now and then, and the others move up.
+    pub fn slot_of(&self, id: u32) -> Option<u32> {
+        self.store.ids.slot_of(id).filter(|&slot| slot < self.store.slots)
     }
 
     /// How many position units of [`Field::Motion`] make a px, on each axis.
@@ -75,7 +100,7 @@ impl Simulation {
     /// As [`Self::read`], without waiting for the answer. The balls must fit in one buffer of the device.
     pub fn start_reading(&self, ids: Range<u32>) -> Pending<Vec<Ball>> {
         match self.check_ids(&ids) {
-            Ok(()) => read::read_at_once(&self.gpu, &self.store, ids),
+            Ok(()) => read::read_at_once(&self.gpu, &self.store, self.store.ids.slots_of(&ids)),
             Err(error) => Pending::known(Err(error)),
         }
     }
@@ -102,7 +127,8 @@ impl Simulation {
         each: impl FnMut(u32, &[Ball]) -> Result<()>,
     ) -> Result<()> {
         ranges.iter().try_for_each(|ids| self.check_ids(ids))?;
-        read::read_in_pieces(&self.gpu, &self.store, ranges, each)
+        let slots = Vec::from_iter(ranges.iter().map(|ids| self.store.ids.slots_of(ids)));
+        read::read_in_pieces(&self.gpu, &self.store, &slots, each)
     }
 
     pub(super) fn check_ids(&self, ids: &Range<u32>) -> Result<()> {

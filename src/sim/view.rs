@@ -19,8 +19,8 @@ pub struct StateView<'a> {
 /// A run of balls that has one buffer for each field.
 #[derive(Clone, Debug)]
 pub struct ChunkView<'a> {
-    /// The ids in the chunk, those of erased balls included.
-    pub ids: Range<u32>,
+    /// The slots in the chunk, those of erased balls included.
+    pub slots: Range<u32>,
     pub capacity: u32,
     store: &'a Store,
     index: usize,
@@ -44,7 +44,7 @@ impl<'a> StateView<'a> {
     pub fn chunks(self) -> impl Iterator<Item = ChunkView<'a>> {
         let Self { store, .. } = self;
         let chunks = store.chunks.iter().enumerate();
-        chunks.map(move |(index, chunk)| ChunkView { ids: chunk.ids(), capacity: chunk.capacity, store, index })
+        chunks.map(move |(index, chunk)| ChunkView { slots: chunk.slots(), capacity: chunk.capacity, store, index })
     }
 
     /// Writes each ball's pressure as an `f32`, into a buffer for each chunk. Without contacts, it writes nothing.
@@ -55,7 +55,7 @@ impl<'a> StateView<'a> {
 
 impl<'a> ChunkView<'a> {
     pub fn count(&self) -> u32 {
-        self.ids.len() as u32
+        self.slots.len() as u32
     }
 
     /// Its fields, and all of [`StateView::buffers`].

@@ -1,7 +1,5 @@
 //! Edits to a running simulation, against the same changes made to a list on the host.
 
-use std::collections::BTreeMap;
-
 use ballstorm::Error;
 use ballstorm::glam::{DVec2, UVec2, Vec2};
 use ballstorm::render::{Coloring, Offscreen, ramp_color};
@@ -12,17 +10,6 @@ use proptest::prelude::*;
 use crate::support::*;
 
 const PILE: &str = "[[swarm]]; count = 400; radius = [2, 4]; retention = 0.3";
-
-fn by_id(sim: &mut Simulation) -> BTreeMap<u32, Ball> {
-    sim.settle().unwrap();
-    let mut all = BTreeMap::new();
-    sim.read_all(|first, balls| {
-        all.extend((first..).zip(balls.iter().copied()));
-        Ok(())
-    })
-    .unwrap();
-    all
-}
 
 fn ball_at(x: f64, y: f64, radius: f32) -> Ball {
     Ball::new(&World::default(), 0, DVec2::new(x, y), radius)

@@ -12,6 +12,7 @@ mod drawing;
 mod editing;
 mod faults;
 mod flight;
+mod flow;
 mod grabbing;
 mod impacts;
 mod library;

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use ballstorm::files::Picture;
@@ -120,6 +121,17 @@ pub fn with_and_without_contacts(world: &str, rest: &str) -> [Simulation; 2] {
         scene.world.collisions = collisions;
         start(&scene)
     })
+}
+
+pub fn by_id(sim: &mut Simulation) -> BTreeMap<u32, Ball> {
+    sim.settle().unwrap();
+    let mut all = BTreeMap::new();
+    sim.read_all(|first, balls| {
+        all.extend((first..).zip(balls.iter().copied()));
+        Ok(())
+    })
+    .unwrap();
+    all
 }
 
 pub fn rms_speed(balls: &[Ball]) -> f64 {

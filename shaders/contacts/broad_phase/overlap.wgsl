@@ -39,6 +39,9 @@ fn narrow_phase(level: Level, other: u32) {
     let offset = offset_between(position_of(searcher), position_of(other));
     let distance = length(offset);
     let depth = bodies[0].radius + bodies[1].radius - distance;
+    if is_gone(searcher) || is_gone(other) {
+        return;
+    }
     if depth > 0.0 && is_on(level, bodies[1].radius) && (other > searcher || !is_on(level, bodies[0].radius)) {
         let drop = dot(offset, world.gravity) / max(length(world.gravity), 1e-20);
         let inverse_mass = inertia_of(searcher, bodies[0]).inverse_mass + inertia_of(other, bodies[1]).inverse_mass;

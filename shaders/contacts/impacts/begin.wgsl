@@ -40,7 +40,28 @@ fn held_velocity(position: vec2i, radius: f32) -> vec2f {
     return way * min(step.held_speed / max(length(way), 1e-20), 1.0 / step.duration);
 }
 
+fn enter_grid(index: u32, level: Level, anchor: vec2i, extent: f32) {
+    atomicStore(&tags[claim_word(index)], 0u);
+    atomicStore(&tags[stamp_word(index)], 0u);
+    count_in_grid(index, level, anchor, extent);
+}
+
+// Keeps an erased ball out of the step: nothing meets a crowded one. It is filed in the grid at a random place, because
+// such balls would otherwise fill the cells of their sink.
+fn park(index: u32) {
+    let body = with_times(Body(body_of(index).radius, CROWDED), 0u, END);
+    set_body(index, body);
+    set_motion(index, Motion(position_of(index), vec2(0.0)));
+    forget(index);
+    let anywhere = vec2(high_product(hash(index), u32(world.size.x)), high_product(hash(~index), u32(world.size.y)));
+    enter_grid(index, level_for(body.radius), vec2i(anywhere), NEVER);
+}
+
 fn visit(index: u32) {
+    if is_gone(index) {
+        park(index);
+        return;
+    }
     let before = body_of(index);
     let radius = before.radius;
     let level = level_for(radius);
@@ -121,7 +142,5 @@ fn visit(index: u32) {
             forget(index);
         }
     }
-    atomicStore(&tags[claim_word(index)], 0u);
-    atomicStore(&tags[stamp_word(index)], 0u);
-    count_in_grid(index, level, anchor, extent);
+    enter_grid(index, level, anchor, extent);
 }

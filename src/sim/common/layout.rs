@@ -49,6 +49,8 @@ twins! {
         _unread: UVec2, home: IVec2, direction: Vec2, speed: f32, jump_speed: f32, full_health: f32, jumps: u32,
         flies: u32, _padding: u32
     }
+    Sink { low: Vec2, high: Vec2, longest_rise: f32, removes: u32 }
+    Admission { _unread: u32, first_index: u32, first_site: u32, count: u32, counter: u32 }
     Probe { point: IVec2, remainder: Vec2, px_per_unit: Vec2, reach: f32, solid_radius: f32 }
     Candidate { position: IVec2, id: u32, score: u32 }
     Tally { momentum: Vec2, checksum: UVec2, kinetic: f32, potential: f32, valid: u32, mass: f32 }

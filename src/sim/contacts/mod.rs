@@ -35,7 +35,7 @@ use crate::Result;
 use crate::gpu::{Gpu, Pending, Recorder};
 use crate::shaders::constants::TICK;
 
-/// The held ball's id and its target position, if a ball is held.
+/// The held ball's slot in the store and its target position, if a ball is held.
 pub type Held = Option<(u32, DVec2)>;
 
 /// The contact solver: its buffers, its stages and its planner.
@@ -74,7 +74,11 @@ impl Contacts {
 
     /// Builds the stages, bound to these `buffers` and to the store.
     fn with_buffers(gpu: &Gpu, store: &Store, buffers: Buffers, levels: Levels) -> Result<Self> {
-        let own = [("HAS_LEVELS", (levels.count() > 1).into()), ("BOUNDS_LOOPS", gpu.bounds_loops().into())];
+        let own = [
+            ("HAS_LEVELS", (levels.count() > 1).into()),
+            ("BOUNDS_LOOPS", gpu.bounds_loops().into()),
+            ("HAS_FLOW", (!store.flow.state.is_empty()).into()),
+        ];
         let constants = [&store.obstacles.constants()[..], &own].concat();
         let builder = StageBuilder { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {

@@ -9,8 +9,8 @@ use super::request::{Change, MAX_POURED};
 use crate::Result;
 use crate::gpu::{Gpu, Program, Readback, Recorder, Timer};
 use crate::scene::{Ball, Color, Shape};
-use crate::sim::common::layout::{self, Brush, Look, Motion, Site, Sites};
-use crate::sim::state::Store;
+use crate::sim::common::layout::{self, Admission, Brush, Look, Motion, Site, Sites};
+use crate::sim::state::{Piece, Store};
 
 /// The result of the last erasure or pour.
 #[derive(Debug)]
@@ -32,6 +32,7 @@ pub struct Editor {
     erased: Buffer,
     sites: Buffer,
     all_sites: Buffer,
+    admission: Buffer,
     readback: Readback,
     /// The balls whose sites are being tested. It is empty while the readback belongs to an erasure.
     poured: Vec<Ball>,
@@ -48,6 +49,7 @@ impl Editor {
             gpu: gpu.clone(),
             bindings: bindings.collect(),
             all_sites: gpu.uniform(&Sites::default())?,
+            admission: gpu.uniform(&Admission::default())?,
             readback: Readback::new(gpu, sites.size())?,
             poured: Vec::new(),
             program,
@@ -58,14 +60,14 @@ impl Editor {
         })
     }
 
-    fn run(&self, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
-        self.run_with(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), entry, store, ids, brush);
+    fn run(&self, entry: &str, store: &Store, slots: Range<u32>, brush: Brush) {
+        self.run_with(&mut Recorder::new(&self.gpu, None, &mut Timer::off()), entry, store, slots, brush);
     }
 
-    /// Runs `entry` over the balls with these `ids`. With a caller's encoder they must lie in one chunk, since all
+    /// Runs `entry` over the balls in these `slots`. With a caller's encoder they must lie in one chunk, since all
     /// pieces would see the last one's uniform.
-    fn run_with(&self, recorder: &mut Recorder, entry: &str, store: &Store, ids: Range<u32>, brush: Brush) {
-        for piece in store.pieces(ids, u32::MAX) {
+    fn run_with(&self, recorder: &mut Recorder, entry: &str, store: &Store, slots: Range<u32>, brush: Brush) {
+        for piece in store.pieces(slots, u32::MAX) {
             self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
             recorder.record(|encoder, timer| {
                 self.program.kernel(entry).run(
@@ -77,7 +79,7 @@ impl Editor {
         }
     }
 
-    pub fn change(&self, recorder: &mut Recorder, store: &Store, ids: Range<u32>, to: &Change) {
+    pub fn change(&self, recorder: &mut Recorder, store: &Store, slots: Range<u32>, to: &Change) {
         let weights = |first: bool, second: bool| Vec2::new(f32::from(first), f32::from(second));
         let pair = |first: Option<f32>, second: Option<f32>| Vec2::new(first.unwrap_or(0.0), second.unwrap_or(0.0));
         let change = layout::Change {
@@ -94,18 +96,18 @@ impl Editor {
             look_mask: to.color.map_or(0, |_| 0x00ff_ffff) | to.shape.map_or(0, |_| 0xff00_0000),
         };
         self.gpu.write(&self.change, &change);
-        self.run_with(recorder, "set_values", store, ids, Brush::default());
+        self.run_with(recorder, "set_values", store, slots, Brush::default());
     }
 
     pub fn blast(&self, store: &Store, centre: DVec2, radius: f32, speed: f32) {
-        self.run("blast", store, 0..store.next_id, Brush { speed, ..brush_along(store, [centre; 2], radius) });
+        self.run("blast", store, 0..store.slots, Brush { speed, ..brush_along(store, [centre; 2], radius) });
     }
 
-    /// Erases the balls among `ids` that touch any of the strokes. The last answer must have been taken.
-    pub fn erase(&mut self, store: &Store, ids: Range<u32>, strokes: &[[DVec2; 2]], radius: f32) {
+    /// Erases the balls in `slots` that touch any of the strokes. The last answer must have been taken.
+    pub fn erase(&mut self, store: &Store, slots: Range<u32>, strokes: &[[DVec2; 2]], radius: f32) {
         self.gpu.write(&self.erased, &0_u32);
         for &stroke in strokes {
-            self.run("erase", store, ids.clone(), brush_along(store, stroke, radius));
+            self.run("erase", store, slots.clone(), brush_along(store, stroke, radius));
         }
         self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.erased, 0, staging, 0, None));
     }
@@ -113,10 +115,19 @@ impl Editor {
     /// Starts to test which of `balls` lie in free space. There must be at least one, and the last answer must have
     /// been taken.
     pub fn pour(&mut self, store: &Store, balls: Vec<Ball>) -> Result<()> {
+        self.test_sites(store, &Vec::from_iter(balls.iter().map(|ball| (ball.position, ball.radius))));
+        let bytes = (balls.len() * size_of::<Site>()) as u64;
+        self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.sites, 0, staging, 0, bytes));
+        self.poured = balls;
+        self.gpu.check()
+    }
+
+    /// Marks those of the `circles`, each a centre and a radius, that are not in free space.
+    pub fn test_sites(&self, store: &Store, circles: &[(DVec2, f32)]) {
         let at = |point| store.space.to_units(point);
-        let sites: Vec<_> =
-            balls.iter().map(|ball| Site { position: at(ball.position), radius: ball.radius, is_taken: 0 }).collect();
-        let edges = |sign: f64| balls.iter().map(move |ball| at(ball.position + sign * f64::from(ball.radius)));
+        let sites =
+            Vec::from_iter(circles.iter().map(|&(centre, radius)| Site { position: at(centre), radius, is_taken: 0 }));
+        let edges = |sign: f64| circles.iter().map(move |&(centre, radius)| at(centre + sign * f64::from(radius)));
         let (low, high) = (edges(-1.0).fold(IVec2::MAX, IVec2::min), edges(1.0).fold(IVec2::MIN, IVec2::max));
         self.gpu.write(&self.all_sites, &Sites { low, high, count: sites.len() as u32, _padding: 0 });
         self.gpu.write_at(&self.sites, 0, &sites);
@@ -124,20 +135,28 @@ impl Editor {
         let [among_obstacles, among_balls] =
             ["edit/among_obstacles", "edit/among_balls"].map(|path| Program::compute(&self.gpu, path));
         let own = [("all_sites", &self.all_sites), ("sites", &self.sites)];
-        self.readback.request(|encoder, staging| {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
+        self.gpu.compute(|pass| {
             let bindings = among_obstacles.bind(store.shared_buffers().chain(own));
             let kernel = among_obstacles.kernel_with("test_sites", &store.obstacles.constants());
-            kernel.run(&mut pass, &bindings, sites.len() as u32);
+            kernel.run(pass, &bindings, sites.len() as u32);
             for chunk in store.chunks.iter().filter(|_| store.world.collisions) {
                 let bindings = among_balls.bind(store.buffers(chunk).chain(own));
-                among_balls.kernel("test_sites").run(&mut pass, &bindings, chunk.count);
+                among_balls.kernel("test_sites").run(pass, &bindings, chunk.count);
             }
-            drop(pass);
-            encoder.copy_buffer_to_buffer(&self.sites, 0, staging, 0, size_of_val(&sites[..]) as u64);
         });
-        self.poured = balls;
-        self.gpu.check()
+    }
+
+    /// Moves the new balls in `slots` to the sites that were last tested. Those whose sites are taken are erased, and
+    /// counted in the flow's `counter`.
+    pub fn admit(&self, store: &Store, slots: Range<u32>, counter: u32) {
+        let program = Program::compute(&self.gpu, "flow/admit");
+        for Piece { chunk, first_index, first_slot, count } in store.pieces(slots.clone(), u32::MAX) {
+            let first_site = first_slot - slots.start;
+            self.gpu.write(&self.admission, &Admission { _unread: 0, first_index, first_site, count, counter });
+            let own = [("admission", &self.admission), ("sites", &self.sites)];
+            let bindings = program.bind(store.buffers(&store.chunks[chunk]).chain(own));
+            self.gpu.compute(|pass| program.kernel("admit").run(pass, &bindings, count));
+        }
     }
 
     pub fn is_busy(&self) -> bool {

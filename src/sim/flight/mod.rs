@@ -60,7 +60,7 @@ fn ball_cost(store: &Store) -> u32 {
 
 impl Flight {
     pub fn new(gpu: &Gpu, store: &Store) -> Result<Self> {
-        let program = Program::compute(gpu, "flight/tick");
+        let program = Program::compute(gpu, if store.flow.has_sinks() { "flow/flight" } else { "flight/tick" });
         let (lanes, balls_each) = workgroup_shape(gpu, store);
         let shape = [("LANES", lanes.into()), ("BALLS_EACH", balls_each.into())];
         let kinematics = store.obstacles.kinematics(gpu, &store.world_uniform);

@@ -21,6 +21,8 @@ fn tallies_for(store: &Store) -> u32 {
 /// The state of a simulation, summed up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Measurement {
+    /// The number of balls.
+    pub count: u32,
     /// How many balls are not finite or not inside the walls. Anything but 0 is a fault.
     pub invalid: u32,
     /// A hash of every ball's id and state.
@@ -77,9 +79,12 @@ impl Meter {
             }
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.tallies, 0, staging, 0, None);
+            encoder.copy_buffer_to_buffer(&store.flow.counters, 0, staging, self.tallies.size(), 4);
         };
-        let expected = store.count;
-        Pending::request(gpu, self.tallies.size(), record, move |tallies: &[Tally]| {
+        let counted = store.count;
+        Pending::request(gpu, self.tallies.size() + 4, record, move |words: &[u32]| {
+            let (tallies, erased) = words.split_at(words.len() - 1);
+            let (tallies, count) = (bytemuck::cast_slice::<_, Tally>(tallies), counted.saturating_sub(erased[0]));
             let mut total = Measurement::default();
             let (mut valid, mut checksum) = (0_u32, UVec2::ZERO);
             for tally in tallies {
@@ -91,8 +96,8 @@ impl Meter {
                 checksum = checksum.wrapping_add(tally.checksum);
             }
             // Valid balls are counted, not invalid ones, so that a pass which never ran is a fault too.
-            let invalid = expected.abs_diff(valid);
-            Measurement { invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
+            let invalid = count.abs_diff(valid);
+            Measurement { count, invalid, checksum: u64::from(checksum.x) << 32 | u64::from(checksum.y), ..total }
         })
     }
 }

@@ -69,10 +69,10 @@ impl Picker {
             drop(pass);
             encoder.copy_buffer_to_buffer(&self.candidates, 0, staging, 0, None);
         };
-        let space = store.space;
+        let (space, ids) = (store.space, store.ids.clone());
         Pending::request(gpu, self.candidates.size(), record, move |candidates: &[Candidate]| {
             let best = candidates.iter().filter(|found| found.score > 0).max_by_key(|found| (found.score, found.id))?;
-            Some(Picked { id: best.id, position: space.to_px(best.position) })
+            Some(Picked { id: ids.id_in(best.id), position: space.to_px(best.position) })
         })
     }
 }

@@ -11,16 +11,16 @@ use crate::{Error, Result};
 /// The most balls in one readback.
 const MAX_SLOTS: u32 = 1 << 17;
 
-/// Reads the balls that are not erased among `ids`, in one trip.
-pub fn read_at_once(gpu: &Gpu, store: &Store, ids: Range<u32>) -> Pending<Vec<Ball>> {
-    let (count, space) = (ids.len() as u32, store.space);
+/// Reads the balls that are not erased in the store's `wanted` slots, in one trip.
+pub fn read_at_once(gpu: &Gpu, store: &Store, wanted: Range<u32>) -> Pending<Vec<Ball>> {
+    let (count, space) = (wanted.len() as u32, store.space);
     let most = gpu.device.limits().max_buffer_size / STORE_BYTES_PER_BALL;
     if u64::from(count) > most {
         return Pending::known(Err(Error::Input(format!("this device reads at most {most} balls in one trip"))));
     }
     let record = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
-        for piece in store.pieces(ids.clone(), count) {
-            store.copy_out(encoder, piece, staging, piece.first_id - ids.start, count);
+        for piece in store.pieces(wanted.clone(), count) {
+            store.copy_out(encoder, piece, staging, piece.first_slot - wanted.start, count);
         }
     };
     Pending::request(gpu, u64::from(count) * STORE_BYTES_PER_BALL, record, move |bytes: &[u8]| {
@@ -36,9 +36,9 @@ pub fn read_in_pieces(
     ranges: &[Range<u32>],
     mut each: impl FnMut(u32, &[Ball]) -> Result<()>,
 ) -> Result<()> {
-    let slots = ranges.iter().map(|ids| ids.len() as u32).fold(0, u32::saturating_add).min(MAX_SLOTS);
+    let slots = ranges.iter().map(|range| range.len() as u32).fold(0, u32::saturating_add).min(MAX_SLOTS);
     let mut readback = Readback::new(gpu, u64::from(slots) * STORE_BYTES_PER_BALL)?;
-    let mut pieces = ranges.iter().flat_map(|ids| store.pieces(ids.clone(), slots)).peekable();
+    let mut pieces = ranges.iter().flat_map(|range| store.pieces(range.clone(), slots)).peekable();
     while pieces.peek().is_some() {
         let mut trip: Vec<(Piece, u32)> = Vec::new();
         let mut filled = 0;
@@ -51,12 +51,14 @@ pub fn read_in_pieces(
         });
         let balls = readback.take(|bytes| unpack(bytes, slots, filled, store.space))?;
         for (piece, slot) in trip {
-            let mut id = piece.first_id;
-            for run in balls[slot as usize..][..piece.count as usize].split(|ball| ball.radius == 0.0) {
-                if !run.is_empty() {
-                    each(id, run)?;
+            let mut next = piece.first_slot;
+            for mut run in balls[slot as usize..][..piece.count as usize].split(|ball| ball.radius == 0.0) {
+                while !run.is_empty() {
+                    let count = store.ids.consecutive(next..next + run.len() as u32);
+                    each(store.ids.id_in(next), &run[..count as usize])?;
+                    (next, run) = (next + count, &run[count as usize..]);
                 }
-                id += run.len() as u32 + 1;
+                next += 1;
             }
         }
     }

@@ -67,7 +67,7 @@ pub async fn place_without_overlap(gpu: &Gpu, store: &Store, listed: u32, mut gr
     let mut placer = Placer { gpu, store, program, kernels, listed, placed: Vec::new() };
     let (unused, covers, free_before) = (gpu.uniform(&Lattice::default())?, Scan::new(gpu, 1)?, Scan::new(gpu, 1)?);
     let buffers = [&unused, covers.values(), free_before.values()];
-    placer.for_balls(&placer.kernels[0], &kinds[0][0], listed..store.next_id, buffers)?;
+    placer.for_balls(&placer.kernels[0], &kinds[0][0], listed..store.slots, buffers)?;
     for kind in &kinds {
         // Placed together, all groups get cells for the largest ball, so they may fit only when placed one by one.
         if kind.len() >= MIN_JOINED {

@@ -41,11 +41,16 @@ impl Placement {
     }
 }
 
-/// Writes `balls` to the ids from `first_id` on.
-pub fn add(gpu: &Gpu, store: &Store, first_id: u32, balls: &[Ball]) -> Result<()> {
+/// Writes `balls` to the slots from `first_slot` on.
+pub fn add(gpu: &Gpu, store: &Store, first_slot: u32, balls: &[Ball]) -> Result<()> {
     let spawner = Spawner::new(gpu, store);
-    spawner.upload(first_id, balls)?;
-    spawner.run("confine", &Swarm::new(&store.world, 0), first_id..first_id + balls.len() as u32)
+    spawner.upload(first_slot, balls)?;
+    spawner.run("confine", &Swarm::new(&store.world, 0), first_slot..first_slot + balls.len() as u32)
+}
+
+/// Fills `slots` with balls like those of `swarm`.
+pub fn generate(gpu: &Gpu, store: &Store, swarm: &Swarm, slots: Range<u32>) -> Result<()> {
+    Spawner::new(gpu, store).run("generate", swarm, slots)
 }
 
 /// Makes all of a scene's balls. Placing them without overlap takes readbacks.
@@ -87,12 +92,12 @@ impl<'a> Spawner<'a> {
         Self { gpu, store, program: Program::compute(gpu, "spawn/generate") }
     }
 
-    fn upload(&self, first_id: u32, balls: &[Ball]) -> Result<()> {
-        for piece in self.store.pieces(first_id..first_id + balls.len() as u32, PIECE) {
-            if piece.first_id > first_id {
+    fn upload(&self, first_slot: u32, balls: &[Ball]) -> Result<()> {
+        for piece in self.store.pieces(first_slot..first_slot + balls.len() as u32, PIECE) {
+            if piece.first_slot > first_slot {
                 self.gpu.wait_for(self.gpu.submit(|_| ()))?;
             }
-            let balls = &balls[(piece.first_id - first_id) as usize..][..piece.count as usize];
+            let balls = &balls[(piece.first_slot - first_slot) as usize..][..piece.count as usize];
             for field in Field::ALL {
                 let buffer = &self.store.chunks[piece.chunk][field];
                 let offset = u64::from(piece.first_index) * field.size_in_bytes();

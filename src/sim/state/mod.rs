@@ -5,8 +5,11 @@
 //! write the balls.
 
 pub mod budget;
+pub mod compact;
 pub mod fields;
+mod ids;
 mod store;
 
 pub use fields::Field;
+pub use ids::Ids;
 pub use store::{Piece, Store};

@@ -5,22 +5,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use wgpu::{Buffer, BufferUsages};
 
-use super::Field;
+use super::{Field, Ids};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Program};
 use crate::scene::{Obstacle, Player, Sizes, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
 use crate::sim::common::{Space, layout, world_uniform};
+use crate::sim::flow::Flow;
 use crate::sim::obstacles::Obstacles;
 
 /// The number of balls that one workgroup of a streaming kernel takes. Buffers are padded to whole tiles with erased
 /// balls.
 const TILE: u32 = WORKGROUP * TURNS;
 
-/// A run of balls with consecutive ids, erased ones included.
+/// A run of consecutive slots, erased ones included.
 #[derive(Debug)]
 pub struct Chunk {
-    first_id: u32,
+    first_slot: u32,
     pub count: u32,
     pub capacity: u32,
     uniform: Buffer,
@@ -28,8 +29,8 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn ids(&self) -> Range<u32> {
-        self.first_id..self.first_id + self.count
+    pub fn slots(&self) -> Range<u32> {
+        self.first_slot..self.first_slot + self.count
     }
 
     /// Its fields, and the uniform that describes it.
@@ -37,7 +38,7 @@ impl Chunk {
         Field::ALL.into_iter().map(|field| (field.buffer_name(), &self[field])).chain([("chunk", &self.uniform)])
     }
 
-    fn part(&self, field: Field, count: u32) -> Part {
+    pub(super) fn part(&self, field: Field, count: u32) -> Part {
         Part::new(&self[field], 0..count, field.size_in_bytes())
     }
 }
@@ -50,12 +51,12 @@ impl Index<Field> for Chunk {
     }
 }
 
-/// The part of a range of ids that lies in one chunk.
+/// The part of a range of slots that lies in one chunk.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     pub chunk: usize,
     pub first_index: u32,
-    pub first_id: u32,
+    pub first_slot: u32,
     pub count: u32,
 }
 
@@ -66,9 +67,13 @@ pub struct Store {
     pub space: Space,
     pub world_uniform: Buffer,
     pub obstacles: Obstacles,
-    /// The id that the next new ball gets.
-    pub next_id: u32,
-    /// The number of balls that are not erased.
+    pub flow: Flow,
+    /// The number of slots that have been used. An erased ball keeps its slot until the store is compacted.
+    pub slots: u32,
+    pub ids: Ids,
+    /// A copy of the compacted ids, which is a section of a checkpoint.
+    pub id_buffer: Buffer,
+    /// The number of balls that are not erased, and those that [`Flow`] has erased but not yet reported.
     pub count: u32,
     pub sizes: Sizes,
     pub chunks: Vec<Chunk>,
@@ -91,7 +96,10 @@ impl Store {
             space,
             world_uniform: gpu.uniform(&world_uniform(world, space, 1))?,
             obstacles: Obstacles::new(gpu, world, space, player)?,
-            next_id: 0,
+            flow: Flow::new(gpu, Default::default())?,
+            slots: 0,
+            ids: Ids::default(),
+            id_buffer: gpu.storage::<u32>("the ids", 0)?,
             count: 0,
             sizes: Sizes::default(),
             chunks: Vec::new(),
@@ -126,13 +134,19 @@ impl Store {
         if self.obstacles.replace(gpu, (&self.world, &self.world_uniform), obstacles, tick)? {
             self.generation = next_generation();
         }
+        self.flow.place_sinks(gpu, &self.world, self.space);
         self.set_world(gpu, self.world.clone());
         Ok(())
     }
 
+    /// The id that the next new ball gets.
+    pub fn next_id(&self) -> u32 {
+        self.slots + self.ids.dropped
+    }
+
     /// The buffers that belong to no chunk: the world, the obstacles and the player.
     pub fn shared_buffers(&self) -> impl Iterator<Item = NamedBuffer<'_>> {
-        self.obstacles.buffers().into_iter().chain([("world", &self.world_uniform)])
+        self.obstacles.buffers().into_iter().chain(self.flow.buffers()).chain([("world", &self.world_uniform)])
     }
 
     /// All that a shader which works on one chunk may bind.
@@ -145,20 +159,20 @@ impl Store {
         self.chunks.iter().map(|chunk| chunk.capacity).sum()
     }
 
-    /// Adds `more` ids and grows the buffers to hold them. The new balls count at once, and the caller must write them.
+    /// Adds `more` slots and grows the buffers to hold them. The new balls count at once, and the caller must write them.
     /// If it fails, nothing has changed.
     pub fn extend(&mut self, gpu: &Gpu, more: u32) -> Result<()> {
-        let (chunk_len, next_id) = (self.chunk_len, self.next_id + more);
-        let count_in = |index: u32| chunk_len.min(next_id - index * chunk_len);
+        let (chunk_len, slots) = (self.chunk_len, self.slots + more);
+        let count_in = |index: u32| chunk_len.min(slots - index * chunk_len);
         let capacity_of = |index: u32| self.chunks.get(index as usize).map_or(0, |chunk| chunk.capacity);
-        let indices = self.next_id / chunk_len..next_id.div_ceil(chunk_len);
+        let indices = self.slots / chunk_len..slots.div_ceil(chunk_len);
         let larger = indices.clone().filter(|&index| count_in(index) > capacity_of(index)).map(|index| {
             let capacity = count_in(index).max(capacity_of(index) / 2 * 3).next_multiple_of(TILE).min(chunk_len);
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
             let buffer = |field: Field| gpu.buffer("the balls", u64::from(capacity) * field.size_in_bytes(), usage);
             let fields = Field::ALL.into_iter().map(buffer).collect::<Result<_>>()?;
             let uniform = gpu.uniform(&layout::Chunk::default())?;
-            Ok((index as usize, Chunk { first_id: index * chunk_len, count: 0, capacity, uniform, fields }))
+            Ok((index as usize, Chunk { first_slot: index * chunk_len, count: 0, capacity, uniform, fields }))
         });
         for (index, chunk) in larger.collect::<Result<Vec<_>>>()? {
             if let Some(old) = self.chunks.get(index) {
@@ -170,20 +184,32 @@ impl Store {
             self.chunks.push(chunk);
             self.generation = next_generation();
         }
-        for index in indices {
-            let chunk = &mut self.chunks[index as usize];
-            chunk.count = count_in(index);
-            let uniform =
-                layout::Chunk { first_id: chunk.first_id, count: chunk.count, index, capacity: chunk.capacity };
-            gpu.write(&chunk.uniform, &uniform);
-        }
-        (self.next_id, self.count) = (next_id, self.count + more);
+        (self.slots, self.count) = (slots, self.count + more);
+        indices.for_each(|index| self.describe_chunk(gpu, index));
         Ok(())
     }
 
+    /// Gives up all but the first `slots` slots, which must hold every ball.
+    pub(super) fn shorten(&mut self, gpu: &Gpu, slots: u32) {
+        self.slots = slots;
+        let chunks = slots.div_ceil(self.chunk_len).max(1) as usize;
+        if chunks < self.chunks.len() {
+            self.chunks.truncate(chunks);
+            self.generation = next_generation();
+        }
+        (0..self.chunks.len() as u32).for_each(|index| self.describe_chunk(gpu, index));
+    }
+
+    fn describe_chunk(&mut self, gpu: &Gpu, index: u32) {
+        let chunk = &mut self.chunks[index as usize];
+        chunk.count = self.chunk_len.min(self.slots - chunk.first_slot);
+        let uniform = layout::Chunk { first_id: chunk.first_slot, count: chunk.count, index, capacity: chunk.capacity };
+        gpu.write(&chunk.uniform, &uniform);
+    }
+
     /// The name and the size in bytes of each of [`Self::sections`].
-    pub fn section_sizes(next_id: u32, obstacles: usize) -> impl Iterator<Item = (&'static str, u64)> {
-        let fields = Field::ALL.map(|field| (field.section_name(), u64::from(next_id) * field.size_in_bytes()));
+    pub fn section_sizes(slots: u32, obstacles: usize) -> impl Iterator<Item = (&'static str, u64)> {
+        let fields = Field::ALL.map(|field| (field.section_name(), u64::from(slots) * field.size_in_bytes()));
         Obstacles::section_sizes(obstacles).into_iter().chain(fields)
     }
 
@@ -193,22 +219,17 @@ impl Store {
         self.obstacles.parts().into_iter().map(|part| vec![part]).chain(Field::ALL.map(of_field))
     }
 
-    /// The piece that starts at `id` and is as long as it can be, up to `most`.
-    pub fn piece_at(&self, id: u32, most: u32) -> Piece {
-        let first_index = id % self.chunk_len;
-        Piece {
-            chunk: (id / self.chunk_len) as usize,
-            first_index,
-            first_id: id,
-            count: most.min(self.chunk_len - first_index),
-        }
+    /// The piece that starts at `slot` and is as long as it can be, up to `most`.
+    pub fn piece_at(&self, slot: u32, most: u32) -> Piece {
+        let (chunk, first_index) = ((slot / self.chunk_len) as usize, slot % self.chunk_len);
+        Piece { chunk, first_index, first_slot: slot, count: most.min(self.chunk_len - first_index) }
     }
 
-    /// Cuts `ids` at the ends of chunks, and into pieces of at most `most` balls.
-    pub fn pieces(&self, mut ids: Range<u32>, most: u32) -> impl Iterator<Item = Piece> {
+    /// Cuts `slots` at the ends of chunks, and into pieces of at most `most` balls.
+    pub fn pieces(&self, mut slots: Range<u32>, most: u32) -> impl Iterator<Item = Piece> {
         std::iter::from_fn(move || {
-            let piece = (!ids.is_empty()).then(|| self.piece_at(ids.start, most.min(ids.end - ids.start)))?;
-            ids.start += piece.count;
+            let piece = (!slots.is_empty()).then(|| self.piece_at(slots.start, most.min(slots.end - slots.start)))?;
+            slots.start += piece.count;
             Some(piece)
         })
     }

@@ -55,7 +55,7 @@ impl Contacts {
 
     /// Converts the data to the solver's own layout. Call it after filling [`Self::format_1_parts`].
     pub fn convert_format_1(&mut self, store: &Store) {
-        self.between_ticks(store, 0..store.next_id, None);
+        self.between_ticks(store, 0..store.slots, None);
         let run = |entry| {
             let stage = self.stage_builder().entry("edit", "contacts/sync/format_1", entry, StageOptions::default());
             self.submit(stage.all(&self.buffers));

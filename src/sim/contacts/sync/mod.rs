@@ -32,13 +32,19 @@ fn for_chunks(builder: StageBuilder, store: &Store, name: &'static str, path: &'
     store
         .chunks
         .iter()
-        .map(|chunk| builder.each_ball(name, path, StageOptions::buffers(&Vec::from_iter(chunk.buffers()))))
+        .map(|chunk| {
+            builder.each_ball(
+                name,
+                path,
+                StageOptions::buffers(&Vec::from_iter(chunk.buffers().chain(store.flow.buffers()))),
+            )
+        })
         .collect()
 }
 
 /// The stages that copy every ball's motion to the store. No others here run often enough to be built in advance.
 pub fn publishers(builder: StageBuilder, store: &Store) -> Vec<Stage> {
-    for_chunks(builder, store, "copying", "contacts/sync/publish")
+    for_chunks(builder, store, "copying", if store.flow.has_sinks() { "flow/publish" } else { "contacts/sync/publish" })
 }
 
 impl Contacts {
@@ -67,9 +73,9 @@ impl Contacts {
     /// [`Self::finish_restart`] must be called before anything else.
     pub fn restart(&mut self, store: &Store, potential: Pending<f64>) {
         (self.planner, self.plan) = (Planner::default(), Plan::idle(self.levels.small));
-        self.buffers.set_count(&self.gpu, store.next_id);
-        self.load(store, 0..store.next_id, None);
-        if store.count < store.next_id {
+        self.buffers.set_count(&self.gpu, store.slots);
+        self.load(store, 0..store.slots, None);
+        if store.count < store.slots {
             self.compact(store);
         }
         self.submit(self.reorder.sort(&self.buffers, &self.still_grid, false));
@@ -169,6 +175,13 @@ impl Contacts {
         self.submit(self.reorder.compact(&self.buffers, &self.still_grid));
         self.buffers.set_count(&self.gpu, store.count);
         self.between_ticks(store, 0..0, None);
+    }
+
+    /// Follows a compaction of the store. The buffer has the old slots of the balls, in the order of their new ones.
+    pub fn renumber(&self, kept: &Buffer) {
+        let own = [("kept", kept)];
+        let stage = self.stage_builder().each_ball("edit", "contacts/sync/renumber", StageOptions::buffers(&own));
+        self.submit(stage.all(&self.buffers));
     }
 
     /// Grows the capacity, if need be, to hold `more` balls. If it fails, nothing has changed.

@@ -1,0 +1,122 @@
+// Advances balls that pass through each other, by one tick or step, or by several ticks. Away from the walls it reads 20
+// bytes a ball and writes 16. Balls at rest are not written back.
+//
+// The stage defines `store_ball`, and sets STORES_ALL if that must also see balls at rest.
+//
+// An invocation loads its balls once, runs all the ticks on them, and stores them. A ball goes through the same code
+// however the ticks are shared among dispatches, so the result is the same to the bit.
+//
+// Each tick has a fast path without branches. The balls that are near a surface are put off to a loop of their own,
+// where the invocations of a wave take them together.
+
+#import common/pair
+#import common/workgroup
+#import state/ball
+#import state/store
+#import state/walls
+#import state/world
+#import obstacles/distance_field
+#import flight/integrate
+#import flight/one_obstacle
+#import flight/one_wall
+#import flight/rules
+#expects store_ball STORES_ALL
+
+// The invocations of a workgroup, and the balls that each takes: 1 or TURNS. Buffers are padded to whole workgroups.
+override LANES = 256u;
+override BALLS_EACH = 1u;
+
+struct Stride {
+    // Padding, for the reason given in World.
+    _unread: vec2u,
+    // The ticks that one dispatch runs.
+    ticks: u32,
+    _padding: u32,
+}
+
+var<uniform> stride: Stride;
+
+var<private> balls: array<Motion, TURNS>;
+var<private> own_radii: array<f32, TURNS>;
+// Whether any of the invocation's balls is not at rest in this tick.
+var<private> is_awake: bool;
+
+fn duration() -> f32 {
+    return TICK / f32(world.steps);
+}
+
+// How far a free flight goes, in units.
+fn free_way(ball: Motion) -> vec2f {
+    return ball.velocity * world.glide + world.fall;
+}
+
+// Whether a ball surely meets no obstacle, given that it meets no wall. A circle around the middle of its path is half
+// as wide as one around its start.
+fn misses_obstacles(ball: Motion, radius: f32) -> bool {
+    let half_way = 0.5 * free_way(ball);
+    let bend = 0.25 * length(world.gravity) * duration() * duration();
+    return is_clear_of_obstacles(ball.position + nearest(half_way), radius + length(half_way * world.px_per_unit) + bend);
+}
+
+// The fast path: moves a ball if nothing is in its way. Returns the turn's bit if the ball needs the slow path.
+fn fly_freely(turn: u32) -> u32 {
+    if turn >= BALLS_EACH {
+        return 0u;
+    }
+    let ball = balls[turn];
+    let radius = own_radii[turn];
+    let way = free_way(ball);
+    let is_alone = misses_obstacles(ball, radius);
+    let is_free = is_alone & is_clear_of_walls(vec2f(ball.position) + way, radius);
+    let is_still = (is_alone & all(settled_axes(ball, radius))) | !exists(radius);
+    balls[turn] = Motion(select(ball.position, ball.position + nearest(way), is_free & exists(radius)),
+        select(ball.velocity, ball.velocity * world.keep + world.gain, is_free & exists(radius)));
+    is_awake |= !is_still;
+    return select(1u << turn, 0u, is_free | is_still);
+}
+
+// Unrolled by hand, because compilers do not unroll a loop this long, and its arrays would then leave the registers.
+fn fly_four_freely(turn: u32) -> u32 {
+    return fly_freely(turn) | fly_freely(turn + 1u) | fly_freely(turn + 2u) | fly_freely(turn + 3u);
+}
+
+// The slow path, for a ball that may hit a surface. Most meet one surface at most, and need no general integrator.
+fn flown_with_care(ball: Motion, radius: f32, material: Material) -> Motion {
+    var attempt: Attempt;
+    if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration())) {
+        attempt = fly_by_one_wall(ball, radius, material, duration(), vec2f(ball.position) + free_way(ball));
+    } else {
+        attempt = fly_by_one_obstacle(ball, radius, material, duration());
+    }
+    if attempt.succeeded {
+        return attempt.ball;
+    }
+    return fly_near(ball, radius, material, duration(), NO_PAUSE).ball;
+}
+
+@compute @workgroup_size(LANES)
+fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let first = group.x * LANES * BALLS_EACH + local.x;
+    for (var turn = 0u; turn < BALLS_EACH; turn++) {
+        balls[turn] = unpack_motion(motions[first + turn * LANES]);
+        own_radii[turn] = radii[first + turn * LANES];
+    }
+    var has_moved = false;
+    for (var tick = 0u; (tick < stride.ticks) & (is_awake | (tick == 0u)); tick++) {
+        is_awake = false;
+        const_assert TURNS == 16u;
+        var put_off = fly_four_freely(0u) | fly_four_freely(4u) | fly_four_freely(8u) | fly_four_freely(12u);
+        has_moved |= is_awake;
+        for (; put_off != 0u; put_off &= put_off - 1u) {
+            // A lone ball's index must be a constant, for the arrays to stay in registers.
+            let turn = select(firstTrailingBit(put_off), 0u, BALLS_EACH == 1u);
+            let material = unpack_material(materials[first + turn * LANES]);
+            balls[turn] = flown_with_care(balls[turn], own_radii[turn], material);
+        }
+    }
+    if has_moved || STORES_ALL {
+        for (var turn = 0u; turn < BALLS_EACH; turn++) {
+            store_ball(first + turn * LANES, balls[turn], own_radii[turn]);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What emitters and sinks need between ticks: new balls, and now and then the closing of the gaps that erased ones leave.
+
+use super::state::compact::{compact, filled_slots};
+use super::{Simulation, spawn};
+use crate::Result;
+use crate::scene::{Region, Swarm};
+
+/// The counters are taken once in this many ticks. With contacts, closing the solver's gaps costs about a tick.
+const TICKS_PER_REAPING: u64 = 16;
+/// The store is compacted once one in this many of its slots is empty, and at least [`MIN_GAPS`] are.
+const SLOTS_PER_GAP: u32 = 8;
+const MIN_GAPS: u32 = 1024;
+
+impl Simulation {
+    /// Prepares the next tick. What it does depends only on the state, so a run repeats however it is cut into calls.
+    pub(super) fn feed(&mut self) -> Result<()> {
+        if self.tick.is_multiple_of(TICKS_PER_REAPING) {
+            self.reap()?;
+            let gaps = self.store.slots - self.store.count;
+            if gaps >= MIN_GAPS.max(self.store.slots / SLOTS_PER_GAP) {
+                self.compact_store()?;
+            }
+        }
+        (0..self.store.flow.state.emitters.len()).try_for_each(|emitter| self.emit(emitter))
+    }
+
+    /// Takes the flow's counters, and returns how many balls it has erased since the last time. Waits for the GPU.
+    fn take_counters(&mut self) -> Result<u32> {
+        let counters = self.store.flow.read_counters(&self.gpu, true).wait()?;
+        Ok(self.store.flow.state.add(&counters))
+    }
+
+    /// Brings the count and the solver up to date with the balls that the flow has erased.
+    pub(super) fn reap(&mut self) -> Result<()> {
+        if self.store.flow.state.is_empty() {
+            return Ok(());
+        }
+        let erased = self.take_counters()?;
+        self.drop_erased(erased)?;
+        self.finish_starting()
+    }
+
+    fn compact_store(&mut self) -> Result<()> {
+        let kept = filled_slots(&self.gpu, &self.store)?;
+        let for_solver =
+            self.mover.contacts().map(|_| self.gpu.storage::<u32>("the ids", kept.len() as u32)).transpose()?;
+        compact(&self.gpu, &mut self.store, &kept)?;
+        self.held = self.held.and_then(|(slot, target)| Some((kept.binary_search(&slot).ok()? as u32, target)));
+        if let Some((contacts, buffer)) = self.mover.contacts().zip(for_solver) {
+            self.gpu.write_at(&buffer, 0, &kept);
+            contacts.renumber(&buffer);
+        }
+        self.rebind()
+    }
+
+    fn emit(&mut self, index: usize) -> Result<()> {
+        let flow = &self.store.flow.state;
+        let (emitter, counter) = (&flow.emitters[index], flow.refusal_counter(index));
+        let left = emitter.total.map_or(u64::MAX, |total| total.saturating_sub(flow.emitted[index]));
+        let centres = emitter.sites(self.world(), self.tick).into_iter().take(left.try_into().unwrap_or(usize::MAX));
+        let sites = Vec::from_iter(centres.map(|centre| (centre, emitter.balls.radius.high)));
+        if sites.is_empty() {
+            return Ok(());
+        }
+        let swarm =
+            Swarm { region: Region { corner: emitter.position, size: Default::default() }, ..emitter.balls.clone() };
+        let mut sizes = self.store.sizes.clone();
+        sizes.add(swarm.radius, sites.len() as f64);
+        let needs_new_solver = self.needs_new_solver(&sizes, sites.len() as u64);
+        let slots = self.make_room(sites.len() as u64, needs_new_solver)?;
+        self.store.sizes = sizes;
+        let emitted = &mut self.store.flow.state.emitted[index];
+        *emitted = emitted.saturating_add(sites.len() as u64);
+
+        self.stages.editor.test_sites(&self.store, &sites);
+        spawn::generate(&self.gpu, &self.store, &swarm, slots.clone())?;
+        self.stages.editor.admit(&self.store, slots.clone(), counter);
+        if needs_new_solver {
+            // A new solver loads only the balls that exist, so it must know their number.
+            let erased = self.take_counters()?;
+            self.discount(erased);
+        } else if let Some(contacts) = self.mover.contacts() {
+            contacts.append(&self.store, slots, self.held);
+        }
+        self.choose_mover(needs_new_solver)?;
+        self.finish_starting()
+    }
+}

@@ -1,0 +1,102 @@
+//! The emitters and the sinks, and the counts of what they have done.
+//!
+//! Both erase balls on the GPU: a sink those that enter it, and an emitter those of its new balls that find no room.
+//! The host learns how many only when it takes the counters, so no tick has to wait for them.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use wgpu::Buffer;
+
+use super::common::{Space, layout};
+use crate::Result;
+use crate::gpu::{Gpu, NamedBuffer, Pending};
+use crate::scene::{Emitter, Floor, Sink, World, check_flow};
+
+/// The part of a [`Flow`] that is on the host. It is in a snapshot's header, so its names are a file format.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FlowState {
+    pub emitters: Vec<Emitter>,
+    pub sinks: Vec<Sink>,
+    /// For each emitter, the balls that it has made, with any that are erased but not yet counted as refused.
+    pub emitted: Vec<u64>,
+    /// For each sink, the balls that entered it until the counters were last taken.
+    pub sunk: Vec<u64>,
+}
+
+impl FlowState {
+    pub fn new(emitters: &[Emitter], sinks: &[Sink]) -> Self {
+        let (emitted, sunk) = (vec![0; emitters.len()], vec![0; sinks.len()]);
+        Self { emitters: emitters.to_vec(), sinks: sinks.to_vec(), emitted, sunk }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.emitters.is_empty() && self.sinks.is_empty()
+    }
+
+    /// The number of counters: one for all erased balls, then one for each sink, then one for each emitter's refusals.
+    pub fn counters(&self) -> u32 {
+        (1 + self.sinks.len() + self.emitters.len()) as u32
+    }
+
+    pub fn refusal_counter(&self, emitter: usize) -> u32 {
+        (1 + self.sinks.len() + emitter) as u32
+    }
+
+    /// Adds the `counters` to the totals, and returns the number of erased balls.
+    pub fn add(&mut self, counters: &[u32]) -> u32 {
+        let (sunk, refused) = counters[1..].split_at(self.sinks.len());
+        self.sunk.iter_mut().zip(sunk).for_each(|(total, &more)| *total = total.saturating_add(more.into()));
+        self.emitted.iter_mut().zip(refused).for_each(|(total, &less)| *total = total.saturating_sub(less.into()));
+        counters[0]
+    }
+
+    /// Whether a state from a file is in range and consistent.
+    pub fn is_sound(&self, world: &World) -> bool {
+        check_flow(world, &self.emitters, &self.sinks).is_ok()
+            && (self.emitted.len(), self.sunk.len()) == (self.emitters.len(), self.sinks.len())
+    }
+}
+
+#[derive(Debug)]
+pub struct Flow {
+    pub state: FlowState,
+    sinks: Buffer,
+    pub counters: Buffer,
+}
+
+impl Flow {
+    /// Makes the buffers. [`Self::place_sinks`] must follow.
+    pub fn new(gpu: &Gpu, state: FlowState) -> Result<Self> {
+        let sinks = gpu.storage::<layout::Sink>("the sinks", state.sinks.len() as u32)?;
+        Ok(Self { counters: gpu.storage::<u32>("the sinks", state.counters())?, sinks, state })
+    }
+
+    pub fn place_sinks(&self, gpu: &Gpu, world: &World, space: Space) {
+        let in_units = |point: DVec2| (point * space.units_per_px).as_vec2();
+        let longest_rise = if world.floor == Floor::Respawn { in_units(world.size).y / 2.0 } else { f32::MAX };
+        let sink = |Sink { region, remove, .. }: &Sink| {
+            let [low, high] = [region.corner, region.corner + region.size].map(in_units);
+            layout::Sink { low, high, longest_rise, removes: (*remove).into() }
+        };
+        gpu.write_at(&self.sinks, 0, &Vec::from_iter(self.state.sinks.iter().map(sink)));
+    }
+
+    pub fn has_sinks(&self) -> bool {
+        !self.state.sinks.is_empty()
+    }
+
+    pub fn buffers(&self) -> [NamedBuffer<'_>; 2] {
+        [("sinks", &self.sinks), ("flow_counters", &self.counters)]
+    }
+
+    /// Reads the counters, and with `clears` sets them back to 0.
+    pub fn read_counters(&self, gpu: &Gpu, clears: bool) -> Pending<Vec<u32>> {
+        let record = |encoder: &mut wgpu::CommandEncoder, staging: &Buffer| {
+            encoder.copy_buffer_to_buffer(&self.counters, 0, staging, 0, None);
+            if clears {
+                encoder.clear_buffer(&self.counters, 0, None);
+            }
+        };
+        Pending::request(gpu, self.counters.size(), record, <[u32]>::to_vec)
+    }
+}

@@ -1,0 +1,182 @@
+//! Emitters and sinks, with collisions off and on.
+
+use std::collections::BTreeSet;
+
+use ballstorm::glam::{DVec2, Vec2};
+use ballstorm::runner::{Outputs, SceneRequest};
+use ballstorm::scene::{Color, Scene, SceneFile};
+use ballstorm::sim::{Change, Edit, Field, Simulation};
+
+use crate::support::*;
+
+/// A stream that takes half a second to reach a sink, past ball 0, which lies still beside it.
+const STREAM: &str = "[[ball]]; position = [10, 10]; radius = 4
+    [[emitter]]; position = [300, 10]; rate = 3000; velocity = [0, 600]; radius = [1.5, 2]
+    [[sink]]; box = [0, 310, 600, 290]";
+const STILL_AIR: &str = "size = [600, 600]; gravity = [0, 0]";
+
+fn both_ways(world: &str, rest: &str) -> [Simulation; 2] {
+    [false, true].map(|collisions| start(&colliding_scene(&format!("{world}; collisions = {collisions}"), rest)))
+}
+
+fn count(sim: &mut Simulation) -> u32 {
+    let totals = sim.measure().unwrap();
+    totals.check().unwrap();
+    totals.count
+}
+
+fn sunk(sim: &Simulation) -> Vec<u64> {
+    sim.sink_counts().wait().unwrap()
+}
+
+#[test]
+fn an_emitter_keeps_its_rate_from_its_start_to_its_total() {
+    for velocity in ["[0, 0]", "[400, 0]", "[[-20, 20], -500]"] {
+        let emitter = format!(
+            "[[emitter]]; position = [300, 300]; rate = 450; total = 200; start = 0.5; radius = [2, 3]; velocity = {velocity}"
+        );
+        for mut sim in both_ways("size = [900, 900]", &emitter) {
+            let counts = [30, 20, 40].map(|ticks| sim.advance(ticks).map(|()| count(&mut sim)).unwrap());
+            // The last of the first 50 ticks starts 19 ticks after the first ball is due.
+            assert_eq!(counts, [0, 1 + 19 * 450 / 60, 200], "at {velocity}");
+        }
+    }
+}
+
+#[test]
+fn an_emitter_waits_while_its_mouth_is_blocked_and_still_makes_its_total() {
+    let rest = "[[emitter]]; position = [30, 40]; rate = 900; width = 50; total = 330; retention = 0; radius = 3
+        [[obstacle]]; box = [0, 90, 60, 10]";
+    let [_, mut sim] = both_ways("size = [60, 400]", rest);
+    let full = after(&mut sim, 120);
+    assert!((80..170).contains(&full.len()), "{}", full.len());
+    assert!(largest(&overlaps(&full)) < MAX_OVERLAP && top_speed(&full) < 100.0, "{}", top_speed(&full));
+    sim.apply(Edit::Obstacles(Vec::new())).unwrap();
+    // From rest, its eight lanes clear once in six ticks.
+    sim.advance(6 * (330 - 80) / 8 + 16).unwrap();
+    assert_eq!(count(&mut sim), 330);
+}
+
+#[test]
+fn a_sink_takes_a_ball_at_any_speed_and_only_one_that_enters() {
+    let rest = "[[ball]]; position = [100, 100]; velocity = [9000, 0]; [[ball]]; position = [100, 200]; velocity = [9000, 0]
+        [[ball]]; position = [300, 140]; radius = 1; [[ball]]; position = [100, 500]; velocity = [9000, 0]; retention = 0
+        [[sink]]; box = [300, 50, 0.01, 140]; [[sink]]; box = [320, 400, 200, 200]; [[obstacle]]; segment = [318, 400, 318, 600]";
+    for mut sim in both_ways(STILL_AIR, rest) {
+        sim.advance(3).unwrap();
+        assert_eq!((Vec::from_iter(by_id(&mut sim).into_keys()), sunk(&sim)), (vec![1, 3], vec![2, 0]));
+    }
+}
+
+#[test]
+fn a_sink_that_only_counts_counts_each_entry_once() {
+    // Each ball crosses the box once a second, and is inside it for a third of that.
+    let ball =
+        |y| format!("[[ball]]; position = [10, {y}]; velocity = [580, 0]; radius = 10; retention = 1; friction = 0");
+    let rest = format!("{}; {}; [[sink]]; box = [200, 0, 200, 600]; remove = false", ball(100), ball(200));
+    for mut sim in both_ways(STILL_AIR, &rest) {
+        sim.advance(180).unwrap();
+        assert_eq!((count(&mut sim), sunk(&sim)), (2, vec![6]));
+    }
+}
+
+#[test]
+fn a_stream_runs_in_flat_memory_and_no_id_comes_back() {
+    for mut sim in both_ways(STILL_AIR, STREAM) {
+        let (mut gone, mut last) = (BTreeSet::new(), by_id(&mut sim));
+        for _ in 0..24 {
+            sim.advance(13).unwrap();
+            let now = by_id(&mut sim);
+            gone.extend(last.keys().copied().filter(|id| !now.contains_key(id)));
+            for (id, ball) in &now {
+                assert!(!gone.contains(id), "{id} came back");
+                assert!(last.get(id).is_none_or(|was| (was.radius, was.position.x) == (ball.radius, ball.position.x)));
+            }
+            assert_eq!(now.len() as u64 + sunk(&sim)[0], u64::from(sim.next_id()));
+            last = now;
+        }
+        assert_eq!(sim.next_id(), 2 + 311 * 50);
+        assert_near(count(&mut sim), 1500, 60.0);
+        assert_eq!(sim.buffers(Field::Radius).map(|(_, buffer)| buffer.size() / 4).sum::<u64>(), 4096);
+    }
+}
+
+#[test]
+fn every_use_of_an_id_finds_its_ball_after_the_store_is_compacted() {
+    for mut sim in both_ways(STILL_AIR, STREAM) {
+        sim.advance(100).unwrap();
+        let (id, ball) = by_id(&mut sim).into_iter().nth(1300).unwrap();
+        assert!(sim.slot_of(id).unwrap() < id && sim.slot_of(1).is_none());
+        assert_eq!(pick(&mut sim, ball.position, 0.0), Some(id));
+        assert_eq!(sim.watch(Some(id)).wait().unwrap().ball, Some(ball));
+        assert_eq!((sim.read(id..id + 1).unwrap(), sim.read(1..100).unwrap()), (vec![ball], vec![]));
+
+        let color = Color([1, 2, 3]);
+        sim.apply(Edit::Change(id..id + 1, Change { color: Some(color), ..Change::default() })).unwrap();
+        sim.apply(Edit::Remove(id + 1..id + 2)).unwrap();
+        assert!(!by_id(&mut sim).contains_key(&(id + 1)));
+        let target = DVec2::new(590.0, 10.0);
+        sim.hold(id, target).unwrap();
+        sim.advance(70).unwrap();
+        let held = by_id(&mut sim)[&id];
+        assert!(sim.held() == Some(id) && held.color == color && held.position.distance(target) < 0.01, "{held:?}");
+        sim.release(Vec2::Y * 900.0).unwrap();
+        sim.advance(30).unwrap();
+        assert!(!by_id(&mut sim).contains_key(&id) && count(&mut sim) > 1000);
+    }
+}
+
+#[test]
+fn a_flow_repeats_however_it_is_cut_and_resumes_from_a_snapshot() {
+    let rest = format!("{STREAM}; [[obstacle]]; ring = [300, 100, 40]; arc = [0, 180]");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flow.snap");
+    for (mut sim, mut whole) in
+        both_ways("size = [600, 600]", &rest).into_iter().zip(both_ways("size = [600, 600]", &rest))
+    {
+        for ticks in [1, 40, 7, 27] {
+            checksum_after(&mut sim, ticks);
+        }
+        Outputs::check(std::slice::from_ref(&path), None).unwrap().write(&mut sim).unwrap();
+        let mut resumed = SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap();
+        let expected = (checksum_after(&mut whole, 110), by_id(&mut whole), sunk(&whole));
+        for sim in [&mut sim, &mut resumed] {
+            assert!((checksum_after(sim, 35), by_id(sim), sunk(sim)) == expected);
+        }
+    }
+}
+
+#[test]
+fn a_pile_drains_through_a_sink_and_no_erased_ball_holds_it_up() {
+    let rest = "[[swarm]]; count = 500; region = [0, 0, 200, 250]; radius = [2.5, 4]; retention = 0.2
+        [[sink]]; box = [0, 290, 200, 60]";
+    let scene = colliding_scene("size = [200, 350]", rest);
+    let [mut colliding, mut free] = [true, false].map(|collisions| {
+        let mut placed = Scene { balls: balls(&start(&scene)), swarms: Vec::new(), ..scene.clone() };
+        placed.world.collisions = collisions;
+        start(&placed)
+    });
+    // Balls that fall together never meet, unless something stops the lowest.
+    for _ in 0..12 {
+        let [with, without] = [&mut colliding, &mut free].map(|sim| sim.advance(3).map(|()| count(sim)).unwrap());
+        assert_near(with, without, 1.0);
+    }
+    assert_eq!((count(&mut colliding), sunk(&colliding)), (0, vec![500]));
+}
+
+#[test]
+fn wrong_keys_are_refused_by_name() {
+    for (text, parts) in [
+        ("[[emitter]]; rate = 5", &["position"][..]),
+        ("[[emitter]]; position = [5, 5]", &["rate"]),
+        ("[[emitter]]; position = [5, 5]; rate = 1e9", &["rate", "240000"]),
+        ("[[emitter]]; position = [5000, 5]; rate = 1", &["position", "outside"]),
+        ("[[emitter]]; position = [5, 5]; rate = 1; count = 3", &["count"]),
+        ("[[emitter]]; position = [5, 5]; rate = 1; width = nan", &["width"]),
+        ("[[sink]]; box = [0, 0, -1, 1]", &["box"]),
+        ("[[sink]]; box = [0, 0, 1, 1]; name = '=1+1'", &["name", "letter"]),
+        ("[[sink]]; box = [0, 0, 1, 1]; name = 'a'; [[sink]]; box = [0, 0, 1, 1]; name = 'a'", &["another sink"]),
+    ] {
+        assert_mentions(SceneFile::parse("test.toml", &text.replace("; ", "\n"), &[]).unwrap_err(), parts);
+    }
+}
