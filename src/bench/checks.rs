@@ -65,8 +65,15 @@ mod tests {
     use super::*;
     use crate::scene::Grow;
 
-    const GOOD: Measurement =
-        Measurement { invalid: 0, checksum: 1, kinetic: 1.0, potential: 99.0, mass: 9.0, momentum: glam::DVec2::ZERO };
+    const GOOD: Measurement = Measurement {
+        count: 9,
+        invalid: 0,
+        checksum: 1,
+        kinetic: 1.0,
+        potential: 99.0,
+        mass: 9.0,
+        momentum: glam::DVec2::ZERO,
+    };
 
     #[test]
     fn lost_energy_lost_balls_and_a_tick_that_never_ran_are_wrong() {
