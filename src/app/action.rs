@@ -2,15 +2,31 @@
 
 use std::path::PathBuf;
 
+use crate::app::loaded_scene::Balls;
+use crate::app::part::Part;
+use crate::app::presets::Preset;
 use crate::app::tools::{Tool, ToolSettings};
 use crate::render::ColorMode;
 use crate::scene::World;
 use crate::sim::Change;
 
+/// What to do with unsaved work.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Save,
+    Discard,
+    Cancel,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// Opens a built-in scene by name, or a file.
     Open(PathBuf),
+    /// Asks for a file to open.
+    Browse,
+    /// Asks for a file, and saves the scene there with these balls, or else with those that suit it.
+    SaveScene(Option<Balls>),
+    Answer(Answer),
     /// Rebuilds the scene with this many balls.
     Count(u64),
     /// Applies the settings of this world that can change while it runs.
@@ -28,6 +44,13 @@ pub enum Action {
     ColorMode(ColorMode),
     Tool(Tool),
     ToolSettings(ToolSettings),
+    /// Adds a part in the middle of the view, and selects it.
+    AddPart(Preset),
+    /// Replaces the selected part. The change is undone with those that follow, up to an [`Action::EndStep`].
+    ChangePart(Part),
+    EndStep,
+    DuplicatePart,
+    DeletePart,
     Undo,
     Redo,
     Select(Option<u32>),

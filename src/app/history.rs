@@ -59,6 +59,10 @@ impl<T: Clone + PartialEq> History<T> {
         *self.current() == self.saved
     }
 
+    pub fn mark_saved(&mut self) {
+        self.saved = self.current().clone();
+    }
+
     /// Changes every state in the same way, which is not a step.
     pub fn change_all(&mut self, change: impl FnMut(&mut T)) {
         self.states.iter_mut().chain([&mut self.saved]).for_each(change);

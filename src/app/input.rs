@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2, Vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
-use crate::app::action::Action;
+use crate::app::action::{Action, Answer};
 use crate::app::tools::Tool;
 use crate::scene::{Moves, Named};
 use crate::sim::Steering;
@@ -39,6 +39,8 @@ pub enum Input {
     FocusLost,
     Resized(UVec2),
     Hidden(bool),
+    /// Another program has destroyed the window.
+    Destroyed,
     Redraw,
     Action(Action),
 }
@@ -64,7 +66,8 @@ impl Input {
             WindowEvent::Occluded(hidden) => Self::Hidden(hidden),
             WindowEvent::RedrawRequested | WindowEvent::ScaleFactorChanged { .. } => Self::Redraw,
             WindowEvent::DroppedFile(ref path) => Self::Action(Action::Open(path.clone())),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => Self::Action(Action::Quit),
+            WindowEvent::CloseRequested => Self::Action(Action::Quit),
+            WindowEvent::Destroyed => Self::Destroyed,
             _ => return None,
         })
     }
@@ -73,6 +76,17 @@ impl Input {
     pub fn starts_at_pointer(&self) -> bool {
         matches!(self, Self::ToolButton { is_down: true } | Self::PanButton { is_down: true } | Self::Zoom(_))
     }
+}
+
+/// What a key says to the question about unsaved work.
+pub fn answer_of(event: &KeyEvent) -> Option<Answer> {
+    let answer = match event.logical_key.as_ref() {
+        Key::Named(NamedKey::Enter) => Answer::Save,
+        Key::Character("n" | "N") => Answer::Discard,
+        Key::Named(NamedKey::Escape) => Answer::Cancel,
+        _ => return None,
+    };
+    (!event.repeat).then_some(answer)
 }
 
 /// Turns keys into actions, and tracks the keys that steer the player.
@@ -112,6 +126,7 @@ impl Keyboard {
                 // These are no shortcuts, because a number that is being typed has its own undo.
                 Key::Character("z") if !self.modifiers.shift_key() => Some(Action::Undo),
                 Key::Character("z" | "y") => Some(Action::Redo),
+                Key::Character("d") if !event.repeat => Some(Action::DuplicatePart),
                 _ => self.shortcut(event),
             };
         }
@@ -125,6 +140,7 @@ impl Keyboard {
         let action = match key.as_ref() {
             Key::Named(NamedKey::Space) | Key::Character("p") => Action::TogglePause,
             Key::Named(NamedKey::Escape) | Key::Character("q") => Action::Quit,
+            Key::Named(NamedKey::Delete | NamedKey::Backspace) => Action::DeletePart,
             Key::Named(NamedKey::Home) => Action::Fit,
             Key::Named(NamedKey::Tab) => Action::TogglePanel,
             Key::Named(NamedKey::F1) => Action::ToggleHelp,
@@ -148,6 +164,8 @@ impl Keyboard {
     pub fn shortcut(&self, event: &KeyEvent) -> Option<Action> {
         let letter = event.logical_key.to_text().filter(|_| self.has_command_key() && !event.repeat)?;
         match letter {
+            "s" | "S" if self.modifiers.shift_key() => Some(Action::SaveScene(None)),
+            "o" | "O" => Some(Action::Browse),
             "s" | "S" => Some(Action::Save),
             "q" | "Q" => Some(Action::Quit),
             _ => None,

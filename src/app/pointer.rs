@@ -8,6 +8,7 @@ use glam::DVec2;
 use crate::Result;
 use crate::app::grab::{Grab, GrabCommand, PointerHistory};
 use crate::app::loaded_scene::LoadedScene;
+use crate::app::select::Selector;
 use crate::app::tools::{Stroke, Tool, ToolContext, ToolSettings};
 use crate::app::view::View;
 use crate::gpu::Pending;
@@ -21,6 +22,7 @@ const PICK_TOLERANCE: f64 = 8.0;
 pub struct Pointer {
     pub tool: Tool,
     pub settings: ToolSettings,
+    pub selector: Selector,
     pub is_panning: bool,
     /// Whether the world is paused or hidden. No tick will then move a held ball, so it is snapped to the pointer.
     pub is_world_stopped: bool,
@@ -38,6 +40,7 @@ impl Pointer {
         Self {
             tool: Tool::default(),
             settings: ToolSettings::default(),
+            selector: Selector::default(),
             is_panning: false,
             is_world_stopped: false,
             history: PointerHistory::default(),
@@ -68,6 +71,7 @@ impl Pointer {
     pub fn cancel_gestures(&mut self) {
         (self.grab, self.pick) = (Grab::Idle, None);
         self.strokes.clear();
+        self.selector.clear();
     }
 
     pub fn move_to(&mut self, time: Instant, pixel: DVec2, view: &mut View) {
@@ -134,8 +138,8 @@ impl Pointer {
     }
 
     /// Queues the edits that the oldest stroke makes now. A stroke is applied once before each tick or, while the
-    /// world is stopped, whenever it has new input. `attracts` makes a blast pull inwards.
-    pub fn apply_tool(&mut self, scene: &mut LoadedScene, view: &View, attracts: bool, before_tick: bool) {
+    /// world is stopped, whenever it has new input.
+    pub fn apply_tool(&mut self, scene: &mut LoadedScene, view: &View, is_shift_down: bool, before_tick: bool) {
         let is_world_stopped = self.is_world_stopped;
         let is_due = |stroke: &&mut Stroke| before_tick || (is_world_stopped && stroke.has_new_input());
         let Some(stroke) = self.strokes.front_mut().filter(is_due) else { return };
@@ -144,11 +148,12 @@ impl Pointer {
             obstacles: scene.sim.obstacles(),
             scale: view.px_per_logical_pixel(),
             settings: self.settings,
-            attracts,
+            tick: scene.sim.tick(),
+            is_shift_down,
             radii: scene.typical_radii(),
             template: scene.typical_ball(),
         };
-        let edits = stroke.apply(&context, &mut self.random);
+        let edits = stroke.apply(&context, &mut self.selector, &mut self.random);
         scene.queue_edits(edits);
         if self.strokes.pop_front_if(|stroke| stroke.is_finished).is_some() {
             scene.end_step();

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use glam::{DVec2, Vec2};
 
+use crate::app::select::Selector;
 use crate::scene::{Ball, Color, Named, Obstacle, Outline, Span, World};
 use crate::sim::{Edit, MAX_POURED};
 
@@ -29,7 +30,7 @@ const BLAST_RADIUS_FACTOR: f64 = 3.0;
 const WALL_THICKNESS: f64 = 6.0;
 /// How far the pointer moves before a wall gets another segment, in logical pixels.
 const WALL_STEP: f64 = 14.0;
-const WALL_COLOR: Color = Color([0xb4, 0xc2, 0xe8]);
+pub const WALL_COLOR: Color = Color([0xb4, 0xc2, 0xe8]);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tool {
@@ -39,6 +40,7 @@ pub enum Tool {
     Erase,
     Blast,
     Wall,
+    Select,
 }
 
 impl Named for Tool {
@@ -48,6 +50,7 @@ impl Named for Tool {
         ("Erase", Self::Erase),
         ("Blast", Self::Blast),
         ("Wall", Self::Wall),
+        ("Select", Self::Select),
     ];
 }
 
@@ -57,7 +60,7 @@ impl Tool {
         match self {
             Self::Pour | Self::Erase => Some(brush_radius),
             Self::Blast => Some(BLAST_RADIUS_FACTOR * brush_radius),
-            Self::Grab | Self::Wall => None,
+            Self::Grab | Self::Wall | Self::Select => None,
         }
     }
 }
@@ -106,11 +109,12 @@ pub fn snap(length: f64, scale: f64) -> f64 {
 pub struct ToolContext<'a> {
     pub world: &'a World,
     pub obstacles: &'a [Obstacle],
+    pub tick: u64,
     /// The length of a logical pixel in the world's px.
     pub scale: f64,
     pub settings: ToolSettings,
-    /// Whether a blast pulls balls in rather than pushing them away.
-    pub attracts: bool,
+    /// Shift makes a blast pull balls in, and a part turn in steps.
+    pub is_shift_down: bool,
     /// The range of radii that most of the scene's balls have.
     pub radii: Span,
     /// The ball that poured balls take their other properties from.
@@ -150,19 +154,25 @@ impl Stroke {
     }
 
     /// Applies the tool once, along the path so far, and returns the edits that this makes.
-    pub fn apply(&mut self, context: &ToolContext, random: &mut fastrand::Rng) -> Vec<Edit> {
+    pub fn apply(&mut self, context: &ToolContext, selector: &mut Selector, random: &mut fastrand::Rng) -> Vec<Edit> {
         let (first, last) = (self.path[0], self.path[self.path.len() - 1]);
         let radius = self.tool.radius(f64::from(context.settings.brush_radius) * context.scale).unwrap_or(0.0);
         let is_first = self.is_new;
         let mut rest = last;
         let edits = match self.tool {
             Tool::Grab => Vec::new(),
+            Tool::Select => {
+                if is_first {
+                    selector.press(context, first);
+                }
+                Vec::from_iter(selector.drag_to(context, last))
+            }
             Tool::Pour | Tool::Blast if self.is_finished && !is_first => Vec::new(),
             Tool::Pour => {
                 vec![Edit::Pour(pour(context, last, radius, random))]
             }
             Tool::Blast => {
-                let speed = match (context.attracts, is_first) {
+                let speed = match (context.is_shift_down, is_first) {
                     (true, _) => -BLAST_PULL,
                     (false, true) => BLAST_KICK,
                     (false, false) => BLAST_PUSH,
@@ -174,7 +184,7 @@ impl Stroke {
                 let strokes = simplify(&self.path, radius / 2.0, true);
                 let is_spared = |obstacle: &&Obstacle| {
                     let is_wall = matches!(obstacle.outline, Outline::Segment { .. });
-                    !is_wall || strokes.iter().all(|&stroke| !touches(&obstacle.outline, stroke, radius))
+                    !is_wall || strokes.iter().all(|&stroke| !touches(&obstacle.at_tick(context.tick), stroke, radius))
                 };
                 let spared: Vec<Obstacle> = context.obstacles.iter().filter(is_spared).copied().collect();
                 let walls = (spared.len() < context.obstacles.len()).then_some(Edit::Obstacles(spared));
@@ -219,10 +229,10 @@ fn simplify(path: &[DVec2], step: f64, with_rest: bool) -> Vec<[DVec2; 2]> {
     pieces
 }
 
-/// Whether a brush of this radius touches the outline as it moves along the segment.
-fn touches(outline: &Outline, [from, to]: [DVec2; 2], radius: f64) -> bool {
+/// Whether a brush of this radius touches the obstacle as it moves along the segment.
+fn touches(obstacle: &Obstacle, [from, to]: [DVec2; 2], radius: f64) -> bool {
     let steps = (2.0 * from.distance(to) / radius).ceil().max(1.0) as u32;
-    (0..=steps).any(|step| outline.distance_to(from.lerp(to, f64::from(step) / f64::from(steps))) <= radius)
+    (0..=steps).any(|step| obstacle.distance_to(from.lerp(to, f64::from(step) / f64::from(steps))) <= radius)
 }
 
 /// Makes new balls inside the brush, each in its own random cell of a grid so that they do not overlap.
@@ -262,11 +272,20 @@ mod tests {
         let world = World::default();
         let template = Ball::new(&world, 0, DVec2::ZERO, 3.0);
         let radii = Span::new(2.0, 4.0);
-        let context = ToolContext { world: &world, obstacles, scale: 1.0, settings, attracts: false, radii, template };
+        let context = ToolContext {
+            world: &world,
+            obstacles,
+            scale: 1.0,
+            settings,
+            tick: 0,
+            is_shift_down: false,
+            radii,
+            template,
+        };
         let mut stroke = Stroke::new(tool, path[0].into());
         path[1..].iter().for_each(|&point| stroke.extend(point.into()));
         stroke.is_finished = true;
-        stroke.apply(&context, &mut fastrand::Rng::with_seed(1))
+        stroke.apply(&context, &mut Selector::default(), &mut fastrand::Rng::with_seed(1))
     }
 
     #[test]

@@ -32,7 +32,8 @@ pub struct Arguments {
     /// How many ticks of 1/60 s to run
     #[arg(long, value_name = "N", default_value = "600", value_parser = parse_ticks, allow_negative_numbers = true)]
     ticks: u64,
-    /// Write the last tick as .csv, .snap or .png, or the run as .gif, .mp4, .webm or 'frame-%04d.png'; may be repeated
+    /// Write the last tick as .csv, .snap, .toml or .png, or the run as .gif, .mp4, .webm or 'frame-%04d.png';
+    /// may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// The picture's size [default: the world's, within 1920x1080, or 800x600 for a .gif]

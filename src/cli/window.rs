@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Draw nothing over the world, and keep the status out of the title
     #[arg(long)]
     no_panel: bool,
-    /// On quitting, write the balls as .csv, .snap or .png, or the whole run as .gif, .mp4 or .webm; may be repeated
+    /// On quitting, write the balls as .csv, .snap, .toml or .png, or the run as .gif, .mp4 or .webm; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
     /// The size of the window, and of a picture [default: the world's, within the screen]

@@ -20,6 +20,8 @@ mod paint;
 mod recording;
 mod request;
 #[cfg(feature = "files")]
+mod scene_output;
+#[cfg(feature = "files")]
 mod series;
 #[cfg(feature = "files")]
 mod snapshot;
@@ -44,6 +46,8 @@ pub(crate) use paint::Painting;
 #[cfg(feature = "files")]
 pub(crate) use recording::Recording;
 pub use request::SceneRequest;
+#[cfg(feature = "files")]
+pub(crate) use scene_output::{write_scene, write_state_as_scene};
 #[cfg(feature = "files")]
 pub(crate) use series::Series;
 #[cfg(feature = "files")]

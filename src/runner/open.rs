@@ -10,7 +10,7 @@ use crate::{Error, Result};
 
 /// The size limit of a scene file. Parsing takes up to 200 times the file's size in memory, so long lists of balls
 /// belong in an import.
-const SCENE_LIMIT_IN_MIB: u64 = 16;
+pub(super) const SCENE_LIMIT_IN_MIB: u64 = 16;
 
 impl SceneRequest {
     /// Like [`Self::load`], but also accepts a snapshot.

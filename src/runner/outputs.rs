@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 
-use super::{Encoder, Framing, Recording, write_state};
+use super::{Encoder, Framing, Recording, write_state, write_state_as_scene};
 use crate::files::{CSV_HEADER, Container, Destination, NumberedFrames, destinations, write_csv_rows};
 use crate::render::{ColorScale, Offscreen};
 use crate::scene::Named;
@@ -19,6 +19,7 @@ const LARGEST_DEFAULT_GIF: UVec2 = UVec2::new(800, 600);
 enum Format {
     Csv,
     Snapshot,
+    Scene,
     Png,
     Gif,
     Video(Container),
@@ -28,6 +29,7 @@ impl Named for Format {
     const NAMES: &'static [(&'static str, Self)] = &[
         ("csv", Self::Csv),
         ("snap", Self::Snapshot),
+        ("toml", Self::Scene),
         ("png", Self::Png),
         ("gif", Self::Gif),
         ("mp4", Self::Video(Container::Mp4)),
@@ -122,6 +124,7 @@ impl Outputs {
                 sim.read_all(|first_id, balls| draft.write(|out| write_csv_rows(out, first_id, balls)))?;
             }
             Format::Snapshot => write_state(&sim.state()?, &mut draft)?,
+            Format::Scene => return write_state_as_scene(sim, destination),
             Format::Png => {
                 let size = self.framing.size_within(sim.world(), LARGEST_DEFAULT_PICTURE);
                 let (camera, style) = self.framing.shot(sim, size, &mut ColorScale::default(), 1.0)?;

@@ -15,12 +15,15 @@ mod outline;
 mod parse;
 mod parse_obstacle;
 mod parse_value;
+pub(crate) mod paths;
 mod player;
 mod setting;
 mod sink;
 mod sizes;
 mod swarm;
 mod world;
+#[cfg(feature = "files")]
+pub(crate) mod write;
 
 pub use ball::Ball;
 pub use builtin::{BUILT_IN, BuiltIn};

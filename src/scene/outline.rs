@@ -154,7 +154,7 @@ impl Outline {
         }
     }
 
-    pub(super) fn key(&self) -> &'static str {
+    pub(crate) fn key(&self) -> &'static str {
         match self {
             Self::Box(_) => "box",
             Self::Circle { .. } => "circle",

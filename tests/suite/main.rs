@@ -24,6 +24,7 @@ mod properties;
 mod random_scenes;
 mod scale;
 mod scene_files;
+mod scene_output;
 mod snapshots;
 mod stress;
 mod support;

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use ballstorm::glam::{DVec2, Vec2};
 use ballstorm::runner::SceneRequest;
+use ballstorm::scene::SceneFile;
 use ballstorm::sim::Simulation;
 use tempfile::{TempDir, tempdir};
 
@@ -64,6 +66,13 @@ impl Desktop {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join("scene.toml"), scene).unwrap();
         let mut app = command(folder.path(), arguments);
+        // File dialogs never reach the real desktop. There is no portal, and `zenity` is what a test puts in the folder.
+        let path = std::env::var("PATH").unwrap();
+        let zenity = folder.path().join("zenity");
+        fs::write(&zenity, "#!/bin/sh\ncat \"$(dirname \"$0\")/choice\" 2>/dev/null").unwrap();
+        fs::set_permissions(&zenity, fs::Permissions::from_mode(0o755)).unwrap();
+        app.env("PATH", format!("{}:{path}", folder.path().display()));
+        app.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", folder.path().display()));
         let app = Killed(app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
         let mut desktop = Self { app, _server: server, display, window: String::new(), folder };
         desktop.window = desktop
@@ -119,6 +128,11 @@ impl Desktop {
             let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
             title.split_once("paused at tick ")?.1.parse().ok()
         })
+    }
+
+    /// Sets the file that the next dialog gives.
+    fn will_choose(&self, name: &str) {
+        fs::write(self.folder.path().join("choice"), self.folder.path().join(name).to_str().unwrap()).unwrap();
     }
 
     fn load(&self, name: &str) -> Simulation {
@@ -261,6 +275,75 @@ fn whole_strokes_are_undone_and_redone_and_survive_a_restart() {
     let sim = desktop.final_state();
     let is_wall = |x, y| sim.obstacles().iter().any(|wall| wall.outline.distance_to(DVec2::new(x, y)) < 0.0);
     assert_eq!([50.0, 100.0, 150.0].map(|y| [150.0, 250.0].map(|x| is_wall(x, y))), [[true; 2], [true; 2], [false; 2]]);
+}
+
+#[test]
+fn obstacles_are_moved_resized_duplicated_and_deleted() {
+    let scene = "world.size = [800, 600]\nobstacle = [{ box = [100, 100, 100, 50] }, { circle = [600, 400, 30] }]";
+    let mut desktop = Desktop::with_panel(scene, "--size 1100x600", "1");
+    let drag = |from, to| format!("mousemove {from} mousedown 1 mousemove {to} mouseup 1");
+    desktop.xdotool(&format!("key 6 {} {} key ctrl+d", drag("150 120", "250 220"), drag("300 250", "320 300")));
+    desktop.xdotool("mousemove 600 400 click 1 key Delete ctrl+z ctrl+shift+z");
+    desktop.until_title("unsaved", true);
+    let wanted = "obstacle = [{ box = [200, 200, 120, 100] }, { box = [220, 220, 120, 100] }]";
+    assert_eq!(desktop.final_state().obstacles(), SceneFile::parse("", wanted, &[]).unwrap().scene.obstacles);
+}
+
+/// A paused window without `--out`, in which a peg has been made.
+fn with_unsaved_peg(scene: &str) -> Desktop {
+    let mut desktop = Desktop::running(scene, "scene.toml --size 1100x600 --paused", "balls.[|]", "1");
+    desktop.xdotool("key 5 mousemove 400 100 click 1");
+    desktop.until_title("unsaved", true);
+    desktop
+}
+
+#[test]
+fn quitting_asks_about_unsaved_work_and_saves_it_among_the_comments() {
+    let mut desktop = with_unsaved_peg(&format!("# Mine.{SCENE}"));
+    desktop.xdotool("key q Escape period");
+    desktop.until_title("paused at tick 1", true);
+    desktop.will_choose("scene.toml");
+    desktop.close_with("key q Return");
+    let saved = fs::read_to_string(desktop.folder.path().join("scene.toml")).unwrap();
+    assert_eq!(
+        saved,
+        format!("# Mine.{SCENE}\n[[obstacle]]\nsegment = [400, 100, 400, 100]\nthickness = 6\ncolor = \"#b4c2e8\"\n")
+    );
+}
+
+#[test]
+fn a_scene_is_saved_under_a_new_name_and_another_is_opened() {
+    let mut desktop = with_unsaved_peg(SCENE);
+    desktop.will_choose("machine");
+    desktop.xdotool("key ctrl+shift+s");
+    desktop.until_title("machine.toml | 2 balls | paused", true);
+    desktop.will_choose("scene.toml");
+    desktop.xdotool("key ctrl+o");
+    desktop.until_title("scene.toml | 2 balls | paused", true);
+    desktop.xdotool("click 1");
+    desktop.close_with("key q n");
+    assert_eq!(["machine.toml", "scene.toml"].map(|name| desktop.load(name).obstacles().len()), [1, 0]);
+}
+
+#[test]
+fn unsaved_work_gets_a_numbered_file_without_a_dialog_or_a_window_to_ask_in() {
+    let mut desktop = with_unsaved_peg(SCENE);
+    // On a busy machine, a dialog that fails slowly counts as cancelled.
+    desktop.until(|desktop| {
+        let title = desktop.xdotool(&format!("key ctrl+shift+s sleep 0.5 getwindowname {}", desktop.window));
+        title.contains("ballstorm-").then_some(())
+    });
+    assert_eq!(desktop.load("ballstorm-1.toml").obstacles().len(), 1);
+    let mut desktop = with_unsaved_peg(SCENE);
+    desktop.close_with(&format!("windowclose {}", desktop.window));
+    assert_eq!(desktop.load("ballstorm-1.toml").obstacles().len(), 1);
+}
+
+#[test]
+fn a_signal_never_asks() {
+    let mut desktop = with_unsaved_peg(SCENE);
+    assert!(Command::new("kill").arg(desktop.app.0.id().to_string()).status().unwrap().success());
+    assert!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).code().is_some());
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The controls for the scene, time, the colours and the physics.
 
-use egui::{ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
+use egui::{Button, ComboBox, Sense, Slider, SliderClamping, Ui, vec2};
 use glam::Vec2;
 
 use crate::app::action::Action;
+use crate::app::loaded_scene::Balls;
 use crate::app::panel::status::Status;
 use crate::app::panel::style::color32;
 use crate::app::panel::widgets::{button, choices, slider};
@@ -32,7 +33,7 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
                 }
             },
         );
-        actions.extend(ui.button("Save").on_hover_text("Save a snapshot (Ctrl+S)").clicked().then_some(Action::Save));
+        ui.menu_button("File", |ui| file_menu(ui, actions));
         actions.extend(ui.button("Help").on_hover_text("F1").clicked().then_some(Action::ToggleHelp));
     });
     let Some(wanted) = status.requested_count else { return };
@@ -49,6 +50,18 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
     // Rebuilding the scene can take seconds, so the count is applied only when the button is released.
     if !ui.input(|input| input.pointer.any_down()) {
         actions.extend(pending.take().map(|count| Action::Count(count.round() as u64)));
+    }
+}
+
+fn file_menu(ui: &mut Ui, actions: &mut Vec<Action>) {
+    for (name, key, action) in [
+        ("Open…", "Ctrl+O", Action::Browse),
+        ("Save as a scene…", "Ctrl+Shift+S", Action::SaveScene(None)),
+        ("Save with the balls as they are…", "", Action::SaveScene(Some(Balls::Current))),
+        ("Save a snapshot", "Ctrl+S", Action::Save),
+        ("Save a screenshot", "F12", Action::Screenshot),
+    ] {
+        actions.extend(ui.add(Button::new(name).shortcut_text(key)).clicked().then_some(action));
     }
 }
 

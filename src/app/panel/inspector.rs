@@ -38,8 +38,9 @@ fn properties(
     ui: &mut Ui,
     Ball { position, velocity, mut radius, mut mass, color, shape, retention, friction }: Ball,
 ) -> Change {
-    let position = pair(ui, "position", "px", position);
-    let velocity: Option<Vec2> = pair(ui, "velocity", "px/s", velocity.as_dvec2()).map(|velocity| velocity.as_vec2());
+    let position = pair(ui, "position", "px", position, 1.0);
+    let velocity: Option<Vec2> =
+        pair(ui, "velocity", "px/s", velocity.as_dvec2(), 1.0).map(|velocity| velocity.as_vec2());
     let radius = ui.add(slider(&mut radius, 0.5..=100.0, "radius", "px").logarithmic(true)).changed().then_some(radius);
     let mass = ui.add(slider(&mut mass, 0.1..=1e5, "mass", "").logarithmic(true)).changed().then_some(mass);
     let material = material(ui, retention, friction).unwrap_or_default();

@@ -3,7 +3,10 @@
 mod controls;
 mod inspector;
 mod overlay;
+mod part_keys;
 mod plots;
+mod question;
+mod selection;
 mod status;
 mod style;
 #[cfg(test)]
@@ -16,6 +19,7 @@ use egui::{CollapsingHeader, Frame, ScrollArea, Ui};
 pub use self::status::Status;
 use self::style::{FILL, MARGIN};
 use crate::app::action::Action;
+use crate::app::tools::Tool;
 
 /// The width of the panel, in logical pixels.
 pub const WIDTH: f32 = 300.0;
@@ -32,6 +36,8 @@ pub struct Panel {
     pub wants_plots: bool,
     /// The value of the count slider while it is dragged or typed in, before it is applied.
     pending_count: Option<f64>,
+    /// Whether a part has been changed since the button was last up.
+    is_changing_part: bool,
 }
 
 impl Panel {
@@ -52,9 +58,17 @@ impl Panel {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.sections(ui, status, &mut actions));
             });
         }
+        // All the changes of one drag are one step to undo.
+        self.is_changing_part |= actions.iter().any(|action| matches!(action, Action::ChangePart(_)));
+        if !ui.input(|input| input.pointer.any_down()) && std::mem::take(&mut self.is_changing_part) {
+            actions.push(Action::EndStep);
+        }
         overlay::show(ui, status, !self.has_been_used, &mut actions);
         if self.shows_help {
             overlay::help(ui, &mut actions);
+        }
+        if let Some(doing) = status.question {
+            actions.extend(question::show(ui, doing).map(Action::Answer));
         }
         actions
     }
@@ -64,6 +78,9 @@ impl Panel {
         controls::time(ui, status, actions);
         ui.separator();
         toolbox::show(ui, status, actions);
+        if status.tool == Tool::Select {
+            part_keys::show(ui, status, actions);
+        }
         ui.separator();
         controls::color_mode(ui, status, actions);
         ui.separator();

@@ -4,16 +4,21 @@ use egui::{Align2, Area, Color32, CursorIcon, Grid, Id, LayerId, Pos2, ProgressB
 use glam::DVec2;
 
 use crate::app::action::Action;
+use crate::app::panel::selection;
 use crate::app::panel::status::Status;
 use crate::app::panel::style::{MARGIN, color32, frame};
+use crate::app::tools::Tool;
 use crate::scene::Moves;
 
 const ERROR: Color32 = Color32::from_rgb(0xff, 0x8f, 0x80);
 const HEALTH: Color32 = Color32::from_rgb(0xc2, 0x3b, 0x4e);
 
-const KEYS: [(&str, &str); 13] = [
+const KEYS: &[(&str, &str)] = &[
     ("left drag", "the current tool"),
     ("1 to 5", "grab, pour, erase, blast (Shift attracts), draw a wall"),
+    ("6", "select an obstacle, or add one from the panel"),
+    ("drag it, a square, the dot", "move, resize, turn it (Shift turns by 15°)"),
+    ("Delete, Ctrl+D", "delete, duplicate it"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo what you built"),
     ("right drag, wheel", "pan, zoom"),
     ("Space or P, ., R", "pause, one tick, restart"),
@@ -22,6 +27,7 @@ const KEYS: [(&str, &str); 13] = [
     ("Up, W or Space", "jump, and then only P pauses"),
     ("Tab, F1", "the panel, this help"),
     ("F9, F11, F12", "start or end a video, full screen, screenshot"),
+    ("Ctrl+O, Ctrl+Shift+S", "open a file, save as a scene"),
     ("Ctrl+S", "save a snapshot"),
     ("drop a file", "open a .toml, .csv or .snap"),
     ("Esc or Q", "quit"),
@@ -46,7 +52,7 @@ pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Ac
         let hint = match status.player.map(|player| player.moves) {
             Some(Moves::Platform) => "Arrows walk and jump. Drag a ball to throw it. F1 for help.",
             Some(Moves::Free) => "Arrows steer. Drag a ball to throw it. F1 for help.",
-            None => "Drag a ball to throw it. Keys 1 to 5 choose a tool. F1 for help.",
+            None => "Drag a ball to throw it. Keys 1 to 6 choose a tool. F1 for help.",
         };
         note(ui, "hint", Align2::CENTER_BOTTOM, bottom, false, |ui| _ = ui.add(egui::Label::new(hint).extend()));
     }
@@ -67,6 +73,9 @@ fn marks(ui: &Ui, status: &Status) {
     let painter = context.layer_painter(LayerId::background()).with_clip_rect(ui.available_rect_before_wrap());
     let on_screen =
         |point: &DVec2| Pos2::from((view.camera.screen_from_world(*point) / view.display_scale).as_vec2().to_array());
+    if status.tool == Tool::Select {
+        selection::paint(&painter, status, on_screen);
+    }
     if let Some(sample) = view.sample {
         let color = color32(sample.ball.color).lerp_to_gamma(Color32::WHITE, 0.5);
         for (index, (from, to)) in view.trail.iter().zip(view.trail.iter().skip(1)).enumerate() {
@@ -89,7 +98,7 @@ pub fn help(ui: &mut Ui, actions: &mut Vec<Action>) {
         Window::new("Controls").open(&mut is_open).anchor(Align2::CENTER_CENTER, Vec2::ZERO).collapsible(false);
     window.order(egui::Order::Foreground).frame(frame(ui)).auto_sized().show(ui.ctx(), |ui| {
         Grid::new("keys").spacing([18.0, 5.0]).show(ui, |ui| {
-            for (keys, effect) in KEYS {
+            for &(keys, effect) in KEYS {
                 ui.strong(keys);
                 ui.label(effect);
                 ui.end_row();

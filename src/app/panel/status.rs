@@ -4,15 +4,19 @@ use crate::app::history::History;
 use crate::app::layout::Layout;
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
+use crate::app::part::Part;
 use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::View;
-use crate::scene::{Ball, Player, World};
+use crate::scene::{Ball, Obstacle, Player, World};
 
 /// The state of the program, as the panel needs it for one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Status<'a> {
     pub scene: &'a str,
     pub world: &'a World,
+    pub obstacles: &'a [Obstacle],
+    /// What the select tool has selected.
+    pub part: Option<&'a Part>,
     pub count: u32,
     pub next_id: u32,
     /// The value of the count slider, or `None` if the count is fixed.
@@ -35,4 +39,6 @@ pub struct Status<'a> {
     pub adapter: &'a str,
     pub memory_bytes: u64,
     pub message: Option<&'a Message>,
+    /// What the user is about to do with unsaved work, such as "quitting".
+    pub question: Option<&'a str>,
 }

@@ -7,22 +7,27 @@ use egui_kittest::kittest::Queryable;
 use glam::{DVec2, UVec2};
 
 use super::*;
+use crate::app::action::Answer;
 use crate::app::history::History;
 use crate::app::layout::Layout;
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
+use crate::app::part::Part;
+use crate::app::presets::Preset;
 use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::{BallSample, View};
 use crate::render::ColorMode;
-use crate::scene::{Ball, Player, World};
+use crate::scene::{Ball, Named, Obstacle, Player, World};
 use crate::sim::{Change, PlayerState};
 
 struct Fixture {
     panel: Panel,
     view: View,
     tool: Tool,
+    part: Option<Part>,
     history: History<Layout>,
     message: Option<Message>,
+    question: Option<&'static str>,
     actions: Vec<Action>,
 }
 
@@ -33,6 +38,8 @@ fn harness() -> Harness<'static, Fixture> {
         let status = Status {
             scene: "swarm",
             world: &world,
+            obstacles: &[],
+            part: fixture.part.as_ref(),
             count: 20_000,
             next_id: 20_000,
             requested_count: Some(20_000),
@@ -52,6 +59,7 @@ fn harness() -> Harness<'static, Fixture> {
             adapter: "a card",
             memory_bytes: 1 << 20,
             message: fixture.message.as_ref(),
+            question: fixture.question,
         };
         fixture.actions.extend(fixture.panel.show(ui, &status));
     };
@@ -59,8 +67,10 @@ fn harness() -> Harness<'static, Fixture> {
         panel: Panel::default(),
         view,
         tool: Tool::Grab,
+        part: None,
         history: History::new(Layout::default()),
         message: None,
+        question: None,
         actions: Vec::new(),
     };
     Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, fixture)
@@ -99,7 +109,6 @@ fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
         ("1/4", Action::TimeScale(0.25)),
         ("Pour", Action::Tool(Tool::Pour)),
         ("pressure", Action::ColorMode(ColorMode::Pressure)),
-        ("Save", Action::Save),
         ("collisions", Action::World(World { collisions: false, ..World::default() })),
     ];
     for (label, action) in buttons {
@@ -107,6 +116,25 @@ fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
     }
     click(&mut harness, "scene");
     assert_eq!(click(&mut harness, "galton"), [Action::Open("galton".into())]);
+}
+
+#[test]
+fn the_file_menu_and_the_question_have_a_button_for_each_choice() {
+    let mut harness = harness();
+    let press = |harness: &mut Harness<Fixture>, label| {
+        harness.run();
+        harness.get_by_label_contains(label).click();
+        take_actions(harness)
+    };
+    for (label, action) in [("Open…", Action::Browse), ("as a scene", Action::SaveScene(None))] {
+        click(&mut harness, "File");
+        assert_eq!(press(&mut harness, label), [action]);
+    }
+    harness.state_mut().question = Some("quitting");
+    for (label, answer) in [("Save…", Answer::Save), ("Don't save", Answer::Discard), ("Cancel", Answer::Cancel)] {
+        assert_eq!(press(&mut harness, label), [Action::Answer(answer)]);
+    }
+    assert_eq!(press(&mut harness, "Restart"), [], "the question covers the panel");
 }
 
 #[test]
@@ -144,6 +172,33 @@ fn each_tool_shows_its_own_settings() {
     edit(Tool::Pour, |it| type_into(it, "radius", "9"), ToolSettings { pour_radius: Some(9.0), ..usual });
     edit(Tool::Wall, |it| type_into(it, "thickness", "20"), ToolSettings { wall_thickness: Some(20.0), ..usual });
     edit(Tool::Erase, |it| click(it, "spare the balls"), ToolSettings { spares_balls: true, ..usual });
+}
+
+#[test]
+fn a_selected_part_changes_only_when_a_key_is_edited_and_a_drag_is_one_step() {
+    let mut harness = harness();
+    harness.state_mut().tool = Tool::Select;
+    for &(name, preset) in Preset::NAMES {
+        harness.state_mut().part = None;
+        harness.run();
+        assert_eq!(click(&mut harness, name), [Action::AddPart(preset)]);
+        harness.state_mut().part = Some(preset.make(DVec2::splat(100.0), 1.0).turned(12.345_678));
+        assert_eq!(take_actions(&mut harness), [], "{name}");
+    }
+    let Part(spokes) = harness.state().part.clone().unwrap();
+    let ghost = Part(spokes.iter().map(|&spoke| Obstacle { solid: false, ..spoke }).collect());
+    assert_eq!(click(&mut harness, "solid"), [Action::ChangePart(ghost), Action::EndStep]);
+    let rail = harness.get_by_role_and_label(Role::Slider, "speed").rect();
+    harness.hover_at(rail.left_center() + vec2(10.0, 0.0));
+    harness.drag_at(rail.left_center() + vec2(10.0, 0.0));
+    let dragged = take_actions(&mut harness);
+    let is_reversed = |part: &Part| part.0.iter().all(|spoke| spoke.turn.unwrap().speed < 0.0);
+    assert!(
+        !dragged.is_empty() && dragged.iter().all(|it| matches!(it, Action::ChangePart(part) if is_reversed(part)))
+    );
+    harness.drop_at(rail.left_center());
+    assert_eq!(take_actions(&mut harness).last(), Some(&Action::EndStep));
+    assert_eq!(click(&mut harness, "Delete"), [Action::DeletePart]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use egui::{Button, Ui, vec2};
 
 use crate::app::action::Action;
 use crate::app::panel::status::Status;
-use crate::app::panel::widgets::{button, color, slider};
+use crate::app::panel::widgets::{self, button, color, slider};
 use crate::app::tools::{Tool, ToolSettings};
 use crate::scene::Named;
 
@@ -53,11 +53,11 @@ fn settings(ui: &mut Ui, status: &Status) -> ToolSettings {
         Tool::Erase => _ = ui.checkbox(&mut settings.spares_balls, "spare the balls"),
         Tool::Wall => {
             let mut thickness = settings.thickness_at(scale);
-            if ui.add(slider(&mut thickness, scale..=60.0 * scale, "thickness", "px").logarithmic(true)).changed() {
+            if ui.add(widgets::thickness(&mut thickness, scale)).changed() {
                 settings.wall_thickness = Some(thickness);
             }
         }
-        Tool::Grab | Tool::Blast => {}
+        Tool::Grab | Tool::Blast | Tool::Select => {}
     }
     settings
 }

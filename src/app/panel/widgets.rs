@@ -20,18 +20,29 @@ pub fn choices<T: Named>(ui: &mut Ui, current: T) -> Option<T> {
     clicked.fold(None, |_, (_, choice)| Some(*choice))
 }
 
-/// Shows a field each for x and y, and returns the vector if either was edited.
-pub fn pair(ui: &mut Ui, key: &str, unit: &str, value: DVec2) -> Option<DVec2> {
-    let mut parts = value.to_array();
+/// A slider for the thickness of a line, while a logical pixel is `scale` px.
+pub fn thickness(value: &mut f64, scale: f64) -> Slider<'_> {
+    slider(value, scale..=60.0 * scale, "thickness", "px").logarithmic(true)
+}
+
+/// Shows a field for each of two numbers, and returns whether either was edited. A drag changes one by `speed` for each
+/// logical pixel.
+pub fn numbers(ui: &mut Ui, key: &str, unit: &str, values: &mut [f64; 2], speed: f64) -> bool {
     let changed = ui.horizontal(|ui| {
-        let fields = parts.each_mut().map(|part| {
-            let field = DragValue::new(part).max_decimals(1).suffix(format!(" {unit}"));
+        let fields = values.each_mut().map(|value| {
+            let decimals = (1.0 - speed.log10().round()).max(1.0) as usize;
+            let field = DragValue::new(value).speed(speed).max_decimals(decimals).suffix(format!(" {unit}"));
             ui.add_sized([82.0, 18.0], field.update_while_editing(false))
         });
         let label = ui.label(key).id;
         fields.map(|field| field.labelled_by(label).changed()).contains(&true)
     });
-    changed.inner.then_some(parts.into())
+    changed.inner
+}
+
+/// As [`numbers`], and returns the vector if it was edited.
+pub fn pair(ui: &mut Ui, key: &str, unit: &str, mut value: DVec2, speed: f64) -> Option<DVec2> {
+    numbers(ui, key, unit, value.as_mut(), speed).then_some(value)
 }
 
 /// Shows a swatch that opens a picker, and returns the colour if it was edited.

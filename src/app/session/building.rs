@@ -1,16 +1,25 @@
 //! Changes to what the user has built that do not come from a stroke.
 
+use glam::DVec2;
+
 use super::Session;
 use crate::Result;
 use crate::app::history::History;
 use crate::app::layout::Layout;
+use crate::app::part::Part;
+use crate::app::presets::Preset;
+use crate::app::select::Selector;
+use crate::app::tools::{Tool, snap};
+use crate::scene::Obstacle;
+use crate::sim::Edit;
+
+/// How far a duplicate lies from its original on each axis, in logical pixels.
+const DUPLICATE_OFFSET: f64 = 20.0;
 
 impl Session {
     /// Applies the strokes and the edits that are still waiting, so that the history has all that was built.
     pub(super) fn finish_building(&mut self) -> Result<()> {
-        if self.saver.blocks_simulation() {
-            self.report_saves(true)?;
-        }
+        self.wait_for_snapshots()?;
         let mut outcome = self.pointer.finish_strokes(&mut self.scene, &self.view);
         self.scene.end_step();
         // A refused edit leaves those behind it in the queue.
@@ -24,6 +33,60 @@ impl Session {
     /// Undoes or redoes a step.
     pub(super) fn revisit(&mut self, travel: fn(&mut History<Layout>)) -> Result<()> {
         self.finish_building()?;
-        self.scene.revisit(travel)
+        let count = self.scene.sim.obstacles().len();
+        self.scene.revisit(travel)?;
+        if self.scene.sim.obstacles().len() != count {
+            // The selected indices may now be those of another part.
+            self.pointer.selector.clear();
+        }
+        Ok(())
+    }
+
+    pub(super) fn choose_tool(&mut self, tool: Tool) -> Result<()> {
+        if std::mem::replace(&mut self.pointer.tool, tool) == Tool::Select && tool != Tool::Select {
+            // Other tools change the list of obstacles, so no selection may be left or still be on its way.
+            self.finish_building()?;
+            self.pointer.selector.clear();
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_part(&mut self, preset: Preset) -> Result<()> {
+        let part = preset.make(self.view.camera.centre(), self.view.px_per_logical_pixel());
+        self.build_step(|selector, obstacles| Some(selector.add(obstacles, part)))
+    }
+
+    pub(super) fn duplicate_part(&mut self) -> Result<()> {
+        let scale = self.view.px_per_logical_pixel();
+        let offset = DVec2::splat(snap(DUPLICATE_OFFSET * scale, scale));
+        self.build_step(|selector, obstacles| {
+            selector.part(obstacles).map(|part| selector.add(obstacles, part.moved(offset)))
+        })
+    }
+
+    pub(super) fn delete_part(&mut self) -> Result<()> {
+        self.build_step(Selector::delete)
+    }
+
+    /// Replaces the selected part, without ending the step.
+    pub(super) fn change_part(&mut self, part: Part) -> Result<()> {
+        self.wait_for_snapshots()?;
+        self.scene.finish_edits()?;
+        let edit = self.pointer.selector.replace(self.scene.sim.obstacles(), part);
+        self.scene.queue_edits(edit);
+        Ok(())
+    }
+
+    /// Makes the edit that `make` gives, as a step of its own.
+    fn build_step(&mut self, make: impl FnOnce(&mut Selector, &[Obstacle]) -> Option<Edit>) -> Result<()> {
+        self.finish_building()?;
+        let edit = make(&mut self.pointer.selector, self.scene.sim.obstacles());
+        self.scene.queue_edits(edit);
+        self.finish_building()
+    }
+
+    /// Waits for a snapshot that is read from the live buffers, since those are about to change.
+    fn wait_for_snapshots(&mut self) -> Result<()> {
+        if self.saver.blocks_simulation() { self.report_saves(true) } else { Ok(()) }
     }
 }

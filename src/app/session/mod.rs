@@ -1,6 +1,7 @@
 //! The render thread's loop: it applies input, submits the ticks that are due, and draws.
 //!
-//! [`Session`] only coordinates. Each of its parts owns the state of one job and knows nothing of the session.
+//! [`Session`] only coordinates, here and in `building` and `scene_files`. Each of its parts owns the state of one job
+//! and knows nothing of the session.
 
 mod building;
 mod display;
@@ -8,6 +9,7 @@ mod instruments;
 mod output_files;
 mod playback;
 mod routing;
+mod scene_files;
 mod title;
 
 use std::sync::Arc;
@@ -23,11 +25,13 @@ use self::display::{Display, Frame};
 use self::instruments::Instruments;
 use self::output_files::OutputFiles;
 use self::playback::Playback;
+use self::scene_files::{Departure, Errand};
 use crate::app::action::Action;
 use crate::app::command::WindowCommand;
+use crate::app::dialog::Dialog;
 use crate::app::filming::Filming;
 use crate::app::history::History;
-use crate::app::input::{Input, Keyboard, TimedEvent};
+use crate::app::input::{Input, Keyboard, TimedEvent, answer_of};
 use crate::app::launch::Launch;
 use crate::app::loaded_scene::LoadedScene;
 use crate::app::messages::{Message, Messages};
@@ -62,6 +66,9 @@ pub struct Session {
     display: Display,
     instruments: Instruments,
     playback: Playback,
+    /// What waits for the user to say what becomes of unsaved work.
+    question: Option<Departure>,
+    dialog: Option<(Dialog, Errand)>,
     is_quitting: bool,
 }
 
@@ -89,6 +96,8 @@ impl Session {
             display: Display::new(window, commands, screen, &scene.sim, has_overlay)?,
             instruments: Instruments::new(),
             playback: Playback::new(now, paused),
+            question: None,
+            dialog: None,
             is_quitting: false,
             scene,
         })
@@ -123,10 +132,10 @@ impl Session {
         let mut is_frame_delayed = false;
         if !self.saver.blocks_simulation() {
             if self.scene.poll_file_change() {
-                let request = self.scene.request.clone();
-                let outcome = self.replace_scene(|scene| scene.open(request));
+                let outcome = self.leave(Departure::Reload);
                 self.report(outcome)?;
             }
+            self.poll_dialog()?;
             let has_changed = self.pointer.update_grab(&mut self.scene.sim, &mut self.view, false)?;
             self.display.request_redraw_if(has_changed);
             self.submit_due_work()?;
@@ -207,6 +216,12 @@ impl Session {
             return Ok(());
         }
         self.panel.has_been_used |= matches!(event, WindowEvent::KeyboardInput { is_synthetic: false, .. });
+        if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
+            && self.question.is_some()
+            && event.state.is_pressed()
+        {
+            return answer_of(event).map_or(Ok(()), |answer| self.apply_action(Action::Answer(answer)));
+        }
         let moves = self.scene.sim.player().map(|player| player.moves);
         routing::route(event, &mut self.keyboard, &mut self.display, &self.view, self.pointer.pixel(), moves)
             .map_or(Ok(()), |input| self.handle_input(time, input))
@@ -248,6 +263,10 @@ impl Session {
                 self.display.set_hidden(is_hidden);
                 self.instruments.reset_rates();
             }
+            Input::Destroyed => {
+                self.display.set_hidden(true);
+                self.leave(Departure::Quit)?;
+            }
             Input::Redraw => view.display_scale = self.display.scale_factor(),
             Input::Action(action) => self.apply_action(action)?,
         }
@@ -263,7 +282,12 @@ impl Session {
             self.report_saves(true)?;
         }
         match action {
-            Action::Open(source) => self.replace_scene(|scene| scene.open(SceneRequest::named(source)))?,
+            Action::Open(source) => self.leave(Departure::Open(SceneRequest::named(source)))?,
+            Action::Browse => self.choose_file(Errand::Open),
+            Action::SaveScene(balls) => {
+                self.choose_file(Errand::Save { balls: balls.unwrap_or(self.scene.balls_to_save()), then: None })
+            }
+            Action::Answer(answer) => self.answer(answer)?,
             Action::Count(count) => self.replace_scene(|scene| scene.set_count(count))?,
             Action::Restart => self.replace_scene(LoadedScene::restart)?,
             Action::World(world) => {
@@ -279,7 +303,12 @@ impl Session {
                 self.submit_tick()?;
             }
             Action::ColorMode(mode) => self.view.color_mode = mode,
-            Action::Tool(tool) => self.pointer.tool = tool,
+            Action::Tool(tool) => self.choose_tool(tool)?,
+            Action::AddPart(preset) => self.add_part(preset)?,
+            Action::ChangePart(part) => self.change_part(part)?,
+            Action::EndStep => self.scene.end_step(),
+            Action::DuplicatePart => self.duplicate_part()?,
+            Action::DeletePart => self.delete_part()?,
             Action::ToolSettings(settings) => self.pointer.settings = settings,
             Action::Undo => self.revisit(History::undo)?,
             Action::Redo => self.revisit(History::redo)?,
@@ -305,7 +334,7 @@ impl Session {
                 self.saver.snapshot(&mut self.scene.sim)?;
             }
             Action::Dismiss => self.messages.dismiss(),
-            Action::Quit => self.is_quitting = true,
+            Action::Quit => self.leave(Departure::Quit)?,
         }
         Ok(())
     }
@@ -368,8 +397,8 @@ impl Session {
                 self.submit_tick()?;
                 continue;
             }
-            let attracts = self.keyboard.modifiers.shift_key();
-            self.pointer.apply_tool(&mut self.scene, &self.view, attracts, before_tick);
+            let is_shift_down = self.keyboard.modifiers.shift_key();
+            self.pointer.apply_tool(&mut self.scene, &self.view, is_shift_down, before_tick);
             if before_tick {
                 self.playback.mark_tool_applied();
                 self.pointer.update_grab(&mut self.scene.sim, &mut self.view, true)?;
@@ -436,9 +465,13 @@ impl Session {
 
     fn draw_panel(&mut self, gpu: &Gpu, frame: &Frame) -> Vec<Action> {
         let (sim, name, info) = (&self.scene.sim, self.scene.request.name(), gpu.info());
+        let question = self.question.as_ref().map(Departure::gerund);
+        let part = self.pointer.selector.part(sim.obstacles());
         let status = Status {
             scene: &name,
             world: sim.world(),
+            obstacles: sim.obstacles(),
+            part: part.as_ref(),
             count: sim.count(),
             next_id: sim.next_id(),
             requested_count: self.scene.requested_count(),
@@ -458,6 +491,7 @@ impl Session {
             adapter: &format!("{} ({})", info.name, info.backend),
             memory_bytes: sim.memory_bytes(),
             message: self.messages.current(),
+            question: question.as_deref(),
         };
         let mut actions = Vec::new();
         self.display.draw_gui(gpu, frame, self.view.frame_size, |ui| actions.extend(self.panel.show(ui, &status)));

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU64;
 
+use crate::files::extension;
 use crate::runner::{Outputs, Recording};
 use crate::sim::Simulation;
 use crate::{Error, Result};
@@ -19,6 +20,11 @@ impl OutputFiles {
     /// Adds a frame to the animations if one is due. One that fails is given up.
     pub fn record_tick(&mut self, sim: &mut Simulation) -> Result<()> {
         self.recording.follow(sim)
+    }
+
+    /// Whether quitting writes a file that has all that the user built.
+    pub fn keeps_the_scene(&self) -> bool {
+        self.outputs.destinations().any(|file| ["toml", "snap"].contains(&extension(file.path()).as_str()))
     }
 
     /// Finishes the animations and writes the final state, which is written even if an animation fails.

@@ -1,13 +1,17 @@
 //! The scene that is running: where it came from, what the user has changed in it, and replacing it with another.
 
+mod save;
+
 use std::collections::VecDeque;
 
 use glam::DVec2;
 
+pub use self::save::Balls;
 use crate::Result;
 use crate::app::file_watch::FileWatch;
 use crate::app::history::History;
 use crate::app::layout::Layout;
+use crate::app::thinning::thin_to_fit;
 use crate::gpu::Gpu;
 use crate::runner::{SceneRequest, Start};
 use crate::scene::{Ball, PALETTE, Span};
@@ -35,6 +39,8 @@ pub struct LoadedScene {
     /// Edits that are waiting for the GPU to finish the previous edit or tick.
     edits: VecDeque<Queued>,
     history: History<Layout>,
+    /// Whether balls have been poured or erased since the start.
+    has_edited_balls: bool,
     file_watch: FileWatch,
 }
 
@@ -49,6 +55,7 @@ impl LoadedScene {
             request,
             start,
             history,
+            has_edited_balls: false,
             overrides: Change::default(),
             first,
             edits: VecDeque::new(),
@@ -82,10 +89,14 @@ impl LoadedScene {
     /// Starts the balls again, among what has been built.
     pub fn restart(&mut self) -> Result<()> {
         self.start.set_live_keys(self.sim.world());
-        if let Start::Scene(scene) = &mut self.start {
-            self.history.current().put_into(scene);
+        if let Start::Scene(scene) = &self.start {
+            let mut scene = scene.clone();
+            self.history.current().put_into(&mut scene);
+            thin_to_fit(&mut scene, |scene| self.sim.restart(scene))?;
+        } else {
+            self.start.restart(&mut self.sim)?;
         }
-        self.start.restart(&mut self.sim)?;
+        self.has_edited_balls = false;
         self.edits.clear();
         // A snapshot brings its own layout back.
         self.queue_edits(self.history.current().edits_for(&self.sim));
@@ -152,7 +163,10 @@ impl LoadedScene {
 
     fn apply(&mut self, queued: Queued) -> Result<()> {
         match queued {
-            Queued::Edit(edit) => self.sim.apply(edit)?,
+            Queued::Edit(edit) => {
+                self.has_edited_balls |= matches!(edit, Edit::Pour(_) | Edit::EraseAll { .. });
+                self.sim.apply(edit)?;
+            }
             // The layout is taken from the world, so an edit that was refused is no step.
             Queued::EndOfStep => self.history.record(Layout::of(&self.sim)),
         }
@@ -202,5 +216,23 @@ mod tests {
         assert!((depth + size.y / 8.0).abs() < 1e-9 && !scene.history.is_saved());
         scene.revisit(History::undo).unwrap();
         assert!(scene.sim.obstacles().is_empty() && scene.history.is_saved());
+    }
+
+    #[test]
+    fn a_swarm_that_was_built_over_is_thinned_so_that_it_restarts_and_reopens() {
+        let (gpu, folder) = (Gpu::open(&Default::default()).unwrap(), tempfile::tempdir().unwrap());
+        let request = SceneRequest::named(folder.path().join("full.toml"));
+        std::fs::write(&request.source, "world.size = [100, 100]\nswarm = [{ count = 200 }]").unwrap();
+        let mut scene = LoadedScene::new(&gpu, request.clone(), request.start().unwrap()).unwrap();
+        let disc = Obstacle::new(Outline::Circle { centre: DVec2::splat(50.0), radius: 40.0 });
+        scene.queue_edits([Edit::Obstacles(vec![disc])]);
+        scene.end_step();
+        scene.finish_edits().unwrap();
+        scene.restart().unwrap();
+        let thinned = scene.sim.count();
+        assert!((50..200).contains(&thinned), "{thinned}");
+        scene.save(&request.source, Balls::Starting).unwrap();
+        scene.open(request).unwrap();
+        assert_eq!((scene.sim.count(), scene.sim.obstacles()), (thinned, &[disc][..]));
     }
 }

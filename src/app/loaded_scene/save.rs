@@ -1,0 +1,62 @@
+//! Saving the running scene as a scene file, which it then continues as.
+
+use std::path::Path;
+
+use super::LoadedScene;
+use crate::Result;
+use crate::app::file_watch::FileWatch;
+use crate::app::thinning::thin_to_fit;
+use crate::files::Destination;
+use crate::runner::{SceneRequest, Start, write_scene, write_state_as_scene};
+use crate::scene::{Scene, Span};
+use crate::sim::{Change, Simulation};
+
+/// Which balls a saved scene gets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Balls {
+    /// Those that a restart makes, so that a swarm stays a few lines.
+    Starting,
+    Current,
+}
+
+impl LoadedScene {
+    /// The balls to save unless the user says otherwise. Those that were arranged by hand are part of the work.
+    pub fn balls_to_save(&self) -> Balls {
+        let makes_balls = matches!(&self.start, Start::Scene(scene) if scene.swarms.len() + scene.emitters.len() > 0);
+        if self.has_edited_balls && !makes_balls { Balls::Current } else { Balls::Starting }
+    }
+
+    /// Writes the file, and returns which balls it got. No edit may be waiting.
+    pub fn save(&mut self, path: &Path, balls: Balls) -> Result<Balls> {
+        let destination = Destination::check(path)?;
+        let saved = match (balls == Balls::Starting).then(|| self.starting_scene()).flatten() {
+            Some(scene) => write_scene(scene, &destination).map(|()| Balls::Starting)?,
+            None => write_state_as_scene(&self.sim, &destination).map(|()| Balls::Current)?,
+        };
+        self.history.mark_saved();
+        self.file_watch = FileWatch::new(self.request.file());
+        let request = SceneRequest { grow: self.request.grow, ..SceneRequest::named(path) };
+        (self.start, self.file_watch, self.request) = (request.start()?, FileWatch::new(Some(path)), request);
+        Ok(saved)
+    }
+
+    /// The scene that a restart gives, or `None` if a file cannot say how its balls are made.
+    fn starting_scene(&self) -> Option<Scene> {
+        let Start::Scene(start) = &self.start else { return None };
+        let mut scene = (start.copies == 0).then(|| Scene { world: self.sim.world().clone(), ..(**start).clone() })?;
+        self.history.current().put_into(&mut scene);
+        let Change { retention, friction, .. } = self.overrides;
+        for ball in &mut scene.balls {
+            (ball.retention, ball.friction) = (retention.unwrap_or(ball.retention), friction.unwrap_or(ball.friction));
+        }
+        for swarm in &mut scene.swarms {
+            swarm.retention = retention.map_or(swarm.retention, Span::from);
+            swarm.friction = friction.map_or(swarm.friction, Span::from);
+        }
+        if scene != **start && scene.has_contacts() && !scene.swarms.is_empty() {
+            // The file must open again. If this trial fails for another cause, such as memory, it is still worth saving.
+            _ = thin_to_fit(&mut scene, |scene| Simulation::new(self.sim.gpu(), scene).map(drop));
+        }
+        Some(scene)
+    }
+}
