@@ -50,7 +50,7 @@ pub enum Error {
     /// The device gave a result that fails its check.
     #[error("wrong result: {0}")]
     Wrong(String),
-    /// The scene needs more work than the contact solver gives any.
+    /// The scene needs more work than the contact solver gives any, or its emitters have used all the room.
     #[error("{0}")]
     PastLimit(String),
     /// The caller asked for a stop.

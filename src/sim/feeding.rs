@@ -1,9 +1,9 @@
 //! What emitters and sinks need between ticks: new balls, and now and then the closing of the gaps that erased ones leave.
 
+use super::flow::Due;
 use super::state::compact::{compact, filled_slots};
 use super::{Simulation, spawn};
-use crate::Result;
-use crate::scene::{Region, Swarm};
+use crate::{Error, Result};
 
 /// The counters are taken once in this many ticks. With contacts, closing the solver's gaps costs about a tick.
 const TICKS_PER_REAPING: u64 = 16;
@@ -16,12 +16,12 @@ impl Simulation {
     pub(super) fn feed(&mut self) -> Result<()> {
         if self.tick.is_multiple_of(TICKS_PER_REAPING) {
             self.reap()?;
-            let gaps = self.store.slots - self.store.count;
+            let gaps = self.store.slots.saturating_sub(self.store.count);
             if gaps >= MIN_GAPS.max(self.store.slots / SLOTS_PER_GAP) {
                 self.compact_store()?;
             }
         }
-        (0..self.store.flow.state.emitters.len()).try_for_each(|emitter| self.emit(emitter))
+        self.emit()
     }
 
     /// Takes the flow's counters, and returns how many balls it has erased since the last time. Waits for the GPU.
@@ -53,28 +53,35 @@ impl Simulation {
         self.rebind()
     }
 
-    fn emit(&mut self, index: usize) -> Result<()> {
-        let flow = &self.store.flow.state;
-        let (emitter, counter) = (&flow.emitters[index], flow.refusal_counter(index));
-        let left = emitter.total.map_or(u64::MAX, |total| total.saturating_sub(flow.emitted[index]));
-        let centres = emitter.sites(self.world(), self.tick).into_iter().take(left.try_into().unwrap_or(usize::MAX));
-        let sites = Vec::from_iter(centres.map(|centre| (centre, emitter.balls.radius.high)));
-        if sites.is_empty() {
+    /// Makes the balls that are due from all emitters. The solver takes them up together, since that costs a few passes
+    /// over all its balls.
+    fn emit(&mut self) -> Result<()> {
+        let due = self.store.flow.state.due(self.world(), self.tick);
+        let (more, mut sizes) = (due.iter().map(|batch| batch.sites.len() as u64).sum(), self.store.sizes.clone());
+        if more == 0 {
             return Ok(());
         }
-        let swarm =
-            Swarm { region: Region { corner: emitter.position, size: Default::default() }, ..emitter.balls.clone() };
-        let mut sizes = self.store.sizes.clone();
-        sizes.add(swarm.radius, sites.len() as f64);
-        let needs_new_solver = self.needs_new_solver(&sizes, sites.len() as u64);
-        let slots = self.make_room(sites.len() as u64, needs_new_solver)?;
+        due.iter().for_each(|batch| sizes.add(batch.swarm.radius, batch.sites.len() as f64));
+        let needs_new_solver = self.needs_new_solver(&sizes, more);
+        let slots = self.make_room(more, needs_new_solver).map_err(|error| match error {
+            // The run so far is sound, so it ends as one that reached a limit, and its files are written.
+            Error::DoesNotFit { .. } | Error::OutOfMemory { .. } => {
+                Error::PastLimit(format!("the emitters have no room for more balls ({error}); add a sink or a `total`"))
+            }
+            other => other,
+        })?;
         self.store.sizes = sizes;
-        let emitted = &mut self.store.flow.state.emitted[index];
-        *emitted = emitted.saturating_add(sites.len() as u64);
 
-        self.stages.editor.test_sites(&self.store, &sites);
-        spawn::generate(&self.gpu, &self.store, &swarm, slots.clone())?;
-        self.stages.editor.admit(&self.store, slots.clone(), counter);
+        let mut next = slots.start;
+        for Due { emitter, swarm, sites } in due {
+            let own = next..next + sites.len() as u32;
+            next = own.end;
+            self.stages.editor.test_sites(&self.store, &sites);
+            spawn::generate(&self.gpu, &self.store, &swarm, own.clone())?;
+            self.stages.editor.admit(&self.store, own, self.store.flow.state.refusal_counter(emitter));
+            let emitted = &mut self.store.flow.state.emitted[emitter];
+            *emitted = emitted.saturating_add(sites.len() as u64);
+        }
         if needs_new_solver {
             // A new solver loads only the balls that exist, so it must know their number.
             let erased = self.take_counters()?;

@@ -44,6 +44,16 @@ fn an_emitter_keeps_its_rate_from_its_start_to_its_total() {
 }
 
 #[test]
+fn emitters_that_share_a_mouth_never_make_balls_on_each_other() {
+    let emitter =
+        |radius| format!("[[emitter]]; position = [300, 50]; rate = 300; velocity = [0, 300]; radius = {radius}");
+    let [mut free, mut colliding] = both_ways(STILL_AIR, &[2, 3, 30].map(emitter).join(";"));
+    let all = after(&mut colliding, 40);
+    assert!(all.len() > 200 && overlaps(&all).is_empty(), "{} with {:?}", all.len(), overlaps(&all));
+    assert_eq!(after(&mut free, 40).iter().filter(|ball| ball.radius < 30.0).count(), 2 * (1 + 39 * 5));
+}
+
+#[test]
 fn an_emitter_waits_while_its_mouth_is_blocked_and_still_makes_its_total() {
     let rest = "[[emitter]]; position = [30, 40]; rate = 900; width = 50; total = 330; retention = 0; radius = 3
         [[obstacle]]; box = [0, 90, 60, 10]";

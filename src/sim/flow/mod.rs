@@ -10,7 +10,7 @@ use wgpu::Buffer;
 use super::common::{Space, layout};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Pending};
-use crate::scene::{Emitter, Floor, Sink, World, check_flow};
+use crate::scene::{Emitter, Floor, Region, Sink, Swarm, World, check_flow};
 
 /// The part of a [`Flow`] that is on the host. It is in a snapshot's header, so its names are a file format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,16 @@ pub struct FlowState {
     pub emitted: Vec<u64>,
     /// For each sink, the balls that entered it until the counters were last taken.
     pub sunk: Vec<u64>,
+}
+
+/// The balls that one emitter is to make before a tick.
+#[derive(Debug)]
+pub struct Due {
+    /// The emitter's index.
+    pub emitter: usize,
+    pub swarm: Swarm,
+    /// Each ball's centre, and the largest radius that it may get.
+    pub sites: Vec<(DVec2, f32)>,
 }
 
 impl FlowState {
@@ -40,6 +50,18 @@ impl FlowState {
 
     pub fn refusal_counter(&self, emitter: usize) -> u32 {
         (1 + self.sinks.len() + emitter) as u32
+    }
+
+    /// What the emitters are to make before `tick`, leaving out those with nothing.
+    pub fn due(&self, world: &World, tick: u64) -> Vec<Due> {
+        let due = self.emitters.iter().zip(&self.emitted).enumerate().map(|(index, (emitter, &emitted))| {
+            let left = emitter.total.map_or(u64::MAX, |total| total.saturating_sub(emitted));
+            let centres = emitter.sites(world, tick).into_iter().take(left.try_into().unwrap_or(usize::MAX));
+            let mouth = Region { corner: emitter.position, size: DVec2::ZERO };
+            let sites = centres.map(|centre| (centre, emitter.balls.radius.high)).collect();
+            Due { emitter: index, swarm: Swarm { region: mouth, ..emitter.balls.clone() }, sites }
+        });
+        due.filter(|due| !due.sites.is_empty()).collect()
     }
 
     /// Adds the `counters` to the totals, and returns the number of erased balls.
