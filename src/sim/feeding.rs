@@ -14,7 +14,7 @@ const MIN_GAPS: u32 = 1024;
 impl Simulation {
     /// Prepares the next tick. What it does depends only on the state, so a run repeats however it is cut into calls.
     pub(super) fn feed(&mut self) -> Result<()> {
-        if self.tick.is_multiple_of(TICKS_PER_REAPING) {
+        if self.tick.is_multiple_of(TICKS_PER_REAPING) || self.store.flow.state.awaits_refusals {
             self.reap()?;
             let gaps = self.store.slots.saturating_sub(self.store.count);
             if gaps >= MIN_GAPS.max(self.store.slots / SLOTS_PER_GAP) {
@@ -79,8 +79,7 @@ impl Simulation {
             self.stages.editor.test_sites(&self.store, &sites);
             spawn::generate(&self.gpu, &self.store, &swarm, own.clone())?;
             self.stages.editor.admit(&self.store, own, self.store.flow.state.refusal_counter(emitter));
-            let emitted = &mut self.store.flow.state.emitted[emitter];
-            *emitted = emitted.saturating_add(sites.len() as u64);
+            self.store.flow.state.count_emitted(emitter, sites.len() as u64);
         }
         if needs_new_solver {
             // A new solver loads only the balls that exist, so it must know their number.

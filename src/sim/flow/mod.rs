@@ -21,6 +21,8 @@ pub struct FlowState {
     pub emitted: Vec<u64>,
     /// For each sink, the balls that entered it until the counters were last taken.
     pub sunk: Vec<u64>,
+    /// Whether an emitter has just reached its total. It may go on if the counters say that some balls were refused.
+    pub awaits_refusals: bool,
 }
 
 /// The balls that one emitter is to make before a tick.
@@ -36,7 +38,7 @@ pub struct Due {
 impl FlowState {
     pub fn new(emitters: &[Emitter], sinks: &[Sink]) -> Self {
         let (emitted, sunk) = (vec![0; emitters.len()], vec![0; sinks.len()]);
-        Self { emitters: emitters.to_vec(), sinks: sinks.to_vec(), emitted, sunk }
+        Self { emitters: emitters.to_vec(), sinks: sinks.to_vec(), emitted, sunk, awaits_refusals: false }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -64,11 +66,18 @@ impl FlowState {
         due.filter(|due| !due.sites.is_empty()).collect()
     }
 
+    /// Notes that an emitter has made this many balls, of which some may yet be refused.
+    pub fn count_emitted(&mut self, emitter: usize, balls: u64) {
+        self.emitted[emitter] = self.emitted[emitter].saturating_add(balls);
+        self.awaits_refusals |= self.emitters[emitter].total == Some(self.emitted[emitter]);
+    }
+
     /// Adds the `counters` to the totals, and returns the number of erased balls.
     pub fn add(&mut self, counters: &[u32]) -> u32 {
         let (sunk, refused) = counters[1..].split_at(self.sinks.len());
         self.sunk.iter_mut().zip(sunk).for_each(|(total, &more)| *total = total.saturating_add(more.into()));
         self.emitted.iter_mut().zip(refused).for_each(|(total, &less)| *total = total.saturating_sub(less.into()));
+        self.awaits_refusals = false;
         counters[0]
     }
 
