@@ -165,7 +165,8 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         find_next_surface(&leg, radius, time_left, crushed);
 
         if (HAS_RINGS || HAS_TURNING) && any(leg.lift != vec2(0.0)) && !crushed {
-            ball = Motion(ball.position + nearest(leg.lift * world.units_per_px), paid(ball.velocity, leg.lift));
+            ball = Motion(ball.position + nearest(leg.lift * world.units_per_px),
+                velocity_after_shift(ball.velocity, leg.lift));
         }
         ball = accelerated(ball, leg.acceleration, vec2(leg.time), bounds);
         ball.velocity = select(ball.velocity, support.velocity, leg.time >= stop_time);

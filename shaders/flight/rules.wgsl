@@ -76,7 +76,7 @@ fn accelerated(ball: Motion, acceleration: vec2f, time: vec2f, bounds: Bounds) -
 }
 
 // The velocity of a ball that is shifted by `way` px and keeps its energy, as far as its speed can pay for that.
-fn paid(velocity: vec2f, way: vec2f) -> vec2f {
+fn velocity_after_shift(velocity: vec2f, way: vec2f) -> vec2f {
     let squared_speed = max(dot(velocity, velocity), 1e-20);
     return velocity * inverseSqrt(squared_speed) * sqrt(max(squared_speed + 2.0 * dot(world.gravity, way), 0.0));
 }

@@ -72,11 +72,10 @@ impl Scene {
             ball.position *= factor;
         }
         for swarm in &mut self.swarms {
-            swarm.region.corner *= factor;
-            swarm.region.size *= factor;
+            swarm.region = swarm.region.stretched(factor);
         }
         self.emitters.iter_mut().for_each(|emitter| emitter.stretch(factor));
-        self.sinks.iter_mut().for_each(|sink| sink.stretch(factor));
+        self.sinks.iter_mut().for_each(|sink| sink.region = sink.region.stretched(factor));
         self.obstacles.iter_mut().for_each(|obstacle| obstacle.stretch(factor));
         self.player.iter_mut().for_each(|player| player.stretch(factor));
     }

@@ -140,7 +140,7 @@ impl Outline {
     /// Scales the outline. Radii and thicknesses use the smaller factor, so that round shapes stay round.
     pub(super) fn stretched(self, factor: DVec2) -> Self {
         match self {
-            Self::Box(Region { corner, size }) => Self::Box(Region { corner: corner * factor, size: size * factor }),
+            Self::Box(region) => Self::Box(region.stretched(factor)),
             Self::Circle { centre, radius } => {
                 Self::Circle { centre: centre * factor, radius: radius * factor.min_element() }
             }

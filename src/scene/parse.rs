@@ -75,7 +75,7 @@ fn world(node: &Node) -> Result<World> {
 
 fn ball(node: &Node, id: usize, world: &World) -> Result<Ball> {
     let table = node.table(&BALL_KEYS)?;
-    let position = table.require("position", "[50, 50]")?.array("[x, y]", Node::number)?.into();
+    let position = point(table.require("position", "[50, 50]")?)?;
     let default = Ball::new(world, id, position, table.read_or("radius", Node::float, Ball::DEFAULT_RADIUS)?);
     let ball = Ball {
         velocity: table.read_or("velocity", vector, default.velocity)?,
@@ -140,7 +140,7 @@ fn swarm_keys(table: &Table, default: Swarm) -> Result<Swarm> {
 
 fn player(node: &Node, world: &World) -> Result<Player> {
     let table = node.table(&PLAYER_KEYS)?;
-    let default = Player::new(table.require("position", "[400, 50]")?.array("[x, y]", Node::number)?.into());
+    let default = Player::new(point(table.require("position", "[400, 50]")?)?);
     let player = Player {
         position: default.position,
         size: table.read_or("size", vector, default.size)?,

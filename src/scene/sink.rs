@@ -1,10 +1,9 @@
 //! Sinks, which count the balls that enter them and may erase those.
 
-use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Region;
-use super::limits::{self, Flaw, Limit};
+use super::limits::Flaw;
 
 /// A box that takes each ball whose centre enters it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,15 +17,9 @@ pub struct Sink {
 }
 
 impl Sink {
-    pub(super) fn stretch(&mut self, factor: DVec2) {
-        self.region = Region { corner: self.region.corner * factor, size: self.region.size * factor };
-    }
-
     /// Checks its values, and that none of the `earlier` sinks has its name.
     pub(crate) fn check(&self, earlier: &[Self]) -> Result<(), Flaw> {
-        let coordinate = Limit { key: "box", ..limits::POSITION };
-        coordinate.check_vector(self.region.corner.into())?;
-        Limit { low: 0.0, ..coordinate }.check_vector(self.region.size.into())?;
+        self.region.check("box")?;
         let Some(name) = &self.name else { return Ok(()) };
         // The name heads a column of a CSV file, where it must not be a formula or hold a separator.
         if !name.starts_with(char::is_alphabetic) || !name.chars().all(|it| it.is_alphanumeric() || it == '_') {

@@ -58,6 +58,19 @@ pub struct Region {
     pub size: DVec2,
 }
 
+impl Region {
+    pub(super) fn stretched(self, factor: DVec2) -> Self {
+        Self { corner: self.corner * factor, size: self.size * factor }
+    }
+
+    /// Checks its corner and its size, as the value of `key`.
+    pub(super) fn check(self, key: &'static str) -> Result<(), Flaw> {
+        let coordinate = Limit { key, ..limits::POSITION };
+        coordinate.check_vector(self.corner.into())?;
+        Limit { low: 0.0, ..coordinate }.check_vector(self.size.into())
+    }
+}
+
 /// Balls that are generated from the seed and their ids. The fields have the same meanings as in [`Ball`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swarm {
@@ -107,9 +120,7 @@ impl Swarm {
     }
 
     pub(super) fn check(&self, world: &World) -> Result<(), Flaw> {
-        let coordinate = Limit { key: "region", ..limits::POSITION };
-        coordinate.check_vector(self.region.corner.into())?;
-        Limit { low: 0.0, ..coordinate }.check_vector(self.region.size.into())?;
+        self.region.check("region")?;
         if self.region_inside(world).size.min_element() < 0.0 {
             let DVec2 { x, y } = world.size;
             return Err(Flaw::new(

@@ -10,6 +10,7 @@ use super::obstacles::check_patrols;
 use super::state::budget::{self, check_fit};
 use super::{Mover, Simulation, spawn};
 use crate::gpu::{Recorder, Timer};
+use crate::scene::limits::Flaw;
 use crate::scene::{Ball, Obstacle, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
@@ -44,11 +45,8 @@ impl Simulation {
                 self.check_ids(&ids)?;
                 self.stages.editor.erase(&self.store, self.store.ids.slots_of(&ids), &[[DVec2::ZERO; 2]], f32::MAX);
             }
-            Edit::Erase { stroke, radius } => return self.apply(Edit::EraseAll { strokes: vec![stroke], radius }),
-            Edit::EraseAll { strokes, radius } => {
-                check_brush(strokes.as_flattened(), radius, 0.0).map_err(refuse)?;
-                self.stages.editor.erase(&self.store, 0..self.store.slots, &strokes, radius);
-            }
+            Edit::Erase { stroke, radius } => self.erase(&[stroke], radius).map_err(refuse)?,
+            Edit::EraseAll { strokes, radius } => self.erase(&strokes, radius).map_err(refuse)?,
             Edit::Blast { centre, radius, speed } => {
                 check_brush(&[centre], radius, speed).map_err(refuse)?;
                 self.stages.editor.blast(&self.store, centre, radius, speed);
@@ -56,6 +54,12 @@ impl Simulation {
             }
         }
         self.gpu.check()
+    }
+
+    fn erase(&mut self, strokes: &[[DVec2; 2]], radius: f32) -> Result<(), Flaw> {
+        check_brush(strokes.as_flattened(), radius, 0.0)?;
+        self.stages.editor.erase(&self.store, 0..self.store.slots, strokes, radius);
+        Ok(())
     }
 
     /// Whether the last edit is finished.
@@ -189,10 +193,6 @@ impl Simulation {
 
     pub(super) fn change(&mut self, slots: Range<u32>, to: &Change) -> Result<()> {
         self.finish_starting()?;
-        if self.mover.contacts().is_some() {
-            // The solver would take an erased ball that it still has for a changed one.
-            self.reap()?;
-        }
         if to.radius.is_some() {
             self.check_solver_fits(0)?;
         }

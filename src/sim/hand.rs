@@ -25,7 +25,7 @@ impl Simulation {
     /// Puts the held ball at its target at once, over anything between, for when no ticks are running.
     pub fn snap_held(&mut self) -> Result<()> {
         let Some((slot, target)) = self.held else { return Ok(()) };
-        self.change(slot..slot + 1, &Change::resting_at(target))
+        self.change_held(slot, &Change::resting_at(target))
     }
 
     /// The id of the held ball.
@@ -37,7 +37,16 @@ impl Simulation {
     pub fn release(&mut self, velocity: Vec2) -> Result<()> {
         limits::VELOCITY.check_vector(velocity.into()).map_err(|flaw| Error::out_of_range("a throw", flaw))?;
         let Some((slot, _)) = self.held.take() else { return Ok(()) };
-        self.change(slot..slot + 1, &Change { velocity: Some(velocity), ..Change::default() })
+        self.change_held(slot, &Change { velocity: Some(velocity), ..Change::default() })
+    }
+
+    fn change_held(&mut self, slot: u32, to: &Change) -> Result<()> {
+        if self.mover.contacts().is_some() {
+            // The solver would take an erased ball that it still has for a changed one.
+            self.finish_starting()?;
+            self.reap()?;
+        }
+        self.change(slot..slot + 1, to)
     }
 
     /// Steers the player, if there is one, from the next tick on.

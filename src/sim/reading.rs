@@ -26,6 +26,9 @@ impl Simulation {
 
     /// How many balls have entered each sink so far.
     pub fn sink_counts(&self) -> Pending<Vec<u64>> {
+        if self.sinks().is_empty() {
+            return Pending::known(Ok(Vec::new()));
+        }
         let mut state = self.store.flow.state.clone();
         self.store.flow.read_counters(&self.gpu, false).map(move |counters| {
             state.add(&counters);
@@ -58,7 +61,7 @@ impl Simulation {
     /// Where a ball is in [`Self::buffers`]. That is its id, except in a world with emitters or sinks: there erased balls
     /// lose their slots now and then, and the others move up.
     pub fn slot_of(&self, id: u32) -> Option<u32> {
-        self.store.ids.slot_of(id).filter(|&slot| slot < self.store.slots)
+        self.store.slot_of(id)
     }
 
     /// How many position units of [`Field::Motion`] make a px, on each axis.

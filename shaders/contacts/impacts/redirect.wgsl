@@ -38,7 +38,7 @@ fn way_out(position: vec2i, radius: f32) -> vec2f {
 fn paid_for(start: Motion, radius: f32, back: vec2f) -> Motion {
     let bounds = bounds_for(radius);
     let inside = clamp(start.position, bounds.low, bounds.high);
-    return Motion(inside, paid(start.velocity, -(back + offset_between(inside, start.position))));
+    return Motion(inside, velocity_after_shift(start.velocity, -(back + offset_between(inside, start.position))));
 }
 
 // Applies a kick `when` s before the end of the step, and stores the new path. With `is_pair` the event is with another

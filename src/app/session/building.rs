@@ -86,7 +86,7 @@ impl Session {
     }
 
     /// Waits for a snapshot that is read from the live buffers, since those are about to change.
-    fn wait_for_snapshots(&mut self) -> Result<()> {
+    pub(super) fn wait_for_snapshots(&mut self) -> Result<()> {
         if self.saver.blocks_simulation() { self.report_saves(true) } else { Ok(()) }
     }
 }

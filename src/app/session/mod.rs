@@ -278,8 +278,8 @@ impl Session {
     fn apply_action(&mut self, action: Action) -> Result<()> {
         self.display.request_redraw();
         self.instruments.invalidate_measurement();
-        if matches!(action, Action::Step | Action::Save) && self.saver.blocks_simulation() {
-            self.report_saves(true)?;
+        if matches!(action, Action::Step | Action::Save) {
+            self.wait_for_snapshots()?;
         }
         match action {
             Action::Open(source) => self.leave(Departure::Open(SceneRequest::named(source)))?,

@@ -24,7 +24,7 @@ pub struct Sight {
 }
 
 pub fn watch(gpu: &Gpu, store: &Store, tick: u64, id: Option<u32>) -> Pending<Sight> {
-    let stored = id.and_then(|id| store.ids.slot_of(id)).filter(|&slot| slot < store.slots);
+    let stored = id.and_then(|id| store.slot_of(id));
     let record = |encoder: &mut wgpu::CommandEncoder, staging: &wgpu::Buffer| {
         stored.into_iter().for_each(|slot| store.copy_out(encoder, store.piece_at(slot, 1), staging, 0, 1));
         encoder.copy_buffer_to_buffer(&store.obstacles.player_data, 0, staging, PLAYER_OFFSET, None);

@@ -139,6 +139,11 @@ impl Store {
         Ok(())
     }
 
+    /// The slot of the ball with this id, if it has one.
+    pub fn slot_of(&self, id: u32) -> Option<u32> {
+        self.ids.slot_of(id).filter(|&slot| slot < self.slots)
+    }
+
     /// The id that the next new ball gets.
     pub fn next_id(&self) -> u32 {
         self.slots + self.ids.dropped
