@@ -64,7 +64,7 @@ impl Simulation {
             player: obstacles.player,
             reach: self.store.space.reach(),
             contacts: self.mover.contacts().map(|contacts| contacts.saved()).transpose()?,
-            flow: (!flow.state.is_empty()).then(|| SavedFlow {
+            flow: (!flow.state.is_empty() || ids.dropped > 0).then(|| SavedFlow {
                 state: flow.state.clone(),
                 compacted: ids.compacted.len() as u32,
                 dropped: ids.dropped,

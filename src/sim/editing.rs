@@ -11,7 +11,7 @@ use super::state::budget::{self, check_fit};
 use super::{Mover, Simulation, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::Flaw;
-use crate::scene::{Ball, Obstacle, Sizes, World, check_obstacles};
+use crate::scene::{Ball, Obstacle, Sizes, World, check_flow, check_obstacles};
 use crate::{Error, Result};
 
 impl Simulation {
@@ -29,6 +29,11 @@ impl Simulation {
                 check_obstacles(self.world(), &obstacles, None)?;
                 check_patrols(&obstacles)?;
                 self.set_obstacles(obstacles)?;
+            }
+            Edit::Flow(emitters, sinks) => {
+                check_flow(self.world(), &emitters, &sinks)?;
+                self.store.set_flow(&self.gpu, self.store.flow.state.replaced(emitters, sinks))?;
+                self.rebind()?;
             }
             Edit::Add(balls) => check_balls(&balls).and_then(|()| self.add(&balls))?,
             Edit::Pour(balls) if balls.len() > MAX_POURED => {

@@ -17,7 +17,7 @@ pub(super) struct Section {
     pub bytes: u64,
 }
 
-/// What only a world with emitters or sinks has.
+/// What only a world has that has emitters or sinks, or had them when its store was compacted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedFlow {
     #[serde(flatten)]
@@ -96,7 +96,7 @@ impl Header {
         let is_sound = self.count <= self.slots()
             && self.flow.as_ref().is_none_or(|flow| {
                 flow.state.is_sound(&self.world)
-                    && !flow.state.is_empty()
+                    && (!flow.state.is_empty() || flow.dropped > 0)
                     && flow.compacted <= self.slots()
                     && flow.dropped <= self.next_id
             })

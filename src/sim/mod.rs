@@ -138,9 +138,9 @@ impl Simulation {
     /// for the GPU.
     pub fn restart(&mut self, scene: &Scene) -> Result<()> {
         self.settle()?;
-        let Store { world, obstacles, flow, slots, count, sizes, .. } = &self.store;
+        let Store { world, obstacles, flow, count, sizes, .. } = &self.store;
         let is_alike = (world, &obstacles.list, obstacles.player) == (&scene.world, &scene.obstacles, scene.player)
-            && [*slots, *count].map(u64::from) == [scene.count(); 2]
+            && [self.next_id(), *count].map(u64::from) == [scene.count(); 2]
             && flow.state.is_empty() && scene.emitters.is_empty() && scene.sinks.is_empty()
             && self.store.space == Space::of(&scene.world, &scene.obstacles)
             && *sizes == scene.sizes().collect()

@@ -14,6 +14,11 @@ impl Simulation {
         &self.store.obstacles.list
     }
 
+    /// How far each obstacle has fallen, in px along y. It is empty if none falls.
+    pub fn falls(&self) -> Pending<Vec<f64>> {
+        self.store.obstacles.read_falls(&self.gpu)
+    }
+
     /// The emitters.
     pub fn emitters(&self) -> &[Emitter] {
         &self.store.flow.state.emitters
@@ -58,8 +63,8 @@ impl Simulation {
         self.store.chunks.iter().map(move |chunk| (chunk.slots(), &chunk[field]))
     }
 
-    /// Where a ball is in [`Self::buffers`]. That is its id, except in a world with emitters or sinks: there erased balls
-    /// lose their slots now and then, and the others move up.
+    /// Where a ball is in [`Self::buffers`]. That is its id, except in a world that has had emitters or sinks: there
+    /// erased balls lose their slots now and then, and the others move up.
     pub fn slot_of(&self, id: u32) -> Option<u32> {
         self.store.slot_of(id)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ballstorm::glam::{DVec2, Vec2};
 use ballstorm::runner::{Outputs, SceneRequest};
-use ballstorm::scene::{Color, Scene, SceneFile};
+use ballstorm::scene::{Color, Emitter, Scene, SceneFile, Sink};
 use ballstorm::sim::{Change, Edit, Field, Simulation};
 
 use crate::support::*;
@@ -139,20 +139,76 @@ fn every_use_of_an_id_finds_its_ball_after_the_store_is_compacted() {
 #[test]
 fn a_flow_repeats_however_it_is_cut_and_resumes_from_a_snapshot() {
     let rest = format!("{STREAM}; [[obstacle]]; ring = [300, 100, 40]; arc = [0, 180]");
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("flow.snap");
     for (mut sim, mut whole) in
         both_ways("size = [600, 600]", &rest).into_iter().zip(both_ways("size = [600, 600]", &rest))
     {
         for ticks in [1, 40, 7, 27] {
             checksum_after(&mut sim, ticks);
         }
-        Outputs::check(std::slice::from_ref(&path), None).unwrap().write(&mut sim).unwrap();
-        let mut resumed = SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap();
+        let mut resumed = reopened(&mut sim);
         let expected = (checksum_after(&mut whole, 110), by_id(&mut whole), sunk(&whole));
         for sim in [&mut sim, &mut resumed] {
             assert!((checksum_after(sim, 35), by_id(sim), sunk(sim)) == expected);
         }
+    }
+}
+
+/// The simulation that a snapshot of `sim` opens as.
+fn reopened(sim: &mut Simulation) -> Simulation {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("flow.snap");
+    Outputs::check(std::slice::from_ref(&path), None).unwrap().write(sim).unwrap();
+    SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap()
+}
+
+#[test]
+fn emitters_and_sinks_come_change_and_go_while_the_balls_fly_on() {
+    let Scene { emitters, sinks, .. } = colliding_scene(STILL_AIR, STREAM);
+    for mut sim in both_ways(STILL_AIR, "[[swarm]]; count = 5; region = [0, 0, 100, 100]; radius = 2") {
+        let first = by_id(&mut sim);
+        sim.advance(5).unwrap();
+        sim.apply(Edit::Flow(emitters.clone(), sinks.clone())).unwrap();
+        sim.advance(101).unwrap();
+        let (flying, taken) = (by_id(&mut sim), sunk(&sim)[0]);
+        assert_eq!((flying.len() as u64 + taken, sim.next_id()), (5 + 101 * 50, 5 + 101 * 50));
+
+        // A counter is put before the sink, which is then moved.
+        let counter = Sink { remove: false, ..sinks[0].clone() };
+        let mut both = vec![counter, sinks[0].clone()];
+        sim.apply(Edit::Flow(emitters.clone(), both.clone())).unwrap();
+        both[1].region.corner.y += 50.0;
+        sim.apply(Edit::Flow(emitters.clone(), both.clone())).unwrap();
+        assert!(by_id(&mut sim) == flying && sunk(&sim) == [0, taken]);
+        sim.advance(4).unwrap();
+        assert_eq!(sunk(&sim), [4 * 50, taken]);
+
+        let astray = Emitter { position: DVec2::splat(1e4), ..emitters[0].clone() };
+        assert_mentions(sim.apply(Edit::Flow(vec![astray], Vec::new())).unwrap_err(), &["emitter 0", "position"]);
+        assert_eq!((sim.emitters(), sim.sinks()), (&emitters[..], &both[..]));
+
+        let (flying, next_id) = (by_id(&mut sim), sim.next_id());
+        sim.apply(Edit::Flow(Vec::new(), Vec::new())).unwrap();
+        assert!(sim.slot_of(next_id - 1) < Some(next_id - 1), "the store has been compacted");
+        let mut resumed = reopened(&mut sim);
+        assert!(by_id(&mut resumed) == flying && first.iter().all(|(id, ball)| flying[id] == *ball));
+        let [own, other] = [&mut sim, &mut resumed].map(|sim| {
+            sim.advance(3).unwrap();
+            sim.apply(Edit::Flow(emitters.clone(), Vec::new())).unwrap();
+            (checksum_after(sim, 2), by_id(sim))
+        });
+        assert!(own == other && own.1.keys().copied().eq(flying.into_keys().chain(next_id..next_id + 100)));
+    }
+}
+
+#[test]
+fn an_emitter_that_is_moved_still_stops_at_its_total() {
+    let rest = "[[emitter]]; position = [100, 10]; rate = 600; total = 100; velocity = [0, 300]; radius = 2";
+    for mut sim in both_ways(STILL_AIR, rest) {
+        sim.advance(6).unwrap();
+        let moved = Emitter { position: DVec2::new(400.0, 10.0), ..sim.emitters()[0].clone() };
+        sim.apply(Edit::Flow(vec![moved], Vec::new())).unwrap();
+        let all = after(&mut sim, 20);
+        assert_eq!((all.len(), all.iter().filter(|ball| ball.position.x > 250.0).count()), (100, 49));
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, Vec2};
 
 use crate::scene::limits::{self, Flaw, Limit};
-use crate::scene::{Ball, Color, Obstacle, Shape, World};
+use crate::scene::{Ball, Color, Emitter, Obstacle, Shape, Sink, World};
 
 /// The most balls in one [`Edit::Pour`].
 pub const MAX_POURED: usize = 4096;
@@ -31,6 +31,9 @@ pub enum Edit {
     World(World),
     /// Replaces all the obstacles.
     Obstacles(Vec<Obstacle>),
+    /// Replaces all the emitters and all the sinks. One that stays as it was keeps its count of balls. So does one that
+    /// is changed in its place, in a list that keeps its length. Any other counts from 0.
+    Flow(Vec<Emitter>, Vec<Sink>),
     /// Adds balls, with ids from [`crate::sim::Simulation::next_id`] on.
     Add(Vec<Ball>),
     /// Adds those of the balls that are clear of the obstacles and, with collisions on, of the existing balls.

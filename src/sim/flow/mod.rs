@@ -41,6 +41,13 @@ impl FlowState {
         Self { emitters: emitters.to_vec(), sinks: sinks.to_vec(), emitted, sunk, awaits_refusals: false }
     }
 
+    /// The state with other emitters and sinks, which take over the counts as [`crate::sim::Edit::Flow`] says.
+    pub fn replaced(&self, emitters: Vec<Emitter>, sinks: Vec<Sink>) -> Self {
+        let emitted = carried_over(&self.emitted, &self.emitters, &emitters);
+        let sunk = carried_over(&self.sunk, &self.sinks, &sinks);
+        Self { emitters, sinks, emitted, sunk, awaits_refusals: false }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.emitters.is_empty() && self.sinks.is_empty()
     }
@@ -88,6 +95,21 @@ impl FlowState {
     }
 }
 
+/// The count for each of `new`, from the `counts` of the `old`. No count is given twice.
+fn carried_over<T: PartialEq>(counts: &[u64], old: &[T], new: &[T]) -> Vec<u64> {
+    let mut left = Vec::from_iter(counts.iter().copied().map(Some));
+    let keeps_length = old.len() == new.len();
+    // Of several that are alike, the one that has not moved is meant.
+    let mut found = Vec::from_iter(
+        new.iter().enumerate().map(|(at, item)| (keeps_length && old[at] == *item).then(|| left[at].take()).flatten()),
+    );
+    for (count, item) in found.iter_mut().zip(new).filter(|(count, _)| count.is_none()) {
+        *count = old.iter().zip(&mut left).filter(|(old, _)| *old == item).find_map(|(_, count)| count.take());
+    }
+    let in_place = |at: usize| keeps_length.then(|| left[at]).flatten();
+    found.into_iter().enumerate().map(|(at, count)| count.or(in_place(at)).unwrap_or(0)).collect()
+}
+
 #[derive(Debug)]
 pub struct Flow {
     pub state: FlowState,
@@ -129,5 +151,17 @@ impl Flow {
             }
         };
         Pending::request(gpu, self.counters.size(), record, <[u32]>::to_vec)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_follows_what_it_counts() {
+        let after = |new: &str| carried_over(&[1, 2, 3], b"aba", new.as_bytes());
+        let wanted: [&[u64]; 6] = [&[1, 2, 3], &[1, 2, 3], &[2, 1, 3], &[1, 3], &[1, 2, 3, 0], &[]];
+        assert_eq!(["aba", "xba", "baa", "aa", "abaa", ""].map(after), wanted);
     }
 }

@@ -20,7 +20,7 @@ pub use player::{PlayerState, Steering};
 
 use self::distance_field::distance_field_of;
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, NamedBuffer, Part, Program};
+use crate::gpu::{Gpu, Kernel, NamedBuffer, Part, Pending, Program};
 use crate::scene::{Obstacle, Outline, Player, Shape, World};
 use crate::shaders::constants::{SOLID, TRIPS_SHIFT};
 use crate::sim::common::Space;
@@ -157,6 +157,23 @@ impl Obstacles {
         let copy = gpu.buffer("the obstacles", self.obstacles.size(), wgpu::BufferUsages::COPY_SRC)?;
         gpu.submit(|encoder| encoder.copy_buffer_to_buffer(&self.obstacles, 0, &copy, 0, None));
         Ok(Some((copy, moves)))
+    }
+
+    /// Reads how far each obstacle has fallen, in px along y, or nothing if none falls.
+    pub fn read_falls(&self, gpu: &Gpu) -> Pending<Vec<f64>> {
+        if !self.list.iter().any(|obstacle| obstacle.falls) {
+            return Pending::known(Ok(Vec::new()));
+        }
+        let starts = Vec::from_iter(self.list.iter().map(|it| it.falls.then(|| it.outline.middle().y)));
+        let (stride, units_per_px) = (size_of::<layout::Obstacle>() as u64, self.space.units_per_px.y);
+        let bytes = stride * starts.len() as u64;
+        let record = |encoder: &mut wgpu::CommandEncoder, staging: &Buffer| {
+            encoder.copy_buffer_to_buffer(&self.obstacles, stride, staging, 0, bytes)
+        };
+        Pending::request(gpu, bytes, record, move |shapes: &[layout::Obstacle]| {
+            let heights = shapes.iter().map(|shape| f64::from(shape.position.y) / units_per_px);
+            heights.zip(&starts).map(|(now, start)| start.map_or(0.0, |start| now - start)).collect()
+        })
     }
 
     pub fn any_solid(&self) -> bool {

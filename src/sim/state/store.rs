@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, NamedBuffer, Part, Program};
 use crate::scene::{Obstacle, Player, Sizes, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
 use crate::sim::common::{Space, layout, world_uniform};
-use crate::sim::flow::Flow;
+use crate::sim::flow::{Flow, FlowState};
 use crate::sim::obstacles::Obstacles;
 
 /// The number of balls that one workgroup of a streaming kernel takes. Buffers are padded to whole tiles with erased
@@ -136,6 +136,18 @@ impl Store {
         }
         self.flow.place_sinks(gpu, &self.world, self.space);
         self.set_world(gpu, self.world.clone());
+        Ok(())
+    }
+
+    /// Replaces the emitters and the sinks. The flow's counters must have been taken.
+    pub fn set_flow(&mut self, gpu: &Gpu, state: FlowState) -> Result<()> {
+        let lengths = |state: &FlowState| (state.emitters.len(), state.sinks.len());
+        if lengths(&state) == lengths(&self.flow.state) {
+            self.flow.state = state;
+        } else {
+            (self.flow, self.generation) = (Flow::new(gpu, state)?, next_generation());
+        }
+        self.flow.place_sinks(gpu, &self.world, self.space);
         Ok(())
     }
 
