@@ -44,7 +44,7 @@ pub enum Action {
     ColorMode(ColorMode),
     Tool(Tool),
     ToolSettings(ToolSettings),
-    /// Adds a part in the middle of the view, and selects it.
+    /// Adds a part where it is in sight, and selects it.
     AddPart(Preset),
     /// Replaces the selected part. The change is undone with those that follow, up to an [`Action::EndStep`].
     ChangePart(Part),

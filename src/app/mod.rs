@@ -16,6 +16,7 @@ mod command;
 mod dialog;
 mod file_watch;
 mod filming;
+mod gauge;
 mod grab;
 mod gui;
 mod history;

@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use crate::Result;
 use crate::app::grab::{Grab, GrabCommand, PointerHistory};
+use crate::app::layout::Parts;
 use crate::app::loaded_scene::LoadedScene;
 use crate::app::select::Selector;
 use crate::app::tools::{Stroke, Tool, ToolContext, ToolSettings};
@@ -145,7 +146,8 @@ impl Pointer {
         let Some(stroke) = self.strokes.front_mut().filter(is_due) else { return };
         let context = ToolContext {
             world: scene.sim.world(),
-            obstacles: scene.sim.obstacles(),
+            parts: Parts::of(&scene.sim),
+            falls: view.falls.latest(),
             scale: view.px_per_logical_pixel(),
             settings: self.settings,
             tick: scene.sim.tick(),

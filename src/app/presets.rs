@@ -2,14 +2,18 @@
 
 use glam::DVec2;
 
-use crate::app::part::Part;
-use crate::app::tools::{WALL_COLOR, snap};
-use crate::scene::{Named, Obstacle, Outline, Region, Turn};
+use crate::app::part::{Group, Part, aim};
+use crate::app::tools::{WALL_COLOR, pour_speed, snap};
+use crate::scene::{Emitter, Named, Obstacle, Outline, Region, Sink, Swarm, Turn, World, limits};
 
 /// Half the width of a new part, in logical pixels.
 const HALF_WIDTH: f64 = 80.0;
 /// The thickness of a new line, in logical pixels.
 const THICKNESS: f64 = 8.0;
+/// How far a new emitter is from the top of what is in sight, and how high a new sink is, in logical pixels.
+const EDGE: f64 = 30.0;
+/// How wide a band of balls that touch would have to be to match a new emitter's rate, in logical pixels.
+const STREAM_WIDTH: f64 = 16.0;
 /// In degrees/s.
 pub const TURN_SPEED: f64 = 45.0;
 
@@ -21,6 +25,8 @@ pub enum Preset {
     Ring,
     Bowl,
     Wheel,
+    Emitter,
+    Sink,
 }
 
 impl Named for Preset {
@@ -31,14 +37,30 @@ impl Named for Preset {
         ("ring", Self::Ring),
         ("bowl", Self::Bowl),
         ("wheel", Self::Wheel),
+        ("emitter", Self::Emitter),
+        ("sink", Self::Sink),
     ];
 }
 
+/// What a new part has to suit.
+#[derive(Clone, Debug)]
+pub struct Site<'a> {
+    pub world: &'a World,
+    /// The part of the world that the window shows.
+    pub in_sight: Region,
+    /// The length of a logical pixel in px.
+    pub scale: f64,
+    /// What an emitter's balls are like.
+    pub balls: Swarm,
+}
+
 impl Preset {
-    /// Makes the part around `centre`, at a size that suits a view in which a logical pixel is `scale` px.
-    pub fn make(self, centre: DVec2, scale: f64) -> Part {
-        let centre = centre.map(|at| snap(at, scale));
-        let [radius, thickness] = [HALF_WIDTH, THICKNESS].map(|length| snap(length * scale, scale));
+    /// Makes the part in the middle of what is in sight. An emitter comes at the top, and a sink along the bottom.
+    pub fn make(self, site: Site) -> Part {
+        let Site { in_sight, scale, .. } = site;
+        let round = |point: DVec2| point.map(|at| snap(at, scale));
+        let centre = round(in_sight.corner + in_sight.size / 2.0);
+        let [radius, thickness, edge] = [HALF_WIDTH, THICKNESS, EDGE].map(|length| snap(length * scale, scale));
         let line = |half: DVec2| Outline::Segment { ends: [centre - half, centre + half], thickness };
         let half_box = DVec2::new(radius, 2.0 * thickness);
         let outlines = match self {
@@ -48,13 +70,24 @@ impl Preset {
             Self::Ring => vec![Outline::Ring { centre, radius, thickness, arc: None }],
             Self::Bowl => vec![Outline::Ring { centre, radius, thickness, arc: Some([0.0, 180.0]) }],
             Self::Wheel => vec![line(radius * DVec2::X), line(radius * DVec2::Y)],
+            Self::Emitter => return Part::Emitter(emitter(round(centre.with_y(in_sight.corner.y + edge)), site)),
+            Self::Sink => {
+                let size = round(in_sight.size.max(DVec2::splat(edge))).with_y(edge);
+                let region = Region { corner: round(in_sight.corner + DVec2::Y * (in_sight.size.y - edge)), size };
+                return Part::Sink(Sink { region, name: None, remove: true });
+            }
         };
         let turn = (self == Self::Wheel).then_some(Turn { speed: TURN_SPEED, about: Some(centre) });
-        Part(
-            outlines
-                .into_iter()
-                .map(|outline| Obstacle { color: WALL_COLOR, turn, ..Obstacle::new(outline) })
-                .collect(),
-        )
+        let obstacle = |outline| Obstacle { color: WALL_COLOR, turn, ..Obstacle::new(outline) };
+        Part::Obstacles(Group(outlines.into_iter().map(obstacle).collect()))
     }
+}
+
+fn emitter(position: DVec2, Site { world, scale, balls, .. }: Site) -> Emitter {
+    let (speed, diameter) = (snap(pour_speed(scale), scale), 2.0 * f64::from(balls.radius.high));
+    let rate = ((STREAM_WIDTH * scale / diameter).max(0.5) * speed / diameter).ceil().min(limits::RATE.high);
+    let position = position.clamp(world.corner(), world.size);
+    let mut emitter = Emitter { position, width: None, rate, total: None, start: 0.0, balls };
+    aim(&mut emitter, DVec2::Y * speed);
+    emitter
 }

@@ -6,6 +6,8 @@ use std::collections::HashSet;
 
 use glam::{DVec2, Vec2};
 
+use crate::app::layout::Parts;
+use crate::app::part::as_seen;
 use crate::app::select::Selector;
 use crate::scene::{Ball, Color, Named, Obstacle, Outline, Span, World};
 use crate::sim::{Edit, MAX_POURED};
@@ -13,7 +15,7 @@ use crate::sim::{Edit, MAX_POURED};
 /// The fraction of the brush that one tick of pouring fills.
 const POUR_DENSITY: f64 = 0.25;
 /// The speed of poured balls along gravity, which clears the brush for the next ones.
-const POUR_SPEED: f32 = 220.0;
+const POUR_SPEED: f64 = 220.0;
 /// The most speed that a poured ball gets in a random direction.
 const POUR_SPREAD: f32 = 40.0;
 /// With collisions on, fewer balls are poured at once, because each is tested against every ball in the brush.
@@ -104,11 +106,18 @@ pub fn snap(length: f64, scale: f64) -> f64 {
     (length * steps_per_px).round() / steps_per_px
 }
 
+/// The speed at which new balls start, in px/s, while a logical pixel is `scale` px.
+pub fn pour_speed(scale: f64) -> f64 {
+    POUR_SPEED * scale.sqrt()
+}
+
 /// What a tool needs to know.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolContext<'a> {
     pub world: &'a World,
-    pub obstacles: &'a [Obstacle],
+    pub parts: Parts<'a>,
+    /// How far each obstacle has fallen, in px, as far as that is known.
+    pub falls: &'a [f64],
     pub tick: u64,
     /// The length of a logical pixel in the world's px.
     pub scale: f64,
@@ -119,6 +128,17 @@ pub struct ToolContext<'a> {
     pub radii: Span,
     /// The ball that poured balls take their other properties from.
     pub template: Ball,
+}
+
+impl ToolContext<'_> {
+    pub fn fall_of(&self, obstacle: usize) -> f64 {
+        self.falls.get(obstacle).copied().unwrap_or(0.0)
+    }
+
+    /// An obstacle that stands still where the one with this index is now.
+    pub fn as_seen(&self, obstacle: usize) -> Obstacle {
+        as_seen(&self.parts.obstacles[obstacle], self.tick, self.fall_of(obstacle))
+    }
 }
 
 /// One drag of a tool, from the press to the release.
@@ -182,12 +202,13 @@ impl Stroke {
             Tool::Erase => {
                 // Follow the path's corners, but only as finely as a brush of this size needs.
                 let strokes = simplify(&self.path, radius / 2.0, true);
-                let is_spared = |obstacle: &&Obstacle| {
-                    let is_wall = matches!(obstacle.outline, Outline::Segment { .. });
-                    !is_wall || strokes.iter().all(|&stroke| !touches(&obstacle.at_tick(context.tick), stroke, radius))
+                let all = context.parts.obstacles;
+                let is_spared = |&index: &usize| {
+                    let is_wall = matches!(all[index].outline, Outline::Segment { .. });
+                    !is_wall || strokes.iter().all(|&stroke| !touches(&context.as_seen(index), stroke, radius))
                 };
-                let spared: Vec<Obstacle> = context.obstacles.iter().filter(is_spared).copied().collect();
-                let walls = (spared.len() < context.obstacles.len()).then_some(Edit::Obstacles(spared));
+                let spared = Vec::from_iter((0..all.len()).filter(is_spared).map(|index| all[index]));
+                let walls = (spared.len() < all.len()).then_some(Edit::Obstacles(spared));
                 let balls =
                     (!context.settings.spares_balls).then_some(Edit::EraseAll { strokes, radius: radius as f32 });
                 balls.into_iter().chain(walls).collect()
@@ -205,7 +226,7 @@ impl Stroke {
                     let outline = Outline::Segment { ends, thickness: context.settings.thickness_at(context.scale) };
                     Obstacle { color: WALL_COLOR, ..Obstacle::new(outline) }
                 };
-                let all = context.obstacles.iter().copied().chain(segments.iter().map(wall));
+                let all = context.parts.obstacles.iter().copied().chain(segments.iter().map(wall));
                 Vec::from_iter((!segments.is_empty()).then(|| Edit::Obstacles(all.collect())))
             }
         };
@@ -245,8 +266,8 @@ fn pour(context: &ToolContext, centre: DVec2, brush_radius: f64, random: &mut fa
     let most = if world.collisions { MAX_POURED_COLLIDING } else { MAX_POURED };
     let tries = ((POUR_DENSITY * f64::from(2 * across + 1).powi(2)) as usize).clamp(1, most);
     let corner = centre + spacing * (DVec2::new(random.f64(), random.f64()) - 0.5);
-    let [speed, spread] = [POUR_SPEED, POUR_SPREAD].map(|speed| speed * context.scale.sqrt() as f32);
-    let downhill = world.gravity.normalize_or_zero() * speed;
+    let spread = POUR_SPREAD * context.scale.sqrt() as f32;
+    let downhill = world.gravity.normalize_or_zero() * pour_speed(context.scale) as f32;
     let mut taken = HashSet::new();
     let balls = (0..tries).filter_map(|_| {
         let square = glam::IVec2::new(random.i32(-across..=across), random.i32(-across..=across));
@@ -274,7 +295,8 @@ mod tests {
         let radii = Span::new(2.0, 4.0);
         let context = ToolContext {
             world: &world,
-            obstacles,
+            parts: Parts { obstacles, ..Parts::default() },
+            falls: &[],
             scale: 1.0,
             settings,
             tick: 0,

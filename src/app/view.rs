@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use glam::{DVec2, UVec2};
 
 use crate::Result;
+use crate::app::gauge::Gauge;
 use crate::gpu::Pending;
 use crate::render::{Camera, ColorMode, ColorScale, Style};
 use crate::runner::Framing;
-use crate::scene::{Ball, TICKS_PER_SECOND, World};
+use crate::scene::{Ball, Region, TICKS_PER_SECOND, World};
 use crate::sim::{Measurement, PlayerState, Sight, Simulation};
 
 const TRAIL_POINTS: usize = 240;
@@ -39,6 +40,10 @@ pub struct View {
     /// Whether the camera follows the selected ball.
     pub follows: bool,
     pub player: Option<PlayerState>,
+    /// How far each obstacle has fallen, in px.
+    pub falls: Gauge<Vec<f64>>,
+    /// How many balls have entered each sink. It is kept up only while one is selected.
+    pub sunk: Gauge<Vec<u64>>,
     color_scale: ColorScale,
     /// The next readback of the selected ball and the player.
     sight: Option<Pending<Sight>>,
@@ -57,6 +62,8 @@ impl View {
             trail: VecDeque::new(),
             follows: false,
             player: None,
+            falls: Gauge::default(),
+            sunk: Gauge::default(),
             color_scale: ColorScale::default(),
         }
     }
@@ -69,6 +76,13 @@ impl View {
     /// The length of a logical pixel in the world's px.
     pub fn px_per_logical_pixel(&self) -> f64 {
         self.display_scale / self.camera.zoom()
+    }
+
+    /// The part of the world that is in sight. It has no size if the camera looks past the world.
+    pub fn region_of(&self, world: &World) -> Region {
+        let [corner, end] = [DVec2::ZERO, self.camera.size().as_dvec2()]
+            .map(|pixel| self.camera.world_from_screen(pixel).clamp(world.corner(), world.size));
+        Region { corner, size: end - corner }
     }
 
     /// Gives the world what a panel of this width, in logical pixels, leaves of the frame.
@@ -103,7 +117,7 @@ impl View {
     /// Clears the selection, the player and the colour scales when the scene is replaced.
     pub fn forget_scene(&mut self) {
         self.select(None);
-        self.sight = None;
+        (self.sight, self.falls, self.sunk) = Default::default();
         (self.player, self.color_scale) = (None, ColorScale::default());
     }
 

@@ -31,8 +31,13 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    fn mean_velocity(&self) -> DVec2 {
+    pub(crate) fn mean_velocity(&self) -> DVec2 {
         DVec2::from(self.balls.velocity.map(|span| f64::from(span.low.midpoint(span.high))))
+    }
+
+    /// The unit vector along which the balls leave. The mouth lies across it.
+    pub(crate) fn heading(&self, world: &World) -> DVec2 {
+        self.mean_velocity().try_normalize().unwrap_or(world.gravity.as_dvec2().normalize_or(DVec2::Y))
     }
 
     fn spacing(&self) -> f64 {
@@ -54,7 +59,7 @@ impl Emitter {
         let elapsed = |tick: f64| tick / f64::from(TICKS_PER_SECOND) - self.start;
         let due_by = |tick: f64| (elapsed(tick) * self.rate + 1e-6 + 1.0).max(0.0) as u64;
         let (velocity, spacing, width) = (self.mean_velocity(), self.spacing(), self.width_in(world));
-        let across = velocity.try_normalize().unwrap_or(world.gravity.as_dvec2().normalize_or(DVec2::Y)).perp();
+        let across = self.heading(world).perp();
         let lanes = ((width / spacing + 1e-6) as u64).clamp(1, 1 << 24);
         let stride = ((GOLDEN * lanes as f64) as u64..).find(|&stride| gcd(stride, lanes) == 1).unwrap_or(1);
         let radius = f64::from(self.balls.radius.high);
@@ -75,7 +80,7 @@ impl Emitter {
         due.map(site).filter(|site| site.clamp(low, high.max(low)) == *site).collect()
     }
 
-    pub(super) fn stretch(&mut self, factor: DVec2) {
+    pub(crate) fn stretch(&mut self, factor: DVec2) {
         let scale = factor.min_element();
         self.position *= factor;
         self.balls.region.size *= factor;

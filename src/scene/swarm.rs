@@ -59,7 +59,7 @@ pub struct Region {
 }
 
 impl Region {
-    pub(super) fn stretched(self, factor: DVec2) -> Self {
+    pub(crate) fn stretched(self, factor: DVec2) -> Self {
         Self { corner: self.corner * factor, size: self.size * factor }
     }
 

@@ -14,7 +14,7 @@ use crate::app::layout::Layout;
 use crate::app::thinning::thin_to_fit;
 use crate::gpu::Gpu;
 use crate::runner::{SceneRequest, Start};
-use crate::scene::{Ball, PALETTE, Span};
+use crate::scene::{Ball, PALETTE, Span, Swarm};
 use crate::sim::{Change, Edit, Simulation};
 
 /// How long poured balls keep one colour of the palette.
@@ -23,6 +23,8 @@ const TICKS_PER_COLOR: u64 = 60;
 #[derive(Debug)]
 enum Queued {
     Edit(Edit),
+    /// A change to the balls of all emitters, as those are once the edits before it are made.
+    Material(Change),
     /// The edits up to here are undone together.
     EndOfStep,
 }
@@ -47,7 +49,10 @@ pub struct LoadedScene {
 impl LoadedScene {
     pub fn new(gpu: &Gpu, request: SceneRequest, start: Start) -> Result<Self> {
         let (sim, file_watch) = (start.build(gpu)?, FileWatch::new(request.file()));
-        let fallback = Ball::new(sim.world(), 0, DVec2::ZERO, Ball::DEFAULT_RADIUS);
+        let mut fallback = Ball::new(sim.world(), 0, DVec2::ZERO, Ball::DEFAULT_RADIUS);
+        if let Some(Swarm { radius, retention, friction, .. }) = sim.emitters().first().map(|emitter| &emitter.balls) {
+            (fallback.radius, fallback.retention, fallback.friction) = (radius.high, retention.high, friction.high);
+        }
         let first = sim.read(0..sim.next_id().min(1))?.pop().unwrap_or(fallback);
         let history = History::new(Layout::of(&sim));
         Ok(Self {
@@ -77,12 +82,12 @@ impl LoadedScene {
         let mut history = self.history.has_steps().then(|| self.history.clone());
         if let (Some(history), Start::Scene(scene)) = (&mut history, &mut start) {
             let factor = scene.world.size / self.sim.world().size;
-            history.change_all(|layout| layout.stretch(factor));
+            history.change_all(|layout| layout.stretch(factor, &scene.world));
             history.current().put_into(scene);
         }
         let new = Self::new(self.sim.gpu(), request, start)?;
         *self = Self { overrides: self.overrides, history: history.unwrap_or(new.history), ..new };
-        self.change_all(self.overrides);
+        self.change_balls(self.overrides);
         Ok(())
     }
 
@@ -100,7 +105,7 @@ impl LoadedScene {
         self.edits.clear();
         // A snapshot brings its own layout back.
         self.queue_edits(self.history.current().edits_for(&self.sim));
-        self.change_all(self.overrides);
+        self.change_balls(self.overrides);
         Ok(())
     }
 
@@ -133,7 +138,15 @@ impl LoadedScene {
         commonest.map_or(self.first.radius.min(largest).into(), |(radii, _)| radii)
     }
 
+    /// Changes the retention or the friction of all balls, and of those that the emitters will make.
     pub fn change_all(&mut self, to: Change) {
+        self.change_balls(to);
+        if !self.sim.emitters().is_empty() {
+            self.edits.push_back(Queued::Material(to));
+        }
+    }
+
+    fn change_balls(&mut self, to: Change) {
         self.overrides.retention = to.retention.or(self.overrides.retention);
         self.overrides.friction = to.friction.or(self.overrides.friction);
         if to != Change::default() {
@@ -167,6 +180,11 @@ impl LoadedScene {
                 self.has_edited_balls |= matches!(edit, Edit::Pour(_) | Edit::EraseAll { .. });
                 self.sim.apply(edit)?;
             }
+            Queued::Material(change) => {
+                let mut emitters = self.sim.emitters().to_vec();
+                emitters.iter_mut().for_each(|emitter| give_material(&mut emitter.balls, change));
+                self.sim.apply(Edit::Flow(emitters, self.sim.sinks().to_vec()))?;
+            }
             // The layout is taken from the world, so an edit that was refused is no step.
             Queued::EndOfStep => self.history.record(Layout::of(&self.sim)),
         }
@@ -194,6 +212,11 @@ impl LoadedScene {
         }
         self.sim.settle()
     }
+}
+
+fn give_material(swarm: &mut Swarm, Change { retention, friction, .. }: Change) {
+    swarm.retention = retention.map_or(swarm.retention, Span::from);
+    swarm.friction = friction.map_or(swarm.friction, Span::from);
 }
 
 #[cfg(test)]

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::LoadedScene;
+use super::{LoadedScene, give_material};
 use crate::Result;
 use crate::app::file_watch::FileWatch;
 use crate::app::thinning::thin_to_fit;
 use crate::files::Destination;
 use crate::runner::{SceneRequest, Start, write_scene, write_state_as_scene};
-use crate::scene::{Scene, Span};
+use crate::scene::Scene;
 use crate::sim::{Change, Simulation};
 
 /// Which balls a saved scene gets.
@@ -49,10 +49,7 @@ impl LoadedScene {
         for ball in &mut scene.balls {
             (ball.retention, ball.friction) = (retention.unwrap_or(ball.retention), friction.unwrap_or(ball.friction));
         }
-        for swarm in &mut scene.swarms {
-            swarm.retention = retention.map_or(swarm.retention, Span::from);
-            swarm.friction = friction.map_or(swarm.friction, Span::from);
-        }
+        scene.swarms.iter_mut().for_each(|swarm| give_material(swarm, self.overrides));
         if scene != **start && scene.has_contacts() && !scene.swarms.is_empty() {
             // The file must open again. If this trial fails for another cause, such as memory, it is still worth saving.
             _ = thin_to_fit(&mut scene, |scene| Simulation::new(self.sim.gpu(), scene).map(drop));

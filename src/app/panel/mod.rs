@@ -1,7 +1,9 @@
 //! The widgets drawn over the world. They read a [`Status`] and return [`Action`]s, so they need no GPU.
 
 mod controls;
+mod flow_keys;
 mod inspector;
+mod obstacle_keys;
 mod overlay;
 mod part_keys;
 mod plots;
@@ -59,7 +61,11 @@ impl Panel {
             });
         }
         // All the changes of one drag are one step to undo.
-        self.is_changing_part |= actions.iter().any(|action| matches!(action, Action::ChangePart(_)));
+        let has_emitters = !status.parts.emitters.is_empty();
+        self.is_changing_part |= actions.iter().any(|action| match action {
+            Action::ChangeAll(_) => has_emitters,
+            other => matches!(other, Action::ChangePart(_)),
+        });
         if !ui.input(|input| input.pointer.any_down()) && std::mem::take(&mut self.is_changing_part) {
             actions.push(Action::EndStep);
         }

@@ -16,7 +16,7 @@ const HEALTH: Color32 = Color32::from_rgb(0xc2, 0x3b, 0x4e);
 const KEYS: &[(&str, &str)] = &[
     ("left drag", "the current tool"),
     ("1 to 5", "grab, pour, erase, blast (Shift attracts), draw a wall"),
-    ("6", "select an obstacle, or add one from the panel"),
+    ("6", "select a part, or add one from the panel: an emitter is a spout, a sink a drain"),
     ("drag it, a square, the dot", "move, resize, turn it (Shift turns by 15°)"),
     ("Delete, Ctrl+D", "delete, duplicate it"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo what you built"),

@@ -1,22 +1,24 @@
 //! What the panel shows.
 
 use crate::app::history::History;
-use crate::app::layout::Layout;
+use crate::app::layout::{Layout, Parts};
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
 use crate::app::part::Part;
+use crate::app::select::Place;
 use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::View;
-use crate::scene::{Ball, Obstacle, Player, World};
+use crate::scene::{Ball, Player, World};
 
 /// The state of the program, as the panel needs it for one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Status<'a> {
     pub scene: &'a str,
     pub world: &'a World,
-    pub obstacles: &'a [Obstacle],
-    /// What the select tool has selected.
+    pub parts: Parts<'a>,
+    /// What the select tool has selected, and where that is among the parts.
     pub part: Option<&'a Part>,
+    pub place: Option<&'a Place>,
     pub count: u32,
     pub next_id: u32,
     /// The value of the count slider, or `None` if the count is fixed.

@@ -9,15 +9,15 @@ use glam::{DVec2, UVec2};
 use super::*;
 use crate::app::action::Answer;
 use crate::app::history::History;
-use crate::app::layout::Layout;
+use crate::app::layout::{Layout, Parts};
 use crate::app::messages::Message;
 use crate::app::meters::Meters;
-use crate::app::part::Part;
-use crate::app::presets::Preset;
+use crate::app::part::{Group, Part};
+use crate::app::presets::{Preset, Site};
 use crate::app::tools::{Tool, ToolSettings};
 use crate::app::view::{BallSample, View};
 use crate::render::ColorMode;
-use crate::scene::{Ball, Named, Obstacle, Player, World};
+use crate::scene::{Ball, Emitter, Named, Obstacle, Player, Sink, Span, Swarm, World};
 use crate::sim::{Change, PlayerState};
 
 struct Fixture {
@@ -38,7 +38,8 @@ fn harness() -> Harness<'static, Fixture> {
         let status = Status {
             scene: "swarm",
             world: &world,
-            obstacles: &[],
+            parts: Parts::default(),
+            place: None,
             part: fixture.part.as_ref(),
             count: 20_000,
             next_id: 20_000,
@@ -174,6 +175,45 @@ fn each_tool_shows_its_own_settings() {
     edit(Tool::Erase, |it| click(it, "spare the balls"), ToolSettings { spares_balls: true, ..usual });
 }
 
+fn make(preset: Preset) -> Part {
+    let world = World::default();
+    let balls = Swarm { radius: Span::new(2.1, 3.3), ..Swarm::new(&world, 0) };
+    preset.make(Site { world: &world, in_sight: balls.region, scale: 1.0, balls })
+}
+
+#[test]
+fn the_keys_of_an_emitter_and_a_sink_are_edited_one_at_a_time() {
+    let mut harness = harness();
+    let (Part::Emitter(emitter), Part::Sink(sink)) = (make(Preset::Emitter), make(Preset::Sink)) else { panic!() };
+    let changed = |part| [Action::ChangePart(part), Action::EndStep];
+    (harness.state_mut().tool, harness.state_mut().part) = (Tool::Select, Some(make(Preset::Emitter)));
+    harness.run();
+    assert_eq!(click(&mut harness, "More keys"), []);
+    assert_eq!(
+        type_into(&mut harness, "rate", "77"),
+        changed(Part::Emitter(Emitter { rate: 77.0, ..emitter.clone() }))
+    );
+    let total = Some(30 * emitter.rate as u64);
+    assert_eq!(click(&mut harness, "total"), changed(Part::Emitter(Emitter { total, ..emitter.clone() })));
+
+    harness.get_all_by_role_and_label(Role::SpinButton, "radius").next().unwrap().click();
+    harness.run();
+    harness.event(egui::Event::Text("5".into()));
+    harness.key_press(egui::Key::Enter);
+    let balls = Swarm { radius: 5.0.into(), ..emitter.balls.clone() };
+    assert_eq!(take_actions(&mut harness), changed(Part::Emitter(Emitter { balls, ..emitter })));
+
+    harness.state_mut().part = Some(make(Preset::Sink));
+    harness.run();
+    harness.get_by_role_and_label(Role::TextInput, "name").click();
+    for piece in ["dra", "in"] {
+        assert_eq!(take_actions(&mut harness), []);
+        harness.event(egui::Event::Text(piece.into()));
+    }
+    harness.key_press(egui::Key::Enter);
+    assert_eq!(take_actions(&mut harness), changed(Part::Sink(Sink { name: Some("drain".into()), ..sink })));
+}
+
 #[test]
 fn a_selected_part_changes_only_when_a_key_is_edited_and_a_drag_is_one_step() {
     let mut harness = harness();
@@ -182,19 +222,25 @@ fn a_selected_part_changes_only_when_a_key_is_edited_and_a_drag_is_one_step() {
         harness.state_mut().part = None;
         harness.run();
         assert_eq!(click(&mut harness, name), [Action::AddPart(preset)]);
-        harness.state_mut().part = Some(preset.make(DVec2::splat(100.0), 1.0).turned(12.345_678));
+        harness.state_mut().part = Some(match make(preset) {
+            Part::Obstacles(group) => Part::Obstacles(group.turned(12.345_678)),
+            other => other.moved(DVec2::splat(0.123_456), &World::default()),
+        });
         assert_eq!(take_actions(&mut harness), [], "{name}");
     }
-    let Part(spokes) = harness.state().part.clone().unwrap();
-    let ghost = Part(spokes.iter().map(|&spoke| Obstacle { solid: false, ..spoke }).collect());
+    harness.state_mut().part = Some(make(Preset::Wheel));
+    harness.run();
+    let Part::Obstacles(Group(spokes)) = make(Preset::Wheel) else { panic!() };
+    let ghost = Part::Obstacles(Group(spokes.iter().map(|&spoke| Obstacle { solid: false, ..spoke }).collect()));
     assert_eq!(click(&mut harness, "solid"), [Action::ChangePart(ghost), Action::EndStep]);
     let rail = harness.get_by_role_and_label(Role::Slider, "speed").rect();
     harness.hover_at(rail.left_center() + vec2(10.0, 0.0));
     harness.drag_at(rail.left_center() + vec2(10.0, 0.0));
     let dragged = take_actions(&mut harness);
-    let is_reversed = |part: &Part| part.0.iter().all(|spoke| spoke.turn.unwrap().speed < 0.0);
+    let is_reversed = |part: &Group| part.0.iter().all(|spoke| spoke.turn.unwrap().speed < 0.0);
     assert!(
-        !dragged.is_empty() && dragged.iter().all(|it| matches!(it, Action::ChangePart(part) if is_reversed(part)))
+        !dragged.is_empty()
+            && dragged.iter().all(|it| matches!(it, Action::ChangePart(Part::Obstacles(part)) if is_reversed(part)))
     );
     harness.drop_at(rail.left_center());
     assert_eq!(take_actions(&mut harness).last(), Some(&Action::EndStep));

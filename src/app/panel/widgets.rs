@@ -6,7 +6,7 @@ use egui::emath::Numeric;
 use egui::{Button, DragValue, Slider, SliderClamping, Ui};
 use glam::DVec2;
 
-use crate::scene::{Color, Named};
+use crate::scene::{Color, Named, Region};
 
 /// A slider that does not clamp, so a value outside its range is kept and can also be typed.
 pub fn slider<'a, T: Numeric>(value: &'a mut T, range: RangeInclusive<T>, key: &str, unit: &str) -> Slider<'a> {
@@ -31,7 +31,8 @@ pub fn numbers(ui: &mut Ui, key: &str, unit: &str, values: &mut [f64; 2], speed:
     let changed = ui.horizontal(|ui| {
         let fields = values.each_mut().map(|value| {
             let decimals = (1.0 - speed.log10().round()).max(1.0) as usize;
-            let field = DragValue::new(value).speed(speed).max_decimals(decimals).suffix(format!(" {unit}"));
+            let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+            let field = DragValue::new(value).speed(speed).max_decimals(decimals).suffix(suffix);
             ui.add_sized([82.0, 18.0], field.update_while_editing(false))
         });
         let label = ui.label(key).id;
@@ -54,4 +55,24 @@ pub fn color(ui: &mut Ui, Color(mut bytes): Color) -> Option<Color> {
 /// Shows a button whose tooltip names its key, and returns whether it was clicked.
 pub fn button(ui: &mut Ui, name: &str, key: &str, is_enabled: bool) -> bool {
     ui.add_enabled(is_enabled, Button::new(name)).on_hover_text(format!("Key: {key}")).clicked()
+}
+
+/// Shows a checkbox that gives a key the value `initial` or takes it away, and `edit` below it.
+pub fn optional<T>(ui: &mut Ui, key: &str, value: &mut Option<T>, initial: T, edit: impl FnOnce(&mut Ui, &mut T)) {
+    let mut is_set = value.is_some();
+    if ui.checkbox(&mut is_set, key).changed() {
+        *value = is_set.then_some(initial);
+    }
+    if let Some(value) = value {
+        ui.indent(key, |ui| edit(ui, value));
+    }
+}
+
+pub fn point(ui: &mut Ui, key: &str, point: &mut DVec2, scale: f64) {
+    numbers(ui, key, "px", point.as_mut(), scale);
+}
+
+pub fn region(ui: &mut Ui, Region { corner, size }: &mut Region, scale: f64) {
+    point(ui, "x, y", corner, scale);
+    point(ui, "width, height", size, scale);
 }

@@ -5,12 +5,12 @@ use glam::DVec2;
 use super::Session;
 use crate::Result;
 use crate::app::history::History;
-use crate::app::layout::Layout;
+use crate::app::layout::{Layout, Parts};
 use crate::app::part::Part;
-use crate::app::presets::Preset;
+use crate::app::presets::{Preset, Site};
 use crate::app::select::Selector;
 use crate::app::tools::{Tool, snap};
-use crate::scene::Obstacle;
+use crate::scene::{Ball, Swarm};
 use crate::sim::Edit;
 
 /// How far a duplicate lies from its original on each axis, in logical pixels.
@@ -33,9 +33,9 @@ impl Session {
     /// Undoes or redoes a step.
     pub(super) fn revisit(&mut self, travel: fn(&mut History<Layout>)) -> Result<()> {
         self.finish_building()?;
-        let count = self.scene.sim.obstacles().len();
+        let lengths = Parts::of(&self.scene.sim).lengths();
         self.scene.revisit(travel)?;
-        if self.scene.sim.obstacles().len() != count {
+        if Parts::of(&self.scene.sim).lengths() != lengths {
             // The selected indices may now be those of another part.
             self.pointer.selector.clear();
         }
@@ -52,15 +52,24 @@ impl Session {
     }
 
     pub(super) fn add_part(&mut self, preset: Preset) -> Result<()> {
-        let part = preset.make(self.view.camera.centre(), self.view.px_per_logical_pixel());
-        self.build_step(|selector, obstacles| Some(selector.add(obstacles, part)))
+        let (world, Ball { retention, friction, .. }) = (self.scene.sim.world(), self.scene.typical_ball());
+        let balls = Swarm {
+            radius: self.scene.typical_radii(),
+            retention: retention.into(),
+            friction: friction.into(),
+            ..Swarm::new(world, 0)
+        };
+        let site = Site { world, in_sight: self.view.region_of(world), scale: self.view.px_per_logical_pixel(), balls };
+        let part = preset.make(site);
+        self.build_step(|selector, parts| Some(selector.add(parts, part)))
     }
 
     pub(super) fn duplicate_part(&mut self) -> Result<()> {
         let scale = self.view.px_per_logical_pixel();
         let offset = DVec2::splat(snap(DUPLICATE_OFFSET * scale, scale));
-        self.build_step(|selector, obstacles| {
-            selector.part(obstacles).map(|part| selector.add(obstacles, part.moved(offset)))
+        let world = self.scene.sim.world().clone();
+        self.build_step(|selector, parts| {
+            selector.part(parts).map(|part| selector.add(parts, part.moved(offset, &world)))
         })
     }
 
@@ -72,15 +81,15 @@ impl Session {
     pub(super) fn change_part(&mut self, part: Part) -> Result<()> {
         self.wait_for_snapshots()?;
         self.scene.finish_edits()?;
-        let edit = self.pointer.selector.replace(self.scene.sim.obstacles(), part);
+        let edit = self.pointer.selector.replace(Parts::of(&self.scene.sim), part);
         self.scene.queue_edits(edit);
         Ok(())
     }
 
     /// Makes the edit that `make` gives, as a step of its own.
-    fn build_step(&mut self, make: impl FnOnce(&mut Selector, &[Obstacle]) -> Option<Edit>) -> Result<()> {
+    fn build_step(&mut self, make: impl FnOnce(&mut Selector, Parts) -> Option<Edit>) -> Result<()> {
         self.finish_building()?;
-        let edit = make(&mut self.pointer.selector, self.scene.sim.obstacles());
+        let edit = make(&mut self.pointer.selector, Parts::of(&self.scene.sim));
         self.scene.queue_edits(edit);
         self.finish_building()
     }

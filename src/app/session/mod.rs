@@ -33,12 +33,14 @@ use crate::app::filming::Filming;
 use crate::app::history::History;
 use crate::app::input::{Input, Keyboard, TimedEvent, answer_of};
 use crate::app::launch::Launch;
+use crate::app::layout::Parts;
 use crate::app::loaded_scene::LoadedScene;
 use crate::app::messages::{Message, Messages};
 use crate::app::panel::{Panel, Status};
 use crate::app::pointer::Pointer;
 use crate::app::saving::Saver;
 use crate::app::screen::Screen;
+use crate::app::select::Place;
 use crate::app::view::View;
 use crate::app::waiting;
 use crate::gpu::Gpu;
@@ -428,6 +430,10 @@ impl Session {
     fn poll_readbacks(&mut self) -> Result<()> {
         let (sim, is_paused) = (&mut self.scene.sim, self.playback.is_paused());
         self.display.request_redraw_if(self.view.poll_tracked(sim)? && is_paused);
+        self.display.request_redraw_if(self.view.falls.poll(|| sim.falls())? && is_paused);
+        if let Some(Place::Sink(_)) = self.pointer.selector.place() {
+            self.display.request_redraw_if(self.view.sunk.poll(|| sim.sink_counts())? && is_paused);
+        }
         if let Some(totals) = self.instruments.poll_measurement()? {
             self.view.rescale_colors(sim, &totals);
             self.display.request_redraw_if(is_paused);
@@ -466,11 +472,12 @@ impl Session {
     fn draw_panel(&mut self, gpu: &Gpu, frame: &Frame) -> Vec<Action> {
         let (sim, name, info) = (&self.scene.sim, self.scene.request.name(), gpu.info());
         let question = self.question.as_ref().map(Departure::gerund);
-        let part = self.pointer.selector.part(sim.obstacles());
+        let part = self.pointer.selector.part(Parts::of(sim));
         let status = Status {
             scene: &name,
             world: sim.world(),
-            obstacles: sim.obstacles(),
+            parts: Parts::of(sim),
+            place: self.pointer.selector.place(),
             part: part.as_ref(),
             count: sim.count(),
             next_id: sim.next_id(),

@@ -1,7 +1,8 @@
-//! The geometry of what the select tool takes as one thing: an obstacle, a path, or obstacles that turn together.
+//! The geometry of obstacles that the select tool takes as one thing: one alone, a path, or several that turn together.
 
 use glam::DVec2;
 
+use super::{Bounds, direction};
 use crate::scene::{Obstacle, Outline, Region, paths};
 
 /// Pivots that are this close, in px, are one. Turning a part or saving it rounds the middles of its obstacles.
@@ -9,32 +10,12 @@ const PIVOT_TOLERANCE: f64 = 1e-3;
 
 /// One or more obstacles, at their places of tick 0.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part(pub Vec<Obstacle>);
-
-/// The turned rectangle around a part.
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub centre: DVec2,
-    /// The unit vector along the first side.
-    pub axis: DVec2,
-    pub half_size: DVec2,
-}
-
-impl Bounds {
-    /// The corner that lies towards `side`, whose components are 1 or -1.
-    pub fn corner(&self, side: DVec2) -> DVec2 {
-        self.centre + self.axis.rotate(side * self.half_size)
-    }
-}
+pub struct Group(pub Vec<Obstacle>);
 
 /// Whether two neighbours in the list of obstacles belong to one part.
 pub fn belong_together(last: &Obstacle, next: &Obstacle) -> bool {
     let is_as_fast = last.turn.zip(next.turn).is_some_and(|(last, next)| last.speed == next.speed);
     paths::continues(last, next) || (is_as_fast && last.pivot().abs_diff_eq(next.pivot(), PIVOT_TOLERANCE))
-}
-
-fn direction(degrees: f64) -> DVec2 {
-    DVec2::from_angle(degrees.to_radians())
 }
 
 /// The same obstacle, with the `angle` of a segment worked into its ends.
@@ -49,7 +30,7 @@ pub fn straightened(obstacle: Obstacle) -> Obstacle {
     }
 }
 
-impl Part {
+impl Group {
     pub fn bounds(&self) -> Bounds {
         if let [only] = self.0[..] {
             let figure = only.figure();
@@ -108,6 +89,12 @@ impl Part {
         };
         Self(self.0.iter().map(each).collect())
     }
+}
+
+/// An obstacle that stands still where this one is after `tick` ticks and a `fall` of so many px.
+pub fn as_seen(obstacle: &Obstacle, tick: u64, fall: f64) -> Obstacle {
+    let placed = obstacle.at_tick(tick);
+    Obstacle { outline: placed.outline.moved(DVec2::Y * fall), ..placed }
 }
 
 /// Points along an obstacle's edge, or along its centre line if it is a line.
