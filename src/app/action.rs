@@ -29,6 +29,8 @@ pub enum Action {
     Answer(Answer),
     /// Rebuilds the scene with this many balls.
     Count(u64),
+    /// Rebuilds the scene with as many balls as the GPU moves smoothly.
+    AutoCount,
     /// Applies the settings of this world that can change while it runs.
     World(World),
     ChangeAll(Change),

@@ -10,6 +10,8 @@ pub struct Launch {
     pub request: SceneRequest,
     /// The initial state that was loaded from `request`.
     pub start: Start,
+    /// Whether to replace the count with as many balls as the GPU moves smoothly.
+    pub has_auto_count: bool,
     /// Which GPU to use.
     pub choice: Choice,
     /// What the window shows at first, and its size in physical pixels. The default size is the world's, fitted to the

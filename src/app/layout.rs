@@ -48,6 +48,11 @@ impl Layout {
         Self { obstacles: scene.obstacles, emitters: scene.emitters, sinks: scene.sinks } = self.clone();
     }
 
+    /// Follows a scene whose emitters make `ratio` times as many balls.
+    pub fn refine(&mut self, ratio: f64) {
+        self.emitters.iter_mut().for_each(|emitter| emitter.refine(ratio));
+    }
+
     /// Follows a world whose sides grew by `factor`, so that it is now `world`.
     pub fn stretch(&mut self, factor: DVec2, world: &World) {
         self.obstacles.iter_mut().for_each(|obstacle| obstacle.stretch(factor));

@@ -4,7 +4,7 @@ use crate::scene::Scene;
 use crate::{Error, Result};
 
 /// Calls `start`, with fewer balls in the swarms each time, until their regions have room for them.
-pub fn thin_to_fit(scene: &mut Scene, mut start: impl FnMut(&Scene) -> Result<()>) -> Result<()> {
+pub fn thin_to_fit<T>(scene: &mut Scene, mut start: impl FnMut(&Scene) -> Result<T>) -> Result<T> {
     loop {
         match start(scene) {
             Err(Error::DoesNotFit { wanted, largest, place })

@@ -8,6 +8,7 @@ use glam::{DVec2, UVec2};
 use wgpu::Backend;
 
 use crate::Error;
+use crate::app::FEWEST_SMOOTH;
 use crate::bench::ReportFiles;
 use crate::files::extension;
 use crate::gpu::Choice;
@@ -15,26 +16,48 @@ use crate::render::{ColorMode, LONGEST_SIDE};
 use crate::runner::{Framing, SceneRequest};
 use crate::scene::{BUILT_IN, Grow, Named, Region, Setting, limits, parse_count};
 
+/// What the window opens if no scene is named.
+const WINDOW_SCENE: &str = "cascade";
+
 #[derive(Debug, Args)]
 pub struct SceneOptions {
-    /// A built-in scene, a .toml scene, a .csv of balls or a .snap snapshot
-    #[arg(default_value = BUILT_IN[0].name)]
-    scene: PathBuf,
+    /// A built-in scene, a .toml scene, a .csv of balls or a .snap snapshot [default: in the window, cascade with
+    /// --balls auto; otherwise swarm]
+    scene: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
 }
 
 impl SceneOptions {
     pub fn request(self) -> crate::Result<SceneRequest> {
-        self.overrides.counted_request(self.scene)
+        self.overrides.counted_request(self.scene.unwrap_or(BUILT_IN[0].name.into()))
     }
+
+    /// The request for the window, and whether that is to choose the count.
+    pub fn window_request(mut self) -> crate::Result<(SceneRequest, bool)> {
+        let is_automatic = self.overrides.balls.map_or(self.scene.is_none(), |balls| balls == Count::Auto);
+        if is_automatic {
+            self.overrides.balls = Some(Count::Exactly(FEWEST_SMOOTH));
+        }
+        Ok((self.overrides.counted_request(self.scene.unwrap_or(WINDOW_SCENE.into()))?, is_automatic))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Count {
+    Auto,
+    Exactly(u64),
+}
+
+fn parse_balls(text: &str) -> crate::Result<Count> {
+    if text.trim().eq_ignore_ascii_case("auto") { Ok(Count::Auto) } else { parse_count(text).map(Count::Exactly) }
 }
 
 #[derive(Debug, Args)]
 pub struct Overrides {
-    /// The total for the scene's swarms, such as 5000, 250k or 2.5M; a scene with none gets copies of its balls
-    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
-    pub balls: Option<u64>,
+    /// How many balls, such as 5000, 250k or 2.5M. In the window, auto is as many as the GPU moves smoothly
+    #[arg(long, value_name = "N", value_parser = parse_balls, allow_negative_numbers = true)]
+    balls: Option<Count>,
     /// How the world follows --balls: in proportion (the default), only across, or not at all
     #[arg(long, value_parser = named::<Grow>())]
     pub grow: Option<Grow>,
@@ -55,6 +78,15 @@ impl Overrides {
         balls.is_some() || grow.is_some() || seed.is_some() || collisions.is_some() || !settings.is_empty()
     }
 
+    /// The count that was given. Only the window can choose one.
+    pub fn balls(&self) -> crate::Result<Option<u64>> {
+        match self.balls {
+            Some(Count::Auto) => Err(Error::at("--balls", "`auto` is only for the window; give a count, such as 100k")),
+            Some(Count::Exactly(count)) => Ok(Some(count)),
+            None => Ok(None),
+        }
+    }
+
     /// Like [`Self::request`], for commands in which only `--balls` sets the count. It refuses `--grow` without
     /// `--balls`.
     pub fn counted_request(self, source: PathBuf) -> crate::Result<SceneRequest> {
@@ -64,10 +96,11 @@ impl Overrides {
         if self.balls.is_some() && extension(&source) == "snap" {
             return Err(Error::at("--balls", "a snapshot's balls are already made; leave it out"));
         }
-        Ok(self.request(source))
+        self.request(source)
     }
 
-    pub fn request(self, source: PathBuf) -> SceneRequest {
+    pub fn request(self, source: PathBuf) -> crate::Result<SceneRequest> {
+        let balls = self.balls()?;
         let own = [
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("collisions", self.collisions.map(|on| on.to_string())),
@@ -77,7 +110,7 @@ impl Overrides {
             .filter_map(|(key, value)| Some(Setting { path: key.into(), value: value?, origin: format!("--{key}") }));
         let given = self.settings.into_iter().map(|it| Setting { origin: format!("--set {}", it.origin), ..it });
         let settings = given.chain(own).collect();
-        SceneRequest { source, settings, balls: self.balls, grow: self.grow.unwrap_or_default() }
+        Ok(SceneRequest { source, settings, balls, grow: self.grow.unwrap_or_default() })
     }
 }
 

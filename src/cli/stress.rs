@@ -73,11 +73,11 @@ fn parse_share(text: &str) -> Result<f64, String> {
 pub fn execute(arguments: Arguments) -> Result<Ending> {
     let Arguments { scene, fps, size, soak, memory, stop_on_error, watch, overrides, report: output, gpu } = arguments;
     let files = output.files()?;
-    if soak.is_none() && overrides.balls.is_some() {
+    if soak.is_none() && overrides.balls()?.is_some() {
         return Err(Error::at("--balls", "the search chooses the count; leave it out, or add --soak"));
     }
-    let (is_default, balls, grow) = (scene.is_none(), overrides.balls, overrides.grow);
-    let mut request = overrides.request(scene.unwrap_or(BUILT_IN[0].name.into()));
+    let (is_default, balls, grow) = (scene.is_none(), overrides.balls()?, overrides.grow);
+    let mut request = overrides.request(scene.unwrap_or(BUILT_IN[0].name.into()))?;
     request.balls = None;
     let is_flight = soak.is_some() && is_default;
     let load = || if is_flight { Soak::flight(&request.settings).map(Start::from) } else { request.start() };

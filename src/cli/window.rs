@@ -38,10 +38,11 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments) -> Result<Ending> {
     let framing = arguments.view.framing(arguments.size);
     let outputs = Outputs::framed(&arguments.out, framing)?;
-    let request = arguments.scene.request()?;
+    let (request, has_auto_count) = arguments.scene.window_request()?;
     let launch = Launch {
         start: request.start()?,
         request,
+        has_auto_count,
         outputs,
         choice: arguments.gpu.choice(),
         framing,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "files")]
 use super::imports::add_import;
 use super::strays::warn_of_strays;
-use crate::Result;
 use crate::scene::{BUILT_IN, BuiltIn, Grow, Scene, SceneFile, Setting};
+use crate::{Error, Result};
 
 /// The name or path of a scene, and the overrides to apply to it.
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub struct SceneRequest {
     pub source: PathBuf,
     /// Overrides of single keys, applied in order.
     pub settings: Vec<Setting>,
-    /// A ball count that replaces the scene's own; see [`Scene::set_count`].
+    /// A ball count that replaces the scene's own; see [`Scene::set_count`] and [`Scene::set_fed_count`].
     pub balls: Option<u64>,
     /// How the world is resized when `balls` changes the count.
     pub grow: Grow,
@@ -53,9 +53,23 @@ impl SceneRequest {
         };
         warn_of_strays(&name, &scene);
         if let Some(count) = self.balls {
-            scene.set_count(count, self.grow);
+            self.apply_count(&name, &mut scene, count)?;
         }
         Ok(scene)
+    }
+
+    fn apply_count(&self, name: &str, scene: &mut Scene, count: u64) -> Result<()> {
+        if scene.fed_count().is_none() {
+            scene.set_count(count, self.grow);
+            return Ok(());
+        } else if self.grow != Grow::default() {
+            return Err(Error::at(name, "its emitters make smaller balls in the same world, so leave out --grow"));
+        }
+        scene.set_fed_count(count);
+        if let Some(reached) = scene.fed_count().filter(|reached| reached.abs_diff(count) > count / 100 + 1) {
+            log::warn!("{name}: about {reached} balls is the nearest that its emitters can come");
+        }
+        Ok(())
     }
 
     pub(super) fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
@@ -82,6 +96,6 @@ fn add_import(path: &Path, _: &mut Scene) -> Result<()> {
 }
 
 #[cfg(not(feature = "files"))]
-fn needs_files(path: &Path) -> crate::Error {
-    crate::Error::Unavailable(format!("{}: reading a file needs ballstorm's feature `files`", path.display()))
+fn needs_files(path: &Path) -> Error {
+    Error::Unavailable(format!("{}: reading a file needs ballstorm's feature `files`", path.display()))
 }

@@ -17,7 +17,7 @@ macro_rules! built_in {
     };
 }
 
-/// Every built-in scene. The first is the default.
+/// Every built-in scene. The first is the default, except in the window.
 pub const BUILT_IN: &[BuiltIn] = built_in![
     "swarm",
     "storm",

@@ -27,3 +27,8 @@ pub fn parse_count(text: &str) -> Result<u64> {
         _ => Err(refuse("is not a whole number of 0 or more")),
     }
 }
+
+/// Rounds to this many significant digits, so that a number that was computed reads like one that was typed.
+pub(crate) fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits.saturating_sub(1)).parse().unwrap_or(value)
+}

@@ -115,6 +115,8 @@ fn bad_input_exits_2_names_the_cause_and_loses_nothing() {
         ("run --ticks 2e12", &["at most 1e12"]),
         ("run --size 10x10", &["--out FILE.png"]),
         ("run --out a.png --size 0x10", &["WIDTHxHEIGHT"]),
+        ("run cascade --balls auto", &["only for the window"]),
+        ("stress --soak 1s --balls auto", &["only for the window"]),
         ("run --grow wide", &["--balls"]),
         ("run --every 2", &["--stats"]),
         ("run classic --trace old.csv --ids 4", &["no ball 4"]),

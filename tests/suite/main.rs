@@ -8,6 +8,8 @@ mod commands;
 mod comparing;
 mod crowds;
 mod csv_files;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod drawing;
 mod editing;
 mod faults;

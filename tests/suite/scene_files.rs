@@ -176,6 +176,26 @@ fn the_world_follows_the_count() {
     assert_eq!(grown(4000, Grow::None), [[1920.0, 1080.0], [100.0, 0.0], [900.0, 540.0], [10.0, 20.0]]);
 }
 
+#[test]
+fn a_count_gives_emitters_more_and_smaller_balls_unless_a_swarm_takes_it() {
+    let parse = |swarm, first, second| {
+        let text = format!(
+            "swarm = [{{ count = {swarm} }}]\nball = [{{ position = [5, 5] }}]
+            emitter = [{{ position = [9, 9], {first} }}, {{ position = [99, 9], width = 50, {second} }}]"
+        );
+        SceneFile::parse("", &text, &[]).unwrap().scene
+    };
+    let (first, second) = ("rate = 100, radius = [4, 6]", "rate = 10, total = 400, radius = 3, mass = 8");
+    let mut scene = parse(0, first, second);
+    assert_eq!((scene.fed_count(), parse(1, first, second).fed_count()), (Some(1000), None));
+    assert_eq!(scene.set_fed_count(4000), 4.0);
+    assert_eq!(scene, parse(0, "rate = 400, radius = [2, 3]", "rate = 40, total = 1600, radius = 1.5, mass = 2"));
+    scene.set_fed_count(1000);
+    assert_eq!(scene, parse(0, first, second));
+    let grown = SceneRequest { balls: Some(9000), grow: Grow::Wide, ..SceneRequest::named("cascade") };
+    assert_mentions(grown.load().unwrap_err(), &["cascade", "--grow"]);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -188,7 +208,11 @@ proptest! {
         let original = built_in.load().unwrap();
         let listed = if original.swarms.is_empty() { 0 } else { original.balls.len() as u64 };
         let scene = SceneRequest { balls: Some(count), ..built_in }.load().unwrap();
-        prop_assert_eq!(scene.count(), count + listed);
+        match scene.fed_count() {
+            // The radii and the rates of `cascade` have their limits at these counts.
+            Some(fed) => assert_near(fed as f64 / count.clamp(387, 4_320_000) as f64, 1, 0.003),
+            None => prop_assert_eq!(scene.count(), count + listed),
+        }
         scene.validate()?;
     }
 }

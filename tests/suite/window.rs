@@ -1,157 +1,15 @@
-//! The real window under Xvfb, driven by xdotool. The title says what the program has done so far.
+//! What the keys, the pointer and the desktop do to the real window.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use ballstorm::glam::{DVec2, Vec2};
 use ballstorm::runner::SceneRequest;
-use ballstorm::scene::SceneFile;
-use ballstorm::sim::Simulation;
-use tempfile::{TempDir, tempdir};
+use ballstorm::scene::{Emitter, SceneFile};
 
 use crate::benchmarks::read_json;
-use crate::commands::command;
+use crate::desktop::{Desktop, SCENE};
 use crate::support::*;
-
-const SCENE: &str = "
-    world = { size = [800, 600], gravity = [0, 0], collisions = false }
-    ball = [{ position = [200, 300], radius = 40, retention = 1 }, { position = [600, 100], radius = 0.2 }]
-";
-
-/// A child process that is killed when this is dropped.
-struct Killed(Child);
-
-impl Drop for Killed {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    app: Killed,
-    _server: Killed,
-    display: String,
-    window: String,
-    folder: TempDir,
-}
-
-impl Desktop {
-    /// The window is at the screen's origin, so screen coordinates are also window coordinates.
-    fn open(options: &str, display_scale: &str) -> Self {
-        let desktop = Self::with_panel(SCENE, options, display_scale);
-        desktop.xdotool("key Tab sleep 0.3");
-        desktop
-    }
-
-    fn with_panel(scene: &str, options: &str, display_scale: &str) -> Self {
-        let arguments = format!("scene.toml --out end.csv --out end.snap {options}");
-        Self::running(scene, &arguments, "balls$|balls.[|]", display_scale)
-    }
-
-    /// Starts the program, and waits for a window whose title matches `title`.
-    fn running(scene: &str, arguments: &str, title: &str, display_scale: &str) -> Self {
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]);
-        let mut server = Killed(
-            xvfb.stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is needed; scripts/test installs it"),
-        );
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let folder = tempdir().unwrap();
-        fs::write(folder.path().join("scene.toml"), scene).unwrap();
-        let mut app = command(folder.path(), arguments);
-        // File dialogs never reach the real desktop. There is no portal, and `zenity` is what a test puts in the folder.
-        let path = std::env::var("PATH").unwrap();
-        let zenity = folder.path().join("zenity");
-        fs::write(&zenity, "#!/bin/sh\ncat \"$(dirname \"$0\")/choice\" 2>/dev/null").unwrap();
-        fs::set_permissions(&zenity, fs::Permissions::from_mode(0o755)).unwrap();
-        app.env("PATH", format!("{}:{path}", folder.path().display()));
-        app.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", folder.path().display()));
-        let app = Killed(app.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
-        let mut desktop = Self { app, _server: server, display, window: String::new(), folder };
-        desktop.window = desktop
-            .until(|desktop| Some(desktop.xdotool(&format!("search --name {title}"))).filter(|id| !id.is_empty()));
-        desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
-        desktop
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments.split_whitespace()).output();
-        String::from_utf8_lossy(&output.expect("xdotool is needed; scripts/test installs it").stdout).trim().into()
-    }
-
-    #[track_caller]
-    fn until<T>(&mut self, mut done: impl FnMut(&mut Self) -> Option<T>) -> T {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        loop {
-            let was_running = self.app.0.try_wait().unwrap().is_none();
-            if let Some(result) = done(self) {
-                return result;
-            }
-            assert!(Instant::now() < deadline && was_running, "the window never got there");
-            std::thread::sleep(Duration::from_millis(20));
-        }
-    }
-
-    #[track_caller]
-    fn until_title(&mut self, part: &str, is_there: bool) {
-        self.until(|desktop| {
-            (desktop.xdotool(&format!("getwindowname {}", desktop.window)).contains(part) == is_there).then_some(())
-        });
-    }
-
-    #[track_caller]
-    fn grab(&mut self, x: u32, y: u32, id: u32) {
-        self.xdotool(&format!("mousemove {x} {y} mousedown 1"));
-        self.until_title(&format!("holding ball {id}"), true);
-    }
-
-    fn close(&mut self) {
-        self.close_with(&format!("windowfocus --sync {} key q", self.window));
-    }
-
-    fn close_with(&mut self, input: &str) {
-        self.xdotool(input);
-        assert!(self.until(|desktop| desktop.app.0.try_wait().unwrap()).success());
-    }
-
-    /// Steps once, which pauses the world, and returns the tick then.
-    fn stepped_tick(&mut self) -> u64 {
-        self.xdotool(&format!("windowfocus --sync {} key period", self.window));
-        self.until(|desktop| {
-            let title = desktop.xdotool(&format!("getwindowname {}", desktop.window));
-            title.split_once("paused at tick ")?.1.parse().ok()
-        })
-    }
-
-    /// Sets the file that the next dialog gives.
-    fn will_choose(&self, name: &str) {
-        fs::write(self.folder.path().join("choice"), self.folder.path().join(name).to_str().unwrap()).unwrap();
-    }
-
-    fn load(&self, name: &str) -> Simulation {
-        SceneRequest::named(self.folder.path().join(name)).start().unwrap().build(&GPU).unwrap()
-    }
-
-    fn final_state(mut self) -> Simulation {
-        self.close();
-        self.load("end.snap")
-    }
-
-    /// Closes the window and returns the final position and velocity of a ball.
-    fn quit(mut self, id: usize) -> (DVec2, DVec2) {
-        self.close();
-        let csv = fs::read_to_string(self.folder.path().join("end.csv")).unwrap();
-        let vector = |names: [&str; 2]| DVec2::from(names.map(|name| column(&csv, name)[id]));
-        (vector(["x", "y"]), vector(["vx", "vy"]))
-    }
-}
 
 #[test]
 fn f9_records_each_tick_of_the_view_until_it_is_pressed_again_or_the_window_quits() {
@@ -289,6 +147,36 @@ fn obstacles_are_moved_resized_duplicated_and_deleted() {
     assert_eq!(desktop.final_state().obstacles(), SceneFile::parse("", wanted, &[]).unwrap().scene.obstacles);
 }
 
+#[test]
+fn emitters_and_sinks_are_changed_undone_restarted_and_saved() {
+    let flow = |emitters, sink| format!("world.size = [800, 600]\nemitter = [{emitters}]\nsink = [{sink}]");
+    let scene = flow("{ position = [100, 100], rate = 60, velocity = [0, 90] }", "{ box = [300, 400, 200, 50] }");
+    let mut desktop = Desktop::running(&scene, "scene.toml --size 1100x600 --paused", "balls.[|]", "1");
+    let drag = |from, to| format!("mousemove {from} mousedown 1 mousemove {to} mouseup 1");
+    desktop.xdotool(&format!("key 6 {} key ctrl+d {}", drag("100 100", "200 150"), drag("220 199", "400 170")));
+    desktop.xdotool(&format!("{} key Delete ctrl+z r period", drag("400 420", "450 520")));
+    desktop.until_title("unsaved | paused at tick 1", true);
+    desktop.will_choose("scene.toml");
+    desktop.close_with("key q Return");
+    let emitters = "{ position = [200, 150], rate = 60, velocity = [0, 90] },
+        { position = [220, 170], rate = 60, velocity = [90, 0] }";
+    let wanted = SceneFile::parse("", &flow(emitters, "{ box = [350, 500, 200, 50] }"), &[]).unwrap().scene;
+    let sim = desktop.load("scene.toml");
+    assert_eq!((sim.emitters(), sim.sinks()), (&wanted.emitters[..], &wanted.sinks[..]));
+}
+
+#[test]
+fn with_no_scene_the_cascade_runs_at_a_count_that_was_found() {
+    let mut desktop = Desktop::running("", "--size 500x200 --out end.snap", "cascade.[|]", "1");
+    desktop.until_title("| 0 balls", false);
+    let sim = desktop.final_state();
+    // Whatever the count is, the streams cover the same area.
+    let area = |emitters: &[Emitter]| emitters.iter().map(|it| it.rate * it.balls.radius.mean_square()).sum::<f64>();
+    let usual = SceneRequest::named("cascade").load().unwrap();
+    assert_near(area(sim.emitters()) / area(&usual.emitters), 1, 0.01);
+    assert!(sim.count() > 0 && sim.obstacles() == usual.obstacles);
+}
+
 /// A paused window without `--out`, in which a peg has been made.
 fn with_unsaved_peg(scene: &str) -> Desktop {
     let mut desktop = Desktop::running(scene, "scene.toml --size 1100x600 --paused", "balls.[|]", "1");
@@ -342,8 +230,8 @@ fn unsaved_work_gets_a_numbered_file_without_a_dialog_or_a_window_to_ask_in() {
 #[test]
 fn a_signal_never_asks() {
     let mut desktop = with_unsaved_peg(SCENE);
-    assert!(Command::new("kill").arg(desktop.app.0.id().to_string()).status().unwrap().success());
-    assert!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).code().is_some());
+    assert!(Command::new("kill").arg(desktop.process_id().to_string()).status().unwrap().success());
+    assert!(desktop.until_exit().code().is_some());
 }
 
 #[test]
@@ -473,7 +361,7 @@ fn closing_the_window_of_a_watched_soak_interrupts_it_and_keeps_its_report() {
     let arguments = "stress --soak 1h --balls 1k --watch --out s.json";
     let mut desktop = Desktop::running("", arguments, "stress:.flight.on", "1");
     desktop.xdotool("key Escape");
-    assert_eq!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).code(), Some(130));
+    assert_eq!(desktop.until_exit().code(), Some(130));
     assert_eq!(read_json(desktop.folder.path().join("s.json"))["verdict"], "incomplete");
 }
 
@@ -482,7 +370,7 @@ fn closing_the_window_of_a_watched_soak_interrupts_it_and_keeps_its_report() {
 fn a_watched_benchmark_ends_by_itself_with_its_results() {
     let mut desktop = Desktop::running("", "bench --only copy,pick --watch --out r.json", "bench.on", "1");
     desktop.xdotool(&format!("windowsize {} 300 200", desktop.window));
-    assert!(desktop.until(|desktop| desktop.app.0.try_wait().unwrap()).success());
+    assert!(desktop.until_exit().success());
     let report = read_json(desktop.folder.path().join("r.json"));
     assert_eq!([0, 1].map(|at| &report["results"][at]["status"]), ["ok", "ok"]);
 }

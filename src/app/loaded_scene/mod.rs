@@ -1,5 +1,6 @@
 //! The scene that is running: where it came from, what the user has changed in it, and replacing it with another.
 
+mod count;
 mod save;
 
 use std::collections::VecDeque;
@@ -74,23 +75,6 @@ impl LoadedScene {
         Self::new(self.sim.gpu(), request, start).map(|new| *self = new)
     }
 
-    /// Rebuilds the scene with `count` balls. What was built grows or shrinks with the world.
-    pub fn set_count(&mut self, count: u64) -> Result<()> {
-        let request = SceneRequest { balls: Some(count), ..self.request.clone() };
-        let mut start = request.start()?;
-        start.set_live_keys(self.sim.world());
-        let mut history = self.history.has_steps().then(|| self.history.clone());
-        if let (Some(history), Start::Scene(scene)) = (&mut history, &mut start) {
-            let factor = scene.world.size / self.sim.world().size;
-            history.change_all(|layout| layout.stretch(factor, &scene.world));
-            history.current().put_into(scene);
-        }
-        let new = Self::new(self.sim.gpu(), request, start)?;
-        *self = Self { overrides: self.overrides, history: history.unwrap_or(new.history), ..new };
-        self.change_balls(self.overrides);
-        Ok(())
-    }
-
     /// Starts the balls again, among what has been built.
     pub fn restart(&mut self) -> Result<()> {
         self.start.set_live_keys(self.sim.world());
@@ -107,13 +91,6 @@ impl LoadedScene {
         self.queue_edits(self.history.current().edits_for(&self.sim));
         self.change_balls(self.overrides);
         Ok(())
-    }
-
-    /// The value of the count slider, or `None` for a snapshot, whose count is fixed.
-    pub fn requested_count(&self) -> Option<u64> {
-        let Start::Scene(scene) = &self.start else { return None };
-        let listed = if scene.swarms.is_empty() { 0 } else { scene.balls.len() as u64 };
-        Some(scene.count() - listed)
     }
 
     /// Returns true, once for each change, if the scene's file has changed on disk. Snapshots are not watched.
@@ -141,9 +118,7 @@ impl LoadedScene {
     /// Changes the retention or the friction of all balls, and of those that the emitters will make.
     pub fn change_all(&mut self, to: Change) {
         self.change_balls(to);
-        if !self.sim.emitters().is_empty() {
-            self.edits.push_back(Queued::Material(to));
-        }
+        self.edits.push_back(Queued::Material(to));
     }
 
     fn change_balls(&mut self, to: Change) {
@@ -180,6 +155,7 @@ impl LoadedScene {
                 self.has_edited_balls |= matches!(edit, Edit::Pour(_) | Edit::EraseAll { .. });
                 self.sim.apply(edit)?;
             }
+            Queued::Material(_) if self.sim.emitters().is_empty() => {}
             Queued::Material(change) => {
                 let mut emitters = self.sim.emitters().to_vec();
                 emitters.iter_mut().for_each(|emitter| give_material(&mut emitter.balls, change));
@@ -223,23 +199,6 @@ fn give_material(swarm: &mut Swarm, Change { retention, friction, .. }: Change) 
 mod tests {
     use super::*;
     use crate::scene::{Obstacle, Outline};
-
-    #[test]
-    fn what_was_built_and_its_history_grow_with_a_new_count() {
-        let gpu = Gpu::open(&Default::default()).unwrap();
-        let request = SceneRequest { balls: Some(100), ..SceneRequest::named("storm") };
-        let mut scene = LoadedScene::new(&gpu, request.clone(), request.start().unwrap()).unwrap();
-        let peg = |size: DVec2| Obstacle::new(Outline::Circle { centre: size / 2.0, radius: size.y / 8.0 });
-        scene.queue_edits([Edit::Obstacles(vec![peg(scene.sim.world().size)])]);
-        scene.end_step();
-        scene.finish_edits().unwrap();
-        scene.set_count(400).unwrap();
-        let size = scene.sim.world().size;
-        let depth = scene.sim.obstacles()[0].outline.distance_to(size / 2.0);
-        assert!((depth + size.y / 8.0).abs() < 1e-9 && !scene.history.is_saved());
-        scene.revisit(History::undo).unwrap();
-        assert!(scene.sim.obstacles().is_empty() && scene.history.is_saved());
-    }
 
     #[test]
     fn a_swarm_that_was_built_over_is_thinned_so_that_it_restarts_and_reopens() {

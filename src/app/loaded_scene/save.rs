@@ -52,7 +52,7 @@ impl LoadedScene {
         scene.swarms.iter_mut().for_each(|swarm| give_material(swarm, self.overrides));
         if scene != **start && scene.has_contacts() && !scene.swarms.is_empty() {
             // The file must open again. If this trial fails for another cause, such as memory, it is still worth saving.
-            _ = thin_to_fit(&mut scene, |scene| Simulation::new(self.sim.gpu(), scene).map(drop));
+            _ = thin_to_fit(&mut scene, |scene| Simulation::new(self.sim.gpu(), scene));
         }
         Some(scene)
     }

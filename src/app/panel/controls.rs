@@ -45,7 +45,11 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
         .custom_formatter(|count, _| short_count(count.round() as u64))
         .custom_parser(|text| parse_count(text).ok().map(|count| count as f64))
         .text("balls");
-    let response = ui.add(slider);
+    let row = ui.horizontal(|ui| {
+        (ui.add(slider), ui.button("auto").on_hover_text("As many as this GPU moves smoothly").clicked())
+    });
+    let (response, is_automatic) = row.inner;
+    actions.extend(is_automatic.then_some(Action::AutoCount));
     *pending = response.changed().then_some(count).or(*pending);
     // Rebuilding the scene can take seconds, so the count is applied only when the button is released.
     if !ui.input(|input| input.pointer.any_down()) {

@@ -106,6 +106,7 @@ fn left_alone_it_asks_for_nothing_and_each_button_asks_for_one_thing() {
     let buttons = [
         ("Pause", Action::TogglePause),
         ("Step", Action::Step),
+        ("auto", Action::AutoCount),
         ("Restart", Action::Restart),
         ("1/4", Action::TimeScale(0.25)),
         ("Pour", Action::Tool(Tool::Pour)),

@@ -93,9 +93,4 @@ impl Session {
         self.scene.queue_edits(edit);
         self.finish_building()
     }
-
-    /// Waits for a snapshot that is read from the live buffers, since those are about to change.
-    pub(super) fn wait_for_snapshots(&mut self) -> Result<()> {
-        if self.saver.blocks_simulation() { self.report_saves(true) } else { Ok(()) }
-    }
 }

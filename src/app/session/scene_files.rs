@@ -7,7 +7,7 @@ use crate::app::action::Answer;
 use crate::app::dialog::{Choice, Dialog};
 use crate::app::loaded_scene::Balls;
 use crate::app::messages::Message;
-use crate::files::extension;
+use crate::files::{Destination, extension};
 use crate::runner::SceneRequest;
 use crate::{Error, Result};
 
@@ -54,7 +54,7 @@ impl Session {
             return Ok(());
         }
         // Nobody would see the question. A failure to save must not keep the program from ending.
-        let saved = self.save_scene(&unused_name(), self.scene.balls_to_save());
+        let saved = self.save_numbered(self.scene.balls_to_save()).map(drop);
         if saved.is_ok() || is_quitting { self.depart(departure).and(saved) } else { saved }
     }
 
@@ -109,8 +109,7 @@ impl Session {
                 then.map_or(Ok(()), |departure| self.depart(departure))
             }
             (Choice::Unavailable, Errand::Save { balls, then }) => {
-                let path = unused_name();
-                self.save_scene(&path, balls)?;
+                let path = self.save_numbered(balls)?;
                 let outcome = then.map_or(Ok(()), |departure| self.depart(departure));
                 self.post(Message::error(format!("{NO_DIALOG}, so the scene is saved as {}", path.display())));
                 outcome
@@ -127,12 +126,17 @@ impl Session {
         self.post(Message::notice(format!("Saved {}, with the balls {which}", path.display())));
         Ok(())
     }
-}
 
-/// A name in the current folder that no file has.
-fn unused_name() -> PathBuf {
-    let mut names = (1_u64..).map(|number| PathBuf::from(format!("ballstorm-{number}.toml")));
-    names.find(|name| !name.exists()).unwrap_or_default()
+    /// Saves the scene under a numbered name that no file has, and returns that.
+    fn save_numbered(&mut self, balls: Balls) -> Result<PathBuf> {
+        // An empty file takes the name first, since the scene may need it to name a CSV file.
+        let path = Destination::numbered("ballstorm.toml").draft()?.commit_numbered()?;
+        let saved = self.save_scene(&path, balls);
+        if path.metadata().is_ok_and(|file| file.len() == 0) {
+            _ = std::fs::remove_file(&path);
+        }
+        saved.map(|()| path)
+    }
 }
 
 /// Adds the extension that some dialogs leave out. They have then not asked before replacing the file of that name.
