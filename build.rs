@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
     println!("cargo::rerun-if-changed=references");
+    println!("cargo::rerun-if-changed=scenes/images");
 }

@@ -37,6 +37,11 @@ fn footprint_of(index: u32) -> Footprint {
     return Footprint(centre, radius, pixel_at(first + 0.5), pixel_at(end + 0.5));
 }
 
+// Tiles paint only small balls of a plain colour.
+fn is_for_quads(index: u32, radius: f32) -> bool {
+    return radius > MAX_TILED_RADIUS || (HAS_IMAGES && image_of(looks[index]) != 0u);
+}
+
 // Takes one word of marks.
 @compute @workgroup_size(WORKGROUP)
 fn tally(@builtin(global_invocation_id) at: vec3u) {
@@ -44,9 +49,10 @@ fn tally(@builtin(global_invocation_id) at: vec3u) {
         return;
     }
     for (var bits = marks[at.x]; bits != 0u; bits &= bits - 1u) {
-        let ball = footprint_of(32u * at.x + firstTrailingBit(bits));
-        // A large ball overloads its tiles, which leaves them to quads.
-        let load = select(1u, MAX_LOAD + 1u, ball.radius > MAX_TILED_RADIUS);
+        let index = 32u * at.x + firstTrailingBit(bits);
+        let ball = footprint_of(index);
+        // Overloading a tile leaves it to quads.
+        let load = select(1u, MAX_LOAD + 1u, is_for_quads(index, ball.radius));
         atomicAdd(&steps[tile_index(ball.first)], load);
         atomicSub(&steps[tile_index(vec2(ball.end.x, ball.first.y))], load);
         atomicSub(&steps[tile_index(vec2(ball.first.x, ball.end.y))], load);
@@ -86,7 +92,7 @@ fn allot(@builtin(global_invocation_id) at: vec3u) {
 // Enters a ball in its tiles. Returns whether any of them is left to quads.
 fn enter(index: u32) -> bool {
     let ball = footprint_of(index);
-    if ball.radius > MAX_TILED_RADIUS {
+    if is_for_quads(index, ball.radius) {
         return true;
     }
     let look = looks[index];

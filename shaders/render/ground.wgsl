@@ -1,6 +1,7 @@
-// Fills the target: the ground, the walls, and over them the balls that were splatted.
+// Fills the target: the ground with its backdrop, the walls, and over them the balls that were splatted.
 
 #import common/pair
+#import render/images
 #import render/view
 
 var<storage, read> splats: array<Pair>;
@@ -20,7 +21,7 @@ fn whole_target(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f 
     return clip_position(corner_of(vertex) * vec2f(view.size));
 }
 
-// Where no ball is splatted, the target is cleared to the ground's colour, and only these four strips are drawn.
+// With no splats and no backdrop, the target is cleared to the ground's colour, and only these four strips are drawn.
 @vertex
 fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) side: u32) -> @builtin(position) vec4f {
     let size = vec2f(view.size);
@@ -31,9 +32,20 @@ fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) sid
     return clip_position(mix(low, select(size, inside.xy, is_side.xy), corner_of(vertex)));
 }
 
+// The backdrop over the background. It ends with the world, even where that has no ceiling or floor.
+fn background_at(pixel: vec2f) -> vec3f {
+    if !HAS_IMAGES || view.backdrop == 0u {
+        return view.background.rgb;
+    }
+    let size = view.walls.zw - view.walls.xy;
+    let cover = saturate(min(pixel.y - view.walls.y, view.walls.w - pixel.y) + 0.5);
+    let backdrop = image_at(view.backdrop, (pixel - view.walls.xy) / size, 1.0 / size, false) * cover;
+    return backdrop.rgb + view.background.rgb * (1.0 - backdrop.a);
+}
+
 fn ground_at(pixel: vec2f) -> vec3f {
     let outside = outside_walls(pixel);
-    let with_wall = mix(view.background.rgb, WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
+    let with_wall = mix(background_at(pixel), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
     let surround = view.background.rgb * SURROUND_BRIGHTNESS;
     return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));
 }

@@ -1,10 +1,11 @@
-// Draws the obstacles, and the player with its face and feet.
+// Draws the obstacles, and the player with its face and feet or as its walk cycle.
 
-#import state/world
 #import obstacles/player_state
 #import obstacles/pose
-#import obstacles/query
 #import obstacles/shape
+#import render/images
+#import render/joints
+#import render/skins
 #import render/view
 
 // The opacity of an obstacle that is not solid.
@@ -13,8 +14,6 @@ const GHOST_OPACITY = 0.14;
 const MIN_HALF_WIDTH = 0.5;
 // The width of the lit edge, in logical pixels.
 const EDGE = 2.0;
-// The most neighbours that a pixel on an edge looks at, to find a joint.
-const MAX_NEIGHBOURS = 24u;
 // A wheel has this many darker stripes, and they are this much darker.
 const STRIPES = 12.0;
 const STRIPE_SHADE = 0.3;
@@ -33,16 +32,9 @@ struct Patch {
 
 fn patch_for(index: u32, vertex: u32) -> Patch {
     let obstacle = obstacles[index];
-    let centre = on_screen(obstacle.position);
-    let across = perpendicular(obstacle.axis);
-    // The patch is cut to what could be on the target, because an obstacle seen from very close is too large to
-    // rasterise exactly.
-    let middle = vec2f(view.size) / 2.0 - centre;
-    let seen = vec2(dot(middle, obstacle.axis), dot(middle, across));
-    let reach = length(vec2f(view.size)) / 2.0;
     let extent = (core_extent(obstacle) + obstacle.rounding) * view.zoom + 1.5;
-    let local = clamp((corner_of(vertex) * 2.0 - 1.0) * extent, seen - reach, seen + reach);
-    return Patch(clip_position(centre + local.x * obstacle.axis + local.y * across), index, color_of(obstacle.look));
+    let corner = turned_corner(on_screen(obstacle.position), obstacle.axis, extent, vertex);
+    return Patch(corner, index, color_of(obstacle.look));
 }
 
 @vertex
@@ -57,20 +49,6 @@ fn player_patch(@builtin(vertex_index) vertex: u32) -> Patch {
 
 fn cover_at(gap: Gap) -> f32 {
     return saturate(0.5 - gap.width * view.zoom);
-}
-
-// The gap to the union of an obstacle and its neighbours of the same look, so that no lit edge runs through a joint.
-fn joined(own: Obstacle, offset: vec2f, own_gap: Gap) -> Gap {
-    var gap = own_gap;
-    var query = query_box(own.position, offset, offset, false);
-    for (var seen = 0u; seen < MAX_NEIGHBOURS && next_obstacle(&query); seen++) {
-        let other = obstacles[query.index];
-        let other_gap = gap_to(other, offset_between(other.position, own.position) + offset);
-        if ((other.look ^ own.look) & (SOLID | 0xffffffu)) == 0u && other_gap.width < gap.width {
-            gap = other_gap;
-        }
-    }
-    return gap;
 }
 
 // How much a pixel of a turning disc or ring is shaded. Without stripes it would seem to stand still.
@@ -88,17 +66,26 @@ fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     let offset = (at.position.xy - on_screen(obstacle.position)) / view.zoom;
     let gap = gap_to(obstacle, offset);
     let edge_width = EDGE * view.line_scale + 0.5;
-    var outer = gap;
+    var outer = Joined(gap, gap.width);
     if cover_at(gap) > 0.0 && gap.width * view.zoom > -edge_width {
-        outer = joined(obstacle, offset, gap);
+        outer = joined(at.index, obstacle, offset, gap, edge_width / view.zoom);
     }
-    let edge = saturate(edge_width + outer.width * view.zoom);
-    var lit = at.color * (1.0 + edge * (0.2 - 0.55 * outer.normal.y));
+    let is_solid = (obstacle.look & SOLID) != 0u;
+    let inside_walls = saturate(0.5 - outside_walls(at.position.xy));
+    let skin = skin_of(at.index);
+    if HAS_IMAGES && skin.image != 0u {
+        // Scenery cannot be found as a neighbour, so its boxes fill each pixel whose middle they hold, and leave no seam.
+        let is_scenery = !is_solid && is_sharp_box(obstacle);
+        let cover = select(0.5 - outer.blended * view.zoom, 1.0 - 2.0 * gap.width * view.zoom, is_scenery);
+        return translucent_for_target(skin_at(skin, obstacle, offset)) * (saturate(cover) * inside_walls);
+    }
+    let edge = saturate(edge_width + outer.lit.width * view.zoom);
+    var lit = at.color * (1.0 + edge * (0.2 - 0.55 * outer.lit.normal.y));
     if cover_at(gap) > 0.0 && (is_ring(obstacle) || all(obstacle.half_size == vec2(0.0))) && spin_of(at.index) != 0.0 {
         lit *= 1.0 - STRIPE_SHADE * stripe_at(obstacle, offset);
     }
-    let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, (obstacle.look & SOLID) != 0u);
-    let cover = cover_at(gap) * saturate(0.5 - outside_walls(at.position.xy));
+    let opacity = select(mix(GHOST_OPACITY, 0.4, edge), 1.0, is_solid);
+    let cover = saturate(0.5 - select(gap.width, outer.blended, is_solid) * view.zoom) * inside_walls;
     return vec4(for_target(min(lit, vec3(1.0))), 1.0) * (opacity * cover);
 }
 
@@ -117,11 +104,18 @@ fn player_pixel(at: Patch) -> @location(0) vec4f {
     let offset = (at.position.xy - on_screen(player.position)) / view.zoom;
     let extent = player.half_size + player.rounding;
     let unit = min(extent.x, extent.y);
-    let color = mix(at.color, HURT_COLOR, f32((player_data.hurt / 4u) & 1u));
+    let flash = f32((player_data.hurt / 4u) & 1u);
+    let forward = select(1.0, -1.0, player_data.facing.x < 0.0);
+    if HAS_IMAGES && view.walk_frames > 0u {
+        let frame = min(u32(player_data.stride * f32(view.walk_frames)), view.walk_frames - 1u);
+        let sprite = skin_at(skins[frame], player, offset * vec2(forward, 1.0));
+        let shown = mix(sprite, vec4(HURT_COLOR, 1.0) * sprite.a, 0.7 * flash);
+        return translucent_for_target(shown) * cover_at(gap_to(player, offset));
+    }
+    let color = mix(at.color, HURT_COLOR, flash);
 
     // The feet pass each other, and the one that comes forward is lifted.
     let angle = 6.2831853 * player_data.stride;
-    let forward = select(1.0, -1.0, player_data.facing.x < 0.0);
     var feet = 0.0;
     for (var side = -1.0; side < 2.0; side += 2.0) {
         let lift = select(0.0, max(side * forward * sin(angle), 0.0), player_data.stride != 0.0);

@@ -3,12 +3,15 @@
 #import state/ball
 #import state/store
 #import render/figure
+#import render/images
 #import render/view
 
 var<storage, read> listed: array<u32>;
 
 // A quad reaches this far past its ball: half a pixel for the soft edge, and a rasteriser's rounding of its corners.
 const MARGIN = 0.5 + 1.0 / 16.0;
+// Between these radii, a ball's image fades in from the mean colour that its splat has, so zooming shows no jump.
+const IMAGE_FADE = vec2(1.0, 3.0);
 // The sizes of the highlight, in logical pixels.
 const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
@@ -19,7 +22,7 @@ struct Quad {
     // Centre and radius.
     @location(0) @interpolate(flat) circle: vec3f,
     @location(1) @interpolate(flat) color: vec3f,
-    @location(2) @interpolate(flat) shape: u32,
+    @location(2) @interpolate(flat) look: u32,
 }
 
 fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
@@ -27,7 +30,7 @@ fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
     let look = looks[index];
     // The quad is cut to the target here, because a ball seen from very close is too large to rasterise exactly.
     let corner = clamp(centre + (corner_of(vertex) * 2.0 - 1.0) * (radius + margin), vec2(0.0), vec2f(view.size));
-    return Quad(clip_position(corner), vec3(centre, radius), color_of(look), shape_of(look));
+    return Quad(clip_position(corner), vec3(centre, radius), color_of(look), look);
 }
 
 @vertex
@@ -37,7 +40,16 @@ fn ball_quad(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instan
 }
 
 fn figure_in(quad: Quad) -> vec4f {
-    return figure_at(quad.position.xy - quad.circle.xy, quad.circle.z, quad.shape, quad.color);
+    let offset = quad.position.xy - quad.circle.xy;
+    let radius = quad.circle.z;
+    let shape = shape_of(quad.look);
+    let image = image_of(quad.look);
+    if HAS_IMAGES && image != 0u {
+        let detail = image_at(image, 0.5 + offset * (0.5 / radius), vec2(0.5 / radius), false);
+        let color = mix(mean_of_image(image, shape), detail, smoothstep(IMAGE_FADE.x, IMAGE_FADE.y, radius));
+        return translucent_for_target(color) * cover_of(shape, offset, radius);
+    }
+    return figure_at(offset, radius, shape, quad.color);
 }
 
 @fragment
@@ -60,7 +72,7 @@ fn highlight_quad(@builtin(vertex_index) vertex: u32) -> Quad {
 @fragment
 fn highlight(quad: Quad) -> @location(0) vec4f {
     let offset = quad.position.xy - quad.circle.xy;
-    let past_ring = length(offset) - ring_radius(quad.shape, quad.circle.z);
+    let past_ring = length(offset) - ring_radius(shape_of(quad.look), quad.circle.z);
     let disc = 0.85 * saturate((RING_WIDTH + 1.0) * view.line_scale - past_ring + 0.5);
     let ring = saturate(min(past_ring, RING_WIDTH * view.line_scale - past_ring) + 0.5);
     let behind = mix(vec4(0.0, 0.0, 0.0, disc), vec4(1.0), ring);

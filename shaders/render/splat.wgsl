@@ -7,6 +7,7 @@
 #import common/hash
 #import common/pair
 #import common/workgroup
+#import render/images
 #import render/view
 
 // Two words a pixel.
@@ -54,11 +55,17 @@ struct Splat {
 fn splat_of(centre: vec2f, radius: f32, look: u32, id: u32, shows: bool) -> Splat {
     let shape = shape_of(look);
     let cell_radius = radius * (1.0 / f32(1u << view.splat_shift));
-    let area = cell_radius * cell_radius * select(select(3.14159265, 2.0, shape == TRIANGLE), 4.0, shape == SQUARE);
+    var color = color_of(look);
+    var area = cell_radius * cell_radius * select(select(3.14159265, 2.0, shape == TRIANGLE), 4.0, shape == SQUARE);
+    if HAS_IMAGES && image_of(look) != 0u {
+        let mean = mean_of_image(image_of(look), shape);
+        color = mean.rgb / max(mean.a, 1e-6);
+        area *= mean.a;
+    }
     // The logarithm diverges for an area near 1, and has no precision for an area near 0.
     let depth = select(-log(1.0 - min(area, 0.98)), area, area < 0.01);
     // The light is rounded at random, so that balls fainter than one count still add up.
-    let light = pack_halves(floor(vec4(color_of(look), 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(id))));
+    let light = pack_halves(floor(vec4(color, 1.0) * (depth * DEPTH_ONE) + unit_interval(hash(id))));
     return Splat(cell_at(centre), light, shows);
 }
 

@@ -1,7 +1,8 @@
 // The target as a grid of square tiles, each with an entry for every ball that touches it.
 //
-// A tile is either painted whole by paint.wgsl, or left whole to quads: if a large ball touches it, if too many balls
-// do, or if its entries do not fit. No pixel is drawn both ways, so the highest id is on top whatever the sizes.
+// A tile is either painted whole by paint.wgsl, or left whole to quads: if a large ball or one with an image touches
+// it, if too many balls do, or if its entries do not fit. No pixel is drawn both ways, so the highest id is on top
+// whatever the sizes.
 
 #import common/pair
 #import render/view

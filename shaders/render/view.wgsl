@@ -31,16 +31,24 @@ struct View {
     open_floor: u32,
     // The index of the highlighted ball within its chunk.
     highlighted: u32,
+    // The number of the image behind everything.
+    backdrop: u32,
+    // How many images the player's walk cycle has.
+    walk_frames: u32,
 }
 
 var<uniform> view: View;
 
 // Set if the shader must encode sRGB itself, because the target would store linear values as they are, in 8 bits.
 override ENCODE_SRGB = false;
+// Set if the scene has any image. Otherwise all code for images is compiled out.
+override HAS_IMAGES = false;
 
 const CIRCLE = #host;
 const SQUARE = #host;
 const TRIANGLE = #host;
+// A ball's look has the number of its image in the bits from this one up.
+const IMAGE_SHIFT = #host;
 
 // The integer that stands for an optical depth of 1 in the splat buffer.
 const DEPTH_ONE = 4096.0;
@@ -76,6 +84,17 @@ fn corner_of(vertex: u32) -> vec2f {
     return vec2f(vec2(vertex & 1u, vertex >> 1u));
 }
 
+// A corner of a turned rectangle, in clip space. The rectangle is cut to what could be on the target, because one that
+// is seen from very close is too large to rasterise exactly.
+fn turned_corner(centre: vec2f, axis: vec2f, extent: vec2f, vertex: u32) -> vec4f {
+    let across = vec2(-axis.y, axis.x);
+    let middle = vec2f(view.size) / 2.0 - centre;
+    let seen = vec2(dot(middle, axis), dot(middle, across));
+    let reach = length(vec2f(view.size)) / 2.0;
+    let local = clamp((corner_of(vertex) * 2.0 - 1.0) * extent, seen - reach, seen + reach);
+    return clip_position(centre + local.x * axis + local.y * across);
+}
+
 // The four 16-bit numbers in two words, from the lowest up.
 fn halves_of(words: vec2u) -> vec4f {
     return vec4f(vec4i((words.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu)));
@@ -88,9 +107,13 @@ fn pack_halves(values: vec4f) -> vec2u {
     return vec2u(low) | (vec2u(high) << vec2(16u));
 }
 
-// A look holds red, green, blue and the shape, from its lowest byte up.
+// A look holds red, green, blue, the shape and the image, from its lowest bit up.
 fn shape_of(look: u32) -> u32 {
-    return look >> 24u;
+    return select(look, look & ((1u << IMAGE_SHIFT) - 1u), HAS_IMAGES) >> 24u;
+}
+
+fn image_of(look: u32) -> u32 {
+    return select(0u, look >> IMAGE_SHIFT, HAS_IMAGES);
 }
 
 // A polynomial stands in for the power in sRGB's curve, which costs much more. It is right to a twentieth of a step.

@@ -41,6 +41,9 @@ fn generate(@builtin(global_invocation_id) at: vec3u) {
     materials[index] = pack_material(Material(random_in(batch.retention), random_in(batch.friction)));
     masses[index] = select(random_in(batch.mass), radius * radius, batch.mass.y == 0.0);
     looks[index] = choices[random_below(batch.colors)] | choices[batch.colors + random_below(batch.shapes)];
+    if batch.images > 0u {
+        looks[index] |= choices[batch.colors + batch.shapes + random_below(batch.images)];
+    }
 }
 
 // Moves copies of the scene's listed balls to random positions.

@@ -20,9 +20,10 @@ struct Batch {
     first_id: u32,
     first_index: u32,
     count: u32,
-    // `choices` holds this many colours, then this many shapes.
+    // `choices` holds this many colours, then this many shapes, then this many images.
     colors: u32,
     shapes: u32,
+    images: u32,
 }
 
 var<uniform> batch: Batch;

@@ -2,8 +2,8 @@
 
 use csv::StringRecord;
 
-use super::CSV_HEADER;
 use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
+use super::{CSV_HEADER, IMAGE_HEADING};
 use crate::{Error, Result};
 
 /// How many rows are searched for the header, which may be under a title.
@@ -23,6 +23,7 @@ pub(super) enum Column {
     Friction,
     Color,
     Shape,
+    Image,
 }
 
 /// What other programs call the columns, best first. ParaView numbers the components of a vector.
@@ -40,7 +41,7 @@ const NOT_BESIDE_A_RADIUS: [&str; 3] = ["g", "theta", "phi"];
 const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 pub(super) fn column_names() -> impl Iterator<Item = &'static str> {
-    CSV_HEADER.split(',')
+    CSV_HEADER.split(',').chain([IMAGE_HEADING])
 }
 
 struct Heading {
@@ -96,7 +97,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub fn find(source: Source) -> Result<Self> {
+    /// The column of images is ignored unless the import `has_images`.
+    pub fn find(source: Source, has_images: bool) -> Result<Self> {
         let Source { name, text } = source;
         let top = &text[..text.floor_char_boundary(MAX_TITLE_BYTES)];
         // Prose can be mistaken for a space-separated or commented header, so those are the last choices.
@@ -108,7 +110,7 @@ impl Header {
         let mut header = likeliest
             .and_then(|header| Self::search(text, header.delimiter))
             .ok_or_else(|| Error::at(name, format_args!("{problem}; start with a header such as x,y,radius")))?;
-        header.assign_columns(source)?;
+        header.assign_columns(source, has_images)?;
         header.check_units().map_err(|problem| Error::at(source.row(header.start), problem))?;
         Ok(header)
     }
@@ -155,9 +157,10 @@ impl Header {
         })
     }
 
-    fn assign_columns(&mut self, source: Source) -> Result<()> {
+    fn assign_columns(&mut self, source: Source, has_images: bool) -> Result<()> {
         let r_is_radius = !self.headings.iter().any(|heading| NOT_BESIDE_A_RADIUS.contains(&&*heading.name));
         let usable = self.headings.iter().enumerate().filter(|(_, heading)| r_is_radius || heading.name != "r");
+        let usable = usable.filter(|(_, heading)| has_images || heading.name != IMAGE_HEADING);
         let mut claims: Vec<_> = usable.filter_map(|(index, heading)| Some((heading.meaning()?, index))).collect();
         claims.sort();
         for rivals in claims.chunk_by(|((a, _), _), ((b, _), _)| a == b) {

@@ -11,24 +11,33 @@ use super::csv_header::{Column, Header, column_names};
 use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
 use super::decimal::Decimals;
 use super::read_text;
-use crate::scene::{Ball, Named, Shape, World};
+use crate::scene::{Ball, ImageId, Named, Shape, World};
 use crate::{Error, Result};
 
 const LIMIT_IN_MIB: u64 = 4096;
 
 /// Appends the rows of a file to `balls`, with the defaults of `world` for what they leave out.
 pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
-    parse_csv(&path.display().to_string(), &read_text(path, LIMIT_IN_MIB)?, world, balls)
+    import_with_images(path, world, &[], balls)
+}
+
+/// Like [`import_csv`]. Each ball gets the one of `images` that its row numbers, or the first if there is no such column.
+pub fn import_with_images(path: &Path, world: &World, images: &[ImageId], balls: &mut Vec<Ball>) -> Result<()> {
+    parse(&path.display().to_string(), &read_text(path, LIMIT_IN_MIB)?, world, images, balls)
 }
 
 /// Like [`import_csv`], but parses `text`. Messages refer to it as `name`.
 pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -> Result<()> {
+    parse(name, text, world, &[], balls)
+}
+
+fn parse(name: &str, text: &str, world: &World, images: &[ImageId], balls: &mut Vec<Ball>) -> Result<()> {
     let source = Source { name, text: text.trim_start_matches('\u{feff}') };
-    let header = Header::find(source)?;
+    let header = Header::find(source, !images.is_empty())?;
     let unreadable = |error| Error::at(name, error);
     let mut rows = Rows::new(source.text, header.delimiter, header.body).map_err(unreadable)?;
     let decimals = Decimals::new(header.delimiter);
-    let mut sheet = Sheet { source, header, row: StringRecord::new(), offset: 0, decimals };
+    let mut sheet = Sheet { source, header, images, row: StringRecord::new(), offset: 0, decimals };
     let (before, mut doubtful) = (balls.len(), None);
     loop {
         sheet.offset = rows.offset();
@@ -61,6 +70,7 @@ pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -
 struct Sheet<'a> {
     source: Source<'a>,
     header: Header,
+    images: &'a [ImageId],
     row: StringRecord,
     /// The byte at which the row starts.
     offset: usize,
@@ -72,7 +82,7 @@ impl Sheet<'_> {
         Error::at(self.source.cell(self.offset, self.header.name(column)), problem)
     }
 
-    fn word<T>(&self, column: Column, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    fn word<T>(&self, column: Column, parse: impl Fn(&str) -> Result<T>) -> Result<Option<T>> {
         let text = cell(&self.row, self.header.index(column));
         text.map(parse).transpose().map_err(|problem| self.refuse(column as usize, problem))
     }
@@ -90,6 +100,17 @@ impl Sheet<'_> {
 
     fn coordinate(&mut self, column: Column) -> Result<f64> {
         self.number(column)?.ok_or_else(|| self.refuse(column as usize, "it is empty; every ball needs x and y"))
+    }
+
+    fn image(&self) -> Result<Option<ImageId>> {
+        if self.header.index(Column::Image).is_none() {
+            return Ok(self.images.first().copied());
+        }
+        self.word(Column::Image, |text| {
+            let last = self.images.len() - 1;
+            let image = text.parse().ok().and_then(|index: usize| self.images.get(index).copied());
+            image.ok_or_else(|| Error::Input(format!("{text:?} is none of the import's images; use 0 to {last}")))
+        })
     }
 
     fn check_width(&self) -> Result<(), String> {
@@ -121,6 +142,7 @@ impl Sheet<'_> {
             friction: self.number(Column::Friction)?.unwrap_or(default.friction),
             color: self.word(Column::Color, str::parse)?.unwrap_or(default.color),
             shape: self.word(Column::Shape, Shape::from_name)?.unwrap_or(default.shape),
+            image: self.image()?,
             ..default
         };
         ball.check(world).map(|()| ball).map_err(|flaw| {

@@ -1,149 +1,72 @@
-//! Reading PNG and JPEG files.
+//! Reading PNG and JPEG files, and keeping those of a scene beside it.
 
-use std::fmt::Display;
-use std::fs::File;
-use std::io::{Cursor, Read};
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::Path;
 
-use glam::UVec2;
-use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
-
+use super::Destination;
+use crate::scene::{Image, ImageFile};
 use crate::{Error, Result};
 
-/// The most pixels in an image. They take 256 MiB, which a tiny file can ask for.
-const MAX_PIXELS: u64 = 8192 * 8192;
 const FILE_LIMIT_IN_MIB: u64 = 256;
-
-/// An sRGB image that may be partly transparent. It has at least one pixel.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    /// Width and height.
-    pub size: UVec2,
-    /// Red, green, blue and alpha, not premultiplied, row by row from the top.
-    pub pixels: Vec<[u8; 4]>,
-}
 
 impl Image {
     /// Reads a PNG or JPEG file, whatever its extension; see [`Self::decode`].
     pub fn open(path: &Path) -> Result<Self> {
-        let (limit, mut bytes) = (FILE_LIMIT_IN_MIB << 20, Vec::new());
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|error| Error::at(path.display(), format_args!("cannot read it: {error}; check the path")))?;
-        if bytes.len() as u64 > limit {
-            let problem = format_args!("it is larger than {FILE_LIMIT_IN_MIB} MiB; scale it down");
-            return Err(Error::at(path.display(), problem));
-        }
-        Self::decode(path.display(), &bytes)
-    }
-
-    /// Decodes a PNG or a JPEG of up to 8192² pixels, and turns it upright as its EXIF data says. Errors start with
-    /// `name`.
-    pub fn decode(name: impl Display, bytes: &[u8]) -> Result<Self> {
-        let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(bytes) else {
-            return Err(Error::at(name, "it is not a PNG or a JPEG; convert it to one"));
-        };
-        let damaged = |cause: &dyn Display| {
-            Error::at(&name, format_args!("the picture is damaged: {}", cause.to_string().trim_end()))
-        };
-        let reader = ImageReader::with_format(Cursor::new(bytes), format);
-        let mut decoder = reader.into_decoder().map_err(|error| damaged(&error))?;
-        let (width, height) = decoder.dimensions();
-        if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
-            let problem = format_args!("it has {width}x{height} pixels; scale it down to fit 8192x8192");
-            return Err(Error::at(&name, problem));
-        }
-        if format == ImageFormat::Jpeg && is_cut_short(bytes) {
-            return Err(damaged(&"the file is cut short"));
-        }
-        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let mut image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(&error))?;
-        image.apply_orientation(orientation);
-        let image = image.into_rgba8();
-        Ok(Self { size: image.dimensions().into(), pixels: image.as_raw().as_chunks().0.to_vec() })
-    }
-
-    /// The pixel in column `x` of row `y`.
-    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
-        self.pixels[y as usize * self.size.x as usize + x as usize]
+        Self::decode(path.display(), &read_image(path)?)
     }
 }
 
-/// Whether a JPEG lacks the marker that ends it. The decoder would fill in the missing part without a word.
-fn is_cut_short(jpeg: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    // The segments before the first scan are skipped, because one may hold a thumbnail with an end of its own.
-    let mut rest = &jpeg[2..];
-    while let [0xff, marker, high, low, ..] = *rest
-        && (0xc0..0xff).contains(&marker)
-        && marker != START_OF_SCAN
-    {
-        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+/// The bytes of an image's file, which are not checked.
+pub fn read_image(path: &Path) -> Result<Vec<u8>> {
+    let (limit, mut bytes) = (FILE_LIMIT_IN_MIB << 20, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::at(path.display(), format_args!("cannot read it: {error}; check the path")))?;
+    if bytes.len() as u64 > limit {
+        let problem = format_args!("it is larger than {FILE_LIMIT_IN_MIB} MiB; scale it down");
+        return Err(Error::at(path.display(), problem));
     }
-    !rest.array_windows().any(|pair| *pair == END_OF_IMAGE)
+    Ok(bytes)
 }
 
-#[cfg(test)]
-mod tests {
-    use image::codecs::jpeg::JpegEncoder;
-    use image::{ExtendedColorType, ImageEncoder};
-
-    use super::*;
-
-    /// A JPEG of 32x16 pixels whose left half is white, with this EXIF orientation.
-    fn jpeg(orientation: u8) -> Vec<u8> {
-        // A big-endian TIFF with one tag. It ends in the marker that would end a thumbnail.
-        let exif = [b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0", &[orientation][..], b"\0\0\0\0\0\0\xff\xd9"];
-        let pixels: Vec<u8> = (0..32 * 16).map(|index| if index % 32 < 16 { 255 } else { 0 }).collect();
-        let mut bytes = Vec::new();
-        let mut encoder = JpegEncoder::new(&mut bytes);
-        encoder.set_exif_metadata(exif.concat()).unwrap();
-        encoder.write_image(&pixels, 32, 16, ExtendedColorType::L8).unwrap();
-        bytes
+/// Makes the image's path lead from the `scene` file to its bytes. Unless it already does, they are copied into a
+/// folder beside that file. No file is replaced.
+pub fn keep_image_beside(scene: &Path, image: &mut ImageFile) -> Result<()> {
+    let beside = |path: &str| scene.parent().unwrap_or(Path::new("")).join(path);
+    let is_at = |path: &str| {
+        let has_its_size = fs::metadata(beside(path)).is_ok_and(|it| it.len() == image.bytes.len() as u64);
+        has_its_size && fs::read(beside(path)).is_ok_and(|bytes| *bytes == *image.bytes)
+    };
+    if image.is_built_in() || is_at(&image.path) {
+        return Ok(());
     }
-
-    /// A PNG of this size, which holds as many of its grey and alpha values as are given.
-    fn png(width: u32, height: u32, values: &[u8]) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(png::ColorType::GrayscaleAlpha);
-        let mut writer = encoder.write_header().unwrap();
-        writer.write_image_data(values).or_else(|_| writer.write_chunk(png::chunk::IDAT, values)).unwrap();
-        drop(writer);
-        bytes
+    let folder = format!("{}-images", scene.file_stem().unwrap_or_default().display());
+    let (stem, extension) = plain_name(image);
+    let (mut path, mut number) = (format!("{folder}/{stem}.{extension}"), 1);
+    while fs::symlink_metadata(beside(&path)).is_ok() && !is_at(&path) {
+        number += 1;
+        path = format!("{folder}/{stem}-{number}.{extension}");
     }
-
-    #[test]
-    fn a_photograph_is_turned_upright() {
-        for (orientation, size, white, black) in [(1, [32, 16], [4, 4], [28, 4]), (8, [16, 32], [4, 28], [4, 4])] {
-            let image = Image::decode("a.jpg", &jpeg(orientation)).unwrap();
-            assert_eq!(image.size.to_array(), size);
-            assert_eq!([white, black].map(|[x, y]| image.pixel(x, y)), [[255; 4], [0, 0, 0, 255]]);
-        }
+    if !is_at(&path) {
+        let folder = beside(&folder);
+        fs::create_dir_all(&folder)
+            .map_err(|error| Error::at(folder.display(), format_args!("cannot make this folder: {error}")))?;
+        let mut draft = Destination::check(&beside(&path))?.draft()?;
+        draft.write(|out| out.write_all(&image.bytes))?;
+        draft.commit()?;
     }
+    image.path = path;
+    Ok(())
+}
 
-    #[test]
-    fn grey_and_alpha_become_four_channels() {
-        let image = Image::decode("a.png", &png(2, 1, &[10, 255, 200, 40])).unwrap();
-        assert_eq!(image.pixels, [[10, 10, 10, 255], [200, 200, 200, 40]]);
-    }
-
-    #[test]
-    fn a_file_that_is_cut_anywhere_in_its_pixels_is_refused() {
-        // A PNG's last 20 bytes are checksums and its end, and hold no pixels.
-        for (whole, spare) in [(jpeg(1), 0), (png(2, 1, &[10, 255, 200, 40]), 20)] {
-            for length in 0..whole.len() - spare {
-                let error = Image::decode("cut", &whole[..length]).unwrap_err().to_string();
-                assert!(error.starts_with("cut: ") && (length < 8 || error.contains("damaged")), "{length}: {error}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_huge_picture_is_refused_before_it_is_decoded() {
-        let error = Image::decode("big.png", &png(60_000, 50_000, &[0; 8])).unwrap_err().to_string();
-        assert!(error.contains("big.png: it has 60000x50000 pixels"), "{error}");
-    }
+/// The stem and the extension for a copy. A path from a snapshot may be any text, so only its plain letters are used.
+fn plain_name(image: &ImageFile) -> (String, &'static str) {
+    let name = image.path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let stem: String = stem.chars().filter(|&it| it.is_alphanumeric() || "-_ ".contains(it)).take(48).collect();
+    (
+        if stem.is_empty() { "image".into() } else { stem },
+        if image.bytes.starts_with(b"\x89PNG") { "png" } else { "jpg" },
+    )
 }

@@ -1,6 +1,6 @@
 //! Reading and writing CSV files, snapshots, pictures and videos. Nothing here uses the GPU.
 //!
-//! All but [`Picture`] needs the feature `files`.
+//! All but [`Picture`] and [`Image`] needs the feature `files`.
 
 #[cfg(feature = "files")]
 mod animation;
@@ -39,11 +39,15 @@ pub(crate) use atomic::{Destination, Draft, destinations, extension};
 #[cfg(feature = "files")]
 pub use csv_export::{CSV_HEADER, write_csv_rows};
 #[cfg(feature = "files")]
+pub(crate) use csv_export::{IMAGE_HEADING, write_rows_with_images};
+#[cfg(feature = "files")]
+pub(crate) use csv_import::import_with_images;
+#[cfg(feature = "files")]
 pub use csv_import::{import_csv, parse_csv};
 #[cfg(feature = "files")]
 pub(crate) use frames::NumberedFrames;
 #[cfg(feature = "files")]
-pub use image::Image;
+pub(crate) use image::{keep_image_beside, read_image};
 pub use picture::Picture;
 #[cfg(feature = "files")]
 pub(crate) use snapshot::{SnapshotFile, write_snapshot};
@@ -51,3 +55,5 @@ pub(crate) use snapshot::{SnapshotFile, write_snapshot};
 pub(crate) use text::read_text;
 #[cfg(feature = "files")]
 pub(crate) use video::{Container, Video};
+
+pub use crate::scene::Image;

@@ -12,8 +12,8 @@ const MAGIC: [u8; 12] = *b"\x89ballstorm\r\n";
 const VERSION: u32 = 2;
 const PREFACE_BYTES: u64 = 32;
 const CHECKSUM_BYTES: u64 = 4;
-/// The size limit of the header, which is enough for the largest allowed number of obstacles.
-const MAX_HEADER_BYTES: u64 = 64 << 20;
+/// The size limit of the header, which is enough for the largest allowed number of obstacles and all of the images.
+const MAX_HEADER_BYTES: u64 = 160 << 20;
 
 /// Writes a snapshot. `body` is called with a function that appends bytes, and must append `body_bytes` in total.
 pub fn write_snapshot(

@@ -7,8 +7,12 @@
 mod camera;
 mod canvas;
 mod color_scale;
+mod fixtures;
+mod images;
 pub(crate) mod layout;
 mod lists;
+mod mipmaps;
+mod obstacles;
 mod offscreen;
 mod renderer;
 mod splat;

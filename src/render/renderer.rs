@@ -1,4 +1,5 @@
-//! Records the passes of a frame: the ground and the splats, the obstacles, the balls, the player and the highlight.
+//! Records the passes of a frame: the ground and the splats, the sinks, the obstacles, the balls, the spouts,
+//! the player and the highlight.
 
 use std::cell::OnceCell;
 
@@ -6,8 +7,11 @@ use glam::UVec2;
 use wgpu::{BindGroup, Buffer, ColorTargetState, LoadOp, RenderPipeline, TextureFormat};
 
 use super::camera::Camera;
+use super::fixtures::{self, Fixtures};
+use super::images::ImageBuffer;
 use super::layout;
 use super::lists::Lists;
+use super::obstacles::Obstacles;
 use super::splat::Splatter;
 use super::tiles::{self, Tiler};
 use super::tint::{self, Coloring};
@@ -55,13 +59,15 @@ pub struct Renderer {
     generation: u64,
     view: Buffer,
     tinter: Option<tint::Tinter>,
-    obstacles: RenderPipeline,
-    player: RenderPipeline,
-    obstacle_bindings: BindGroup,
+    images: ImageBuffer,
+    obstacles: Obstacles,
+    /// It is made when a frame first has an emitter or a sink.
+    fixtures: Option<Fixtures>,
     lists: Lists,
     ground_program: Program,
     ground: RenderPipeline,
-    border: RenderPipeline,
+    /// The ground where there are no splats: all of it over a backdrop, and otherwise only its border.
+    bare_ground: RenderPipeline,
     /// What was made for the last size that was drawn.
     pixels: Option<PixelBuffers>,
     balls: RenderPipeline,
@@ -84,9 +90,9 @@ fn holds_linear(format: TextureFormat) -> bool {
     format.is_srgb() || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rg11b10Ufloat)
 }
 
-/// The `override` constants of the shaders that draw into a target.
-fn constants_for(format: TextureFormat) -> [(&'static str, f64); 1] {
-    [("ENCODE_SRGB", f64::from(u8::from(!holds_linear(format))))]
+/// The `override` constants of the shaders that draw a simulation into a target.
+fn constants_for(sim: &Simulation, format: TextureFormat) -> [(&'static str, f64); 2] {
+    [("ENCODE_SRGB", (!holds_linear(format)).into()), ("HAS_IMAGES", (!sim.images().is_empty()).into())]
 }
 
 fn blended(format: TextureFormat) -> ColorTargetState {
@@ -96,45 +102,46 @@ fn blended(format: TextureFormat) -> ColorTargetState {
 /// For each chunk, the buffers that a stage of drawing may bind.
 fn chunk_buffers<'a>(
     sim: &'a Simulation,
-    view: &'a Buffer,
+    shared: [NamedBuffer<'a>; 2],
     tinter: Option<&'a tint::Tinter>,
     lists: &'a Lists,
 ) -> Vec<Vec<NamedBuffer<'a>>> {
     let chunks = tint::tinted_chunks(sim.view(), tinter).zip(lists.chunks());
-    chunks.map(|(balls, list)| balls.chain(list.buffers()).chain([("view", view)]).collect()).collect()
+    chunks.map(|(balls, list)| balls.chain(list.buffers()).chain(shared).collect()).collect()
 }
 
 impl Renderer {
     /// A renderer for targets of `format`. With an sRGB or a float format, edges blend in linear light.
     pub fn new(sim: &Simulation, format: TextureFormat) -> Result<Self> {
-        Self::with_style(sim, format, Style::default())
+        Self::with_parts(sim, format, Style::default(), ImageBuffer::new(sim.gpu(), sim.images())?)
     }
 
-    fn with_style(sim: &Simulation, format: TextureFormat, style: Style) -> Result<Self> {
+    fn with_parts(sim: &Simulation, format: TextureFormat, style: Style, images: ImageBuffer) -> Result<Self> {
         let (gpu, state) = (sim.gpu(), sim.view());
         let tinter = (style.coloring != Coloring::Own).then(|| tint::Tinter::new(gpu, state)).transpose()?;
         let view = gpu.uniform(&layout::View::default())?;
         let lists = Lists::new(gpu, state)?;
-        let [obstacles, ground_program, quads] =
-            ["render/obstacles", "render/ground", "render/quads"].map(|path| Program::drawing(gpu, path));
-        let chunks = chunk_buffers(sim, &view, tinter.as_ref(), &lists);
-        let (constants, blended) = (constants_for(format), blended(format));
+        let shared = [("view", &view), ("images", &images.buffer)];
+        let [ground_program, quads] = ["render/ground", "render/quads"].map(|path| Program::drawing(gpu, path));
+        let chunks = chunk_buffers(sim, shared, tinter.as_ref(), &lists);
+        let (constants, blended) = (constants_for(sim, format), blended(format));
+        let bare_patch = if sim.images().backdrop.is_some() { "whole_target" } else { "border_strip" };
         Ok(Self {
             style,
             format,
             generation: state.generation(),
             quad_bindings: chunks.into_iter().map(|buffers| quads.bind(buffers)).collect(),
-            obstacles: obstacles.strips("obstacle_patch", "obstacle_pixel", blended.clone(), &constants),
-            player: obstacles.strips("player_patch", "player_pixel", blended.clone(), &constants),
-            obstacle_bindings: obstacles.bind(state.buffers().chain([("view", &view)])),
+            obstacles: Obstacles::new(sim, shared, blended.clone(), &constants)?,
+            fixtures: None,
             tinter,
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
-            border: ground_program.strips("border_strip", "bare_ground", format.into(), &constants),
+            bare_ground: ground_program.strips(bare_patch, "bare_ground", format.into(), &constants),
             balls: quads.strips("ball_quad", "ball", blended.clone(), &constants),
             highlight: quads.strips("highlight_quad", "highlight", blended, &constants),
             pixels: None,
             ground_program,
             lists,
+            images,
             view,
         })
     }
@@ -193,15 +200,25 @@ impl Renderer {
     ) -> Result<()> {
         let (gpu, state) = (sim.gpu(), sim.view());
         if self.generation != state.generation() || self.tinter.is_some() == (self.style.coloring == Coloring::Own) {
-            *self = Self::with_style(sim, self.format, self.style)?;
+            let has_same_images = self.images.source == *sim.images();
+            let images = if has_same_images { self.images.clone() } else { ImageBuffer::new(gpu, sim.images())? };
+            *self = Self::with_parts(sim, self.format, self.style, images)?;
         }
-        let chunks = || chunk_buffers(sim, &self.view, self.tinter.as_ref(), &self.lists);
+        let (blended, constants) = (blended(self.format), constants_for(sim, self.format));
+        if self.fixtures.is_none() && fixtures::are_in(sim) {
+            self.fixtures = Some(Fixtures::new(gpu, &self.view, blended.clone(), &constants)?);
+        }
+        self.fixtures.iter_mut().for_each(|fixtures| fixtures.place(sim, camera));
+        self.obstacles.dress(sim);
+        let shared = [("view", &self.view), ("images", &self.images.buffer)];
+        let chunks = || chunk_buffers(sim, shared, self.tinter.as_ref(), &self.lists);
         let pixels = match self.pixels.take().filter(|pixels| pixels.size == camera.size()) {
             Some(pixels) => pixels,
             None => {
                 Self::check_size(gpu, camera.size())?;
-                let splatter = Splatter::new(gpu, &chunks(), camera.size())?;
-                let ground_bindings = self.ground_program.bind([("view", &self.view), ("splats", splatter.splats())]);
+                let splatter = Splatter::new(gpu, &chunks(), camera.size(), &constants)?;
+                let ground_bindings =
+                    self.ground_program.bind(shared.into_iter().chain([("splats", splatter.splats())]));
                 PixelBuffers { size: camera.size(), splatter, ground_bindings, tiler: OnceCell::new() }
             }
         };
@@ -222,7 +239,6 @@ impl Renderer {
 
         self.tinter.iter().for_each(|tinter| tinter.record(recorder, sim, self.style.coloring));
         pixels.splatter.record(recorder, state, has_splats);
-        let (blended, constants) = (blended(self.format), constants_for(self.format));
         let new_tiler = || Tiler::new(gpu, &chunks(), pixels.splatter.splats(), pixels.size, blended, &constants);
         let tiler = (has_quads && tiles::are_worthwhile(sim, camera, self.style.quad_radius))
             .then(|| pixels.tiler.get_or_init(|| new_tiler().ok().flatten()).as_ref())
@@ -232,7 +248,7 @@ impl Renderer {
             self.lists.record(recorder);
         }
 
-        let tiles_draw_ground = tiler.is_some() && sim.obstacles().is_empty();
+        let tiles_draw_ground = tiler.is_some() && sim.obstacles().is_empty() && sim.sinks().is_empty();
         let UVec2 { x: width, y: height } = camera.size();
         let layers = if has_quads { sim.sizes().area() / sim.world().size.element_product() } else { 0.0 };
         let rows = ((MAX_FRAGMENTS / layers / f64::from(width)) as u32).clamp(1, height);
@@ -242,25 +258,19 @@ impl Renderer {
                 let mut pass = timer.render_pass(encoder, "drawing", target, load);
                 pass.set_scissor_rect(0, top, width, rows.min(height - top));
                 if !tiles_draw_ground {
-                    pass.set_pipeline(if has_splats { &self.ground } else { &self.border });
+                    pass.set_pipeline(if has_splats { &self.ground } else { &self.bare_ground });
                     pass.set_bind_group(0, &pixels.ground_bindings, &[]);
-                    pass.draw(0..4, 0..if has_splats { 1 } else { 4 });
+                    pass.draw(0..4, 0..if has_splats || sim.images().backdrop.is_some() { 1 } else { 4 });
                 }
-                if !sim.obstacles().is_empty() {
-                    pass.set_pipeline(&self.obstacles);
-                    pass.set_bind_group(0, &self.obstacle_bindings, &[]);
-                    pass.draw(0..4, 0..sim.obstacles().len() as u32);
-                }
+                self.fixtures.iter().for_each(|fixtures| fixtures.draw_sinks(&mut pass));
+                self.obstacles.draw_obstacles(&mut pass, sim);
                 match tiler {
                     Some(tiler) => tiler.draw(&mut pass, &self.lists, tiles_draw_ground),
                     None if has_quads => self.lists.draw(&mut pass, &self.balls, &self.quad_bindings),
                     None => {}
                 }
-                if sim.player().is_some() {
-                    pass.set_pipeline(&self.player);
-                    pass.set_bind_group(0, &self.obstacle_bindings, &[]);
-                    pass.draw(0..4, 0..1);
-                }
+                self.fixtures.iter().for_each(|fixtures| fixtures.draw_spouts(&mut pass));
+                self.obstacles.draw_player(&mut pass, sim);
                 if let Some((chunk, _)) = highlighted {
                     pass.set_pipeline(&self.highlight);
                     pass.set_bind_group(0, &self.quad_bindings[chunk], &[]);

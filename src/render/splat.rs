@@ -28,7 +28,7 @@ pub struct Splatter {
 
 impl Splatter {
     /// Prepares to splat the balls in the buffers of `chunks` onto a target of `size` pixels.
-    pub fn new(gpu: &Gpu, chunks: &[Vec<NamedBuffer>], size: UVec2) -> Result<Self> {
+    pub fn new(gpu: &Gpu, chunks: &[Vec<NamedBuffer>], size: UVec2, shared_constants: &[(&str, f64)]) -> Result<Self> {
         let cells_at = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
         let shift = (0..).find(|&shift| u64::from(cells_at(shift)) * CELL_BYTES <= gpu.largest_binding()).unwrap_or(0);
         let cells = cells_at(shift);
@@ -41,8 +41,9 @@ impl Splatter {
         // A software driver is slow to start an invocation, so there a workgroup is one wave that takes many balls.
         let (lanes, rounds) = if gpu.is_software() { (8, 32) } else { (WORKGROUP, 1) };
         let constants = [("LANES", lanes), ("ROUNDS", rounds), ("PREFETCHES", gpu.is_software().into())];
+        let constants = constants.map(|(name, value)| (name, value.into()));
         Ok(Self {
-            cull: program.kernel_with("cull", &constants.map(|(name, value)| (name, value.into()))),
+            cull: program.kernel_with("cull", &[shared_constants, &constants].concat()),
             balls_per_workgroup: lanes * rounds * BALLS_PER_ROUND,
             settle: program.kernel("settle"),
             bindings: chunks.iter().map(|buffers| program.bind(buffers.iter().copied().chain(own))).collect(),

@@ -97,10 +97,10 @@ impl Tiler {
         let paint_constants = [constants, &[("TILES_AT_ONCE", at_once.into())]].concat();
         Ok(Some(Self {
             grid,
-            tally: bin.kernel("tally"),
+            tally: bin.kernel_with("tally", constants),
             sum_columns: bin.kernel("sum_columns"),
             allot: bin.kernel("allot"),
-            fill: bin.kernel("fill"),
+            fill: bin.kernel_with("fill", constants),
             bin_bindings: chunks.iter().map(|buffers| bind(&bin, buffers)).collect(),
             sort: paint.kernel_with("sort", &paint_constants),
             paint: paint.kernel_with("paint", &paint_constants),

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::camera::Camera;
+use super::images::number_of;
 use super::layout::View;
 use super::renderer::Style;
 use super::tint::Coloring;
@@ -70,6 +71,8 @@ pub fn uniform(sim: &Simulation, camera: &Camera, style: &Style, sizes: &SizesIn
         line_scale: style.line_scale,
         open_ceiling: (world.ceiling == Ceiling::Open).into(),
         open_floor: (world.floor == Floor::Respawn).into(),
+        backdrop: number_of(sim.images().backdrop),
+        walk_frames: sim.images().walk_cycle.len() as u32,
         ..View::default()
     }
 }

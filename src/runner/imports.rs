@@ -5,17 +5,17 @@ use std::path::Path;
 use glam::DVec2;
 
 use super::strays::count_strays;
-use crate::files::import_csv;
-use crate::scene::{Ball, Scene, World, limits};
+use crate::files::{import_csv, import_with_images};
+use crate::scene::{Ball, ImageId, Scene, World, limits};
 use crate::{Error, Result};
 
 /// How far a ball may reach past a wall through rounding, in px, without needing a larger world.
 const ROUNDING: f64 = 0.01;
 
 /// Adds the balls of an `[[import]]` at the positions that the file gives.
-pub(super) fn add_import(path: &Path, scene: &mut Scene) -> Result<()> {
+pub(super) fn add_import(path: &Path, images: &[ImageId], scene: &mut Scene) -> Result<()> {
     let first = scene.balls.len();
-    import_csv(path, &scene.world, &mut scene.balls)?;
+    import_with_images(path, &scene.world, images, &mut scene.balls)?;
     check_placing(path, &scene.world, &scene.balls[first..])
 }
 

@@ -52,7 +52,7 @@ impl SceneRequest {
 /// Applies a setting to a snapshot's world. Only keys that may change during a run are allowed.
 fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
     let refusal = || Error::at(&setting.origin, "a snapshot is already made, so this cannot change; leave it out");
-    let key = setting.world_key().ok_or_else(refusal)?;
+    let key = setting.world_key().filter(|&key| key != "backdrop").ok_or_else(refusal)?;
     // Start from the stored gravity, because a setting may change only one of its components.
     let stored = format!("world.gravity = {:?}", world.gravity.to_array());
     let given = SceneFile::parse("", &stored, std::slice::from_ref(setting))?.scene.world;

@@ -34,7 +34,7 @@ impl Painting {
             Ok(_) | Err(Error::PastLimit(_)) => {}
             Err(error) => return Err(error),
         }
-        let look = |ball: &Ball| Look::new(color_at(image, ball.position / sim.world().size, ball.color), ball.shape);
+        let look = |ball: &Ball| painted(ball, image, ball.position / sim.world().size);
         let mut runs = VecDeque::new();
         sim.read_all(|first_id, balls| {
             runs.push_back((first_id, balls.iter().map(look).collect()));
@@ -55,14 +55,15 @@ impl Painting {
     }
 }
 
-/// The colour of `image` at a `place` from 0 to 1, or at the nearest edge. The ball's `own` shows through where the
-/// image is transparent.
-fn color_at(image: &Image, place: DVec2, own: Color) -> Color {
+/// The ball in the colour of `image` at a `place` from 0 to 1, or at the nearest edge. Its own colour shows through
+/// where the image is transparent, and it keeps an image of its own only where that is wholly so.
+fn painted(ball: &Ball, image: &Image, place: DVec2) -> Look {
     let pixel = (place * image.size.as_dvec2()).as_uvec2().min(image.size - 1);
     let [color @ .., alpha] = image.pixel(pixel.x, pixel.y).map(u32::from);
-    Color(std::array::from_fn(|channel| {
-        ((color[channel] * alpha + u32::from(own.0[channel]) * (255 - alpha) + 127) / 255) as u8
-    }))
+    let color = Color(std::array::from_fn(|channel| {
+        ((color[channel] * alpha + u32::from(ball.color.0[channel]) * (255 - alpha) + 127) / 255) as u8
+    }));
+    Look::new(color, ball.shape).with_image(ball.image.filter(|_| alpha == 0))
 }
 
 /// Replaces the looks of the balls from `first_id` on. Nothing that moves them depends on those.

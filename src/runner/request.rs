@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "files")]
 use super::imports::add_import;
 use super::strays::warn_of_strays;
+#[cfg(feature = "files")]
+use crate::files::read_image;
 use crate::scene::{BUILT_IN, BuiltIn, Grow, Scene, SceneFile, Setting};
 use crate::{Error, Result};
 
@@ -43,7 +45,7 @@ impl SceneRequest {
         (self.source.extension().is_some() || self.source.components().count() > 1).then_some(&self.source)
     }
 
-    /// Reads the scene and its imports, and applies the overrides. Without the feature `files`, only built-in scenes
+    /// Reads the scene, its imports and its images, and applies the overrides. Without the feature `files`, only built-in scenes
     /// load.
     pub fn load(&self) -> Result<Scene> {
         let name = self.source.display().to_string();
@@ -51,6 +53,7 @@ impl SceneRequest {
             None => self.load_toml(&name, BuiltIn::find(&name)?.toml)?,
             Some(_) => self.load_file(&name)?,
         };
+        scene.images.load(|path| read_image(&self.beside(path)))?;
         warn_of_strays(&name, &scene);
         if let Some(count) = self.balls {
             self.apply_count(&name, &mut scene, count)?;
@@ -72,13 +75,19 @@ impl SceneRequest {
         Ok(())
     }
 
+    /// Where a `path` in the scene leads.
+    fn beside(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.source.parent().unwrap_or(Path::new("")).join(path)
+    }
+
     pub(super) fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
         let SceneFile { mut scene, imports } = SceneFile::parse(name, text, &self.settings)?;
-        if imports.is_empty() && scene == (Scene { world: scene.world.clone(), ..Scene::default() }) {
+        if imports.is_empty()
+            && scene == (Scene { world: scene.world.clone(), images: scene.images.clone(), ..Scene::default() })
+        {
             log::warn!("{name}: the scene is empty; add a [[ball]], a [[swarm]] or an [[import]]");
         }
-        let folder = self.source.parent().unwrap_or(Path::new(""));
-        imports.iter().try_for_each(|file| add_import(&folder.join(file), &mut scene))?;
+        imports.iter().try_for_each(|import| add_import(&self.beside(&import.file), &import.images, &mut scene))?;
         Ok(scene)
     }
 }
@@ -91,7 +100,12 @@ impl SceneRequest {
 }
 
 #[cfg(not(feature = "files"))]
-fn add_import(path: &Path, _: &mut Scene) -> Result<()> {
+fn read_image(path: &Path) -> Result<Vec<u8>> {
+    Err(needs_files(path))
+}
+
+#[cfg(not(feature = "files"))]
+fn add_import(path: &Path, _: &[crate::scene::ImageId], _: &mut Scene) -> Result<()> {
     Err(needs_files(path))
 }
 

@@ -1,13 +1,14 @@
-//! A scene in a `.toml` file, with its balls in a CSV file beside it if they are many.
+//! A scene in a `.toml` file, with its images beside it, and its balls in a CSV file if they are many.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::SceneRequest;
 use super::open::SCENE_LIMIT_IN_MIB;
 use crate::Result;
-use crate::files::{CSV_HEADER, Destination, Draft, read_text, write_csv_rows};
+use crate::files::{CSV_HEADER, Destination, IMAGE_HEADING, keep_image_beside, read_text, write_rows_with_images};
 use crate::scene::write::to_toml;
-use crate::scene::{Scene, SceneFile};
+use crate::scene::{Ball, ImageId, Images, Import, Scene, SceneFile};
 use crate::sim::Simulation;
 
 /// More balls than this go into a CSV file.
@@ -25,31 +26,29 @@ pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Resu
         sinks: sim.sinks().to_vec(),
         obstacles: sim.obstacles().to_vec(),
         player: sim.player().copied(),
+        images: sim.images().clone(),
     };
     let target = Target::read(destination)?;
-    let rows = |draft: &mut Draft| sim.read_all(|id, balls| draft.write(|out| write_csv_rows(out, id, balls)));
-    let imports = if is_listed { Vec::new() } else { vec![target.write_csv(rows)?] };
-    target.write(&SceneFile { scene, imports })
+    let import = (!is_listed).then(|| target.write_csv(sim.images(), |each| sim.read_all(each))).transpose()?;
+    target.write(SceneFile { scene, imports: Vec::from_iter(import) })
 }
 
 /// Writes a scene, which must have no `copies`.
 pub fn write_scene(mut scene: Scene, destination: &Destination) -> Result<()> {
     let target = Target::read(destination)?;
-    let has_same_balls = |old: &&SceneFile| {
-        !old.imports.is_empty()
-            && old.scene.world == scene.world
-            && SceneRequest::named(destination.path()).load().is_ok_and(|old| old.balls == scene.balls)
-    };
     let mut imports = Vec::new();
-    if let Some(old) = target.scene.as_ref().filter(has_same_balls) {
-        scene.balls.truncate(old.scene.balls.len());
-        imports.clone_from(&old.imports);
+    if let Some((listed, old_imports)) = target.imports_that_give(&scene) {
+        scene.balls.truncate(listed);
+        imports = old_imports;
     } else if scene.balls.len() > MAX_LISTED_BALLS {
         let balls = std::mem::take(&mut scene.balls);
-        imports.push(target.write_csv(|draft| draft.write(|out| write_csv_rows(out, 0, &balls)))?);
+        imports.push(target.write_csv(&scene.images, |each| each(0, &balls))?);
     }
-    target.write(&SceneFile { scene, imports })
+    target.write(SceneFile { scene, imports })
 }
+
+/// What takes runs of balls, each with its first id.
+type EachRun<'a> = &'a mut dyn FnMut(u32, &[Ball]) -> Result<()>;
 
 /// A scene file as it is before it is written.
 struct Target<'a> {
@@ -66,25 +65,56 @@ impl<'a> Target<'a> {
         Ok(Self { destination, scene: SceneFile::parse("", &text, &[]).ok(), text })
     }
 
-    /// Writes a CSV file beside the scene, and returns its name. It replaces no file but the scene's own.
-    fn write_csv(&self, write_rows: impl FnOnce(&mut Draft) -> Result<()>) -> Result<PathBuf> {
+    /// If the file's imports still give the balls of `scene`, returns how many it lists itself, and those imports.
+    fn imports_that_give(&self, scene: &Scene) -> Option<(usize, Vec<Import>)> {
+        let old = self.scene.as_ref().filter(|old| !old.imports.is_empty() && old.scene.world == scene.world)?;
+        let mut loaded = SceneRequest::named(self.destination.path()).load().ok()?;
+        let mut imports = old.imports.clone();
+        for id in imports.iter_mut().flat_map(|import| &mut import.images) {
+            *id = scene.images.find(loaded.images.get(*id)?)?;
+        }
+        loaded.number_images_as(&scene.images);
+        (loaded.balls == scene.balls).then_some((old.scene.balls.len(), imports))
+    }
+
+    /// Writes the balls that `read` gives to a CSV file beside the scene. It replaces no file but the scene's own.
+    fn write_csv(&self, all_images: &Images, read: impl Fn(EachRun) -> Result<()>) -> Result<Import> {
+        let mut images = Vec::new();
+        if !all_images.is_empty() {
+            read(&mut |_, balls| {
+                for id in balls.iter().filter_map(|ball| ball.image) {
+                    if !images.contains(&id) && all_images.get(id).is_some() {
+                        images.push(id);
+                    }
+                }
+                Ok(())
+            })?;
+        }
         let path = self.destination.path();
         let stem = path.file_stem().unwrap_or_default().display();
-        let is_own = |name: &Path| self.scene.as_ref().is_some_and(|old| old.imports.iter().any(|file| file == name));
+        let is_own = |name: &Path| self.scene.as_ref().is_some_and(|old| old.imports.iter().any(|it| it.file == name));
         let (mut name, mut number) = (PathBuf::from(format!("{stem}-balls.csv")), 1);
         while path.with_file_name(&name).exists() && !is_own(&name) {
             number += 1;
             name = format!("{stem}-balls-{number}.csv").into();
         }
         let mut draft = Destination::check(&path.with_file_name(&name))?.draft()?;
-        draft.write(|out| writeln!(out, "{CSV_HEADER}"))?;
-        write_rows(&mut draft)?;
-        draft.commit().map(|()| name)
+        let more_headings = if images.is_empty() { String::new() } else { format!(",{IMAGE_HEADING}") };
+        draft.write(|out| writeln!(out, "{CSV_HEADER}{more_headings}"))?;
+        read(&mut |id, balls| draft.write(|out| write_rows_with_images(out, id, balls, &images)))?;
+        draft.commit().map(|()| Import { file: name, images })
     }
 
-    fn write(&self, file: &SceneFile) -> Result<()> {
+    fn write(&self, mut file: SceneFile) -> Result<()> {
+        let imported = file.imports.iter().flat_map(|import| import.images.iter().copied());
+        let used: HashSet<ImageId> = file.scene.image_ids().chain(imported).collect();
+        for (image, index) in file.scene.images.files.iter_mut().zip(0..) {
+            if used.contains(&ImageId(index)) {
+                keep_image_beside(self.destination.path(), image)?;
+            }
+        }
         let mut draft = self.destination.draft()?;
-        draft.write(|out| out.write_all(to_toml(file, &self.text).as_bytes()))?;
+        draft.write(|out| out.write_all(to_toml(&file, &self.text).as_bytes()))?;
         draft.commit()
     }
 }

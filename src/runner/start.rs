@@ -3,7 +3,7 @@
 use super::Snapshot;
 use crate::Result;
 use crate::gpu::Gpu;
-use crate::scene::{Scene, World};
+use crate::scene::{Images, Scene, World};
 use crate::sim::Simulation;
 
 /// A scene or a snapshot.
@@ -37,6 +37,13 @@ impl Start {
             Self::Snapshot(snapshot) => &mut snapshot.world,
         };
         *world = world.with_live_keys(from);
+    }
+
+    /// As [`Scene::number_images_as`]. A snapshot keeps its numbers.
+    pub fn number_images_as(&mut self, known: &Images) {
+        if let Self::Scene(scene) = self {
+            scene.number_images_as(known);
+        }
     }
 
     /// The number of balls.

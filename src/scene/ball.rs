@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use super::limits::{self, Flaw};
-use super::{Color, PALETTE, Shape, World};
+use super::{Color, ImageId, PALETTE, Shape, World};
 
 pub(super) const DEFAULT_RETENTION: f32 = 0.8;
 
@@ -26,6 +26,8 @@ pub struct Ball {
     pub color: Color,
     /// The outline that is drawn.
     pub shape: Shape,
+    /// What fills the outline in place of its colour.
+    pub image: Option<ImageId>,
 }
 
 impl Ball {
@@ -43,6 +45,7 @@ impl Ball {
             friction: world.default_friction(),
             color: PALETTE[id % PALETTE.len()],
             shape: Shape::default(),
+            image: None,
         }
     }
 

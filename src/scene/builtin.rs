@@ -1,6 +1,12 @@
-//! The scenes that ship inside the program.
+//! The scenes and the images that ship inside the program.
+
+use include_dir::{Dir, include_dir};
 
 use crate::{Error, Result};
+
+/// A path that starts with this names an image inside the program, so a printed built-in scene works in any folder.
+pub(super) const IMAGE_PREFIX: &str = "builtin:";
+static IMAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes/images");
 
 /// An ordinary scene file, embedded.
 #[derive(Clone, Copy, Debug)]
@@ -48,4 +54,11 @@ impl BuiltIn {
     pub fn summary(&self) -> &'static str {
         self.toml.lines().next().unwrap_or_default().trim_start_matches("# ")
     }
+}
+
+/// The PNG of this name in `scenes/images`.
+pub(super) fn built_in_image(name: &str) -> Result<&'static [u8]> {
+    let all = || IMAGES.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".png")?, file.contents())));
+    let found = all().find(|&(own, _)| own == name).map(|(_, bytes)| bytes);
+    found.ok_or_else(|| Error::Input(super::unknown("built-in image", name, all().map(|(name, _)| name))))
 }

@@ -2,22 +2,23 @@
 
 pub const SECTIONS: [&str; 8] = ["world", "ball", "swarm", "import", "emitter", "sink", "obstacle", "player"];
 #[rustfmt::skip]
-pub const WORLD_KEYS: [&str; 12] = [
+pub const WORLD_KEYS: [&str; 13] = [
     "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
-    "substeps", "seed", "background",
+    "substeps", "seed", "background", "backdrop",
 ];
-pub const BALL_KEYS: [&str; 8] = ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
-pub const SWARM_KEYS: [&str; 10] =
-    ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape"];
+pub const BALL_KEYS: [&str; 9] =
+    ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape", "image"];
+pub const SWARM_KEYS: [&str; 11] =
+    ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape", "image"];
 #[rustfmt::skip]
-pub const EMITTER_KEYS: [&str; 13] = [
+pub const EMITTER_KEYS: [&str; 14] = [
     "position", "width", "rate", "total", "start", "speed", "velocity", "radius", "mass", "retention", "friction", "color",
-    "shape",
+    "shape", "image",
 ];
 pub const SINK_KEYS: [&str; 3] = ["box", "name", "remove"];
 #[rustfmt::skip]
-pub const OBSTACLE_KEYS: [&str; 16] = [
+pub const OBSTACLE_KEYS: [&str; 18] = [
     "box", "circle", "segment", "ring", "path", "arc", "closed", "thickness", "angle", "solid", "color", "patrol", "turn",
-    "shake", "falls", "damage",
+    "shake", "falls", "damage", "image", "tile",
 ];
-pub const PLAYER_KEYS: [&str; 8] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color"];
+pub const PLAYER_KEYS: [&str; 9] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color", "image"];

@@ -60,6 +60,14 @@ pub const DAMAGE: Limit = Limit { key: "damage", low: 0.0, high: 1e6 };
 pub const RATE: Limit = Limit { key: "rate", low: 0.0, high: 240_000.0 };
 /// When an emitter begins, in s.
 pub const START: Limit = Limit { key: "start", low: 0.0, high: 1e9 };
+/// The width of one copy of a repeated image, in px.
+pub const TILE: Limit = Limit { key: "tile", low: 1e-6, high: OBSTACLE_SIZE.high };
+/// The most images in one scene. A ball's image, or none, takes six bits of its look.
+pub const MAX_IMAGES: usize = 63;
+/// The most steps in the player's walk cycle.
+pub const MAX_WALK_FRAMES: usize = 256;
+/// The most that the files of a scene's images take together, in MiB.
+pub const MAX_IMAGE_MIB: usize = 64;
 /// The most emitters in one scene, and the most sinks.
 pub const MAX_EMITTERS_OR_SINKS: usize = 256;
 /// The most obstacles in one scene.

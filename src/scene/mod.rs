@@ -7,6 +7,8 @@ mod document;
 mod emitter;
 mod feed;
 mod grow;
+mod image;
+mod images;
 mod keys;
 pub mod limits;
 mod look;
@@ -32,12 +34,14 @@ pub use count::parse_count;
 pub(crate) use count::significant;
 pub use emitter::Emitter;
 pub use grow::Grow;
+pub use image::Image;
+pub use images::{ImageFile, ImageId, Images};
 pub use look::{Color, PALETTE, Shape};
 pub use names::{Named, unknown};
 pub use obstacle::{Obstacle, Patrol, Shake, Turn};
 pub(crate) use outline::Figure;
 pub use outline::Outline;
-pub use parse::SceneFile;
+pub use parse::{Import, SceneFile};
 pub use player::{Moves, Player};
 pub use setting::Setting;
 pub use sink::Sink;
@@ -69,6 +73,8 @@ pub struct Scene {
     pub obstacles: Vec<Obstacle>,
     /// The body that the keyboard steers, if there is one.
     pub player: Option<Player>,
+    /// The images that all of these refer to, the backdrop and the player's walk cycle.
+    pub images: Images,
 }
 
 impl Scene {
@@ -115,6 +121,8 @@ impl Scene {
         }
         check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
         check_flow(&self.world, &self.emitters, &self.sinks)?;
+        self.images.check()?;
+        self.images.check_ids(self.image_ids())?;
         if self.copies > 0 && self.balls.is_empty() {
             return Err(Error::Input("the scene has no ball to copy; add a [[ball]] or a [[swarm]]".into()));
         }

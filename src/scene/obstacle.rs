@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw, Limit};
-use super::{Color, Figure, Outline, TICKS_PER_SECOND};
+use super::{Color, Figure, ImageId, Outline, TICKS_PER_SECOND};
 
 /// Endless motion back and forth along a straight line, at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +61,12 @@ pub struct Obstacle {
     pub falls: bool,
     /// The health that the player loses at each touch. The default is 0.
     pub damage: f32,
+    /// What fills the outline in place of its colour.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub image: Option<ImageId>,
+    /// The width in px at which the image repeats from the top left corner. With `None` it is stretched.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tile: Option<f64>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -88,6 +94,8 @@ impl Obstacle {
             shake: None,
             falls: false,
             damage: 0.0,
+            image: None,
+            tile: None,
         }
     }
 
@@ -148,6 +156,7 @@ impl Obstacle {
         } else {
             self.outline = self.outline.stretched(factor);
         }
+        self.tile = self.tile.map(|tile| (tile * factor.min_element()).clamp(limits::TILE.low, limits::TILE.high));
         if let Some(Patrol { by, speed }) = &mut self.patrol {
             *speed *= (by.normalize_or(DVec2::X) * factor).length() as f32;
             *by *= factor;
@@ -183,6 +192,10 @@ impl Obstacle {
         }
         let key = if self.turn.is_some() { "turn" } else { "shake" };
         self.range().into_iter().try_for_each(|corner| within_reach(key, corner))?;
+        if self.tile.is_some() && self.image.is_none() {
+            return Err(Flaw::new("tile", "repeats an image; add one, such as image = \"ground.png\"".into()));
+        }
+        self.tile.map_or(Ok(()), |tile| limits::TILE.check(tile))?;
         limits::DAMAGE.check(self.damage)
     }
 }

@@ -7,17 +7,26 @@ use glam::DVec2;
 use super::document::{Node, Table, Value};
 use super::keys::{BALL_KEYS, EMITTER_KEYS, PLAYER_KEYS, SECTIONS, SINK_KEYS, SWARM_KEYS, WORLD_KEYS};
 use super::parse_obstacle::obstacles;
-use super::parse_value::{color, point, region, span, vector};
-use super::{Ball, Emitter, Player, Scene, Setting, Sink, Swarm, World, parse_count};
+use super::parse_value::{color, image, image_list, one_image, point, region, span, vector};
+use super::{Ball, Emitter, ImageId, Images, Player, Scene, Setting, Sink, Swarm, World, parse_count};
 use crate::{Error, Result};
 
-/// A parsed scene file, whose imports are still to be read.
+/// A parsed scene file, whose imports and images are still to be read.
 #[derive(Clone, Debug)]
 pub struct SceneFile {
-    /// Everything but the imported balls.
+    /// Everything but the imported balls, and the bytes that [`Images::load`] reads.
     pub scene: Scene,
-    /// The CSV files to import, relative to the scene file. Their balls come after the listed balls.
-    pub imports: Vec<PathBuf>,
+    /// The CSV files to import. Their balls come after the listed balls.
+    pub imports: Vec<Import>,
+}
+
+/// A CSV file of balls that a scene file names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    /// Its path, relative to the scene file.
+    pub file: PathBuf,
+    /// The images that its rows choose from.
+    pub images: Vec<ImageId>,
 }
 
 impl SceneFile {
@@ -33,22 +42,27 @@ impl SceneFile {
         let file = root.table(&SECTIONS)?;
         let section = |name| file.get(name).map_or(&[][..], Node::items).iter();
 
-        let world = file.read_or("world", world, World::default())?;
-        let balls = section("ball").enumerate().map(|(id, node)| ball(node, id, &world)).collect::<Result<_>>()?;
-        let swarms = section("swarm").map(|node| swarm(node, &world)).collect::<Result<_>>()?;
-        let imports = section("import").map(import).collect::<Result<_>>()?;
-        let obstacles = section("obstacle").map(|node| obstacles(node, &world)).collect::<Result<Vec<_>>>()?.concat();
-        let player = file.get("player").map(|node| player(node, &world)).transpose()?;
-        let emitters = section("emitter").map(|node| emitter(node, &world)).collect::<Result<_>>()?;
+        let mut found = Images::default();
+        let images = &mut found;
+        let world = file.get("world").map(|node| world(node, images)).transpose()?.unwrap_or_default();
+        let balls =
+            section("ball").enumerate().map(|(id, node)| ball(node, id, &world, images)).collect::<Result<_>>()?;
+        let swarms = section("swarm").map(|node| swarm(node, &world, images)).collect::<Result<_>>()?;
+        let imports = section("import").map(|node| import(node, images)).collect::<Result<_>>()?;
+        let obstacles =
+            section("obstacle").map(|node| obstacles(node, &world, images)).collect::<Result<Vec<_>>>()?.concat();
+        let player = file.get("player").map(|node| player(node, &world, images)).transpose()?;
+        let emitters = section("emitter").map(|node| emitter(node, &world, images)).collect::<Result<_>>()?;
         let mut sinks = Vec::new();
         for node in section("sink") {
             sinks.push(sink(node, &sinks)?);
         }
-        Ok(Self { scene: Scene { world, balls, copies: 0, swarms, emitters, sinks, obstacles, player }, imports })
+        let scene = Scene { world, balls, copies: 0, swarms, emitters, sinks, obstacles, player, images: found };
+        Ok(Self { scene, imports })
     }
 }
 
-fn world(node: &Node) -> Result<World> {
+fn world(node: &Node, images: &mut Images) -> Result<World> {
     let table = node.table(&WORLD_KEYS)?;
     let default = World::with_gravity(table.read_or("gravity", vector, World::default().gravity)?);
     let world = World {
@@ -70,10 +84,11 @@ fn world(node: &Node) -> Result<World> {
         background: table.read_or("background", color, default.background)?,
     };
     world.check().map_err(|flaw| table.locate(flaw))?;
+    images.backdrop = table.get("backdrop").map(|node| image(node, images)).transpose()?;
     Ok(world)
 }
 
-fn ball(node: &Node, id: usize, world: &World) -> Result<Ball> {
+fn ball(node: &Node, id: usize, world: &World, images: &mut Images) -> Result<Ball> {
     let table = node.table(&BALL_KEYS)?;
     let position = point(table.require("position", "[50, 50]")?)?;
     let default = Ball::new(world, id, position, table.read_or("radius", Node::float, Ball::DEFAULT_RADIUS)?);
@@ -84,20 +99,21 @@ fn ball(node: &Node, id: usize, world: &World) -> Result<Ball> {
         friction: table.read_or("friction", Node::float, default.friction)?,
         color: table.read_or("color", color, default.color)?,
         shape: table.read_or("shape", Node::choice, default.shape)?,
+        image: one_image(&table, images)?,
         ..default
     };
     ball.check(world).map_err(|flaw| table.locate(flaw))?;
     Ok(ball)
 }
 
-fn swarm(node: &Node, world: &World) -> Result<Swarm> {
+fn swarm(node: &Node, world: &World, images: &mut Images) -> Result<Swarm> {
     let table = node.table(&SWARM_KEYS)?;
-    let swarm = swarm_keys(&table, Swarm::new(world, count(table.require("count", "20000")?)?))?;
+    let swarm = swarm_keys(&table, Swarm::new(world, count(table.require("count", "20000")?)?), images)?;
     swarm.check(world).map_err(|flaw| table.locate(flaw))?;
     Ok(swarm)
 }
 
-fn emitter(node: &Node, world: &World) -> Result<Emitter> {
+fn emitter(node: &Node, world: &World, images: &mut Images) -> Result<Emitter> {
     let table = node.table(&EMITTER_KEYS)?;
     let emitter = Emitter {
         position: point(table.require("position", "[960, 40]")?)?,
@@ -105,7 +121,7 @@ fn emitter(node: &Node, world: &World) -> Result<Emitter> {
         rate: table.require("rate", "600")?.number()?,
         total: table.get("total").map(count).transpose()?,
         start: table.read_or("start", Node::number, 0.0)?,
-        balls: swarm_keys(&table, Swarm::new(world, 0))?,
+        balls: swarm_keys(&table, Swarm::new(world, 0), images)?,
     };
     emitter.check(world).map_err(|flaw| table.locate(flaw))?;
     Ok(emitter)
@@ -123,7 +139,7 @@ fn sink(node: &Node, earlier: &[Sink]) -> Result<Sink> {
 }
 
 /// Reads the keys that say what the balls of a swarm or an emitter are like.
-fn swarm_keys(table: &Table, default: Swarm) -> Result<Swarm> {
+fn swarm_keys(table: &Table, default: Swarm, images: &mut Images) -> Result<Swarm> {
     Ok(Swarm {
         count: default.count,
         region: table.read_or("region", region, default.region)?,
@@ -135,10 +151,11 @@ fn swarm_keys(table: &Table, default: Swarm) -> Result<Swarm> {
         friction: table.read_or("friction", span, default.friction)?,
         colors: table.read_or("color", |node| node.items().iter().map(color).collect(), default.colors)?,
         shapes: table.read_or("shape", |node| node.items().iter().map(Node::choice).collect(), default.shapes)?,
+        images: image_list(table, images)?,
     })
 }
 
-fn player(node: &Node, world: &World) -> Result<Player> {
+fn player(node: &Node, world: &World, images: &mut Images) -> Result<Player> {
     let table = node.table(&PLAYER_KEYS)?;
     let default = Player::new(point(table.require("position", "[400, 50]")?)?);
     let player = Player {
@@ -152,11 +169,13 @@ fn player(node: &Node, world: &World) -> Result<Player> {
         color: table.read_or("color", color, default.color)?,
     };
     player.check(world).map_err(|flaw| table.locate(flaw))?;
+    images.walk_cycle = image_list(&table, images)?;
     Ok(player)
 }
 
-fn import(node: &Node) -> Result<PathBuf> {
-    Ok(node.table(&["file"])?.require("file", "\"balls.csv\"")?.text()?.into())
+fn import(node: &Node, images: &mut Images) -> Result<Import> {
+    let table = node.table(&["file", "image"])?;
+    Ok(Import { file: table.require("file", "\"balls.csv\"")?.text()?.into(), images: image_list(&table, images)? })
 }
 
 fn count(node: &Node) -> Result<u64> {

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::document::{Node, Table};
 use super::keys::OBSTACLE_KEYS;
 use super::limits::{self, Flaw};
-use super::parse_value::{color, point, region};
-use super::{Obstacle, Outline, Patrol, Shake, Turn, World};
+use super::parse_value::{color, one_image, point, region};
+use super::{Images, Obstacle, Outline, Patrol, Shake, Turn, World};
 use crate::Result;
 
 const OUTLINES: [&str; 5] = ["box", "circle", "segment", "ring", "path"];
@@ -19,7 +19,7 @@ const DETAILS: [(&str, &[&str]); 4] = [
 ];
 
 /// The obstacles that one table stands for. A `path` gives one for each of its segments.
-pub fn obstacles(node: &Node, world: &World) -> Result<Vec<Obstacle>> {
+pub fn obstacles(node: &Node, world: &World, images: &mut Images) -> Result<Vec<Obstacle>> {
     let table = node.table(&OBSTACLE_KEYS)?;
     let given: Vec<_> = OUTLINES.into_iter().filter_map(|key| Some((key, table.get(key)?))).collect();
     let [(kind, value)] = given[..] else {
@@ -40,6 +40,8 @@ pub fn obstacles(node: &Node, world: &World) -> Result<Vec<Obstacle>> {
         shake: table.get("shake").map(shake).transpose()?,
         falls: table.read_or("falls", Node::boolean, default.falls)?,
         damage: table.read_or("damage", Node::float, default.damage)?,
+        image: one_image(&table, images)?,
+        tile: table.get("tile").map(Node::number).transpose()?,
         ..default
     };
     limits::ANGLE.check(common.angle).map_err(|flaw| table.locate(flaw))?;

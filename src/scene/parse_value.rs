@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::document::Node;
-use super::{Color, Region, Span};
+use super::document::{Node, Table};
+use super::{Color, ImageId, Images, Region, Span};
 use crate::Result;
 
 pub fn point(node: &Node) -> Result<DVec2> {
@@ -28,4 +28,21 @@ pub fn region(node: &Node) -> Result<Region> {
 
 pub fn color(node: &Node) -> Result<Color> {
     node.text()?.parse().map_err(|problem| node.refuse(problem))
+}
+
+pub fn image(node: &Node, images: &mut Images) -> Result<ImageId> {
+    match node.text()? {
+        "" => Err(node.expected("the path of a PNG or a JPEG")),
+        path => images.named(path).map_err(|problem| node.refuse(problem)),
+    }
+}
+
+/// Reads the key `image`, where it is one path.
+pub fn one_image(table: &Table, images: &mut Images) -> Result<Option<ImageId>> {
+    table.get("image").map(|node| image(node, images)).transpose()
+}
+
+/// Reads the key `image`, where it may be a list of paths.
+pub fn image_list(table: &Table, images: &mut Images) -> Result<Vec<ImageId>> {
+    table.get("image").into_iter().flat_map(Node::items).map(|node| image(node, images)).collect()
 }

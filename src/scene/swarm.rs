@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ball::DEFAULT_RETENTION;
 use super::limits::{self, Flaw, Limit};
-use super::{Ball, Color, PALETTE, Shape, World};
+use super::{Ball, Color, ImageId, PALETTE, Shape, World};
 
 /// A range from which each ball draws a value, uniformly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,6 +94,9 @@ pub struct Swarm {
     pub colors: Vec<Color>,
     /// The shapes, of which each ball takes one at random.
     pub shapes: Vec<Shape>,
+    /// The images, of which each ball takes one at random. With none, the balls show their colours.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<ImageId>,
 }
 
 impl Swarm {
@@ -110,6 +113,7 @@ impl Swarm {
             friction: world.default_friction().into(),
             colors: PALETTE.to_vec(),
             shapes: vec![Shape::default()],
+            images: Vec::new(),
         }
     }
 

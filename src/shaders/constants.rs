@@ -1,6 +1,10 @@
 //! The constants that Rust and WGSL share. The shader that declares each one explains it.
 
+use crate::scene::limits::MAX_IMAGES;
 use crate::scene::{Shape, TICKS_PER_SECOND};
+
+/// One for each image and one for none, which all fit in the top bits of a look.
+const IMAGE_NUMBERS: u32 = MAX_IMAGES as u32 + 1;
 
 trait Literal {
     fn in_wgsl(self) -> String;
@@ -48,11 +52,16 @@ shared! {
     CIRCLE: u32 = Shape::Circle as u32;
     SQUARE: u32 = Shape::Square as u32;
     TRIANGLE: u32 = Shape::Triangle as u32;
+    IMAGE_SHIFT: u32 = u32::BITS - IMAGE_NUMBERS.ilog2();
 
     // Drawing.
     TILE_SIDE: u32 = 8;
     TILES_PER_GROUP: u32 = 8;
     MAX_TILED_RADIUS: f32 = 8.0;
+    IMAGE_LEVELS: u32 = 32;
+    IMAGE_SIZES_AT: u32 = 256;
+    IMAGE_LEVELS_AT: u32 = IMAGE_SIZES_AT + IMAGE_NUMBERS;
+    IMAGE_TEXELS_AT: u32 = IMAGE_LEVELS_AT + IMAGE_NUMBERS * IMAGE_LEVELS;
 
     // Obstacles.
     COARSENESS: i32 = 4;

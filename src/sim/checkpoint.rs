@@ -62,6 +62,7 @@ impl Simulation {
             sizes: sizes.clone(),
             obstacles: obstacles.list.clone(),
             player: obstacles.player,
+            images: self.store.images.clone(),
             reach: self.store.space.reach(),
             contacts: self.mover.contacts().map(|contacts| contacts.saved()).transpose()?,
             flow: (!flow.state.is_empty() || ids.dropped > 0).then(|| SavedFlow {
@@ -109,7 +110,7 @@ impl Simulation {
         };
         let shape = |header: &Header| {
             let solver = capacity_of(header).map(|capacity| (capacity, header.count, header.sizes.clone()));
-            let fixtures = (header.obstacles.clone(), header.player, header.flow.clone());
+            let fixtures = (header.obstacles.clone(), header.player, header.flow.clone(), header.images.clone());
             (header.world.clone(), header.next_id, fixtures, header.reach, solver)
         };
         if shape(&self.state()?.header) != shape(header) {
@@ -121,6 +122,7 @@ impl Simulation {
                 store.flow = Flow::new(gpu, flow.state.clone())?;
                 store.id_buffer = gpu.storage::<u32>("the ids", flow.compacted)?;
             }
+            store.images = header.images.clone();
             store.extend(gpu, header.slots())?;
             store.set_obstacles(gpu, header.obstacles.clone(), header.tick)?;
             (store.count, store.sizes) = (header.count, header.sizes.clone());

@@ -21,17 +21,21 @@ impl Simulation {
         self.settle()?;
         self.reap()?;
         let refuse = |flaw| Error::out_of_range("an edit", flaw);
-        let check_balls =
-            |balls: &[Ball]| balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse);
+        let check_balls = |balls: &[Ball]| {
+            balls.iter().try_for_each(|ball| ball.check(&self.store.world)).map_err(refuse)?;
+            self.store.images.check_ids(balls.iter().filter_map(|ball| ball.image))
+        };
         match edit {
             Edit::World(world) => return self.set_world(world),
             Edit::Obstacles(obstacles) => {
                 check_obstacles(self.world(), &obstacles, None)?;
                 check_patrols(&obstacles)?;
+                self.images().check_ids(obstacles.iter().filter_map(|obstacle| obstacle.image))?;
                 self.set_obstacles(obstacles)?;
             }
             Edit::Flow(emitters, sinks) => {
                 check_flow(self.world(), &emitters, &sinks)?;
+                self.images().check_ids(emitters.iter().flat_map(|it| it.balls.images.iter().copied()))?;
                 self.store.set_flow(&self.gpu, self.store.flow.state.replaced(emitters, sinks))?;
                 self.rebind()?;
             }

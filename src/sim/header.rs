@@ -7,7 +7,7 @@ use super::common::Space;
 use super::contacts;
 use super::flow::FlowState;
 use super::state::Store;
-use crate::scene::{Obstacle, Player, Sizes, World, check_obstacles};
+use crate::scene::{Images, Obstacle, Player, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
 /// A named run of bytes in the body.
@@ -41,6 +41,9 @@ pub struct Header {
     pub(super) sizes: Sizes,
     pub(super) obstacles: Vec<Obstacle>,
     pub(super) player: Option<Player>,
+    /// The images' files, whole.
+    #[serde(default, skip_serializing_if = "Images::is_empty")]
+    pub images: Images,
     /// The length in px of 2³⁰ position units, on each axis.
     #[serde(default)]
     pub(super) reach: DVec2,
@@ -63,7 +66,8 @@ impl Header {
             header.reach = header.world.reach();
             header.sections = header.wanted_sections();
         }
-        header.check().map(|()| header)
+        header.check()?;
+        header.images.files.iter().try_for_each(|file| file.decode().map(drop)).map(|()| header)
     }
 
     /// The number of slots in the store.
@@ -85,6 +89,10 @@ impl Header {
     pub fn check(&self) -> Result<()> {
         self.world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         check_obstacles(&self.world, &self.obstacles, self.player.as_ref())?;
+        self.images.check()?;
+        let emitters = self.flow.iter().flat_map(|flow| &flow.state.emitters);
+        self.images.check_ids(emitters.flat_map(|emitter| emitter.balls.images.iter().copied()))?;
+        self.images.check_ids(self.obstacles.iter().filter_map(|obstacle| obstacle.image))?;
         let wanted = self.wanted_sections();
         if let Some(Section { name, .. }) = self.sections.iter().find(|it| wanted.iter().all(|own| own.name != it.name))
         {

@@ -117,6 +117,7 @@ impl Simulation {
         obstacles::check_patrols(&scene.obstacles)?;
         let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
         store.flow = Flow::new(gpu, FlowState::new(&scene.emitters, &scene.sinks))?;
+        store.images = scene.images.clone();
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
         store.sizes = scene.sizes().collect();
@@ -143,6 +144,7 @@ impl Simulation {
             && [self.next_id(), *count].map(u64::from) == [scene.count(); 2]
             && flow.state.is_empty() && scene.emitters.is_empty() && scene.sinks.is_empty()
             && self.store.space == Space::of(&scene.world, &scene.obstacles)
+            && self.store.images == scene.images
             && *sizes == scene.sizes().collect()
             // Balls that must not overlap may turn out not to fit, and by then they have replaced the old ones.
             && (!scene.has_contacts() || self.placement == Some(spawn::Placement::of(scene)));

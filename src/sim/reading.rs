@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::query::{read, watch};
 use super::{Field, Measurement, Mover, Overlap, Picked, Probe, Sight, Simulation, bytes_per_ball};
 use crate::gpu::Pending;
-use crate::scene::{Ball, Emitter, Obstacle, Player, Sink, Sizes};
+use crate::scene::{Ball, Emitter, Images, Obstacle, Player, Sink, Sizes};
 use crate::{Error, Result};
 
 impl Simulation {
@@ -44,6 +44,11 @@ impl Simulation {
     /// The player, as the scene defined it.
     pub fn player(&self) -> Option<&Player> {
         self.store.obstacles.player.as_ref()
+    }
+
+    /// The scene's images.
+    pub fn images(&self) -> &Images {
+        &self.store.images
     }
 
     /// The radii that its balls may have.

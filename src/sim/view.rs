@@ -41,6 +41,11 @@ impl<'a> StateView<'a> {
         self.store.shared_buffers()
     }
 
+    /// How many obstacles there can be within this generation.
+    pub fn obstacle_capacity(self) -> u32 {
+        self.store.obstacles.capacity()
+    }
+
     pub fn chunks(self) -> impl Iterator<Item = ChunkView<'a>> {
         let Self { store, .. } = self;
         let chunks = store.chunks.iter().enumerate();

@@ -6,7 +6,7 @@ use ballstorm::files::Picture;
 use ballstorm::glam::{DVec2, DVec3, UVec2};
 use ballstorm::render::{Camera, Canvas, Offscreen, QUAD_RADIUS, Renderer, Style};
 use ballstorm::scene::{Ball, Color, Shape, World};
-use ballstorm::sim::Simulation;
+use ballstorm::sim::{Edit, Simulation};
 
 use crate::support::*;
 
@@ -14,18 +14,18 @@ const BLACK_WORLD: &str = "size = [200, 120]; background = 'black'";
 /// The number of pixels to leave out at each edge of a picture, where the walls are drawn.
 const MARGIN: u32 = 3;
 
-fn linear(srgb: u8) -> f64 {
+pub fn linear(srgb: u8) -> f64 {
     let value = f64::from(srgb) / 255.0;
     if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-fn inner_pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32)> {
+pub fn inner_pixels(picture: &Picture) -> impl Iterator<Item = (u32, u32)> {
     let size = picture.size;
     (MARGIN..size.y - MARGIN).flat_map(move |y| (MARGIN..size.x - MARGIN).map(move |x| (x, y)))
 }
 
 /// The area that white balls cover, in pixels.
-fn lit_area(picture: &Picture) -> f64 {
+pub fn lit_area(picture: &Picture) -> f64 {
     inner_pixels(picture).map(|(x, y)| linear(picture.pixel(x, y)[0])).sum()
 }
 
@@ -259,4 +259,29 @@ fn the_camera_fits_the_world_and_zooms_about_the_pointer() {
     camera.pan(DVec2::new(10.0, -20.0));
     assert_near(camera.zoom(), 3.5, 1e-12);
     assert_near(camera.screen_from_world(point).distance(DVec2::new(710.0, 380.0)), 0, 1e-9);
+}
+
+#[test]
+fn spouts_and_sinks_are_drawn_where_an_edit_leaves_them() {
+    let flow = "[[emitter]]\nposition = [50, 30]\nrate = 0\nwidth = 20\nvelocity = [9, 0]\ncolor = 'red'\n\
+        [[sink]]\nbox = [100, 20, 40, 20]\n[[sink]]\nbox = [100, 70, 40, 20]\nremove = false";
+    let mut sim = start(&free_scene(BLACK_WORLD, flow));
+    let mut screen = Offscreen::new(&sim, UVec2::new(800, 480)).unwrap();
+    let mut look = |sim: &Simulation| screen.draw(sim).and_then(|()| screen.read().wait()).unwrap();
+    // The corners of the box around the pixels in which a channel is the brightest.
+    let bounds = |picture: &Picture, channel: usize| {
+        let leads = |color: [u8; 3]| (0..3).all(|other| other == channel || color[other] < color[channel]);
+        let lit = inner_pixels(picture).filter(|&(x, y)| leads(picture.pixel(x, y))).map(UVec2::from);
+        lit.map(|at| [at; 2])
+            .reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
+            .map(|it| it.map(|at| at.to_array()))
+    };
+    let picture = look(&sim);
+    let [[left, top], [right, bottom]] = bounds(&picture, 0).unwrap();
+    assert!(left > 180 && right == 199 && (70..80).contains(&top) && top + bottom == 239);
+    assert_eq!(bounds(&picture, 1), Some([[400, 280], [559, 359]]));
+
+    sim.apply(Edit::Flow(Vec::new(), sim.sinks()[..1].to_vec())).unwrap();
+    let picture = look(&sim);
+    assert_eq!([0, 1, 2].map(|channel| bounds(&picture, channel)), [None, None, Some([[400, 80], [559, 159]])]);
 }

@@ -16,6 +16,7 @@ mod faults;
 mod flight;
 mod flow;
 mod grabbing;
+mod images;
 mod impacts;
 mod library;
 mod machines;

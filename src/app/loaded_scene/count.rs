@@ -48,6 +48,7 @@ impl LoadedScene {
             scene
         } else {
             let mut scene = SceneRequest { balls: None, ..self.request.clone() }.load()?;
+            scene.number_images_as(self.sim.images());
             scene.set_count(count, self.request.grow);
             if let Some(history) = &mut history {
                 history.change_all(|layout| layout.stretch(scene.world.size / self.sim.world().size, &scene.world));

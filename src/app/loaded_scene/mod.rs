@@ -104,6 +104,7 @@ impl LoadedScene {
             retention: self.overrides.retention.unwrap_or(self.first.retention),
             friction: self.overrides.friction.unwrap_or(self.first.friction),
             color: PALETTE[(self.sim.tick() / TICKS_PER_COLOR) as usize % PALETTE.len()],
+            image: None,
             ..self.first
         }
     }

@@ -37,6 +37,8 @@ impl LoadedScene {
         self.file_watch = FileWatch::new(self.request.file());
         let request = SceneRequest { grow: self.request.grow, ..SceneRequest::named(path) };
         (self.start, self.file_watch, self.request) = (request.start()?, FileWatch::new(Some(path)), request);
+        // The history refers to images by their numbers, which the new file may have changed.
+        self.start.number_images_as(self.sim.images());
         Ok(saved)
     }
 
@@ -55,5 +57,34 @@ impl LoadedScene {
             _ = thin_to_fit(&mut scene, |scene| Simulation::new(self.sim.gpu(), scene));
         }
         Some(scene)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::history::History;
+    use crate::gpu::Gpu;
+    use crate::sim::Edit;
+
+    #[test]
+    fn an_obstacle_that_undo_brings_back_after_a_save_still_has_its_image() {
+        let (gpu, folder) = (Gpu::open(&Default::default()).unwrap(), tempfile::tempdir().unwrap());
+        let request = SceneRequest::named(folder.path().join("a.toml"));
+        let obstacle = |name| format!("[[obstacle]]\nbox = [0, 0, 9, 9]\nimage = 'builtin:{name}'\n");
+        std::fs::write(&request.source, obstacle("earth") + &obstacle("enemy") + "[[swarm]]\ncount = 1").unwrap();
+        let mut scene = LoadedScene::new(&gpu, request.clone(), request.start().unwrap()).unwrap();
+        let paths = |sim: &Simulation| {
+            Vec::from_iter(sim.obstacles().iter().map(|it| sim.images().get(it.image.unwrap()).unwrap().path.clone()))
+        };
+        scene.queue_edits([Edit::Obstacles(scene.sim.obstacles()[1..].to_vec())]);
+        scene.end_step();
+        scene.finish_edits().unwrap();
+        scene.save(&folder.path().join("b.toml"), Balls::Starting).unwrap();
+        scene.restart().unwrap();
+        assert_eq!(paths(&scene.sim), ["builtin:enemy"]);
+        scene.set_count(0).unwrap();
+        scene.revisit(History::undo).unwrap();
+        assert_eq!(paths(&scene.sim), ["builtin:earth", "builtin:enemy"]);
     }
 }

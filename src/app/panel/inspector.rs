@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
 
 fn properties(
     ui: &mut Ui,
-    Ball { position, velocity, mut radius, mut mass, color, shape, retention, friction }: Ball,
+    Ball { position, velocity, mut radius, mut mass, color, shape, retention, friction, .. }: Ball,
 ) -> Change {
     let position = pair(ui, "position", "px", position, 1.0);
     let velocity: Option<Vec2> =

@@ -5,7 +5,10 @@
 use toml_edit::{InlineTable, Value};
 
 use super::values::{self, Spell};
-use crate::scene::{Ball, Emitter, Named, Obstacle, Outline, Patrol, Player, Shake, Sink, Swarm, Turn, World, paths};
+use crate::scene::{
+    Ball, Emitter, ImageId, Images, Import, Named, Obstacle, Outline, Patrol, Player, Shake, Sink, Swarm, Turn, World,
+    paths,
+};
 
 #[derive(Debug)]
 pub struct Key {
@@ -34,6 +37,12 @@ impl Entry {
         self
     }
 
+    /// The paths of these images, if there are any.
+    fn images<'a>(self, name: &'static str, ids: impl IntoIterator<Item = &'a ImageId>, images: &Images) -> Self {
+        let paths = Vec::from_iter(ids.into_iter().filter_map(|&id| Some(images.get(id)?.path.as_str())));
+        self.optional(name, (!paths.is_empty()).then_some(paths))
+    }
+
     /// The keys that differ from their defaults.
     pub fn to_table(&self) -> InlineTable {
         self.0.iter().filter(|key| !key.is_default).map(|key| (key.name, key.value.clone())).collect()
@@ -46,7 +55,7 @@ impl Spell for Entry {
     }
 }
 
-pub fn world(world: &World) -> Entry {
+pub fn world(world: &World, images: &Images) -> Entry {
     let World {
         size,
         gravity,
@@ -73,14 +82,15 @@ pub fn world(world: &World) -> Entry {
         .key("contact_friction", contact_friction, default.contact_friction)
         .key("overlap", overlap, default.overlap)
         .key("seed", seed, default.seed)
-        .key("background", background, default.background);
+        .key("background", background, default.background)
+        .images("backdrop", &images.backdrop, images);
     let value = substeps.map_or("auto".spell(), |count| u64::from(count).spell());
     entry.0.push(Key { name: "substeps", value, is_default: substeps.is_none() });
     entry
 }
 
-pub fn ball(id: usize, ball: &Ball, world: &World) -> Entry {
-    let Ball { position, velocity, radius, mass, retention, friction, color, shape } = *ball;
+pub fn ball(id: usize, ball: &Ball, world: &World, images: &Images) -> Entry {
+    let Ball { position, velocity, radius, mass, retention, friction, color, shape, image } = *ball;
     let default = Ball::new(world, id, position, radius);
     Entry::default()
         .required("position", position)
@@ -91,17 +101,23 @@ pub fn ball(id: usize, ball: &Ball, world: &World) -> Entry {
         .key("friction", friction, default.friction)
         .key("color", color, default.color)
         .key("shape", shape.name(), default.shape.name())
+        .images("image", &image, images)
 }
 
-pub fn swarm(swarm: &Swarm, world: &World) -> Entry {
+pub fn swarm(swarm: &Swarm, world: &World, images: &Images) -> Entry {
     let whole_world = Swarm::new(world, 0).region;
-    with_ranges(Entry::default().required("count", swarm.count).key("region", swarm.region, whole_world), swarm, world)
+    with_ranges(
+        Entry::default().required("count", swarm.count).key("region", swarm.region, whole_world),
+        swarm,
+        world,
+        images,
+    )
 }
 
-pub fn emitter(emitter: &Emitter, world: &World) -> Entry {
+pub fn emitter(emitter: &Emitter, world: &World, images: &Images) -> Entry {
     let Emitter { position, width, rate, total, start, ref balls } = *emitter;
     let mouth = Entry::default().required("position", position).required("rate", rate).optional("width", width);
-    with_ranges(mouth.optional("total", total).key("start", start, 0.0), balls, world)
+    with_ranges(mouth.optional("total", total).key("start", start, 0.0), balls, world, images)
 }
 
 pub fn sink(Sink { region, name, remove }: &Sink) -> Entry {
@@ -109,8 +125,9 @@ pub fn sink(Sink { region, name, remove }: &Sink) -> Entry {
 }
 
 /// Adds the keys that a swarm and an emitter share.
-fn with_ranges(entry: Entry, swarm: &Swarm, world: &World) -> Entry {
-    let Swarm { count, region: _, speed, velocity, radius, mass, retention, friction, colors, shapes } = swarm.clone();
+fn with_ranges(entry: Entry, swarm: &Swarm, world: &World, images: &Images) -> Entry {
+    let Swarm { count, region: _, speed, velocity, radius, mass, retention, friction, colors, shapes, images: own } =
+        swarm.clone();
     let default = Swarm::new(world, count);
     let [shapes, default_shapes] = [shapes, default.shapes].map(|all| Vec::from_iter(all.into_iter().map(Named::name)));
     entry
@@ -122,15 +139,16 @@ fn with_ranges(entry: Entry, swarm: &Swarm, world: &World) -> Entry {
         .key("friction", friction, default.friction)
         .key("color", colors, default.colors)
         .key("shape", shapes, default_shapes)
+        .images("image", &own, images)
 }
 
-pub fn import(file: &str) -> Entry {
-    Entry::default().required("file", file)
+pub fn import(Import { file, images: own }: &Import, images: &Images) -> Entry {
+    Entry::default().required("file", &*file.to_string_lossy()).images("image", own, images)
 }
 
 /// The entry for one obstacle, or for a run of segments that [`paths::continues`].
-pub fn obstacle(run: &[Obstacle]) -> Entry {
-    let Obstacle { outline, angle, solid, color, patrol, turn, shake, falls, damage } = run[0];
+pub fn obstacle(run: &[Obstacle], images: &Images) -> Entry {
+    let Obstacle { outline, angle, solid, color, patrol, turn, shake, falls, damage, image, tile } = run[0];
     let (default, new) = (Obstacle::new(outline), Entry::default);
     let thick = |entry: Entry, thickness| entry.key("thickness", thickness, Outline::DEFAULT_THICKNESS);
     let shape = match outline {
@@ -161,9 +179,11 @@ pub fn obstacle(run: &[Obstacle]) -> Entry {
         )
         .key("falls", falls, default.falls)
         .key("damage", damage, default.damage)
+        .images("image", &image, images)
+        .optional("tile", tile)
 }
 
-pub fn player(player: &Player) -> Entry {
+pub fn player(player: &Player, images: &Images) -> Entry {
     let Player { position, size, shape, moves, speed, jump, health, color } = *player;
     let default = Player::new(position);
     Entry::default()
@@ -175,4 +195,5 @@ pub fn player(player: &Player) -> Entry {
         .key("jump", jump, default.jump)
         .key("health", health, default.health)
         .key("color", color, default.color)
+        .images("image", &images.walk_cycle, images)
 }

@@ -12,7 +12,7 @@ use toml_edit::DocumentMut;
 use toml_parser::lexer::TokenKind;
 
 use self::values::{meaning, meaning_of_item};
-use super::{Scene, SceneFile, paths};
+use super::{Images, Scene, SceneFile, paths};
 
 /// The text of a scene file. It is `old`, the file that it replaces, with as few changes as it takes, and it has all of
 /// that file's comments. The scene must have no `copies`, which a file cannot express.
@@ -30,29 +30,29 @@ pub fn to_toml(file: &SceneFile, old: &str) -> String {
 }
 
 fn fill(mut document: DocumentMut, SceneFile { scene, imports }: &SceneFile) -> String {
-    let Scene { world, balls, copies: _, swarms, emitters, sinks, obstacles, player } = scene;
+    let Scene { world, balls, copies: _, swarms, emitters, sinks, obstacles, player, images } = scene;
     let lists = [
-        ("ball", balls.iter().enumerate().map(|(id, ball)| entries::ball(id, ball, world)).collect()),
-        ("import", imports.iter().map(|file| entries::import(&file.to_string_lossy())).collect()),
-        ("swarm", swarms.iter().map(|swarm| entries::swarm(swarm, world)).collect()),
-        ("emitter", emitters.iter().map(|emitter| entries::emitter(emitter, world)).collect()),
+        ("ball", balls.iter().enumerate().map(|(id, ball)| entries::ball(id, ball, world, images)).collect()),
+        ("import", imports.iter().map(|import| entries::import(import, images)).collect()),
+        ("swarm", swarms.iter().map(|swarm| entries::swarm(swarm, world, images)).collect()),
+        ("emitter", emitters.iter().map(|emitter| entries::emitter(emitter, world, images)).collect()),
         ("sink", sinks.iter().map(entries::sink).collect()),
-        ("obstacle", obstacle_entries(&document, obstacles)),
+        ("obstacle", obstacle_entries(&document, obstacles, images)),
     ];
-    merge::set_table(&mut document, "world", Some(entries::world(world)));
-    merge::set_table(&mut document, "player", player.as_ref().map(entries::player));
+    merge::set_table(&mut document, "world", Some(entries::world(world, images)));
+    merge::set_table(&mut document, "player", player.as_ref().map(|player| entries::player(player, images)));
     lists.iter().for_each(|(name, list)| merge::set_list(&mut document, name, list));
     document.to_string().replace(&format!("\"{}\"", world.seed), &world.seed.to_string())
 }
 
 /// Joined segments become a path, unless the document already lists one of them by itself.
-fn obstacle_entries(document: &DocumentMut, obstacles: &[super::Obstacle]) -> Vec<entries::Entry> {
+fn obstacle_entries(document: &DocumentMut, obstacles: &[super::Obstacle], images: &Images) -> Vec<entries::Entry> {
     let old = merge::tables(document, "obstacle");
     let listed: HashSet<_> = old.iter().filter_map(|table| table.get("segment")).map(meaning_of_item).collect();
     let entries_of = |run: &[_]| {
-        let apart: Vec<_> = run.chunks(1).map(entries::obstacle).collect();
+        let apart: Vec<_> = run.chunks(1).map(|single| entries::obstacle(single, images)).collect();
         let is_listed = apart.iter().any(|entry| listed.contains(&meaning(&entry.0[0].value)));
-        if is_listed { apart } else { vec![entries::obstacle(run)] }
+        if is_listed { apart } else { vec![entries::obstacle(run, images)] }
     };
     obstacles.chunk_by(paths::continues).flat_map(entries_of).collect()
 }

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
 
 use crate::gpu::twins;
-use crate::scene::{Color, Named, Shape};
+use crate::scene::{Color, ImageId, Named, Shape};
+use crate::shaders::constants::IMAGE_SHIFT;
 
 twins! {
     Motion { position: IVec2, velocity: Vec2 }
@@ -19,7 +20,7 @@ twins! {
     Batch {
         seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
         radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, first_id: u32, first_index: u32, count: u32,
-        colors: u32, shapes: u32, _padding: u32
+        colors: u32, shapes: u32, images: u32
     }
     Lattice {
         corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, shuffled: u32
@@ -64,18 +65,30 @@ pub struct Material {
     pub friction: f32,
 }
 
-/// A colour and a shape in one word.
+/// A colour, a shape and an image in one word.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Look(pub u32);
 
 impl Look {
+    pub const SHAPE_BITS: u32 = (1 << IMAGE_SHIFT) - (1 << 24);
+
     pub fn new(Color([red, green, blue]): Color, shape: Shape) -> Self {
         Self(u32::from_le_bytes([red, green, blue, shape as u8]))
     }
 
+    /// Adds an image to a look that has none.
+    pub fn with_image(self, image: Option<ImageId>) -> Self {
+        Self(self.0 | image.map_or(0, |ImageId(index)| u32::from(index) + 1) << IMAGE_SHIFT)
+    }
+
+    pub fn image(self) -> Option<ImageId> {
+        ((self.0 >> IMAGE_SHIFT) as u8).checked_sub(1).map(ImageId)
+    }
+
     pub fn unpack(self) -> (Color, Shape) {
-        let [red, green, blue, code] = self.0.to_le_bytes();
+        let [red, green, blue, _] = self.0.to_le_bytes();
+        let code = ((self.0 & Self::SHAPE_BITS) >> 24) as u8;
         let shape = Shape::NAMES.iter().map(|&(_, shape)| shape).find(|&shape| shape as u8 == code);
         (Color([red, green, blue]), shape.unwrap_or_default())
     }

@@ -93,7 +93,7 @@ impl Editor {
             sizes: pair(to.radius, to.mass),
             size_weights: weights(to.radius.is_some(), to.mass.is_some()),
             look: Look::new(to.color.unwrap_or(Color([0; 3])), to.shape.unwrap_or(Shape::Circle)).0,
-            look_mask: to.color.map_or(0, |_| 0x00ff_ffff) | to.shape.map_or(0, |_| 0xff00_0000),
+            look_mask: to.color.map_or(0, |_| !Look::SHAPE_BITS) | to.shape.map_or(0, |_| Look::SHAPE_BITS),
         };
         self.gpu.write(&self.change, &change);
         self.run_with(recorder, "set_values", store, slots, Brush::default());

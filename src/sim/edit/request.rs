@@ -10,7 +10,7 @@ use crate::scene::{Ball, Color, Emitter, Obstacle, Shape, Sink, World};
 /// The most balls in one [`Edit::Pour`].
 pub const MAX_POURED: usize = 4096;
 
-/// New values for some of the fields of a [`Ball`], which explains them.
+/// New values for some of the fields of a [`Ball`], which explains them. A new colour takes away its image.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
 pub struct Change {

@@ -73,6 +73,11 @@ impl Obstacles {
         self.steer(gpu, world, Steering::default());
     }
 
+    /// How many shapes its buffers can hold.
+    pub fn capacity(&self) -> u32 {
+        (self.obstacles.size() as usize / size_of::<layout::Obstacle>()) as u32
+    }
+
     pub fn steer(&self, gpu: &Gpu, world: &World, steering: Steering) {
         if let Some(player) = self.player {
             gpu.write(&self.controls, &player::controls(player, steering, world, self.space));

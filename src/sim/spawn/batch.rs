@@ -25,7 +25,7 @@ pub fn batch_for(store: &Store, swarm: &Swarm, piece: Piece) -> Batch {
         count: piece.count,
         colors: swarm.colors.len() as u32,
         shapes: swarm.shapes.len() as u32,
-        _padding: 0,
+        images: swarm.images.len() as u32,
     }
 }
 

@@ -135,8 +135,9 @@ impl<'a> Spawner<'a> {
     fn run(&self, entry: &str, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
         let kernel = self.program.kernel_with(entry, &self.store.obstacles.constants());
         let colors = swarm.colors.iter().map(|&color| Look::new(color, Shape::Circle));
-        let looks: Vec<Look> =
-            colors.chain(swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape))).collect();
+        let shapes = swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape));
+        let images = swarm.images.iter().map(|&image| Look::default().with_image(Some(image)));
+        let looks = Vec::from_iter(colors.chain(shapes).chain(images));
         let choices = self.gpu.storage::<Look>("a swarm's colours", looks.len() as u32)?;
         self.gpu.write_at(&choices, 0, &looks);
         for piece in self.store.pieces(ids, u32::MAX) {

@@ -71,7 +71,7 @@ fields! {
     Material => materials: Material, "balls.material";
     /// The mass, as an `f32`.
     Mass => masses: f32, "balls.mass";
-    /// One byte each for red, green, blue and the shape.
+    /// One byte each for red, green and blue, two bits for the shape, and six for the image's index plus 1, or 0.
     Look => looks: Look, "balls.look";
 }
 
@@ -82,14 +82,15 @@ impl Stored {
             radii: ball.radius,
             materials: Material { retention: ball.retention, friction: ball.friction },
             masses: ball.mass,
-            looks: Look::new(ball.color, ball.shape),
+            looks: Look::new(ball.color, ball.shape).with_image(ball.image),
         }
     }
 
     fn to_ball(&self, space: Space) -> Ball {
         let (Motion { position, velocity }, Material { retention, friction }) = (self.motions, self.materials);
         let (position, (color, shape)) = (space.to_px(position), self.looks.unpack());
-        Ball { position, velocity, radius: self.radii, mass: self.masses, retention, friction, color, shape }
+        let (radius, mass, image) = (self.radii, self.masses, self.looks.image());
+        Ball { position, velocity, radius, mass, retention, friction, color, shape, image }
     }
 }
 
@@ -154,7 +155,7 @@ mod tests {
     use glam::DVec2;
 
     use super::*;
-    use crate::scene::{Color, Shape};
+    use crate::scene::{Color, ImageId, Shape};
     use crate::sim::common::random::Random;
 
     #[test]
@@ -169,6 +170,7 @@ mod tests {
             friction: random.between(0.0, 1.0) as f32,
             color: Color([(); 3].map(|()| random.between(0.0, 256.0) as u8)),
             shape: [Shape::Circle, Shape::Square, Shape::Triangle][index % 3],
+            image: [None, Some(0), Some(17), Some(62)][index % 4].map(ImageId),
         };
         let balls: Vec<_> = (0..20).map(ball).collect();
         // Words keep the bytes aligned, as they are in a mapped buffer.

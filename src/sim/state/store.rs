@@ -8,7 +8,7 @@ use wgpu::{Buffer, BufferUsages};
 use super::{Field, Ids};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Program};
-use crate::scene::{Obstacle, Player, Sizes, World};
+use crate::scene::{Images, Obstacle, Player, Sizes, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
 use crate::sim::common::{Space, layout, world_uniform};
 use crate::sim::flow::{Flow, FlowState};
@@ -68,6 +68,8 @@ pub struct Store {
     pub world_uniform: Buffer,
     pub obstacles: Obstacles,
     pub flow: Flow,
+    /// What the looks and the obstacles refer to. They stay the same for the life of a store.
+    pub images: Images,
     /// The number of slots that have been used. An erased ball keeps its slot until the store is compacted.
     pub slots: u32,
     pub ids: Ids,
@@ -97,6 +99,7 @@ impl Store {
             world_uniform: gpu.uniform(&world_uniform(world, space, 1))?,
             obstacles: Obstacles::new(gpu, world, space, player)?,
             flow: Flow::new(gpu, Default::default())?,
+            images: Images::default(),
             slots: 0,
             ids: Ids::default(),
             id_buffer: gpu.storage::<u32>("the ids", 0)?,
