@@ -49,7 +49,7 @@ pub enum Action {
     /// Adds a part where it is in sight, and selects it.
     AddPart(Preset),
     /// Replaces the selected part. The change is undone with those that follow, up to an [`Action::EndStep`].
-    ChangePart(Part),
+    ChangePart(Box<Part>),
     EndStep,
     DuplicatePart,
     DeletePart,

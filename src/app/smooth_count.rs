@@ -32,7 +32,7 @@ pub fn find(gpu: &Gpu, size: UVec2, scene_at: impl Fn(u64) -> Result<Scene>) -> 
     search(most, |count, limit| {
         let scene = scene_at(count)?;
         // Emitters have a limit of their own, past which every trial would cost the same.
-        if scene.fed_count().is_some_and(|reached| reached < count - count / 10) {
+        if count > FEWEST_SMOOTH && scene.fed_count().is_some_and(|reached| reached < count - count / 10) {
             return Ok(f64::INFINITY);
         }
         match frame_cost(gpu, size.max(UVec2::ONE), in_full_swing(scene), limit) {

@@ -14,7 +14,7 @@ use crate::scene::{Emitter, Shape, Sink, World};
 use crate::sim::Simulation;
 use crate::sim::common::layout::Look;
 
-/// The size of a sink's details, as a share of the world's shorter side. Spouts are measured in it too.
+/// The size of a sink's details, as a share of the world's shorter side.
 const DETAIL: f64 = 1.0 / 80.0;
 
 #[derive(Debug)]
@@ -86,9 +86,7 @@ fn frame(Sink { region, .. }: &Sink, world: &World, camera: &Camera) -> Fixture 
 
 /// A short pipe that ends at the mouth, with a lip in the balls' first colour.
 fn spout(emitter: &Emitter, world: &World, camera: &Camera) -> Fixture {
-    let (detail, radius) = (DETAIL * world.size.min_element(), f64::from(emitter.balls.radius.high));
-    let width = emitter.width_in(world).max(2.0 * radius);
-    let length = (0.8 * width).clamp(2.0 * detail, 3.5 * detail).max(2.5 * radius);
+    let DVec2 { x: width, y: length } = emitter.pipe(world);
     let (heading, lip) = (emitter.heading(world), length / 4.0);
     Fixture {
         centre: camera.screen_from_world(emitter.position - heading * length / 2.0).as_vec2(),

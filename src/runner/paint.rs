@@ -1,6 +1,7 @@
 //! Colouring the balls so that they end a run as a picture. Runs repeat exactly, so a rehearsal tells where each goes.
 
 use std::collections::VecDeque;
+use std::f64::consts::PI;
 use std::ops::ControlFlow;
 
 use glam::DVec2;
@@ -11,6 +12,9 @@ use crate::scene::{Ball, Color};
 use crate::sim::common::layout::Look;
 use crate::sim::{Field, Simulation};
 use crate::{Error, Result};
+
+/// Balls that cover less of the world than this get a note, since the picture will be hard to make out.
+const LEAST_COVER: f64 = 0.1;
 
 /// New looks for the balls that a rehearsal left in the world. The default has none.
 #[derive(Debug, Default)]
@@ -35,11 +39,20 @@ impl Painting {
             Err(error) => return Err(error),
         }
         let look = |ball: &Ball| painted(ball, image, ball.position / sim.world().size);
-        let mut runs = VecDeque::new();
+        let (mut runs, mut area) = (VecDeque::new(), 0.0);
         sim.read_all(|first_id, balls| {
             runs.push_back((first_id, balls.iter().map(look).collect()));
+            area += balls.iter().map(|ball| PI * f64::from(ball.radius).powi(2)).sum::<f64>();
             Ok(())
         })?;
+        let cover = area / sim.world().size.element_product();
+        if cover < LEAST_COVER {
+            log::warn!(
+                "--paint: the balls end up covering {:.1}% of the picture; use more or larger balls, and with an \
+                 emitter more --ticks and no sink",
+                100.0 * cover
+            );
+        }
         Ok(Self { runs })
     }
 

@@ -10,6 +10,8 @@ use super::{Swarm, TICKS_PER_SECOND, World};
 const SPARE_WIDTH: f64 = 1.5;
 /// Balls that start side by side are at least this many of the largest radii apart.
 const SPACING: f64 = 2.02;
+/// The least and the usual most length of the pipe that stands for an emitter, as shares of the world's shorter side.
+const PIPE_LENGTH: [f64; 2] = [2.0 / 80.0, 3.5 / 80.0];
 /// The golden ratio's fraction. Steps of this share of a circle spread most evenly around it.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
@@ -51,6 +53,13 @@ impl Emitter {
         let speed = self.mean_velocity().length().max(falling).max(self.spacing());
         let lanes = (SPARE_WIDTH * self.rate * self.spacing() / speed).ceil().max(1.0);
         self.width.unwrap_or((lanes * self.spacing()).min(world.size.max_element()))
+    }
+
+    /// The width and the length of the pipe that is shown behind the mouth, in px.
+    pub(crate) fn pipe(&self, world: &World) -> DVec2 {
+        let (side, radius) = (world.size.min_element(), f64::from(self.balls.radius.high));
+        let width = self.width_in(world).max(2.0 * radius);
+        DVec2::new(width, (0.8 * width).clamp(PIPE_LENGTH[0] * side, PIPE_LENGTH[1] * side).max(2.5 * radius))
     }
 
     /// Where the balls start that became due in the last tick before `tick`. They take lanes across the mouth in turn,

@@ -170,17 +170,26 @@ fn colours_show_speed_or_pressure_when_asked() {
     assert!(steps[0] < steps[1] && steps[1] < steps[2], "{steps:?}");
 }
 
+/// Writes `flag.png`: three stripes, of which the last is transparent.
+fn write_flag(folder: &Path) {
+    let stripes = [[255, 0, 0, 255], [0, 255, 0, 255], [9, 9, 9, 0]];
+    let mut encoder = png::Encoder::new(fs::File::create(folder.join("flag.png")).unwrap(), 3, 1);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(stripes.as_flattened()).unwrap();
+}
+
+/// The colour that the flag gives a ball of the colour `#123456` that ends at `x`, in a world 200 px wide.
+fn flag_color(x: f64) -> [u8; 3] {
+    [[255, 0, 0], [0, 255, 0], [0x12, 0x34, 0x56]][(x / 200.0 * 3.0) as usize]
+}
+
 #[test]
 fn painted_balls_have_from_the_start_the_colour_of_the_place_where_they_end() {
     let folder = tempdir().unwrap();
     let scene = "world = { size = [200, 100] }\n\
                  swarm = [{ count = 400, radius = [2.5, 3], speed = [0, 300], retention = 0.5, color = \"#123456\" }]";
     fs::write(folder.path().join("heap.toml"), scene).unwrap();
-    // Three stripes, of which the last is transparent.
-    let stripes = [[255, 0, 0, 255], [0, 255, 0, 255], [9, 9, 9, 0]];
-    let mut encoder = png::Encoder::new(fs::File::create(folder.path().join("flag.png")).unwrap(), 3, 1);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header().unwrap().write_image_data(stripes.as_flattened()).unwrap();
+    write_flag(folder.path());
 
     let run = "run heap.toml --ticks 60 --size 800x400 --every 60 --paint flag.png --out end.csv --out f%d.png";
     command(folder.path(), run).assert().success();
@@ -193,9 +202,35 @@ fn painted_balls_have_from_the_start_the_colour_of_the_place_where_they_end() {
     let first_frame = open_png(&folder.path().join("f0.png"));
     let starts = column(&start, "x").into_iter().zip(column(&start, "y"));
     for ((row, end_x), (x, y)) in end.lines().skip(1).zip(column(&end, "x")).zip(starts) {
-        let color = [[255, 0, 0], [0, 255, 0], [0x12, 0x34, 0x56]][(end_x / 200.0 * 3.0) as usize];
+        let color = flag_color(end_x);
         assert_mentions(row, &[&ballstorm::scene::Color(color).to_string()]);
         assert_color(first_frame.pixel((4.0 * x) as u32, (4.0 * y) as u32), color, 1);
+    }
+}
+
+#[test]
+fn balls_from_emitters_are_painted_while_a_sink_takes_others_and_too_few_get_a_note() {
+    let folder = tempdir().unwrap();
+    // The second emitter pours into the sink, so that the store is compacted several times among the first one's balls.
+    let scene = "world = { size = [200, 100] }\nsink = [{ box = [0, 0, 200, 20] }]
+        emitter = [
+            { position = [100, 40], rate = 300, width = 150, velocity = [0, 100], radius = 3, color = '#123456' },
+            { position = [100, 24], rate = 3000, width = 190, velocity = [0, -300], radius = 1.5 },
+        ]";
+    fs::write(folder.path().join("fed.toml"), scene).unwrap();
+    write_flag(folder.path());
+    let run = |ticks| {
+        let arguments = format!("run fed.toml --ticks {ticks} --paint flag.png --out end.csv");
+        stderr(command(folder.path(), &arguments).assert().success())
+    };
+    assert_mentions(run(1), &["--paint", "0.2% of the picture"]);
+    assert!(!run(70).contains("--paint"));
+    let end = fs::read_to_string(folder.path().join("end.csv")).unwrap();
+    let all = end.lines().skip(1).zip(column(&end, "x")).zip(column(&end, "radius"));
+    let poured = Vec::from_iter(all.filter(|(_, radius)| *radius == 3.0));
+    assert!(poured.len() > 200 && column(&end, "id").last() > Some(&3000.0), "{}", poured.len());
+    for ((row, x), _) in poured {
+        assert_mentions(row, &[&ballstorm::scene::Color(flag_color(x)).to_string()]);
     }
 }
 

@@ -104,8 +104,10 @@ pub fn sink(ui: &mut Ui, status: &Status, sink: &mut Sink) {
 fn name(ui: &mut Ui, name: &mut Option<String>) {
     let id = ui.scope_id().with("name");
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).or(name.clone()).unwrap_or_default();
-    let field = ui
-        .horizontal(|ui| ui.add(TextEdit::singleline(&mut text).desired_width(162.0)).labelled_by(ui.label("name").id));
+    let field = ui.horizontal(|ui| {
+        ui.add(TextEdit::singleline(&mut text).hint_text("Enter sets it").desired_width(162.0))
+            .labelled_by(ui.label("name").id)
+    });
     if field.inner.lost_focus() {
         *name = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     } else if field.inner.has_focus() {

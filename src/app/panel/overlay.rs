@@ -16,7 +16,7 @@ const HEALTH: Color32 = Color32::from_rgb(0xc2, 0x3b, 0x4e);
 const KEYS: &[(&str, &str)] = &[
     ("left drag", "the current tool"),
     ("1 to 5", "grab, pour, erase, blast (Shift attracts), draw a wall"),
-    ("6", "select a part, or add one from the panel: an emitter is a spout, a sink a drain"),
+    ("6", "select a part, or add one from the panel"),
     ("drag it, a square, the dot", "move, resize, turn it (Shift turns by 15°)"),
     ("Delete, Ctrl+D", "delete, duplicate it"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo what you built"),
@@ -31,6 +31,12 @@ const KEYS: &[(&str, &str)] = &[
     ("Ctrl+S", "save a snapshot"),
     ("drop a file", "open a .toml, .csv or .snap"),
     ("Esc or Q", "quit"),
+];
+
+const RECIPES: [&str; 3] = [
+    "To build a machine, choose the scene empty and press 6. An emitter is a spout, and a sink is a drain.",
+    "To have balls settle into a picture, let an emitter fill the world, save the scene, and run:",
+    "ballstorm run mine.toml --ticks 1200 --paint face.png --out face.mp4",
 ];
 
 pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Action>) {
@@ -97,13 +103,15 @@ pub fn help(ui: &mut Ui, actions: &mut Vec<Action>) {
     let window =
         Window::new("Controls").open(&mut is_open).anchor(Align2::CENTER_CENTER, Vec2::ZERO).collapsible(false);
     window.order(egui::Order::Foreground).frame(frame(ui)).auto_sized().show(ui.ctx(), |ui| {
-        Grid::new("keys").spacing([18.0, 5.0]).show(ui, |ui| {
+        Grid::new("keys").spacing([18.0, 3.0]).show(ui, |ui| {
             for &(keys, effect) in KEYS {
                 ui.strong(keys);
                 ui.label(effect);
                 ui.end_row();
             }
         });
+        ui.add_space(MARGIN);
+        RECIPES.into_iter().for_each(|line| _ = ui.add(egui::Label::new(line).extend()));
     });
     actions.extend((!is_open).then_some(Action::ToggleHelp));
 }

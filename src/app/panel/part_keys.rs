@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         Part::Emitter(emitter) => flow_keys::emitter(ui, status, emitter),
         Part::Sink(sink) => flow_keys::sink(ui, status, sink),
     });
-    actions.extend((edited != *part).then_some(Action::ChangePart(edited)));
+    actions.extend((edited != *part).then(|| Action::ChangePart(Box::new(edited))));
     ui.horizontal(|ui| {
         actions.extend(button(ui, "Duplicate", "Ctrl+D", true).then_some(Action::DuplicatePart));
         actions.extend(button(ui, "Delete", "Delete", true).then_some(Action::DeletePart));

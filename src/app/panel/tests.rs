@@ -186,7 +186,7 @@ fn make(preset: Preset) -> Part {
 fn the_keys_of_an_emitter_and_a_sink_are_edited_one_at_a_time() {
     let mut harness = harness();
     let (Part::Emitter(emitter), Part::Sink(sink)) = (make(Preset::Emitter), make(Preset::Sink)) else { panic!() };
-    let changed = |part| [Action::ChangePart(part), Action::EndStep];
+    let changed = |part| [Action::ChangePart(Box::new(part)), Action::EndStep];
     (harness.state_mut().tool, harness.state_mut().part) = (Tool::Select, Some(make(Preset::Emitter)));
     harness.run();
     assert_eq!(click(&mut harness, "More keys"), []);
@@ -233,15 +233,14 @@ fn a_selected_part_changes_only_when_a_key_is_edited_and_a_drag_is_one_step() {
     harness.run();
     let Part::Obstacles(Group(spokes)) = make(Preset::Wheel) else { panic!() };
     let ghost = Part::Obstacles(Group(spokes.iter().map(|&spoke| Obstacle { solid: false, ..spoke }).collect()));
-    assert_eq!(click(&mut harness, "solid"), [Action::ChangePart(ghost), Action::EndStep]);
+    assert_eq!(click(&mut harness, "solid"), [Action::ChangePart(Box::new(ghost)), Action::EndStep]);
     let rail = harness.get_by_role_and_label(Role::Slider, "speed").rect();
     harness.hover_at(rail.left_center() + vec2(10.0, 0.0));
     harness.drag_at(rail.left_center() + vec2(10.0, 0.0));
     let dragged = take_actions(&mut harness);
-    let is_reversed = |part: &Group| part.0.iter().all(|spoke| spoke.turn.unwrap().speed < 0.0);
+    let is_reversed = |part: &Part| matches!(part, Part::Obstacles(Group(all)) if all.iter().all(|spoke| spoke.turn.unwrap().speed < 0.0));
     assert!(
-        !dragged.is_empty()
-            && dragged.iter().all(|it| matches!(it, Action::ChangePart(Part::Obstacles(part)) if is_reversed(part)))
+        !dragged.is_empty() && dragged.iter().all(|it| matches!(it, Action::ChangePart(part) if is_reversed(part)))
     );
     harness.drop_at(rail.left_center());
     assert_eq!(take_actions(&mut harness).last(), Some(&Action::EndStep));

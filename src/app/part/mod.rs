@@ -24,8 +24,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    fn of_region(Region { corner, size }: Region) -> Self {
+    pub fn of_region(Region { corner, size }: Region) -> Self {
         Self { centre: corner + size / 2.0, axis: DVec2::X, half_size: size / 2.0 }
+    }
+
+    /// The pipe that is drawn behind an emitter's mouth.
+    pub fn of_pipe(emitter: &Emitter, world: &World) -> Self {
+        let (heading, half_size) = (emitter.heading(world), emitter.pipe(world) / 2.0);
+        Self { centre: emitter.position - heading * half_size.y, axis: heading.perp(), half_size }
     }
 
     pub fn contains(&self, point: DVec2, reach: f64) -> bool {

@@ -11,7 +11,7 @@ use glam::DVec2;
 use self::handles::Pull;
 pub use self::handles::{CORNERS, Handle, handles};
 use crate::app::layout::Parts;
-use crate::app::part::{Group, Part, belong_together};
+use crate::app::part::{Bounds, Group, Part, belong_together};
 use crate::app::tools::{ToolContext, snap};
 use crate::sim::Edit;
 
@@ -141,14 +141,12 @@ impl Selector {
     }
 }
 
-/// The part at `point`, or else one within `reach`. Emitters are small, so they come first and are always taken from
-/// nearby. A sink may cover much, so it comes last.
+/// The part at `point`, or else one within `reach`. They are tried from the top: emitters, obstacles, and sinks.
 fn place_at(context: &ToolContext, point: DVec2, reach: f64) -> Option<Place> {
-    let Parts { emitters, sinks, .. } = context.parts;
-    let is_hit = |part: Part, reach| part.bounds(context.world).contains(point, reach);
-    let emitter = emitters.iter().rposition(|emitter| is_hit(Part::Emitter(emitter.clone()), 2.0 * reach));
+    let (Parts { emitters, sinks, .. }, world) = (context.parts, context.world);
+    let emitter = emitters.iter().rposition(|emitter| Bounds::of_pipe(emitter, world).contains(point, reach));
     let run = || run_at(context, point, 0.0).or_else(|| run_at(context, point, reach));
-    let sink = || sinks.iter().rposition(|sink| is_hit(Part::Sink(sink.clone()), reach));
+    let sink = || sinks.iter().rposition(|sink| Bounds::of_region(sink.region).contains(point, reach));
     emitter.map(Place::Emitter).or_else(|| run().map(Place::Obstacles)).or_else(|| sink().map(Place::Sink))
 }
 

@@ -113,7 +113,8 @@ fn an_emitter_is_moved_within_the_walls_aimed_and_widened() {
         assert_eq!(scene, with(wanted));
     }
     let mut resting = with("position = [100, 100]");
-    drag(&mut resting, &[[100.0; 4], [100.0, 126.0, 0.0, 100.0]]);
+    // A click on its pipe selects it too.
+    drag(&mut resting, &[[100.0, 75.0, 100.0, 75.0], [100.0, 126.0, 0.0, 100.0]]);
     assert_eq!(resting, with("position = [100, 100], velocity = [-220, 0]"));
 }
 

@@ -41,7 +41,7 @@ impl Session {
             Action::ColorMode(mode) => self.view.color_mode = mode,
             Action::Tool(tool) => self.choose_tool(tool)?,
             Action::AddPart(preset) => self.add_part(preset)?,
-            Action::ChangePart(part) => self.change_part(part)?,
+            Action::ChangePart(part) => self.change_part(*part)?,
             Action::EndStep => self.scene.end_step(),
             Action::DuplicatePart => self.duplicate_part()?,
             Action::DeletePart => self.delete_part()?,
