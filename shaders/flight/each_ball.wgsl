@@ -1,12 +1,10 @@
 // Advances balls that pass through each other, by one tick or step, or by several ticks. Away from the walls it reads 20
 // bytes a ball and writes 16. Balls at rest are not written back.
 //
-// The stage defines `store_ball`, and sets STORES_ALL if that must also see balls at rest.
-//
 // An invocation loads its balls once, runs all the ticks on them, and stores them. A ball goes through the same code
 // however the ticks are shared among dispatches, so the result is the same to the bit.
 //
-// Each tick has a fast path without branches. The balls that are near a surface are put off to a loop of their own,
+// Each tick has a fast path without branches. The balls that may hit a surface are put off to a loop of their own,
 // where the invocations of a wave take them together.
 
 #import common/pair
@@ -20,7 +18,7 @@
 #import flight/one_obstacle
 #import flight/one_wall
 #import flight/rules
-#expects store_ball STORES_ALL
+#writes motions
 
 // The invocations of a workgroup, and the balls that each takes: 1 or TURNS. Buffers are padded to whole workgroups.
 override LANES = 256u;
@@ -38,6 +36,8 @@ var<uniform> stride: Stride;
 
 var<private> balls: array<Motion, TURNS>;
 var<private> own_radii: array<f32, TURNS>;
+// Loaded only for the balls that may roll.
+var<private> frictions: array<f32, TURNS>;
 // Whether any of the invocation's balls is not at rest in this tick.
 var<private> is_awake: bool;
 
@@ -50,27 +50,37 @@ fn free_way(ball: Motion) -> vec2f {
     return ball.velocity * world.glide + world.fall;
 }
 
-// Whether a ball surely meets no obstacle, given that it meets no wall. A circle around the middle of its path is half
-// as wide as one around its start.
+// Whether a ball surely meets no obstacle, given that it meets no wall or rolls along one. A circle around the middle of
+// its path is half as wide as one around its start.
 fn misses_obstacles(ball: Motion, radius: f32) -> bool {
     let half_way = 0.5 * free_way(ball);
     let bend = 0.25 * length(world.gravity) * duration() * duration();
     return is_clear_of_obstacles(ball.position + nearest(half_way), radius + length(half_way * world.px_per_unit) + bend);
 }
 
-// The fast path: moves a ball if nothing is in its way. Returns the turn's bit if the ball needs the slow path.
+// The fast path: moves a ball that flies or rolls along the floor, if nothing is in its way and it does not stop. Returns
+// the turn's bit if the ball needs the slow path.
 fn fly_freely(turn: u32) -> u32 {
     if turn >= BALLS_EACH {
         return 0u;
     }
     let ball = balls[turn];
     let radius = own_radii[turn];
-    let way = free_way(ball);
+    let settled = settled_axes(ball, radius);
+    let rolls = settled.y & (world.gravity.y != 0.0);
+    let braking = select(0.0, select(frictions[turn], -frictions[turn], ball.velocity.x < 0.0), rolls);
+    let eased = duration() * world.drag_easing;
+    var way = free_way(ball);
+    var velocity = ball.velocity * world.keep + world.gain;
+    way = vec2(way.x - braking * (0.5 * eased * duration() * world.units_per_px.x), select(way.y, 0.0, rolls));
+    velocity = vec2(velocity.x - braking * eased, select(velocity.y, 0.0, rolls));
+
     let is_alone = misses_obstacles(ball, radius);
-    let is_free = is_alone & is_clear_of_walls(vec2f(ball.position) + way, radius);
-    let is_still = (is_alone & all(settled_axes(ball, radius))) | !exists(radius);
+    let is_clear = clear_axes(vec2f(ball.position) + way, radius);
+    let is_free = is_alone & is_clear.x & select(is_clear.y, velocity.x * ball.velocity.x > 0.0, rolls);
+    let is_still = (is_alone & all(settled)) | !exists(radius);
     balls[turn] = Motion(select(ball.position, ball.position + nearest(way), is_free & exists(radius)),
-        select(ball.velocity, ball.velocity * world.keep + world.gain, is_free & exists(radius)));
+        select(ball.velocity, velocity, is_free & exists(radius)));
     is_awake |= !is_still;
     return select(1u << turn, 0u, is_free | is_still);
 }
@@ -94,13 +104,30 @@ fn flown_with_care(ball: Motion, radius: f32, material: Material) -> Motion {
     return fly_near(ball, radius, material, duration(), NO_PAUSE).ball;
 }
 
-@compute @workgroup_size(LANES)
-fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+// The lowest turn in a set of bits. A lone ball's index must be a constant, for the arrays to stay in registers.
+fn first_turn(turns: u32) -> u32 {
+    return select(firstTrailingBit(turns), 0u, BALLS_EACH == 1u);
+}
+
+// Loads an invocation's balls, and returns the index of the first. The others follow at every LANES.
+fn load_balls(group: vec3u, local: vec3u) -> u32 {
     let first = group.x * LANES * BALLS_EACH + local.x;
+    var may_roll = 0u;
     for (var turn = 0u; turn < BALLS_EACH; turn++) {
         balls[turn] = unpack_motion(motions[first + turn * LANES]);
         own_radii[turn] = radii[first + turn * LANES];
+        let is_level = (balls[turn].velocity.x != 0.0) & (balls[turn].velocity.y == 0.0);
+        may_roll |= select(0u, 1u << turn, is_level | (stride.ticks > 1u));
     }
+    for (; may_roll != 0u; may_roll &= may_roll - 1u) {
+        let turn = first_turn(may_roll);
+        frictions[turn] = unpack_material(materials[first + turn * LANES]).friction;
+    }
+    return first;
+}
+
+// Runs the ticks on the loaded balls, and stores them.
+fn fly_balls(first: u32) {
     var has_moved = false;
     for (var tick = 0u; (tick < stride.ticks) & (is_awake | (tick == 0u)); tick++) {
         is_awake = false;
@@ -108,15 +135,14 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
         var put_off = fly_four_freely(0u) | fly_four_freely(4u) | fly_four_freely(8u) | fly_four_freely(12u);
         has_moved |= is_awake;
         for (; put_off != 0u; put_off &= put_off - 1u) {
-            // A lone ball's index must be a constant, for the arrays to stay in registers.
-            let turn = select(firstTrailingBit(put_off), 0u, BALLS_EACH == 1u);
+            let turn = first_turn(put_off);
             let material = unpack_material(materials[first + turn * LANES]);
             balls[turn] = flown_with_care(balls[turn], own_radii[turn], material);
         }
     }
-    if has_moved || STORES_ALL {
+    if has_moved {
         for (var turn = 0u; turn < BALLS_EACH; turn++) {
-            store_ball(first + turn * LANES, balls[turn], own_radii[turn]);
+            motions[first + turn * LANES] = pack_motion(balls[turn]);
         }
     }
 }

@@ -1,12 +1,8 @@
 // Free flight in a world without sinks.
 
-#import state/ball
-#import state/store
 #import flight/each_ball
-#writes motions
 
-const STORES_ALL = false;
-
-fn store_ball(index: u32, ball: Motion, radius: f32) {
-    motions[index] = pack_motion(ball);
+@compute @workgroup_size(LANES)
+fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    fly_balls(load_balls(group, local));
 }

@@ -11,7 +11,13 @@
 
 fn exchange(index: u32, in_chunk: u32) {
     let motion = motion_of(index);
-    if exists(radii[in_chunk]) && is_sunk(unpack_position(motions[in_chunk][0]), motion.position) {
+    let start = unpack_position(motions[in_chunk][0]);
+    var is_near = false;
+    for (var at = 0u; at < arrayLength(&sinks); at++) {
+        is_near |= may_cross(sinks[at], vec2f(start), vec2f(motion.position));
+    }
+    // The radius lies far from the motion in memory, so it is loaded only for the few balls that are near a sink.
+    if is_near && exists(radii[in_chunk]) && is_sunk(start, motion.position) {
         radii[in_chunk] = 0.0;
         let inverse_mass = words_of(bodies[step.capacity + index]).x;
         bodies[step.capacity + index] = pair_of(vec2(inverse_mass, bitcast<u32>(f32(GONE))));

@@ -18,13 +18,18 @@ fn is_within(sink: Sink, point: vec2f) -> bool {
     return all((point >= sink.low) & (point <= sink.high));
 }
 
+// Whether the box around a line overlaps the sink.
+fn may_cross(sink: Sink, start: vec2f, end: vec2f) -> bool {
+    return all((max(start, end) >= sink.low) & (min(start, end) <= sink.high));
+}
+
 fn crosses(sink: Sink, start: vec2f, end: vec2f) -> bool {
     let way = end - start;
-    let is_level = all((max(start, end) >= sink.low) & (min(start, end) <= sink.high));
     // A line meets a box if that reaches at least as far to its side as the box's middle is from it.
     let middle = 0.5 * (sink.low + sink.high) - start;
     let reach = dot(0.5 * (sink.high - sink.low), abs(way.yx));
-    return is_level & (abs(way.x * middle.y - way.y * middle.x) <= reach) & (-way.y <= sink.longest_rise);
+    let meets = may_cross(sink, start, end) & (abs(way.x * middle.y - way.y * middle.x) <= reach);
+    return meets & (-way.y <= sink.longest_rise);
 }
 
 // Counts a ball that has moved between these positions in each sink that it entered. Returns whether one of those

@@ -112,6 +112,13 @@ impl Gpu {
         self.queue.submit([encoder.finish()])
     }
 
+    /// Submits one compute pass whose recording may fail. What was recorded until then still runs.
+    pub(crate) fn try_compute(&self, record: impl FnOnce(&mut wgpu::ComputePass) -> Result<()>) -> Result<()> {
+        let mut outcome = Ok(());
+        self.compute(|pass| outcome = record(pass));
+        outcome
+    }
+
     /// Submits one compute pass.
     pub(crate) fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> SubmissionIndex {
         self.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))

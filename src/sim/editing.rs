@@ -163,6 +163,7 @@ impl Simulation {
         self.store.sizes = sizes;
         if let Some(contacts) = self.mover.contacts() {
             contacts.append(&self.store, slots, self.held);
+            contacts.remeasure(&self.store, self.held);
         }
         self.choose_mover(false)
     }

@@ -53,8 +53,7 @@ impl Simulation {
         self.rebind()
     }
 
-    /// Makes the balls that are due from all emitters. The solver takes them up together, since that costs a few passes
-    /// over all its balls.
+    /// Makes the balls that are due from all emitters.
     fn emit(&mut self) -> Result<()> {
         let due = self.store.flow.state.due(self.world(), self.tick);
         let (more, mut sizes) = (due.iter().map(|batch| batch.sites.len() as u64).sum(), self.store.sizes.clone());
@@ -72,13 +71,16 @@ impl Simulation {
         })?;
         self.store.sizes = sizes;
 
+        let is_familiar = due.iter().all(|batch| self.store.flow.state.is_steady(batch.emitter));
         let mut next = slots.start;
         for Due { emitter, swarm, sites } in due {
             let own = next..next + sites.len() as u32;
             next = own.end;
-            self.stages.editor.test_sites(&self.store, &sites);
-            spawn::generate(&self.gpu, &self.store, &swarm, own.clone())?;
-            self.stages.editor.admit(&self.store, own, self.store.flow.state.refusal_counter(emitter));
+            self.gpu.try_compute(|pass| {
+                self.stages.editor.test_sites(pass, &self.store, &sites);
+                spawn::generate(&self.gpu, pass, &self.store, &swarm, own.clone())?;
+                self.stages.editor.admit(pass, &self.store, own, self.store.flow.state.refusal_counter(emitter))
+            })?;
             self.store.flow.state.count_emitted(emitter, sites.len() as u64);
         }
         if needs_new_solver {
@@ -87,6 +89,9 @@ impl Simulation {
             self.discount(erased);
         } else if let Some(contacts) = self.mover.contacts() {
             contacts.append(&self.store, slots, self.held);
+            if !is_familiar {
+                contacts.remeasure(&self.store, self.held);
+            }
         }
         self.choose_mover(needs_new_solver)?;
         self.finish_starting()

@@ -1,20 +1,12 @@
-// Copies motion, material and mass from the store into the solver, for the balls in the range `step.ids`.
+// Takes up the store's changes to the balls in the range `step.ids`.
 
-#import common/pair
-#import state/ball
-#import state/store
-#import contacts/balls
 #import contacts/step
-#import contacts/tags
+#import contacts/sync/copy_in
 #import contacts/sync/stored
 
 fn exchange(index: u32, in_chunk: u32) {
     let id = chunk.first_id + in_chunk;
     if id >= step.ids.x && id < step.ids.y {
-        let material = words_of(materials[in_chunk]);
-        let inverse_mass = bitcast<u32>(1.0 / masses[in_chunk]);
-        bodies[step.capacity + index] = pair_of(vec2(inverse_mass, material.x));
-        atomicStore(&tags[friction_word(index)], material.y);
-        set_motion(index, unpack_motion(motions[in_chunk]));
+        copy_in(index, in_chunk);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{DVec2, IVec2, Vec2};
-use wgpu::{BindGroup, Buffer};
+use wgpu::{BindGroup, Buffer, ComputePass};
 
 use super::request::{Change, MAX_POURED};
 use crate::Result;
@@ -32,7 +32,6 @@ pub struct Editor {
     erased: Buffer,
     sites: Buffer,
     all_sites: Buffer,
-    admission: Buffer,
     readback: Readback,
     /// The balls whose sites are being tested. It is empty while the readback belongs to an erasure.
     poured: Vec<Ball>,
@@ -49,7 +48,6 @@ impl Editor {
             gpu: gpu.clone(),
             bindings: bindings.collect(),
             all_sites: gpu.uniform(&Sites::default())?,
-            admission: gpu.uniform(&Admission::default())?,
             readback: Readback::new(gpu, sites.size())?,
             poured: Vec::new(),
             program,
@@ -115,15 +113,17 @@ impl Editor {
     /// Starts to test which of `balls` lie in free space. There must be at least one, and the last answer must have
     /// been taken.
     pub fn pour(&mut self, store: &Store, balls: Vec<Ball>) -> Result<()> {
-        self.test_sites(store, &Vec::from_iter(balls.iter().map(|ball| (ball.position, ball.radius))));
+        let circles = Vec::from_iter(balls.iter().map(|ball| (ball.position, ball.radius)));
+        self.gpu.compute(|pass| self.test_sites(pass, store, &circles));
         let bytes = (balls.len() * size_of::<Site>()) as u64;
         self.readback.request(|encoder, staging| encoder.copy_buffer_to_buffer(&self.sites, 0, staging, 0, bytes));
         self.poured = balls;
         self.gpu.check()
     }
 
-    /// Marks those of the `circles`, each a centre and a radius, that are not in free space.
-    pub fn test_sites(&self, store: &Store, circles: &[(DVec2, f32)]) {
+    /// Marks those of the `circles`, each a centre and a radius, that are not in free space. A submission has room
+    /// for one such test.
+    pub fn test_sites(&self, pass: &mut ComputePass, store: &Store, circles: &[(DVec2, f32)]) {
         let at = |point| store.space.to_units(point);
         let sites =
             Vec::from_iter(circles.iter().map(|&(centre, radius)| Site { position: at(centre), radius, is_taken: 0 }));
@@ -135,28 +135,29 @@ impl Editor {
         let [among_obstacles, among_balls] =
             ["edit/among_obstacles", "edit/among_balls"].map(|path| Program::compute(&self.gpu, path));
         let own = [("all_sites", &self.all_sites), ("sites", &self.sites)];
-        self.gpu.compute(|pass| {
+        if store.obstacles.any_solid() {
             let bindings = among_obstacles.bind(store.shared_buffers().chain(own));
             let kernel = among_obstacles.kernel_with("test_sites", &store.obstacles.constants());
             kernel.run(pass, &bindings, sites.len() as u32);
-            for chunk in store.chunks.iter().filter(|_| store.world.collisions) {
-                let bindings = among_balls.bind(store.buffers(chunk).chain(own));
-                among_balls.kernel("test_sites").run(pass, &bindings, chunk.count);
-            }
-        });
+        }
+        for chunk in store.chunks.iter().filter(|_| store.world.collisions) {
+            let bindings = among_balls.bind(store.buffers(chunk).chain(own));
+            among_balls.kernel("test_sites").run(pass, &bindings, chunk.count);
+        }
     }
 
     /// Moves the new balls in `slots` to the sites that were last tested. Those whose sites are taken are erased, and
     /// counted in the flow's `counter`.
-    pub fn admit(&self, store: &Store, slots: Range<u32>, counter: u32) {
+    pub fn admit(&self, pass: &mut ComputePass, store: &Store, slots: Range<u32>, counter: u32) -> Result<()> {
         let program = Program::compute(&self.gpu, "flow/admit");
         for Piece { chunk, first_index, first_slot, count } in store.pieces(slots.clone(), u32::MAX) {
             let first_site = first_slot - slots.start;
-            self.gpu.write(&self.admission, &Admission { _unread: 0, first_index, first_site, count, counter });
-            let own = [("admission", &self.admission), ("sites", &self.sites)];
+            let admission = self.gpu.uniform(&Admission { _unread: 0, first_index, first_site, count, counter })?;
+            let own = [("admission", &admission), ("sites", &self.sites)];
             let bindings = program.bind(store.buffers(&store.chunks[chunk]).chain(own));
-            self.gpu.compute(|pass| program.kernel("admit").run(pass, &bindings, count));
+            program.kernel("admit").run(pass, &bindings, count);
         }
+        Ok(())
     }
 
     pub fn is_busy(&self) -> bool {

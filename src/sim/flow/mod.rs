@@ -10,7 +10,11 @@ use wgpu::Buffer;
 use super::common::{Space, layout};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Pending};
-use crate::scene::{Emitter, Floor, Region, Sink, Swarm, World, check_flow};
+use crate::scene::{Emitter, Floor, Region, Sink, Swarm, TICKS_PER_SECOND, World, check_flow};
+
+/// A stream is steady once it has run for this many ticks, and has made this many balls.
+const STEADY_TICKS: f64 = 4.0;
+const STEADY_BALLS: f64 = 256.0;
 
 /// The part of a [`Flow`] that is on the host. It is in a snapshot's header, so its names are a file format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +75,13 @@ impl FlowState {
             Due { emitter: index, swarm: Swarm { region: mouth, ..emitter.balls.clone() }, sites }
         });
         due.filter(|due| !due.sites.is_empty()).collect()
+    }
+
+    /// Whether an emitter pours a stream, of which the solver's statistics have seen enough to plan for the next balls.
+    /// Measuring again would take a pass over all balls, and make the tick wait for it.
+    pub fn is_steady(&self, emitter: usize) -> bool {
+        let each_tick = self.emitters[emitter].rate / f64::from(TICKS_PER_SECOND);
+        each_tick >= 1.0 && self.emitted[emitter] as f64 >= (STEADY_TICKS * each_tick).max(STEADY_BALLS)
     }
 
     /// Notes that an emitter has made this many balls, of which some may yet be refused.

@@ -8,6 +8,8 @@ mod lattice;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use wgpu::ComputePass;
+
 use self::batch::batch_for;
 use self::lattice::Group;
 use crate::Result;
@@ -15,7 +17,7 @@ use crate::gpu::{Gpu, Program};
 use crate::scene::{Ball, Color, Obstacle, Scene, Shape, Swarm, World};
 use crate::sim::common::layout::Look;
 use crate::sim::state::fields::STORE_BYTES_PER_BALL;
-use crate::sim::state::{Field, Store};
+use crate::sim::state::{Field, Piece, Store};
 
 /// The most balls in one upload or copy, which bounds the staging memory.
 const PIECE: u32 = 1 << 20;
@@ -49,8 +51,9 @@ pub fn add(gpu: &Gpu, store: &Store, first_slot: u32, balls: &[Ball]) -> Result<
 }
 
 /// Fills `slots` with balls like those of `swarm`.
-pub fn generate(gpu: &Gpu, store: &Store, swarm: &Swarm, slots: Range<u32>) -> Result<()> {
-    Spawner::new(gpu, store).run("generate", swarm, slots)
+pub fn generate(gpu: &Gpu, pass: &mut ComputePass, store: &Store, swarm: &Swarm, slots: Range<u32>) -> Result<()> {
+    let spawner = Spawner::new(gpu, store);
+    store.pieces(slots, u32::MAX).try_for_each(|piece| spawner.record(pass, "generate", swarm, piece))
 }
 
 /// Makes all of a scene's balls. Placing them without overlap takes readbacks.
@@ -132,7 +135,13 @@ impl<'a> Spawner<'a> {
         Ok(())
     }
 
+    /// Runs `entry` in a submission for each chunk.
     fn run(&self, entry: &str, swarm: &Swarm, ids: Range<u32>) -> Result<()> {
+        let mut pieces = self.store.pieces(ids, u32::MAX);
+        pieces.try_for_each(|piece| self.gpu.try_compute(|pass| self.record(pass, entry, swarm, piece)))
+    }
+
+    fn record(&self, pass: &mut ComputePass, entry: &str, swarm: &Swarm, piece: Piece) -> Result<()> {
         let kernel = self.program.kernel_with(entry, &self.store.obstacles.constants());
         let colors = swarm.colors.iter().map(|&color| Look::new(color, Shape::Circle));
         let shapes = swarm.shapes.iter().map(|&shape| Look::new(Color([0; 3]), shape));
@@ -140,12 +149,10 @@ impl<'a> Spawner<'a> {
         let looks = Vec::from_iter(colors.chain(shapes).chain(images));
         let choices = self.gpu.storage::<Look>("a swarm's colours", looks.len() as u32)?;
         self.gpu.write_at(&choices, 0, &looks);
-        for piece in self.store.pieces(ids, u32::MAX) {
-            let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
-            let own = [("batch", &batch), ("choices", &choices)];
-            let bindings = self.program.bind(self.store.buffers(&self.store.chunks[piece.chunk]).chain(own));
-            self.gpu.compute(|pass| kernel.run(pass, &bindings, piece.count));
-        }
+        let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
+        let own = [("batch", &batch), ("choices", &choices)];
+        let bindings = self.program.bind(self.store.buffers(&self.store.chunks[piece.chunk]).chain(own));
+        kernel.run(pass, &bindings, piece.count);
         Ok(())
     }
 }

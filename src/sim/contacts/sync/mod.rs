@@ -143,25 +143,22 @@ impl Contacts {
         self.remeasure(store, held);
     }
 
-    /// Copies new balls from the store. The capacity must suffice: see [`Self::reserve`].
+    /// Copies new balls from the store. The capacity must suffice: see [`Self::reserve`]. Unless the statistics already
+    /// cover balls like them, [`Self::remeasure`] must follow.
     pub fn append(&mut self, store: &Store, ids: Range<u32>, held: Held) {
         self.buffers.set_count(&self.gpu, store.count);
         self.load(store, ids, held);
-        self.remeasure(store, held);
     }
 
     fn load(&self, store: &Store, ids: Range<u32>, held: Held) {
-        self.between_ticks(store, ids, held);
-        for chunk in &store.chunks {
-            let append = self.stage_builder().entry(
-                "edit",
-                "contacts/sync/append",
-                "append",
-                StageOptions::buffers(&Vec::from_iter(chunk.buffers())),
-            );
-            self.submit([append.once(chunk.count, chunk.count)]);
+        self.between_ticks(store, ids.clone(), held);
+        for piece in store.pieces(ids, u32::MAX) {
+            let chunk = &store.chunks[piece.chunk];
+            let (buffers, constants) = (&Vec::from_iter(chunk.buffers()), &[("FIRST_ID", chunk.slots().start.into())]);
+            let options = StageOptions { buffers, constants, parity: 0 };
+            let append = self.stage_builder().entry("edit", "contacts/sync/append", "append", options);
+            self.submit([append.once(piece.count, piece.count)]);
         }
-        self.run_for_chunks(store, "contacts/sync/adopt");
     }
 
     /// Removes the balls that were erased in the store.
