@@ -34,7 +34,7 @@ fn border_strip(@builtin(vertex_index) vertex: u32, @builtin(instance_index) sid
 
 // The backdrop over the background. It ends with the world, even where that has no ceiling or floor.
 fn background_at(pixel: vec2f) -> vec3f {
-    if !HAS_IMAGES || view.backdrop == 0u {
+    if !HAS_IMAGES || view.backdrop == 0u || any((pixel < view.walls.xy - 1.0) | (pixel > view.walls.zw + 1.0)) {
         return view.background.rgb;
     }
     let size = view.walls.zw - view.walls.xy;
