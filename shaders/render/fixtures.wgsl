@@ -63,13 +63,15 @@ fn spout(at: Placed) -> @location(0) vec4f {
     let lip = spout.detail;
     let pipe_size = spout.half_size - vec2(0.25, 0.35) * lip;
     let pipe = depth_in(local + vec2(0.25 * lip, 0.0), pipe_size, 0.8 * lip);
-    let rim = depth_in(local - vec2(spout.half_size.x - 0.5 * lip, 0.0), vec2(0.5 * lip, spout.half_size.y), 0.35 * lip);
+    let rim =
+        depth_in(local - vec2(spout.half_size.x - 0.5 * lip, 0.0), vec2(0.5 * lip, spout.half_size.y), 0.35 * lip);
     // It is shaded as a tube, with the light where the balls have it.
     let side = select(1.0, -1.0, dot(vec2(-spout.axis.y, spout.axis.x), vec2(0.6, 0.8)) < 0.0);
     let across = side * local.y / spout.half_size.y + 0.35;
     let light = max(1.0 - 0.55 * across * across, 0.2) + 0.6 * exp(-30.0 * across * across);
     let behind = layer(STEEL * light * (1.0 - 0.5 * saturate(1.0 + 2.0 * rim / lip)), saturate(pipe + 0.5), vec4(0.0));
-    return layer(color_of(spout.look) * (0.25 + 0.6 * light), saturate(rim + 0.5), behind) * inside_walls(at.position.xy);
+    return layer(color_of(spout.look) * (0.25 + 0.6 * light), saturate(rim + 0.5), behind)
+        * inside_walls(at.position.xy);
 }
 
 // The share of a pixel that a line along the inside of an edge covers.

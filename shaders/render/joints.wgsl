@@ -29,8 +29,8 @@ fn gap_to_closed_sides(own: Obstacle, local: vec2f, open: vec2<bool>) -> Gap {
 // Joins the obstacle of this `index` with its neighbours, for a point that is `offset` px from its centre. Those within
 // `reach` px count.
 //
-// Overlapping neighbours of one look form a union. Where a box only abuts one, the union's gap would still be 0, so that
-// side is left open. Two soft edges would also let the ground through, so the box that is drawn first has none there.
+// Overlapping neighbours of one look form a union. Where a box only abuts one, the union's gap would still be 0, so
+// that side is left open. Two soft edges would also let the ground through, so the box that is drawn first has none.
 fn joined(index: u32, own: Obstacle, offset: vec2f, own_gap: Gap, reach: f32) -> Joined {
     let is_box = is_sharp_box(own);
     let play = JOINT_PLAY / view.zoom;
@@ -54,7 +54,8 @@ fn joined(index: u32, own: Obstacle, offset: vec2f, own_gap: Gap, reach: f32) ->
             gap = other_gap;
         }
         if is_box && query.index != index && other_gap.width < margin {
-            let abuts = vec2(gap_to(other, apart + probes[0]).width, gap_to(other, apart + probes[1]).width) < vec2(0.0);
+            let abuts =
+                vec2(gap_to(other, apart + probes[0]).width, gap_to(other, apart + probes[1]).width) < vec2(0.0);
             // An edge must not flicker as something passes by.
             let stays = is_alike || all(other.velocity == own.velocity);
             unlit |= abuts & vec2(is_alike);

@@ -74,7 +74,7 @@ fn obstacle_pixel(at: Patch) -> @location(0) vec4f {
     let inside_walls = saturate(0.5 - outside_walls(at.position.xy));
     let skin = skin_of(at.index);
     if HAS_IMAGES && skin.image != 0u {
-        // Scenery cannot be found as a neighbour, so its boxes fill each pixel whose middle they hold, and leave no seam.
+        // Scenery cannot be found as a neighbour, so to leave no seam its boxes fill each pixel they mostly hold.
         let is_scenery = !is_solid && is_sharp_box(obstacle);
         let cover = select(0.5 - outer.blended * view.zoom, 1.0 - 2.0 * gap.width * view.zoom, is_scenery);
         return translucent_for_target(skin_at(skin, obstacle, offset)) * (saturate(cover) * inside_walls);

@@ -21,7 +21,8 @@ pub fn import_csv(path: &Path, world: &World, balls: &mut Vec<Ball>) -> Result<(
     import_with_images(path, world, &[], balls)
 }
 
-/// Like [`import_csv`]. Each ball gets the one of `images` that its row numbers, or the first if there is no such column.
+/// Like [`import_csv`]. Each ball gets the one of `images` that its row numbers, or the first if there is no such
+/// column.
 pub fn import_with_images(path: &Path, world: &World, images: &[ImageId], balls: &mut Vec<Ball>) -> Result<()> {
     parse(&path.display().to_string(), &read_text(path, LIMIT_IN_MIB)?, world, images, balls)
 }

@@ -45,8 +45,8 @@ impl SceneRequest {
         (self.source.extension().is_some() || self.source.components().count() > 1).then_some(&self.source)
     }
 
-    /// Reads the scene, its imports and its images, and applies the overrides. Without the feature `files`, only built-in scenes
-    /// load.
+    /// Reads the scene, its imports and its images, and applies the overrides. Without the feature `files`, only
+    /// built-in scenes load.
     pub fn load(&self) -> Result<Scene> {
         let name = self.source.display().to_string();
         let mut scene = match self.file() {
