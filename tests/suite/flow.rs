@@ -246,3 +246,14 @@ fn wrong_keys_are_refused_by_name() {
         assert_mentions(SceneFile::parse("test.toml", &text.replace("; ", "\n"), &[]).unwrap_err(), parts);
     }
 }
+
+#[test]
+fn a_store_of_several_buffers_is_fed_drained_and_compacted_as_one_is() {
+    let rest = format!("{STREAM}; [[swarm]]; count = 20000; speed = [100, 400]; radius = 1");
+    let scene = colliding_scene(&format!("{STILL_AIR}; collisions = false"), &rest);
+    let [mut whole, mut split] = [start(&scene), Simulation::new(&crate::scale::small_device(), &scene).unwrap()];
+    for _ in 0..3 {
+        let [whole, split] = [&mut whole, &mut split].map(|sim| (checksum_after(sim, 20), by_id(sim), sunk(sim)));
+        assert!(whole == split && whole.2[0] > 10_000, "{:?} and {:?}", whole.2, split.2);
+    }
+}
