@@ -223,7 +223,7 @@ fn balls_from_emitters_are_painted_while_a_sink_takes_others_and_too_few_get_a_n
         let arguments = format!("run fed.toml --ticks {ticks} --paint flag.png --out end.csv");
         stderr(command(folder.path(), &arguments).assert().success())
     };
-    assert_mentions(run(1), &["--paint", "0.2% of the picture"]);
+    assert_mentions(run(1), &["--paint", "0.1% of the picture"]);
     assert!(!run(70).contains("--paint"));
     let end = fs::read_to_string(folder.path().join("end.csv")).unwrap();
     let all = end.lines().skip(1).zip(column(&end, "x")).zip(column(&end, "radius"));
