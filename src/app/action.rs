@@ -60,6 +60,8 @@ pub enum Action {
     /// Fits the whole world in the window.
     Fit,
     TogglePanel,
+    /// Switches between the compact and the whole panel, in a small window.
+    ToggleCompact,
     ToggleHelp,
     ToggleFullScreen,
     Screenshot,

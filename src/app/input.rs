@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use glam::{DVec2, UVec2, Vec2};
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
 use crate::app::action::{Action, Answer};
 use crate::app::tools::Tool;
+use crate::app::touch::Touch;
 use crate::scene::{Moves, Named};
 use crate::sim::Steering;
 
@@ -36,6 +37,7 @@ pub enum Input {
     },
     /// Multiplies the zoom by this factor.
     Zoom(f64),
+    Touch(Touch),
     FocusLost,
     Resized(UVec2),
     Hidden(bool),
@@ -61,6 +63,9 @@ impl Input {
                 MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
             })),
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => Self::Zoom(delta.exp()),
+            WindowEvent::Touch(winit::event::Touch { id, phase, location, .. }) => {
+                Self::Touch(Touch { id, phase, pixel: DVec2::new(location.x, location.y) })
+            }
             WindowEvent::Focused(false) => Self::FocusLost,
             WindowEvent::Resized(size) => Self::Resized(UVec2::new(size.width, size.height)),
             WindowEvent::Occluded(hidden) => Self::Hidden(hidden),
@@ -72,9 +77,14 @@ impl Input {
         })
     }
 
-    /// Whether this input starts a gesture at the pointer. Such input is ignored while the pointer is over the GUI.
-    pub fn starts_at_pointer(&self) -> bool {
-        matches!(self, Self::ToolButton { is_down: true } | Self::PanButton { is_down: true } | Self::Zoom(_))
+    /// Where this input starts a gesture, if it does. One that starts on the GUI is not for the world.
+    pub fn start(&self, pointer: Option<DVec2>) -> Option<DVec2> {
+        match *self {
+            Self::ToolButton { is_down: true } | Self::PanButton { is_down: true } | Self::Zoom(_) => pointer,
+            // A finger does not hover, so the pointer is still wherever the last gesture left it.
+            Self::Touch(Touch { phase: TouchPhase::Started, pixel, .. }) => Some(pixel),
+            _ => None,
+        }
     }
 }
 

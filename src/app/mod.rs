@@ -40,6 +40,7 @@ mod smooth_count;
 mod thinning;
 mod throttle;
 mod tools;
+mod touch;
 mod view;
 mod visibility;
 mod waiting;

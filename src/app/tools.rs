@@ -124,6 +124,8 @@ pub struct ToolContext<'a> {
     pub settings: ToolSettings,
     /// Shift makes a blast pull balls in, and a part turn in steps.
     pub is_shift_down: bool,
+    /// How many times less exact the pointer is than a mouse.
+    pub bluntness: f64,
     /// The range of radii that most of the scene's balls have.
     pub radii: Span,
     /// The ball that poured balls take their other properties from.
@@ -301,6 +303,7 @@ mod tests {
             settings,
             tick: 0,
             is_shift_down: false,
+            bluntness: 1.0,
             radii,
             template,
         };

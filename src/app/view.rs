@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, UVec2, Vec2};
 
 use crate::Result;
 use crate::app::gauge::Gauge;
@@ -13,7 +13,7 @@ use crate::scene::{Ball, Region, TICKS_PER_SECOND, World};
 use crate::sim::{Measurement, PlayerState, Sight, Simulation};
 
 const TRAIL_POINTS: usize = 240;
-/// In a window that is hardly wider than the panel, the world still gets one part in this many of the width.
+/// In a window that is hardly larger than the panel, the world still gets one part in this many of each side.
 const MAX_SQUEEZE: u32 = 8;
 
 /// A ball as it was read back from the GPU, with the tick that it is from.
@@ -25,7 +25,7 @@ pub struct BallSample {
 
 #[derive(Debug)]
 pub struct View {
-    /// The camera for the part of the frame that is beside the panel.
+    /// The camera for the part of the frame that is beside or above the panel.
     pub camera: Camera,
     /// The size of the whole frame, in physical pixels.
     pub frame_size: UVec2,
@@ -85,11 +85,15 @@ impl View {
         Region { corner, size: end - corner }
     }
 
-    /// Gives the world what a panel of this width, in logical pixels, leaves of the frame.
-    pub fn make_room(&mut self, panel_width: f32) {
-        let UVec2 { x: width, y: height } = self.frame_size;
-        let left = width.saturating_sub((f64::from(panel_width) * self.display_scale).round() as u32);
-        self.camera.resize(UVec2::new(left.max(width.div_ceil(MAX_SQUEEZE)), height));
+    /// The size of the whole frame, in logical pixels.
+    pub fn logical_size(&self) -> Vec2 {
+        (self.frame_size.as_dvec2() / self.display_scale).as_vec2()
+    }
+
+    /// Gives the world what is left of the frame when the panel takes so many logical pixels at the right and the bottom.
+    pub fn make_room(&mut self, taken: Vec2) {
+        let left = self.frame_size.saturating_sub((taken.as_dvec2() * self.display_scale).round().as_uvec2());
+        self.camera.resize(left.max(self.frame_size.map(|side| side.div_ceil(MAX_SQUEEZE))));
     }
 
     /// The camera that fills the whole frame. The panel covers what it shows beyond [`Self::camera`].
@@ -167,13 +171,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_world_is_fitted_beside_the_panel_and_drawn_where_the_pointer_finds_it() {
+    fn the_world_is_fitted_beside_or_above_the_panel_and_drawn_where_the_pointer_finds_it() {
         let world = World::default();
-        let mut view = View::new(&world, UVec2::new(1560, 540), 2.0);
-        view.make_room(300.0);
-        for camera in [view.camera, view.frame_camera()] {
-            let corners = [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner));
-            assert_eq!(corners, [DVec2::ZERO, DVec2::new(960.0, 540.0)]);
+        for (size, taken) in [([1560, 540], Vec2::X * 300.0), ([960, 740], Vec2::Y * 100.0)] {
+            let mut view = View::new(&world, size.into(), 2.0);
+            view.make_room(taken);
+            for camera in [view.camera, view.frame_camera()] {
+                let corners = [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner));
+                assert_eq!(corners, [DVec2::ZERO, DVec2::new(960.0, 540.0)]);
+            }
         }
     }
 }

@@ -246,6 +246,20 @@ fn a_click_on_the_panel_never_reaches_the_world() {
 }
 
 #[test]
+fn in_an_upright_window_the_panel_takes_the_bottom_until_its_button_hides_it() {
+    let options = "--size 400x700 --paused --view 100,0,200,301 --set ball.1.position=[102,310]";
+    let mut desktop = Desktop::with_panel(SCENE, options, "1");
+    // The world is 602 pixels high above the panel, which covers ball 1.
+    desktop.xdotool("key 3 sleep 0.5 mousemove 4 620 click 1 sleep 0.5 mousemove 200 560 click 1");
+    desktop.until_title("| 1 balls", true);
+    desktop.xdotool("mousemove 360 24 click 1");
+    desktop.until(|desktop| {
+        let title = desktop.xdotool(&format!("mousemove 4 669 click 1 getwindowname {}", desktop.window));
+        title.contains("| 0 balls").then_some(())
+    });
+}
+
+#[test]
 fn the_player_walks_into_harm_and_space_jumps_instead_of_pausing() {
     let scene = "world.size = [800, 600]\nplayer = { position = [100, 580] }
         obstacle = [{ box = [300, 0, 50, 600], damage = 3 }, { box = [0, 490, 290, 10], damage = 1, solid = false }]";

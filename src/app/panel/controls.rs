@@ -6,7 +6,7 @@ use glam::Vec2;
 use crate::app::action::Action;
 use crate::app::loaded_scene::Balls;
 use crate::app::panel::status::Status;
-use crate::app::panel::style::color32;
+use crate::app::panel::style::{color32, room_for_box};
 use crate::app::panel::widgets::{button, choices, slider};
 use crate::render::{ColorMode, Coloring, ramp_color};
 use crate::scene::{BUILT_IN, parse_count};
@@ -18,8 +18,9 @@ const MAX_SLIDER_COUNT: f64 = 1e8;
 const TIME_SCALES: [(&str, f64); 3] = [("1x", 1.0), ("1/4", 0.25), ("1/10", 0.1)];
 
 pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &mut Vec<Action>) {
+    let list_height = room_for_box(ui).y.min(400.0);
     ui.horizontal(|ui| {
-        ComboBox::from_label("scene").selected_text(status.scene).width(120.0).height(400.0).truncate().show_ui(
+        ComboBox::from_label("scene").selected_text(status.scene).width(120.0).height(list_height).truncate().show_ui(
             ui,
             |ui| {
                 for scene in BUILT_IN {
@@ -69,9 +70,13 @@ fn file_menu(ui: &mut Ui, actions: &mut Vec<Action>) {
     }
 }
 
+pub fn pause_label(status: &Status) -> &'static str {
+    if status.paused { "Play" } else { "Pause" }
+}
+
 pub fn time(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        let pause = if status.paused { "Play" } else { "Pause" };
+        let pause = pause_label(status);
         for (name, key, action) in
             [(pause, "P", Action::TogglePause), ("Step", ".", Action::Step), ("Restart", "R", Action::Restart)]
         {

@@ -1,45 +1,20 @@
-//! The overlays outside the panel: the trail, the brush, health, the hint, messages and help.
+//! The overlays outside the panel: the trail, the brush, health, the hint, messages and the panel's button.
 
-use egui::{Align2, Area, Color32, CursorIcon, Grid, Id, LayerId, Pos2, ProgressBar, Stroke, Ui, Vec2, Window, vec2};
+use egui::{
+    Align2, Area, Button, Color32, CursorIcon, Id, LayerId, Pos2, ProgressBar, Stroke, TextWrapMode, Ui, Vec2, vec2,
+};
 use glam::DVec2;
 
 use crate::app::action::Action;
 use crate::app::panel::selection;
 use crate::app::panel::status::Status;
-use crate::app::panel::style::{MARGIN, color32, frame};
+use crate::app::panel::style::{FILL, MARGIN, color32, frame};
 use crate::app::tools::Tool;
-use crate::scene::Moves;
 
 const ERROR: Color32 = Color32::from_rgb(0xff, 0x8f, 0x80);
 const HEALTH: Color32 = Color32::from_rgb(0xc2, 0x3b, 0x4e);
 
-const KEYS: &[(&str, &str)] = &[
-    ("left drag", "the current tool"),
-    ("1 to 5", "grab, pour, erase, blast (Shift attracts), draw a wall"),
-    ("6", "select a part, or add one from the panel"),
-    ("drag it, a square, the dot", "move, resize, turn it (Shift turns by 15°)"),
-    ("Delete, Ctrl+D", "delete, duplicate it"),
-    ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo what you built"),
-    ("right drag, wheel", "pan, zoom"),
-    ("Space or P, ., R", "pause, one tick, restart"),
-    ("F, Home", "follow the selected ball, fit the world"),
-    ("arrows or A, D, W, S", "steer the player"),
-    ("Up, W or Space", "jump, and then only P pauses"),
-    ("Tab, F1", "the panel, this help"),
-    ("F9, F11, F12", "start or end a video, full screen, screenshot"),
-    ("Ctrl+O, Ctrl+Shift+S", "open a file, save as a scene"),
-    ("Ctrl+S", "save a snapshot"),
-    ("drop a file", "open a .toml, .csv or .snap"),
-    ("Esc or Q", "quit"),
-];
-
-const RECIPES: [&str; 3] = [
-    "To build a machine, choose the scene empty and press 6. An emitter is a spout, and a sink is a drain.",
-    "To have balls settle into a picture, let an emitter fill the world, save the scene, and run:",
-    "ballstorm run mine.toml --ticks 1200 --paint face.png --out face.mp4",
-];
-
-pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, status: &Status, hint: Option<&str>, actions: &mut Vec<Action>) {
     marks(ui, status);
     if let Some((player, state)) = status.player.zip(status.view.player).filter(|_| status.can_be_hurt) {
         note(ui, "health", Align2::LEFT_TOP, vec2(MARGIN, MARGIN), false, |ui| {
@@ -54,23 +29,31 @@ pub fn show(ui: &mut Ui, status: &Status, shows_hint: bool, actions: &mut Vec<Ac
             ui.colored_label(if message.is_error { ERROR } else { Color32::WHITE }, &message.text);
             actions.extend((message.is_error && ui.button("Dismiss").clicked()).then_some(Action::Dismiss));
         });
-    } else if shows_hint {
-        let hint = match status.player.map(|player| player.moves) {
-            Some(Moves::Platform) => "Arrows walk and jump. Drag a ball to throw it. F1 for help.",
-            Some(Moves::Free) => "Arrows steer. Drag a ball to throw it. F1 for help.",
-            None => "Drag a ball to throw it. Keys 1 to 6 choose a tool. F1 for help.",
-        };
-        note(ui, "hint", Align2::CENTER_BOTTOM, bottom, false, |ui| _ = ui.add(egui::Label::new(hint).extend()));
+    } else if let Some(hint) = hint {
+        note(ui, "hint", Align2::CENTER_BOTTOM, bottom, false, |ui| {
+            ui.set_max_width((width - 4.0 * MARGIN).max(0.0));
+            ui.label(hint);
+        });
     }
+}
+
+/// Shows the button that hides and shows the panel, in a corner of the world.
+pub fn panel_button(ui: &Ui, is_hidden: bool, actions: &mut Vec<Action>) {
+    let name = if is_hidden { "Show panel" } else { "Hide panel" };
+    area(ui, "panel button", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN)).show(ui.ctx(), |ui| {
+        let button = ui.add(Button::new(name).fill(FILL).wrap_mode(TextWrapMode::Extend));
+        actions.extend(button.on_hover_text("Key: Tab").clicked().then_some(Action::TogglePanel));
+    });
+}
+
+/// A place at a corner or an edge of what the panel leaves of the window.
+fn area(ui: &Ui, name: &str, corner: Align2, offset: Vec2) -> Area {
+    Area::new(Id::unique(name)).anchor(corner, offset).constrain_to(ui.available_rect_before_wrap())
 }
 
 /// Shows a small framed box at a corner or an edge of the window.
 fn note(ui: &Ui, name: &str, corner: Align2, offset: Vec2, takes_clicks: bool, add: impl FnOnce(&mut Ui)) {
-    Area::new(Id::unique(name))
-        .anchor(corner, offset)
-        .constrain_to(ui.available_rect_before_wrap())
-        .interactable(takes_clicks)
-        .show(ui.ctx(), |ui| frame(ui).show(ui, add));
+    area(ui, name, corner, offset).interactable(takes_clicks).show(ui.ctx(), |ui| frame(ui).show(ui, add));
 }
 
 /// Draws the selected ball's trail and the brush's outline, and sets the cursor.
@@ -96,22 +79,4 @@ fn marks(ui: &Ui, status: &Status) {
     if status.is_holding {
         context.set_cursor_icon(CursorIcon::Grabbing);
     }
-}
-
-pub fn help(ui: &mut Ui, actions: &mut Vec<Action>) {
-    let mut is_open = true;
-    let window =
-        Window::new("Controls").open(&mut is_open).anchor(Align2::CENTER_CENTER, Vec2::ZERO).collapsible(false);
-    window.order(egui::Order::Foreground).frame(frame(ui)).auto_sized().show(ui.ctx(), |ui| {
-        Grid::new("keys").spacing([18.0, 3.0]).show(ui, |ui| {
-            for &(keys, effect) in KEYS {
-                ui.strong(keys);
-                ui.label(effect);
-                ui.end_row();
-            }
-        });
-        ui.add_space(MARGIN);
-        RECIPES.into_iter().for_each(|line| _ = ui.add(egui::Label::new(line).extend()));
-    });
-    actions.extend((!is_open).then_some(Action::ToggleHelp));
 }

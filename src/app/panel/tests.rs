@@ -31,9 +31,16 @@ struct Fixture {
     actions: Vec<Action>,
 }
 
+const PHONES: [[u32; 2]; 3] = [[390, 844], [844, 390], [320, 568]];
+
 fn harness() -> Harness<'static, Fixture> {
+    harness_of([1200, 1000], 1)
+}
+
+/// A window of this size in logical pixels, each of which is `scale` physical ones.
+fn harness_of(size: [u32; 2], scale: u8) -> Harness<'static, Fixture> {
     let (world, meters, player) = (World::default(), Meters::default(), Player::new(DVec2::ZERO));
-    let view = View::new(&world, UVec2::new(1200, 1000), 1.0);
+    let view = View::new(&world, UVec2::from(size) * u32::from(scale), scale.into());
     let show = move |ui: &mut Ui, fixture: &mut Fixture| {
         let status = Status {
             scene: "swarm",
@@ -74,7 +81,10 @@ fn harness() -> Harness<'static, Fixture> {
         question: None,
         actions: Vec::new(),
     };
-    Harness::builder().with_size([1200.0, 1000.0]).build_ui_state(show, fixture)
+    Harness::builder()
+        .with_size(size.map(|side| side as f32))
+        .with_pixels_per_point(scale.into())
+        .build_ui_state(show, fixture)
 }
 
 fn take_actions(harness: &mut Harness<Fixture>) -> Vec<Action> {
@@ -289,4 +299,78 @@ fn the_legend_health_hint_help_and_messages_show_when_they_should() {
     harness.run();
     assert_eq!(shows(&harness), [true, true, false, true, true]);
     assert_eq!(click(&mut harness, "Dismiss"), [Action::Dismiss]);
+}
+
+/// Where the widget is whose label has this text, in logical pixels.
+fn place_of(harness: &Harness<Fixture>, text: &str) -> egui::Rect {
+    harness.get_by_label_contains(text).rect()
+}
+
+#[test]
+fn a_button_hides_and_shows_the_panel_at_every_size() {
+    for size in PHONES.into_iter().chain([[1200, 1000]]) {
+        let mut harness = harness_of(size, 1);
+        assert_eq!(click(&mut harness, "Hide panel"), [Action::TogglePanel]);
+        harness.state_mut().panel.is_hidden = true;
+        harness.run();
+        assert_eq!(harness.state().panel.room(&harness.state().view), Vec2::ZERO);
+        assert_eq!(click(&mut harness, "Show panel"), [Action::TogglePanel]);
+    }
+}
+
+#[test]
+fn a_phone_starts_with_a_compact_panel_whose_buttons_are_outside_the_world() {
+    for size @ [width, height] in PHONES {
+        let mut harness = harness_of(size, 3);
+        let Fixture { panel, view, .. } = harness.state();
+        let (window, room) = (view.logical_size(), panel.room(view));
+        assert!((room / window).max_element() < 0.2 && (room.y > 0.0) == (height > width), "{room}");
+        let corner = if room.y > 0.0 { [0.0, window.y - room.y] } else { [window.x - room.x, 0.0] };
+        let outside = egui::Rect::from_min_max(corner.into(), window.to_array().into());
+        for name in ["Grab", "Select", "Pause", "Restart", "Undo", "Fit", "Help", "More"] {
+            let place = place_of(&harness, name);
+            assert!(outside.contains_rect(place) && place.size().min_elem() >= 36.0, "{name} in {size:?}: {place}");
+        }
+        for (name, action) in
+            [("Wall", Action::Tool(Tool::Wall)), ("Fit", Action::Fit), ("More", Action::ToggleCompact)]
+        {
+            assert_eq!(click(&mut harness, name), [action]);
+        }
+        harness.state_mut().panel.is_expanded = true;
+        harness.run();
+        assert_eq!(click(&mut harness, "auto"), [Action::AutoCount]);
+        assert_eq!(click(&mut harness, "Less"), [Action::ToggleCompact]);
+    }
+}
+
+#[test]
+fn every_box_fits_a_phone_and_the_hint_and_the_help_speak_of_touch() {
+    for size in PHONES {
+        let mut harness = harness_of(size, 3);
+        let check = |harness: &mut Harness<Fixture>, text: &str| {
+            harness.run();
+            let window = harness.ctx.content_rect();
+            assert!(window.contains_rect(place_of(harness, text)), "{text} in {size:?}");
+            for layer in harness.ctx.memory(|memory| memory.areas().visible_layer_ids()) {
+                let place = harness.ctx.memory(|memory| memory.area_rect(layer.id)).unwrap();
+                assert!(window.expand(0.5).contains_rect(place), "with {text} in {size:?}: {place}");
+            }
+        };
+        check(&mut harness, "F1 for help");
+        harness.state_mut().panel = Panel { has_seen_touch: true, is_expanded: true, ..Panel::default() };
+        check(&mut harness, "Two fingers pan");
+        click(&mut harness, "File");
+        check(&mut harness, "as they are");
+        harness.key_press(egui::Key::Escape);
+        harness.run();
+        click(&mut harness, "scene");
+        check(&mut harness, "cascade");
+        harness.key_press(egui::Key::Escape);
+        harness.state_mut().message = Some(Message { text: "no such file ".repeat(12), is_error: true });
+        check(&mut harness, "no such file");
+        harness.state_mut().panel.shows_help = true;
+        check(&mut harness, "two fingers");
+        harness.state_mut().question = Some("opening a_scene_with_a_name_that_goes_on_and_on_and_on.toml");
+        check(&mut harness, "Cancel");
+    }
 }

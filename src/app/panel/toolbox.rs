@@ -1,31 +1,34 @@
 //! The choice of a tool, its settings, and undo.
 
-use egui::{Button, Ui, vec2};
+use egui::{Button, Ui, Vec2};
 
 use crate::app::action::Action;
 use crate::app::panel::status::Status;
-use crate::app::panel::widgets::{self, button, color, slider};
+use crate::app::panel::widgets::{self, button, cell_size, color, slider};
 use crate::app::tools::{Tool, ToolSettings};
 use crate::scene::Named;
 
-const TOOLS_IN_A_ROW: usize = 3;
+const TOOLS_IN_A_ROW: u8 = 3;
 const TOOL_HEIGHT: f32 = 24.0;
 
 pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
-    let gap = ui.spacing().item_spacing.x;
-    let size = vec2((ui.available_width() + gap) / TOOLS_IN_A_ROW as f32 - gap, TOOL_HEIGHT).floor();
-    ui.horizontal_wrapped(|ui| {
-        for (&(name, tool), key) in Tool::NAMES.iter().zip(1..) {
-            let choice = ui.add(Button::new(name).selected(tool == status.tool).min_size(size));
-            actions.extend(choice.on_hover_text(format!("Key: {key}")).clicked().then_some(Action::Tool(tool)));
-        }
-    });
+    tools(ui, status, cell_size(ui, TOOLS_IN_A_ROW, TOOL_HEIGHT), actions);
     ui.horizontal(|ui| {
         actions.extend(button(ui, "Undo", "Ctrl+Z", status.history.can_undo()).then_some(Action::Undo));
         actions.extend(button(ui, "Redo", "Ctrl+Shift+Z", status.history.can_redo()).then_some(Action::Redo));
     });
     let edited = settings(ui, status);
     actions.extend((edited != status.settings).then_some(Action::ToolSettings(edited)));
+}
+
+/// Shows a button of this size for each tool.
+pub fn tools(ui: &mut Ui, status: &Status, size: Vec2, actions: &mut Vec<Action>) {
+    ui.horizontal_wrapped(|ui| {
+        for (&(name, tool), key) in Tool::NAMES.iter().zip(1..) {
+            let choice = ui.add(Button::new(name).selected(tool == status.tool).min_size(size));
+            actions.extend(choice.on_hover_text(format!("Key: {key}")).clicked().then_some(Action::Tool(tool)));
+        }
+    });
 }
 
 /// Shows the settings of the current tool, and returns all of them.

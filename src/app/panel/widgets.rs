@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
-use egui::{Button, DragValue, Slider, SliderClamping, Ui};
+use egui::{Button, DragValue, Slider, SliderClamping, Ui, Vec2, vec2};
 use glam::DVec2;
 
 use crate::scene::{Color, Named, Region};
@@ -50,6 +50,12 @@ pub fn pair(ui: &mut Ui, key: &str, unit: &str, mut value: DVec2, speed: f64) ->
 pub fn color(ui: &mut Ui, Color(mut bytes): Color) -> Option<Color> {
     let swatch = ui.horizontal(|ui| ui.color_edit_button_srgb(&mut bytes).labelled_by(ui.label("color").id));
     swatch.inner.changed().then_some(Color(bytes))
+}
+
+/// The size of each of `columns` widgets that fill a row.
+pub fn cell_size(ui: &Ui, columns: u8, height: f32) -> Vec2 {
+    let gap = ui.spacing().item_spacing.x;
+    vec2((ui.available_width() + gap) / f32::from(columns) - gap, height).floor()
 }
 
 /// Shows a button whose tooltip names its key, and returns whether it was clicked.

@@ -63,7 +63,7 @@ impl Selector {
     /// Takes a handle of the selected part, or else selects what is at `point`.
     pub fn press(&mut self, context: &ToolContext, point: DVec2) {
         let ToolContext { parts, world, scale, .. } = *context;
-        let reach = REACH * scale;
+        let reach = REACH * context.bluntness * scale;
         let all = self.part(parts).map(|part| handles(&part, world, scale)).unwrap_or_default();
         let handle = all.into_iter().rev().find(|(_, at)| at.distance(point) <= reach).map(|(handle, _)| handle);
         let mut part = self.part(parts);
@@ -84,7 +84,7 @@ impl Selector {
     /// The edit that follows the pointer to `point`, if anything changes.
     pub fn drag_to(&mut self, context: &ToolContext, point: DVec2) -> Option<Edit> {
         let Drag { handle, part, from, has_begun } = self.drag.as_mut()?;
-        *has_begun |= point.distance(*from) > SLACK * context.scale;
+        *has_begun |= point.distance(*from) > SLACK * context.bluntness * context.scale;
         let part = has_begun.then(|| Pull { context, handle: *handle, from: *from, to: point }.result(part))?;
         self.replace(context.parts, part)
     }

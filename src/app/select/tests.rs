@@ -36,6 +36,7 @@ fn drag(scene: &mut Scene, drags: &[[f64; 4]]) -> Selector {
             scale: 1.0,
             settings: ToolSettings::default(),
             is_shift_down: false,
+            bluntness: 1.0,
             radii: 1.0.into(),
             template: Ball::new(&scene.world, 0, DVec2::ZERO, 1.0),
         };

@@ -54,7 +54,14 @@ impl Session {
             }
             Action::ToggleFollow => self.view.follows ^= true,
             Action::Fit => self.view.fit(self.scene.sim.world()),
-            Action::TogglePanel => self.panel.is_hidden ^= true,
+            Action::TogglePanel => {
+                self.panel.is_hidden ^= true;
+                self.make_room_for_panel();
+            }
+            Action::ToggleCompact => {
+                self.panel.is_expanded ^= true;
+                self.make_room_for_panel();
+            }
             Action::ToggleHelp => self.panel.shows_help ^= true,
             Action::ToggleFullScreen => self.display.toggle_full_screen(),
             Action::ToggleVideo => self.toggle_video()?,

@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use winit::event::WindowEvent;
+use winit::event::{TouchPhase, WindowEvent};
 
 use super::scene_files::Departure;
 use super::{Session, routing};
 use crate::Result;
 use crate::app::action::Action;
 use crate::app::input::{Input, answer_of};
+use crate::app::touch::{Gesture, Touch};
 
 impl Session {
     pub(super) fn handle_event(&mut self, time: Instant, event: &WindowEvent) -> Result<()> {
@@ -19,6 +20,9 @@ impl Session {
             return Ok(());
         }
         self.panel.has_been_used |= matches!(event, WindowEvent::KeyboardInput { is_synthetic: false, .. });
+        if let WindowEvent::Touch(touch) = event {
+            self.panel.has_seen_touch |= touch.phase == TouchPhase::Ended;
+        }
         if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event
             && self.question.is_some()
             && event.state.is_pressed()
@@ -39,7 +43,9 @@ impl Session {
                 self.display.request_redraw_if(pointer.is_panning);
                 return Ok(());
             }
-            Input::ToolButton { .. } | Input::FocusLost
+            Input::ToolButton { .. }
+            | Input::FocusLost
+            | Input::Touch(Touch { phase: TouchPhase::Started | TouchPhase::Ended | TouchPhase::Cancelled, .. })
                 if scene.sim.held().is_some() && self.saver.blocks_simulation() =>
             {
                 // The held ball must be released, but that would change the snapshot, so wait until it is written.
@@ -48,11 +54,17 @@ impl Session {
             }
             Input::ToolButton { is_down: true } => {
                 self.panel.has_been_used = true;
-                pointer.press(&mut scene.sim, view)?;
+                pointer.press(None, &mut scene.sim, view)?;
             }
             Input::ToolButton { is_down: false } => pointer.release(Some(time), &mut scene.sim, view)?,
+            Input::Touch(touch) => {
+                let Some(gesture) = pointer.fingers.handle(touch) else { return Ok(()) };
+                // The first touch brings up the hint about touch, so only a later one ends it.
+                self.panel.has_been_used |= self.panel.has_seen_touch && matches!(gesture, Gesture::Press(_));
+                pointer.follow(time, gesture, scene, view)?;
+            }
             Input::FocusLost => {
-                pointer.is_panning = false;
+                (pointer.is_panning, pointer.fingers) = Default::default();
                 self.keyboard.release_all();
                 pointer.release(None, &mut scene.sim, view)?;
             }

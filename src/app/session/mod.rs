@@ -122,6 +122,7 @@ impl Session {
     }
 
     fn make_room_for_panel(&mut self) {
-        self.view.make_room(if self.display.has_gui() { self.panel.width() } else { 0.0 });
+        let taken = self.display.has_gui().then(|| self.panel.room(&self.view));
+        self.view.make_room(taken.unwrap_or_default());
     }
 }

@@ -1,7 +1,7 @@
 //! Decides whether a window event goes to the GUI, to the world, or to both.
 
 use glam::DVec2;
-use winit::event::WindowEvent;
+use winit::event::{Touch, TouchPhase, WindowEvent};
 use winit::keyboard::NamedKey;
 
 use crate::app::input::{Input, Keyboard};
@@ -36,9 +36,16 @@ pub fn route(
         }
         _ => Input::from_event(event),
     };
-    if is_for_gui && display.is_visible(view) {
-        display.send_to_gui(event);
+    // egui follows one finger until it ends, so it must hear of an end that comes while the window is hidden.
+    if is_for_gui && (display.is_visible(view) || matches!(event, WindowEvent::Touch(_))) {
+        match *event {
+            // egui keeps its button down after a cancelled touch, and a slider would then jump to the next one.
+            WindowEvent::Touch(touch @ Touch { phase: TouchPhase::Cancelled, .. }) => {
+                display.send_to_gui(&WindowEvent::Touch(Touch { phase: TouchPhase::Ended, ..touch }))
+            }
+            _ => display.send_to_gui(event),
+        }
     }
-    let is_over_gui = pointer.is_some_and(|pixel| pixel.x >= view.camera.size().x.into() || display.gui_covers(pixel));
-    input.filter(|input| !(is_over_gui && input.starts_at_pointer()))
+    let is_over_gui = |pixel: DVec2| pixel.cmpge(view.camera.size().as_dvec2()).any() || display.gui_covers(pixel);
+    input.filter(|input| !input.start(pointer).is_some_and(is_over_gui))
 }
