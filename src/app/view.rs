@@ -90,7 +90,7 @@ impl View {
         (self.frame_size.as_dvec2() / self.display_scale).as_vec2()
     }
 
-    /// Gives the world what is left of the frame when the panel takes so many logical pixels at the right and the bottom.
+    /// Gives the world the frame, less the logical pixels that the panel takes at the right and the bottom.
     pub fn make_room(&mut self, taken: Vec2) {
         let left = self.frame_size.saturating_sub((taken.as_dvec2() * self.display_scale).round().as_uvec2());
         self.camera.resize(left.max(self.frame_size.map(|side| side.div_ceil(MAX_SQUEEZE))));

@@ -33,7 +33,7 @@ pub fn numbers(ui: &mut Ui, key: &str, unit: &str, values: &mut [f64; 2], speed:
             let decimals = (1.0 - speed.log10().round()).max(1.0) as usize;
             let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
             let field = DragValue::new(value).speed(speed).max_decimals(decimals).suffix(suffix);
-            ui.add_sized([82.0, 18.0], field.update_while_editing(false))
+            ui.add_sized([82.0, ui.spacing().interact_size.y], field.update_while_editing(false))
         });
         let label = ui.label(key).id;
         fields.map(|field| field.labelled_by(label).changed()).contains(&true)
