@@ -24,3 +24,12 @@ if ! command -v cargo >/dev/null; then
   echo "cargo was not found; install Rust 1.100 or later from https://rustup.rs" >&2
   exit 3
 fi
+
+# Installs what serves and drives the page. Building it takes none of that.
+install_web_packages() {
+  if ! command -v npm >/dev/null; then
+    echo "npm was not found; install Node.js 26 or later from https://nodejs.org" >&2
+    exit 3
+  fi
+  npm --prefix web ci --no-audit --no-fund --silent
+}

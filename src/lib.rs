@@ -19,6 +19,9 @@
 
 #[cfg(feature = "cli")]
 mod app;
+#[cfg(browser)]
+#[doc(hidden)]
+pub mod app;
 #[cfg(feature = "bench")]
 pub mod bench;
 #[cfg(feature = "cli")]
@@ -26,6 +29,11 @@ pub mod cli;
 mod error;
 pub mod files;
 pub mod gpu;
+#[cfg(not(browser))]
+mod platform;
+#[cfg(browser)]
+#[doc(hidden)]
+pub mod platform;
 pub mod render;
 pub mod runner;
 pub mod scene;

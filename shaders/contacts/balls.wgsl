@@ -14,9 +14,6 @@ var<storage, read_write> sorted_motions: array<Pair>;
 // Radius and status, then inverse mass and retention.
 var<storage, read_write> bodies: array<Pair>;
 
-const INDEX_BITS = #host;
-// The index that stands for no ball.
-const NOBODY = (1u << INDEX_BITS) - 1u;
 
 // A ball's status word holds, from the low bits up: the time at which its path began (`since`), the time up to which
 // that path is valid (`horizon`), a count that `counted` in collide.wgsl explains, and the flags below. Times count

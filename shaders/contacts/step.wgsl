@@ -1,6 +1,9 @@
 // The plan of a step, as uniforms. docs/contacts.md explains the method.
 
 const MAX_LEVELS = #host;
+const INDEX_BITS = #host;
+// The index that stands for no ball.
+const NOBODY = (1u << INDEX_BITS) - 1u;
 
 // The grid for one size class.
 struct Level {

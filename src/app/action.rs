@@ -10,6 +10,15 @@ use crate::render::ColorMode;
 use crate::scene::World;
 use crate::sim::Change;
 
+/// How a file dialog ended.
+#[derive(Debug)]
+pub enum Choice {
+    File(PathBuf),
+    Cancelled,
+    /// The system has no dialog to show.
+    Unavailable,
+}
+
 /// What to do with unsaved work.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer {
@@ -27,6 +36,11 @@ pub enum Action {
     /// Asks for a file, and saves the scene there with these balls, or else with those that suit it.
     SaveScene(Option<Balls>),
     Answer(Answer),
+    /// Puts the scene into the page's address, and that on the clipboard.
+    #[cfg(browser)]
+    CopyLink,
+    #[cfg(browser)]
+    Benchmark,
     /// Rebuilds the scene with this many balls.
     Count(u64),
     /// Rebuilds the scene with as many balls as the GPU moves smoothly.

@@ -1,6 +1,8 @@
 //! How many ticks each frame runs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::scene::TICKS_PER_SECOND;
 

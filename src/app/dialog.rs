@@ -1,22 +1,16 @@
 //! The system's file dialogs. Each is shown by a thread of its own, so that the world runs on.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 
+use crate::app::action::Choice;
+
 /// rfd gives the same answer for a dialog that was cancelled as for one that could not be shown. Nobody cancels as
 /// quickly as this.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
-
-#[derive(Debug)]
-pub enum Choice {
-    File(PathBuf),
-    Cancelled,
-    /// The system has no dialog to show.
-    Unavailable,
-}
 
 #[derive(Debug)]
 pub struct Dialog(Receiver<Choice>);

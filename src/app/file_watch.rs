@@ -1,7 +1,9 @@
 //! Notices when a scene's file changes on disk, by polling its metadata.
 
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
+
+use web_time::Instant;
 
 /// A change is reported once the file has stayed the same for this long, so that it is not read half written.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);

@@ -1,11 +1,11 @@
 //! The video that F9 starts and ends. It shows what the window does, without the panel, with a frame for each tick.
 
-use crate::Result;
 use crate::app::saving::Saver;
 use crate::files::{Container, Destination};
 use crate::render::{Camera, Style};
 use crate::runner::{Clip, Encoder};
 use crate::sim::Simulation;
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub struct Filming {
@@ -19,6 +19,9 @@ impl Filming {
 
     /// Starts a video of the camera's size, with the current state as its first frame.
     pub fn start(&mut self, sim: &Simulation, camera: Camera, style: Style) -> Result<()> {
+        if cfg!(browser) {
+            return Err(Error::Unavailable("a video needs the desktop program, which opens a saved scene".into()));
+        }
         let destination = Destination::numbered("ballstorm.mp4");
         Container::Mp4.check_encoder(destination.path())?;
         self.clip = Some(Clip::start(sim, Encoder::video(&destination, Container::Mp4, camera.size())?)?);

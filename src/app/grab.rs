@@ -1,7 +1,9 @@
 //! Grabbing and throwing, as a state machine that needs no GPU.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use glam::{DVec2, Vec2};
 

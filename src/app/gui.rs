@@ -1,7 +1,7 @@
 //! The egui integration: it feeds winit's events to egui and draws egui's output with wgpu.
 
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 use glam::{DVec2, UVec2};
 use winit::event::WindowEvent;

@@ -1,6 +1,6 @@
 //! Translates window events and keys into what the user means by them.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use glam::{DVec2, UVec2, Vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};

@@ -3,6 +3,9 @@
 use crate::gpu::Choice;
 use crate::runner::{Framing, Outputs, SceneRequest, Start};
 
+/// The scene that opens if none is named.
+pub const FIRST_SCENE: &str = "cascade";
+
 /// What to show, and how.
 #[derive(Debug)]
 pub struct Launch {

@@ -1,6 +1,8 @@
 //! The message at the bottom of the window.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// How long a notice is shown. An error stays until it is dismissed or a scene opens.
 const NOTICE_DURATION: Duration = Duration::from_secs(4);

@@ -1,7 +1,9 @@
 //! Frame and tick rates, and the history that the panel plots.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// How often the rates are updated.
 const RATE_INTERVAL: Duration = Duration::from_millis(500);

@@ -13,6 +13,7 @@
 mod action;
 mod clock;
 mod command;
+#[cfg_attr(browser, path = "page_dialog.rs")]
 mod dialog;
 mod file_watch;
 mod filming;
@@ -26,6 +27,7 @@ mod layout;
 mod loaded_scene;
 mod messages;
 mod meters;
+#[cfg(not(browser))]
 mod monitor;
 mod panel;
 mod part;
@@ -42,11 +44,13 @@ mod throttle;
 mod tools;
 mod touch;
 mod view;
-mod visibility;
 mod waiting;
 mod window;
 
-pub use launch::Launch;
+pub use launch::{FIRST_SCENE, Launch};
+#[cfg(not(browser))]
 pub use monitor::{Caption, Monitor};
 pub use play::run;
 pub use smooth_count::FEWEST_SMOOTH;
+#[cfg(browser)]
+pub use window::open_file;

@@ -108,7 +108,7 @@ impl Monitor {
             lay_out(ui, texture.as_ref(), caption);
         });
         throttle.present(window, || screen.present(frame))?;
-        _ = commands.send_event(WindowCommand::SetTitle(caption.title.clone()));
+        _ = commands.send_event(WindowCommand::SetStatus { title: caption.title.clone(), has_unsaved_work: false });
         gpu.wait()
     }
 }

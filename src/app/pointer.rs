@@ -1,7 +1,8 @@
 //! The pointer in the world: it grabs, or makes strokes with the other tools.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 use glam::DVec2;
 

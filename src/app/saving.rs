@@ -1,9 +1,9 @@
-//! Screenshots, snapshots and videos, written by background threads under numbered names that are not yet taken.
+//! Screenshots, snapshots and videos, written in the background under numbered names that are not yet taken.
 
 use std::path::PathBuf;
-use std::thread::{self, JoinHandle};
 
 use crate::files::Destination;
+use crate::platform::Task;
 use crate::render::{Camera, Offscreen, Style};
 use crate::runner::{Clip, write_state};
 use crate::sim::Simulation;
@@ -15,7 +15,7 @@ const MAX_JOBS: usize = 4;
 /// A file that is being written.
 #[derive(Debug)]
 struct Job {
-    thread: JoinHandle<Result<PathBuf>>,
+    task: Task<Result<PathBuf>>,
     /// Whether the job reads the simulation's own buffers, which must not change until it ends.
     blocks_simulation: bool,
 }
@@ -42,7 +42,7 @@ impl Saver {
             draft.write(|out| picture.write_png(out))?;
             draft.commit_numbered()
         };
-        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation: false });
+        self.jobs.push(Job { task: Task::spawn(write), blocks_simulation: false });
         Ok(())
     }
 
@@ -56,7 +56,7 @@ impl Saver {
             copy => (copy?, false),
         };
         let write = move || write_state(&state, &mut draft).and_then(|()| draft.commit_numbered());
-        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation });
+        self.jobs.push(Job { task: Task::spawn(write), blocks_simulation });
         Ok(())
     }
 
@@ -64,7 +64,7 @@ impl Saver {
     pub fn finish_video(&mut self, clip: Clip) {
         let no_file = || Error::Unavailable("the video has no file".into());
         let write = move || clip.finish()?.ok_or_else(no_file)?.commit_numbered();
-        self.jobs.push(Job { thread: thread::spawn(write), blocks_simulation: false });
+        self.jobs.push(Job { task: Task::spawn(write), blocks_simulation: false });
     }
 
     /// Whether no other thread is using the GPU.
@@ -79,7 +79,7 @@ impl Saver {
 
     /// Removes the finished jobs and returns the path or the error of each. With `wait`, this wait for all jobs.
     pub fn take_finished(&mut self, wait: bool) -> Vec<Result<PathBuf>> {
-        let ended = self.jobs.extract_if(.., |job| wait || job.thread.is_finished());
-        ended.map(|job| job.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        let ended = self.jobs.extract_if(.., |job| wait || job.task.is_finished());
+        ended.map(|job| job.task.join()).collect()
     }
 }

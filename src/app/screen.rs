@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use glam::UVec2;
 use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation};
@@ -52,6 +54,10 @@ fn cannot_draw(cause: impl ToString) -> Error {
 /// Runs a surface operation in an error scope. Otherwise wgpu would report its failure as a device error, which ends
 /// the program without writing the outputs.
 fn with_error_scope<T>(gpu: &Gpu, action: impl FnOnce() -> T) -> Result<T> {
+    // A browser would answer only after it has shown the frame, whose texture is then gone.
+    if cfg!(browser) {
+        return gpu.check().map(|()| action());
+    }
     let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
     let outcome = action();
     let error = pollster::block_on(scope.pop());
@@ -74,6 +80,10 @@ impl Screen {
         let mut config = surface.get_default_config(&adapter, 1, 1).ok_or_else(|| cannot_draw("it has no format"))?;
         let formats = surface.get_capabilities(&adapter).formats;
         config.format = formats.into_iter().find(wgpu::TextureFormat::is_srgb).unwrap_or(config.format);
+        // A canvas has no sRGB format, but its views may, and balls must blend in linear light.
+        if cfg!(browser) {
+            config.view_formats = vec![config.format.add_srgb_suffix()];
+        }
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let (surface, window_size) = (Some(surface), UVec2::ZERO);
         Ok(Self {
@@ -93,8 +103,9 @@ impl Screen {
         &self.gpu
     }
 
+    /// The format of the views to draw in.
     pub fn format(&self) -> wgpu::TextureFormat {
-        self.config.format
+        self.config.view_formats.first().copied().unwrap_or(self.config.format)
     }
 
     fn frame_size(&self) -> UVec2 {

@@ -1,9 +1,11 @@
-//! Throttles presenting to a Wayland compositor's frame callbacks. On other platforms this does nothing.
+//! Throttles presenting to the frame callbacks of a Wayland compositor or a browser. On other platforms this does nothing.
 //!
 //! The compositor sends no callbacks to a hidden window, and gives no other sign that it is hidden. Presenting without
 //! a callback would block until the window is shown again.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use winit::event::WindowEvent;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
@@ -23,7 +25,10 @@ pub struct FrameThrottle {
 impl FrameThrottle {
     /// Runs `present`, which shows a frame in `window`.
     pub fn present(&mut self, window: &Window, present: impl FnOnce() -> Result<()>) -> Result<()> {
-        if !window.display_handle().is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_))) {
+        if !window
+            .display_handle()
+            .is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_) | RawDisplayHandle::Web(_)))
+        {
             return present();
         }
         // After this notice, winit holds a redraw back until the compositor wants one.

@@ -1,13 +1,16 @@
 //! Waiting for an event with a precise timeout.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// On Windows a channel's timeout is rounded up to the system timer's period of 15.6 ms, whereas a sleep is exact.
 const TIMER_PERIOD: Duration = Duration::from_millis(16);
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 /// Like [`Receiver::recv_timeout`], but polls between short sleeps near the end, so that it does not overshoot.
+#[cfg(not(browser))]
 pub fn receive<T>(events: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
     let start = Instant::now();
     if timeout > TIMER_PERIOD {
@@ -24,6 +27,15 @@ pub fn receive<T>(events: &Receiver<T>, timeout: Duration) -> Result<T, RecvTime
             (Err(TryRecvError::Empty), left) => std::thread::sleep(left.min(POLL_INTERVAL)),
         }
     }
+}
+
+/// Lets the page run until an event or a readback arrives, or the `timeout` has passed.
+#[cfg(browser)]
+pub fn receive<T>(events: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
+    events.try_recv().or_else(|_| {
+        crate::platform::nap(timeout);
+        events.try_recv().map_err(|_| RecvTimeoutError::Timeout)
+    })
 }
 
 #[cfg(test)]

@@ -1,42 +1,58 @@
 //! What a report records about the machine. It never includes a user name, host name or path.
 
-use std::time::SystemTime;
+use std::time::UNIX_EPOCH;
 
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use wgpu::{AdapterInfo, Backend};
 
 use super::report::{Adapter, AdapterId, Body, Limits, Machine, Report, SCHEMA};
-use crate::gpu::{Gpu, driver_name, headless_instance, kind_name, list_adapters};
+use crate::gpu::{Gpu, driver_name, headless_instance, kind_name, list_adapters, with_name};
 
 pub const DEBUG_WARNING: &str = "This is a debug build, which is slower. Build it with --release before you compare.";
 
 impl Report {
     /// Starts a report with the current time and a description of the machine.
     pub(super) fn begin(label: Option<String>, body: Body) -> Self {
-        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
         let debug_build = cfg!(debug_assertions);
         Self {
             schema: SCHEMA,
             body,
             label,
-            created: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            created: humantime::format_rfc3339_seconds(UNIX_EPOCH + web_time::UNIX_EPOCH.elapsed().unwrap_or_default())
+                .to_string(),
             version: env!("CARGO_PKG_VERSION").into(),
             debug_build,
-            machine: Machine {
-                os: System::long_os_version().ok(),
-                arch: std::env::consts::ARCH.into(),
-                cpu: system.and_then(|system| Some(system.cpus().first()?.brand().trim().into())),
-                threads: std::thread::available_parallelism().ok().map(usize::from),
-            },
+            machine: Machine::describe(),
             warnings: Vec::from_iter(debug_build.then(|| DEBUG_WARNING.into())),
         }
+    }
+}
+
+impl Machine {
+    #[cfg(not(browser))]
+    fn describe() -> Self {
+        use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok();
+        Self {
+            os: System::long_os_version().ok(),
+            arch: std::env::consts::ARCH.into(),
+            cpu: system.and_then(|system| Some(system.cpus().first()?.brand().trim().into())),
+            threads: std::thread::available_parallelism().ok().map(usize::from),
+            browser: None,
+        }
+    }
+
+    /// The page adds what its browser tells.
+    #[cfg(browser)]
+    fn describe() -> Self {
+        Self { arch: std::env::consts::ARCH.into(), ..Self::default() }
     }
 }
 
 impl Adapter {
     /// Describes an adapter. The limits are the opened device's, or the adapter's if it could not be opened.
     pub fn describe(index: usize, adapter: &wgpu::Adapter, gpu: Option<&Gpu>, portable: bool) -> Self {
-        let info = adapter.get_info();
+        let info = with_name(adapter.get_info());
         let limits = gpu.map_or_else(|| adapter.limits(), |gpu| gpu.device.limits());
         let features = gpu.map(|gpu| gpu.device.features()).unwrap_or_default();
         Self {

@@ -1,6 +1,7 @@
 //! Benchmarks, stress tests and their reports. docs/measuring.md describes the method.
 
 mod capacity;
+#[cfg(not(browser))]
 mod cards;
 mod checks;
 mod compare;
@@ -16,9 +17,12 @@ mod references;
 pub mod report;
 mod rig;
 mod sampling;
+#[cfg(not(browser))]
 mod sensors;
 mod shelf;
+#[cfg(not(browser))]
 mod soak;
+#[cfg(not(browser))]
 mod soaks;
 pub mod stats;
 mod suite;
@@ -27,13 +31,16 @@ mod work_checks;
 mod workloads;
 
 pub use capacity::Search;
+#[cfg(not(browser))]
 pub use cards::one_per_gpu;
 pub use compare::Comparison;
 pub use ending::Ending;
 pub use export::{Presentable, ReportFiles, table, terminal_text};
 pub use rig::Timing;
 pub use sampling::{Effort, Samples};
+#[cfg(not(browser))]
 pub use soak::{DEFAULT_CARD_SHARE, DEFAULT_HOST_SHARE, Soak};
+#[cfg(not(browser))]
 pub use soaks::{Load, soak_together};
 pub use suite::{Bench, Plan};
 pub use timing::Trials;

@@ -51,6 +51,9 @@ pub struct Machine {
     pub arch: String,
     pub cpu: Option<String>,
     pub threads: Option<usize>,
+    /// The browser and its version, if it ran in one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub browser: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

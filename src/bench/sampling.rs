@@ -1,6 +1,8 @@
 //! Warming up, and then sampling until the noise is small or the time is spent.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Observer, check_interrupt, stats};
 use crate::Result;

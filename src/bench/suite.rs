@@ -1,6 +1,8 @@
 //! Running a benchmark on each adapter, and scoring it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use wgpu::DeviceType;
 

@@ -1,6 +1,8 @@
 //! How each workload is set up, warmed up and checked.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use glam::UVec2;
 

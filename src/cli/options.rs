@@ -8,16 +8,13 @@ use glam::{DVec2, UVec2};
 use wgpu::Backend;
 
 use crate::Error;
-use crate::app::FEWEST_SMOOTH;
+use crate::app::{FEWEST_SMOOTH, FIRST_SCENE};
 use crate::bench::ReportFiles;
 use crate::files::extension;
 use crate::gpu::Choice;
 use crate::render::{ColorMode, LONGEST_SIDE};
 use crate::runner::{Framing, SceneRequest};
 use crate::scene::{BUILT_IN, Grow, Named, Region, Setting, limits, parse_count};
-
-/// What the window opens if no scene is named.
-const WINDOW_SCENE: &str = "cascade";
 
 #[derive(Debug, Args)]
 pub struct SceneOptions {
@@ -39,7 +36,7 @@ impl SceneOptions {
         if is_automatic {
             self.overrides.balls = Some(Count::Exactly(FEWEST_SMOOTH));
         }
-        Ok((self.overrides.counted_request(self.scene.unwrap_or(WINDOW_SCENE.into()))?, is_automatic))
+        Ok((self.overrides.counted_request(self.scene.unwrap_or(FIRST_SCENE.into()))?, is_automatic))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reading PNG and JPEG files, and keeping those of a scene beside it.
 
-use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
 use super::Destination;
+use crate::platform::disk::{self, File};
 use crate::scene::{Image, ImageFile};
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ impl Image {
 pub fn read_image(path: &Path) -> Result<Vec<u8>> {
     let (limit, mut bytes) = (FILE_LIMIT_IN_MIB << 20, Vec::new());
     File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .and_then(|file| (&file).take(limit + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::at(path.display(), format_args!("cannot read it: {error}; check the path")))?;
     if bytes.len() as u64 > limit {
         let problem = format_args!("it is larger than {FILE_LIMIT_IN_MIB} MiB; scale it down");
@@ -35,23 +35,26 @@ pub fn read_image(path: &Path) -> Result<Vec<u8>> {
 pub fn keep_image_beside(scene: &Path, image: &mut ImageFile) -> Result<()> {
     let beside = |path: &str| scene.parent().unwrap_or(Path::new("")).join(path);
     let is_at = |path: &str| {
-        let has_its_size = fs::metadata(beside(path)).is_ok_and(|it| it.len() == image.bytes.len() as u64);
-        has_its_size && fs::read(beside(path)).is_ok_and(|bytes| *bytes == *image.bytes)
+        let size = disk::is_file(&beside(path)).then(|| File::open(&beside(path)).and_then(|it| disk::size_of(&it)));
+        size.is_some_and(|size| size.ok() == Some(image.bytes.len() as u64))
+            && read_image(&beside(path)).is_ok_and(|bytes| *bytes == *image.bytes)
     };
     if image.is_built_in() || is_at(&image.path) {
         return Ok(());
     }
+    // A browser downloads each file by itself, and can make no folder.
     let folder = format!("{}-images", scene.file_stem().unwrap_or_default().display());
+    let prefix = format!("{folder}{}", if cfg!(browser) { '-' } else { '/' });
     let (stem, extension) = plain_name(image);
-    let (mut path, mut number) = (format!("{folder}/{stem}.{extension}"), 1);
-    while fs::symlink_metadata(beside(&path)).is_ok() && !is_at(&path) {
+    let (mut path, mut number) = (format!("{prefix}{stem}.{extension}"), 1);
+    while disk::is_taken(&beside(&path)) && !is_at(&path) {
         number += 1;
-        path = format!("{folder}/{stem}-{number}.{extension}");
+        path = format!("{prefix}{stem}-{number}.{extension}");
     }
     if !is_at(&path) {
-        let folder = beside(&folder);
-        fs::create_dir_all(&folder)
-            .map_err(|error| Error::at(folder.display(), format_args!("cannot make this folder: {error}")))?;
+        #[cfg(not(browser))]
+        std::fs::create_dir_all(beside(&folder))
+            .map_err(|error| Error::at(beside(&folder).display(), format_args!("cannot make this folder: {error}")))?;
         let mut draft = Destination::check(&beside(&path))?.draft()?;
         draft.write(|out| out.write_all(&image.bytes))?;
         draft.commit()?;

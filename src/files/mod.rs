@@ -5,6 +5,7 @@
 #[cfg(feature = "files")]
 mod animation;
 #[cfg(feature = "files")]
+#[cfg_attr(browser, path = "download.rs")]
 mod atomic;
 #[cfg(feature = "files")]
 mod csv_export;
@@ -16,8 +17,10 @@ mod csv_import;
 mod csv_rows;
 #[cfg(feature = "files")]
 mod decimal;
-#[cfg(feature = "files")]
+#[cfg(all(feature = "files", not(browser)))]
 mod draft_file;
+#[cfg(feature = "files")]
+mod formats;
 #[cfg(feature = "files")]
 mod frames;
 #[cfg(feature = "files")]
@@ -35,7 +38,7 @@ mod video;
 #[cfg(feature = "files")]
 pub(crate) use animation::Animation;
 #[cfg(feature = "files")]
-pub(crate) use atomic::{Destination, Draft, destinations, extension};
+pub(crate) use atomic::{Destination, Draft};
 #[cfg(feature = "files")]
 pub use csv_export::{CSV_HEADER, write_csv_rows};
 #[cfg(feature = "files")]
@@ -44,6 +47,8 @@ pub(crate) use csv_export::{IMAGE_HEADING, write_rows_with_images};
 pub(crate) use csv_import::import_with_images;
 #[cfg(feature = "files")]
 pub use csv_import::{import_csv, parse_csv};
+#[cfg(feature = "files")]
+pub(crate) use formats::{destinations, extension};
 #[cfg(feature = "files")]
 pub(crate) use frames::NumberedFrames;
 #[cfg(feature = "files")]

@@ -1,10 +1,10 @@
 //! The container of a `.snap`: a header and a body, versioned and checksummed. docs/files.md describes it.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::Draft;
+use crate::platform::disk::{self, File};
 use crate::{Error, Result};
 
 /// The file signature. Its first byte is not text, and its CRLF reveals a transfer that converted line endings.
@@ -71,7 +71,7 @@ impl SnapshotFile {
 /// Verifies the signature, the sizes and the checksum. Returns the format, the header and the size of the body.
 fn check(mut file: &File) -> io::Result<(u32, Vec<u8>, u64)> {
     let refuse = |problem: String| Err(io::Error::other(problem));
-    let size = file.metadata()?.len();
+    let size = disk::size_of(file)?;
     let mut preface = Vec::new();
     file.take(PREFACE_BYTES).read_to_end(&mut preface)?;
     if preface.iter().zip(MAGIC).any(|(&found, wanted)| found != wanted) {

@@ -2,6 +2,7 @@
 
 use wgpu::{Adapter, AdapterInfo, Backend, Backends, DeviceType, DownlevelFlags};
 
+use crate::platform::block_on;
 use crate::{Error, Result};
 
 /// The share of a GPU's memory budget past which an allocation fails, where the driver would otherwise page.
@@ -23,6 +24,9 @@ pub struct Choice {
 
 /// Starts wgpu with the flags that ballstorm wants. The `WGPU_*` variables for debugging still apply.
 pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    if cfg!(browser) {
+        return wgpu::Instance::new(descriptor);
+    }
     // Indirect arguments come from our own kernels, and checking them would add a pass to each use.
     let flags = wgpu::InstanceFlags::empty().with_env();
     // The memory threshold must be set before an instance can list its adapters, so a throwaway instance lists them
@@ -30,7 +34,7 @@ pub fn instance(descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     let backends = descriptor.backends & Backends::VULKAN;
     let headless = wgpu::InstanceDescriptor::new_without_display_handle();
     let scout = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..headless });
-    let found: Vec<_> = pollster::block_on(scout.enumerate_adapters(backends)).iter().map(Adapter::get_info).collect();
+    let found: Vec<_> = block_on(scout.enumerate_adapters(backends)).iter().map(Adapter::get_info).collect();
     let for_resource_creation = trusts_budgets(&found).then_some(BUDGET_PERCENT);
     let memory_budget_thresholds = wgpu::MemoryBudgetThresholds { for_resource_creation, for_device_loss: None };
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, memory_budget_thresholds, ..descriptor })
@@ -55,7 +59,16 @@ pub fn headless_instance() -> wgpu::Instance {
 /// the indices.
 pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Result<Vec<(usize, Adapter)>> {
     let needed = DownlevelFlags::COMPUTE_SHADERS | DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::INDIRECT_EXECUTION;
-    let mut all = pollster::block_on(instance.enumerate_adapters(Backends::all()));
+    let mut all = if cfg!(browser) {
+        // A browser offers one adapter, and without this preference a laptop's is the slower.
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        Vec::from_iter(block_on(instance.request_adapter(&options)))
+    } else {
+        block_on(instance.enumerate_adapters(Backends::all()))
+    };
     all.retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(needed));
     all.sort_by_cached_key(|adapter| rank(&adapter.get_info()));
     let wanted = |(_, adapter): &(usize, Adapter)| backend.is_none_or(|backend| adapter.get_info().backend == backend);
@@ -68,6 +81,15 @@ pub fn list_adapters(instance: &wgpu::Instance, backend: Option<Backend>) -> Res
         )));
     }
     Ok(adapters)
+}
+
+/// The description with a name, which a browser often leaves empty.
+pub(crate) fn with_name(info: AdapterInfo) -> AdapterInfo {
+    #[cfg(browser)]
+    if info.name.is_empty() {
+        return AdapterInfo { name: crate::platform::page::adapter_name(), ..info };
+    }
+    info
 }
 
 /// The kind of adapter: `discrete`, `integrated`, `virtual`, `software` or `other`.

@@ -10,7 +10,7 @@ use wgpu::{Buffer, BufferUsages, SubmissionIndex};
 
 use super::Choice;
 use super::kernel::Programs;
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 /// How long to wait for the device. Submissions take well under a second on a GPU, but a software adapter on a busy
 /// machine takes far longer.
@@ -45,7 +45,7 @@ impl Gpu {
         choice: &Choice,
     ) -> Result<(Self, wgpu::Adapter)> {
         let (_, adapter) = choice.find(instance, surface)?;
-        let info = adapter.get_info();
+        let info = super::with_name(adapter.get_info());
         if info.device_type == wgpu::DeviceType::Cpu {
             log::warn!("{} is a software adapter: it runs on the CPU, far slower than a GPU", info.name);
         }
@@ -69,7 +69,7 @@ impl Gpu {
 
     /// Opens `adapter` as [`Self::wanted`] says.
     pub fn on_adapter(adapter: &wgpu::Adapter, portable: bool) -> Result<Self> {
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::wanted(adapter, portable)))
+        let (device, queue) = platform::block_on(adapter.request_device(&Self::wanted(adapter, portable)))
             .map_err(|error| Error::Unavailable(format!("cannot open {}: {error}", adapter.get_info().name)))?;
         let gpu = Self::from_device(device, queue);
         let (lost, failed) = (gpu.fault.clone(), gpu.fault.clone());
@@ -86,7 +86,7 @@ impl Gpu {
 
     /// Describes the adapter.
     pub fn info(&self) -> wgpu::AdapterInfo {
-        self.device.adapter_info()
+        super::with_name(self.device.adapter_info())
     }
 
     /// Whether the adapter is a driver that runs shaders on the CPU.
@@ -131,6 +131,9 @@ impl Gpu {
 
     /// Runs a future that waits only for this device, and blocks on the device meanwhile.
     pub(crate) fn block_on<T>(&self, future: impl Future<Output = Result<T>>) -> Result<T> {
+        if cfg!(browser) {
+            return platform::block_on(future);
+        }
         let mut future = std::pin::pin!(future);
         loop {
             match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
@@ -150,8 +153,21 @@ impl Gpu {
         self.poll_with(wgpu::PollType::Poll)
     }
 
+    /// Lets the page run until a callback has made `is_done` true, or the device has failed.
+    #[cfg(browser)]
+    pub(super) fn wait_until(&self, is_done: impl Fn() -> bool) -> Result<()> {
+        platform::block_on(std::future::poll_fn(|_| match self.check() {
+            Ok(()) if !is_done() => Poll::Pending,
+            outcome => Poll::Ready(outcome),
+        }))
+    }
+
     fn poll_with(&self, how: wgpu::PollType) -> Result<()> {
         self.check()?;
+        // In a browser wgpu's poll does nothing, and only the whole queue can be waited for.
+        if cfg!(browser) && matches!(how, wgpu::PollType::Wait { .. }) {
+            return super::Fence::new(self).wait(self);
+        }
         // wgpu panics if the device is lost during the call.
         let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
         self.check()?;
@@ -169,13 +185,13 @@ impl Gpu {
 
     /// Runs `create`, and turns running out of memory into an error.
     pub(crate) fn allocate<T>(&self, what: &str, create: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        // A browser would answer only later. Without a scope, its answer is the device's first failure.
+        if cfg!(target_family = "wasm") {
+            return Ok(create(&self.device));
+        }
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let created = create(&self.device);
-        // A browser answers only later. There, a failed allocation shows as a device error when it is used.
-        match std::pin::pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(Some(_)) => Err(Error::OutOfMemory { what: what.into() }),
-            _ => Ok(created),
-        }
+        platform::block_on(scope.pop()).map_or(Ok(created), |_| Err(Error::OutOfMemory { what: what.into() }))
     }
 
     /// A zeroed buffer that can also be copied to.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wgpu::{BindGroup, Buffer, ComputePass};
 
 use crate::shaders::constants::WORKGROUP;
-use crate::shaders::{Binding, Module};
+use crate::shaders::{Access, Binding, Module};
 
 /// A buffer with the name that the shaders give it.
 pub type NamedBuffer<'a> = (&'static str, &'a Buffer);
@@ -46,12 +46,21 @@ impl Program {
     /// Binds the buffers that the module uses, each to the first of `offered` that has its name.
     pub fn bind<'a>(&self, offered: impl IntoIterator<Item = NamedBuffer<'a>>) -> BindGroup {
         let offered: Vec<_> = offered.into_iter().collect();
-        let entry = |(Binding { name, .. }, binding): (&Binding, u32)| {
+        let find = |Binding { name, .. }: &Binding| {
             let found = offered.iter().find(|(offered, _)| offered == name);
-            let (_, buffer) = found.unwrap_or_else(|| panic!("no buffer was offered for `{name}`"));
-            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+            found.unwrap_or_else(|| panic!("no buffer was offered for `{name}`")).1
         };
-        let entries: Vec<_> = self.source.bindings.iter().zip(0..).map(entry).collect();
+        let (bindings, buffers) = (&self.source.bindings, Vec::from_iter(self.source.bindings.iter().map(find)));
+        // A browser refuses this, even where a kernel uses only one of the two. wgpu does not check it elsewhere.
+        for (binding, buffer) in bindings.iter().zip(&buffers).filter(|(binding, _)| binding.access == Access::Write) {
+            let uses = buffers.iter().filter(|other| *other == buffer).count();
+            debug_assert!(uses == 1, "the buffer of `{}` is written, and is bound twice", binding.name);
+        }
+        let entry = |(buffer, binding): (&'a Buffer, u32)| wgpu::BindGroupEntry {
+            binding,
+            resource: buffer.as_entire_binding(),
+        };
+        let entries: Vec<_> = buffers.into_iter().zip(0..).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.bindings,

@@ -27,16 +27,16 @@ impl Gpu {
 
     /// The bytes that are free now: in the card's own memory if it has any, and otherwise in the host's.
     pub(crate) fn free_memory(&self) -> u64 {
-        if self.has_own_memory() { self.allocatable(MAX_BYTES) } else { free_host_memory() }
+        if self.has_own_memory() { self.allocatable(MAX_BYTES) } else { free_host_memory(self) }
     }
 
     /// How many bytes of buffers could be allocated now, up to `wanted`.
     pub(crate) fn allocatable(&self, wanted: u64) -> u64 {
-        let most = if self.has_own_memory() { MAX_BYTES } else { (free_host_memory() as f64 * HOST_SHARE) as u64 };
+        let most = if self.has_own_memory() { MAX_BYTES } else { (free_host_memory(self) as f64 * HOST_SHARE) as u64 };
         let wanted = wanted.min(most);
 
-        // GL cannot be probed: it never refuses an allocation, and it fills the memory at once.
-        if self.info().backend == Backend::Gl {
+        // GL cannot be probed: it never refuses an allocation, and it fills the memory at once. A browser refuses too late.
+        if matches!(self.info().backend, Backend::Gl | Backend::BrowserWebGpu) {
             return wanted;
         }
         // Buffers are cleared at first use, so these cost no time and touch no pages.
@@ -62,14 +62,22 @@ fn gather<T>(wanted: u64, mut largest: u64, mut allocate: impl FnMut(u64) -> Opt
     held
 }
 
-#[cfg(not(feature = "host-memory"))]
-fn free_host_memory() -> u64 {
+/// A browser does not say what is free, so this goes by the machine's memory, where that is told, and by the largest
+/// buffer, which grows with the GPU's memory.
+#[cfg(browser)]
+fn free_host_memory(gpu: &Gpu) -> u64 {
+    let half_of_all = crate::platform::page::device_memory().map_or(MAX_BYTES, |bytes| (bytes / 2.0) as u64);
+    (2 * gpu.device.limits().max_buffer_size).clamp(1 << 30, 8 << 30).min(half_of_all)
+}
+
+#[cfg(not(any(browser, all(feature = "host-memory", not(target_family = "wasm")))))]
+fn free_host_memory(_: &Gpu) -> u64 {
     MAX_BYTES
 }
 
 /// The bytes of the host's memory that are free, or [`MAX_BYTES`] if the system does not say.
-#[cfg(feature = "host-memory")]
-fn free_host_memory() -> u64 {
+#[cfg(all(feature = "host-memory", not(target_family = "wasm")))]
+fn free_host_memory(_: &Gpu) -> u64 {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
     let Ok(mut system) = sysinfo::System::new() else { return MAX_BYTES };

@@ -6,6 +6,7 @@
 mod adapters;
 mod compile;
 mod device;
+mod fence;
 mod kernel;
 mod loops;
 mod memory;
@@ -17,8 +18,10 @@ mod scan;
 mod timer;
 mod twin;
 
+pub(crate) use adapters::with_name;
 pub use adapters::{Choice, driver_name, headless_instance, instance, kind_name, list_adapters};
 pub use device::Gpu;
+pub(crate) use fence::Fence;
 pub(crate) use kernel::{Dispatch, Kernel, NamedBuffer, Program};
 pub(crate) use part::Part;
 pub use pending::Pending;

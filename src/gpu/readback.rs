@@ -61,6 +61,8 @@ impl Readback {
             let arrival = arrival.clone();
             encoder.map_buffer_on_submit(&self.staging, wgpu::MapMode::Read, .., move |result| {
                 _ = arrival.result.set(result);
+                #[cfg(browser)]
+                crate::platform::wake();
                 arrival.waker.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(Waker::wake);
             });
         });
@@ -82,6 +84,8 @@ impl Readback {
     /// Waits for the answer and gives it to `read`.
     pub fn take<T: Pod, R>(&mut self, read: impl FnOnce(&[T]) -> R) -> Result<R> {
         let (submission, arrival) = self.request.clone().ok_or_else(|| failed("nothing was requested"))?;
+        #[cfg(browser)]
+        self.gpu.wait_until(|| arrival.result.get().is_some())?;
         if arrival.result.get().is_none() {
             submission.clone().map_or_else(|| self.gpu.wait(), |submission| self.gpu.wait_for(submission))?;
         }

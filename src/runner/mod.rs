@@ -46,6 +46,8 @@ pub(crate) use paint::Painting;
 #[cfg(feature = "files")]
 pub(crate) use recording::Recording;
 pub use request::SceneRequest;
+#[cfg(browser)]
+pub(crate) use scene_output::scene_of;
 #[cfg(feature = "files")]
 pub(crate) use scene_output::{write_scene, write_state_as_scene};
 #[cfg(feature = "files")]

@@ -7,6 +7,7 @@ use super::SceneRequest;
 use super::open::SCENE_LIMIT_IN_MIB;
 use crate::Result;
 use crate::files::{CSV_HEADER, Destination, IMAGE_HEADING, keep_image_beside, read_text, write_rows_with_images};
+use crate::platform::disk;
 use crate::scene::write::to_toml;
 use crate::scene::{Ball, ImageId, Images, Import, Scene, SceneFile};
 use crate::sim::Simulation;
@@ -14,12 +15,11 @@ use crate::sim::Simulation;
 /// More balls than this go into a CSV file.
 const MAX_LISTED_BALLS: usize = 100;
 
-/// Writes the balls as they are now, in their world. All else is written as it starts.
-pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Result<()> {
-    let is_listed = sim.count() as usize <= MAX_LISTED_BALLS;
-    let scene = Scene {
+/// The scene that has these `balls` in the simulation's world.
+pub fn scene_of(sim: &Simulation, balls: Vec<Ball>) -> Scene {
+    Scene {
         world: sim.world().clone(),
-        balls: if is_listed { sim.read(0..sim.next_id())? } else { Vec::new() },
+        balls,
         copies: 0,
         swarms: Vec::new(),
         emitters: sim.emitters().to_vec(),
@@ -27,7 +27,13 @@ pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Resu
         obstacles: sim.obstacles().to_vec(),
         player: sim.player().copied(),
         images: sim.images().clone(),
-    };
+    }
+}
+
+/// Writes the balls as they are now, in their world. All else is written as it starts.
+pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Result<()> {
+    let is_listed = sim.count() as usize <= MAX_LISTED_BALLS;
+    let scene = scene_of(sim, if is_listed { sim.read(0..sim.next_id())? } else { Vec::new() });
     let target = Target::read(destination)?;
     let import = (!is_listed).then(|| target.write_csv(sim.images(), |each| sim.read_all(each))).transpose()?;
     target.write(SceneFile { scene, imports: Vec::from_iter(import) })
@@ -61,7 +67,7 @@ struct Target<'a> {
 impl<'a> Target<'a> {
     fn read(destination: &'a Destination) -> Result<Self> {
         let path = destination.path();
-        let text = if path.is_file() { read_text(path, SCENE_LIMIT_IN_MIB)? } else { String::new() };
+        let text = if disk::is_file(path) { read_text(path, SCENE_LIMIT_IN_MIB)? } else { String::new() };
         Ok(Self { destination, scene: SceneFile::parse("", &text, &[]).ok(), text })
     }
 
@@ -94,7 +100,7 @@ impl<'a> Target<'a> {
         let stem = path.file_stem().unwrap_or_default().display();
         let is_own = |name: &Path| self.scene.as_ref().is_some_and(|old| old.imports.iter().any(|it| it.file == name));
         let (mut name, mut number) = (PathBuf::from(format!("{stem}-balls.csv")), 1);
-        while path.with_file_name(&name).exists() && !is_own(&name) {
+        while disk::is_taken(&path.with_file_name(&name)) && !is_own(&name) {
             number += 1;
             name = format!("{stem}-balls-{number}.csv").into();
         }

@@ -1,6 +1,8 @@
 //! Timing work on a GPU by the wall clock.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::Result;
 use crate::gpu::Gpu;

@@ -4,7 +4,6 @@
 
 #import common/pair
 #import common/workgroup
-#import contacts/balls
 #import contacts/scratch
 #import contacts/step
 #import contacts/broad_phase/table

@@ -42,6 +42,27 @@ impl LoadedScene {
         Ok(saved)
     }
 
+    /// The text of a scene file that needs no other file. No edit may be waiting.
+    #[cfg(browser)]
+    pub fn self_contained_toml(&self) -> Result<String> {
+        use crate::scene::{SceneFile, write::to_toml};
+
+        const MOST_LISTED: usize = 10_000;
+        let refuse = |cause| crate::Error::Input(format!("a link cannot hold {cause}; save the scene as a file"));
+        let starting = (self.balls_to_save() == Balls::Starting).then(|| self.starting_scene()).flatten();
+        if starting.as_ref().map_or(self.sim.count() as usize, |scene| scene.balls.len()) > MOST_LISTED {
+            return Err(refuse("so many single balls"));
+        }
+        let scene = match starting {
+            Some(scene) => scene,
+            None => crate::runner::scene_of(&self.sim, self.sim.read(0..self.sim.next_id())?),
+        };
+        if scene.image_ids().filter_map(|id| scene.images.get(id)).any(|image| !image.is_built_in()) {
+            return Err(refuse("your own images"));
+        }
+        Ok(to_toml(&SceneFile { scene, imports: Vec::new() }, ""))
+    }
+
     /// The scene that a restart gives, or `None` if a file cannot say how its balls are made.
     fn starting_scene(&self) -> Option<Scene> {
         let Start::Scene(start) = &self.start else { return None };

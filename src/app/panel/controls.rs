@@ -37,6 +37,12 @@ pub fn scene(ui: &mut Ui, status: &Status, pending: &mut Option<f64>, actions: &
         ui.menu_button("File", |ui| file_menu(ui, actions));
         actions.extend(ui.button("Help").on_hover_text("F1").clicked().then_some(Action::ToggleHelp));
     });
+    #[cfg(browser)]
+    ui.horizontal(|ui| {
+        let link = ui.button("Copy link").on_hover_text("An address that opens this scene as you built it");
+        actions.extend(link.clicked().then_some(Action::CopyLink));
+        actions.extend(ui.button("Benchmark").on_hover_text("Scores this GPU").clicked().then_some(Action::Benchmark));
+    });
     let Some(wanted) = status.requested_count else { return };
     let mut count = pending.unwrap_or(wanted as f64);
     let slider = Slider::new(&mut count, 1.0..=MAX_SLIDER_COUNT)

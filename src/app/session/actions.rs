@@ -68,6 +68,12 @@ impl Session {
             Action::Screenshot => self.save_screenshot()?,
             Action::Save => self.save_snapshot()?,
             Action::Dismiss => self.messages.dismiss(),
+            #[cfg(browser)]
+            Action::CopyLink => self.copy_link()?,
+            #[cfg(browser)]
+            Action::Benchmark => crate::platform::page::open_benchmark(),
+            // A page ends when its tab is closed, and Esc is also the browser's way out of a full screen.
+            Action::Quit if cfg!(browser) => {}
             Action::Quit => self.leave(Departure::Quit)?,
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 use glam::{DVec2, UVec2};
 use winit::event::WindowEvent;
@@ -15,7 +15,7 @@ use crate::app::gui::Gui;
 use crate::app::screen::Screen;
 use crate::app::throttle::FrameThrottle;
 use crate::app::view::View;
-use crate::gpu::{Gpu, Timer};
+use crate::gpu::{Fence, Gpu, Timer};
 use crate::render::{Renderer, Style};
 use crate::sim::Simulation;
 
@@ -36,7 +36,7 @@ pub struct Display {
     renderer: Renderer,
     /// `None` when the window runs with `--no-panel`.
     gui: Option<Gui>,
-    frames_in_flight: VecDeque<wgpu::SubmissionIndex>,
+    frames_in_flight: VecDeque<Fence>,
     /// Whether the main thread has reported the window as covered, minimized or unmapped.
     is_hidden: bool,
     needs_redraw: bool,
@@ -74,10 +74,11 @@ impl Display {
         self.screen.resize(window_size)
     }
 
-    pub fn set_title(&mut self, title: String) {
+    /// The title must change whenever `has_unsaved_work` does.
+    pub fn set_status(&mut self, title: String, has_unsaved_work: bool) {
         if title != self.title {
             self.title = title.clone();
-            self.send(WindowCommand::SetTitle(title));
+            self.send(WindowCommand::SetStatus { title, has_unsaved_work });
         }
     }
 
@@ -163,7 +164,10 @@ impl Display {
     pub fn begin_frame(&mut self, gpu: &Gpu, has_gpu_to_itself: bool) -> Result<Option<Frame>> {
         self.needs_redraw = false;
         match self.screen.acquire(has_gpu_to_itself) {
-            Ok(Some(texture)) => Ok(Some(Frame { target: texture.texture.create_view(&Default::default()), texture })),
+            Ok(Some(texture)) => {
+                let view = wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() };
+                Ok(Some(Frame { target: texture.texture.create_view(&view), texture }))
+            }
             skipped => {
                 self.needs_redraw = true;
                 gpu.wait().and(skipped.map(|_| None))
@@ -184,14 +188,13 @@ impl Display {
     }
 
     pub fn present(&mut self, gpu: &Gpu, frame: Frame) -> Result<()> {
-        // The empty submission is a fence: it completes when all of the frame's work has.
-        self.frames_in_flight.push_back(gpu.submit(|_| ()));
+        self.frames_in_flight.push_back(Fence::new(gpu));
         self.throttle.present(&self.window, || self.screen.present(frame.texture))
     }
 
     /// Blocks until no more than [`MAX_FRAMES_IN_FLIGHT`] frames are unfinished.
     pub fn wait_for_old_frames(&mut self, gpu: &Gpu) -> Result<()> {
         let excess = self.frames_in_flight.len().saturating_sub(MAX_FRAMES_IN_FLIGHT);
-        self.frames_in_flight.drain(..excess).try_for_each(|frame| gpu.wait_for(frame))
+        self.frames_in_flight.drain(..excess).try_for_each(|frame| frame.wait(gpu))
     }
 }

@@ -1,6 +1,6 @@
 //! What each event of the window does.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use winit::event::{TouchPhase, WindowEvent};
 

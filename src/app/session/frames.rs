@@ -1,6 +1,6 @@
 //! The work of one frame: the edits and the ticks that are due, the readbacks that have arrived, and the picture.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::display::Frame;
 use super::scene_files::Departure;
@@ -166,6 +166,6 @@ impl Session {
         } else {
             title::plain(&self.scene)
         };
-        self.display.set_title(title);
+        self.display.set_status(title, !self.scene.history().is_saved());
     }
 }

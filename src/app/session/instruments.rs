@@ -1,6 +1,6 @@
 //! Collects the figures for the panel and the colour scales: rates, GPU times and energies.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::Result;
 use crate::app::meters::Meters;

@@ -16,6 +16,8 @@ mod events;
 mod files;
 mod frames;
 mod instruments;
+#[cfg(browser)]
+mod link;
 mod output_files;
 mod playback;
 mod routing;
@@ -24,7 +26,7 @@ mod thread_loop;
 mod title;
 
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 use glam::UVec2;
 use winit::event_loop::EventLoopProxy;
@@ -117,6 +119,8 @@ impl Session {
     }
 
     fn post(&mut self, message: Message) {
+        #[cfg(browser)]
+        crate::platform::page::announce(&message.text);
         self.messages.post(message);
         self.display.request_redraw();
     }

@@ -1,6 +1,8 @@
 //! When ticks run: pause, slow motion, and the ticks that the current frame still has to submit.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::app::clock::Clock;
 

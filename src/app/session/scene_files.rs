@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Session;
-use crate::app::action::Answer;
-use crate::app::dialog::{Choice, Dialog};
+use crate::app::action::{Answer, Choice};
+use crate::app::dialog::Dialog;
 use crate::app::loaded_scene::Balls;
 use crate::app::messages::Message;
 use crate::files::{Destination, extension};

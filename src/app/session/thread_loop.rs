@@ -1,7 +1,9 @@
 //! The render thread's loop, which waits for events, for the GPU and for files between the session's frames.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Session;
 use crate::Result;

@@ -146,6 +146,7 @@ impl Page {
             ("ballstorm", Some(report.version.clone())),
             ("measured", Some(report.created.clone())),
             ("system", Some(format!("{} ({})", machine.os.as_deref().unwrap_or("unknown"), machine.arch))),
+            ("browser", machine.browser.clone()),
             ("CPU", Some(cpu.into_iter().flatten().collect::<Vec<_>>().join(", "))),
         ];
         let facts = facts.into_iter().filter_map(|(name, fact)| Some(vec![name.into(), fact?]));

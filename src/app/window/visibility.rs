@@ -3,7 +3,9 @@
 //! winit reports when the window is covered. Under X11 it reports nothing when the window is minimized or unmapped, so
 //! those states are polled.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;

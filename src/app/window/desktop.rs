@@ -2,49 +2,28 @@
 //! thread's [`WindowCommand`]s.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, Scope, ScopedJoinHandle};
-use std::time::Instant;
+use web_time::Instant;
 
 use glam::UVec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Window, WindowId};
 
+use super::visibility::Visibility;
+use super::{Opened, Request, toggle_full_screen};
 use crate::app::command::WindowCommand;
 use crate::app::input::TimedEvent;
 use crate::app::screen::{Screen, create_surface};
-use crate::app::visibility::Visibility;
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::Gpu;
 use crate::render::Renderer;
 use crate::{Error, Result};
 
 /// The largest fraction of the monitor's width and height that the window takes by default.
 const MAX_MONITOR_FRACTION: f64 = 0.85;
-
-/// What a window opens with.
-pub struct Request<'a> {
-    /// Which GPU draws in it.
-    pub choice: &'a Choice,
-    /// Its size in physical pixels, if the user chose one.
-    pub size: Option<UVec2>,
-    /// Otherwise, gives its size in logical pixels from the largest that suits the monitor.
-    pub default_size: &'a dyn Fn(UVec2) -> UVec2,
-    /// What to do instead if there is no display.
-    pub remedy: &'static str,
-}
-
-/// What the render thread gets of an open window.
-pub struct Opened {
-    pub window: Arc<Window>,
-    /// The size at the start, in physical pixels.
-    pub size: UVec2,
-    pub screen: Screen,
-    pub commands: EventLoopProxy<WindowCommand>,
-    pub events: Receiver<TimedEvent>,
-}
 
 /// Opens a window, and runs `render` on a second thread. The window closes when that returns.
 pub fn show<T: Send>(request: Request, render: impl FnOnce(Opened) -> Result<T> + Send) -> Result<T> {
@@ -172,10 +151,8 @@ impl<'scope, T: Send + 'scope> ApplicationHandler<WindowCommand> for Handler<'sc
     fn user_event(&mut self, event_loop: &ActiveEventLoop, command: WindowCommand) {
         let Ok(open @ OpenWindow { window, .. }) = &self.open else { return };
         match command {
-            WindowCommand::SetTitle(title) => window.set_title(&title),
-            WindowCommand::ToggleFullScreen => {
-                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
-            }
+            WindowCommand::SetStatus { title, .. } => window.set_title(&title),
+            WindowCommand::ToggleFullScreen => toggle_full_screen(window),
             WindowCommand::Resize(size) => {
                 // winit may send no event for a resize that is granted at once, so one is made here.
                 let granted = window.request_inner_size(PhysicalSize::new(size.x, size.y));
