@@ -44,6 +44,9 @@ impl Messages {
     /// Replaces the current message, and logs the new one unless it is a repeat.
     pub fn post(&mut self, message: Message) {
         if self.current().is_none_or(|current| current.text != message.text) {
+            #[cfg(browser)]
+            crate::platform::page::announce(&message.text);
+            #[cfg(not(browser))]
             log::log!(if message.is_error { log::Level::Error } else { log::Level::Warn }, "{}", message.text);
         }
         self.latest = Some(Posted { message, at: Instant::now() });

@@ -91,7 +91,7 @@ impl Readback {
         }
         // The buffer is mapped by now, although another thread that polled first may still be about to run the
         // callback.
-        arrival.result.get().cloned().transpose().map_err(failed)?;
+        arrival.result.get().cloned().transpose().map_err(|_| failed("the device was lost, or has no memory left"))?;
         let bytes = self.staging.get_mapped_range(..).map_err(|error| match submission {
             Some(_) => failed(error),
             None => Error::Input("submit the encoder that a tick was recorded into before going on".into()),

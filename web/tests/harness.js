@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { serve } from "../serve.js";
 
@@ -16,7 +17,7 @@ const FLAGS = [
   "--use-angle=swiftshader",
 ];
 /** A software GPU on a busy machine can take minutes to compile the shaders. */
-const PATIENCE = 300_000;
+const PATIENCE = 40_000;
 
 export const DESKTOP = { viewport: { width: 1000, height: 600 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true };
@@ -61,7 +62,11 @@ export async function until(page, selector, pattern) {
     const [text, failure] = [selector, "[role=alert]"].map((part) => document.querySelector(part)?.textContent);
     return (text?.match(source) && text) || failure;
   };
-  const text = await (await page.waitForFunction(read, [selector, pattern.source], { polling: 20 })).jsonValue();
+  const text = await page.waitForFunction(read, [selector, pattern.source], { polling: 20 }).then(
+    (found) => found.jsonValue(),
+    // When the time is up, the assertion says what was there instead.
+    () => page.locator(selector).textContent(),
+  );
   assert.match(text, pattern);
   return text.match(pattern);
 }
@@ -71,4 +76,32 @@ export async function downloaded(page, act) {
   const [download] = await Promise.all([page.waitForEvent("download"), act()]);
   await download.saveAs(inFolder(download.suggestedFilename()));
   return download.suggestedFilename();
+}
+
+/** The end of a link to the scene with this text. */
+export const linkTo = (toml) => `#toml=${deflateSync(toml).toString("base64url")}`;
+
+/** Opens a scene, and waits until it runs. */
+export async function play(test, query, ...rest) {
+  const page = await open(test, query, ...rest);
+  await until(page, "title", /ticks\/s/);
+  return page;
+}
+
+/** The balls as the desktop program finds them in a snapshot from the page. */
+export async function ballsOn(page) {
+  const snapshot = await downloaded(page, () => page.keyboard.press("Control+s"));
+  desktop("run", snapshot, "--ticks", "0", "--out", "balls.csv");
+  const [names, ...rows] = readFileSync(inFolder("balls.csv"), "utf8").trim().split("\n").map((row) => row.split(","));
+  return rows.map((row) => Object.fromEntries(names.map((name, at) => [name, Number(row[at])])));
+}
+
+/** Drops files on the page. Each is given by its name and its bytes or text. */
+export function drop(page, files) {
+  const listed = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
+  return page.evaluate((listed) => {
+    const dataTransfer = new DataTransfer();
+    listed.forEach(([name, bytes]) => dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], name)));
+    document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, listed);
 }

@@ -119,8 +119,6 @@ impl Session {
     }
 
     fn post(&mut self, message: Message) {
-        #[cfg(browser)]
-        crate::platform::page::announce(&message.text);
         self.messages.post(message);
         self.display.request_redraw();
     }
