@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use web_time::Instant;
-
 use glam::{DVec2, Vec2};
+use web_time::Instant;
 
 use crate::sim::Picked;
 

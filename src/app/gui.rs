@@ -1,9 +1,9 @@
 //! The egui integration: it feeds winit's events to egui and draws egui's output with wgpu.
 
 use std::sync::Arc;
-use web_time::Instant;
 
 use glam::{DVec2, UVec2};
+use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::window::Window;
 

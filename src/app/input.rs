@@ -1,8 +1,7 @@
 //! Translates window events and keys into what the user means by them.
 
-use web_time::Instant;
-
 use glam::{DVec2, UVec2, Vec2};
+use web_time::Instant;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 

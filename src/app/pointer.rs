@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 use std::time::Duration;
-use web_time::Instant;
 
 use glam::DVec2;
+use web_time::Instant;
 
 use crate::Result;
 use crate::app::grab::{Grab, GrabCommand, PointerHistory};

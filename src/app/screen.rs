@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
-use web_time::Instant;
-
 use glam::UVec2;
+use web_time::Instant;
 use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation};
 use wgpu::{Instance, Surface, SurfaceTexture};
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};

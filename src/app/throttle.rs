@@ -6,7 +6,6 @@
 use std::time::Duration;
 
 use web_time::Instant;
-
 use winit::event::WindowEvent;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use web_time::Instant;
-
 use wgpu::DeviceType;
 
 use super::drift::Rounds;

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use web_time::Instant;
-
 use glam::UVec2;
+use web_time::Instant;
 
 use super::checks::{energy_kept, picture_shows, pile_rests};
 use super::copy::Copying;

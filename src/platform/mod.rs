@@ -12,7 +12,10 @@ pub mod page;
 #[cfg(not(browser))]
 mod system;
 
-#[cfg(browser)]
-pub use browser::{Task, block_on, nap, wake};
 #[cfg(not(browser))]
-pub use system::{Task, block_on};
+pub use system::{Task, block_on, expects_touch};
+#[cfg(browser)]
+pub use {
+    browser::{Task, block_on, nap, wake},
+    page::expects_touch,
+};

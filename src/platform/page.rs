@@ -17,6 +17,8 @@ extern "C" {
     pub fn show_progress(share: Option<f64>, doing: &str);
     #[wasm_bindgen(js_name = showFailure)]
     pub fn show_failure(message: &str);
+    #[wasm_bindgen(js_name = expectsTouch)]
+    pub fn expects_touch() -> bool;
     pub fn announce(message: &str);
     #[wasm_bindgen(js_name = chooseFiles)]
     pub fn choose_files();

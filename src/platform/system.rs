@@ -4,6 +4,11 @@ use std::thread::JoinHandle;
 
 pub use pollster::block_on;
 
+/// Whether a finger is known to be the main pointer. winit tells only once one is used.
+pub fn expects_touch() -> bool {
+    false
+}
+
 /// Work that goes on beside its caller.
 #[derive(Debug)]
 pub struct Task<T>(JoinHandle<T>);

@@ -32,6 +32,10 @@ export function deviceMemory() {
   return navigator.deviceMemory && navigator.deviceMemory * 2 ** 30;
 }
 
+export function expectsTouch() {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
 /** The smallest step of the page's clock, in ms. */
 function clockStep() {
   const step = () => {

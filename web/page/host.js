@@ -4,7 +4,7 @@ import { download } from "./files.js";
 import { linkTo } from "./link.js";
 import { hideNotice } from "./notice.js";
 
-export { adapterName, deviceMemory } from "./browser.js";
+export { adapterName, deviceMemory, expectsTouch } from "./browser.js";
 export { chooseFiles } from "./files.js";
 export { showFailure, showProgress } from "./notice.js";
 

@@ -54,6 +54,10 @@ pub struct Panel {
 }
 
 impl Panel {
+    pub fn new(expects_touch: bool) -> Self {
+        Self { has_seen_touch: expects_touch, ..Self::default() }
+    }
+
     /// What the panel takes from the world's width and height, in logical pixels.
     pub fn room(&self, view: &View) -> Vec2 {
         if self.is_hidden { Vec2::ZERO } else { self.placement(view).room() }

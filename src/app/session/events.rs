@@ -1,7 +1,6 @@
 //! What each event of the window does.
 
 use web_time::Instant;
-
 use winit::event::{TouchPhase, WindowEvent};
 
 use super::scene_files::Departure;

@@ -26,9 +26,9 @@ mod thread_loop;
 mod title;
 
 use std::sync::Arc;
-use web_time::Instant;
 
 use glam::UVec2;
+use web_time::Instant;
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
@@ -90,7 +90,7 @@ impl Session {
             view: View::new(scene.sim.world(), size, window.scale_factor()).framed(scene.sim.world(), &framing),
             pointer: Pointer::new(),
             keyboard: Keyboard::default(),
-            panel: Panel::default(),
+            panel: Panel::new(crate::platform::expects_touch()),
             messages: Messages::default(),
             display: Display::new(window, commands, screen, &scene.sim, has_overlay)?,
             instruments: Instruments::new(),

@@ -6,7 +6,6 @@
 use std::time::Duration;
 
 use web_time::Instant;
-
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 use x11rb::protocol::xproto::{ConnectionExt, MapState};
