@@ -17,7 +17,7 @@ const FLAGS = [
   "--use-angle=swiftshader",
 ];
 /** A software GPU on a busy machine can take minutes to compile the shaders. */
-const PATIENCE = 40_000;
+const PATIENCE = 300_000;
 
 export const DESKTOP = { viewport: { width: 1000, height: 600 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true };

@@ -27,10 +27,13 @@ const KEYS: &[(&str, &str)] = &[
     ("arrows or A, D, W, S", "steer the player"),
     ("Up, W or Space", "jump, and then only P pauses"),
     ("Tab, F1", "the panel, this help"),
-    ("F9, F11, F12", "start or end a video, full screen, screenshot"),
+    #[cfg(not(browser))]
+    ("F9", "start or end a video"),
+    ("F11, F12", "full screen, screenshot"),
     ("Ctrl+O, Ctrl+Shift+S", "open a file, save as a scene"),
     ("Ctrl+S", "save a snapshot"),
     ("drop a file", "open a .toml, .csv or .snap"),
+    #[cfg(not(browser))]
     ("Esc or Q", "quit"),
 ];
 
