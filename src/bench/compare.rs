@@ -193,7 +193,7 @@ impl Ranked {
 fn joint_spread(entries: &[&Entry]) -> f64 {
     let rounds: Option<Vec<&Rounds>> = entries.iter().map(|entry| entry.rounds.as_ref()).collect();
     match rounds.and_then(|rounds| Rounds::joined(&rounds)) {
-        Some(joined) => joined.drift().max(MIN_SPREAD),
+        Some(joined) => joined.error().max(MIN_SPREAD),
         None => entries.iter().map(|entry| entry.spread).sum::<f64>() / entries.len() as f64,
     }
 }
@@ -219,7 +219,7 @@ fn devices_in(file: &str, report: &Report) -> Vec<Ranked> {
                 let rounds = Rounds::of(result);
                 // A result that was sampled in one go saw none of the drift, so it takes that of the others.
                 let in_one_go = || Some(result.samples_ms.as_deref().and_then(stats::spread)?.max(run_drift));
-                let spread = rounds.as_ref().map(Rounds::drift).or_else(in_one_go);
+                let spread = rounds.as_ref().map(Rounds::error).or_else(in_one_go);
                 let core_of = result.core.then(|| result.workload.clone());
                 Entry { rounds, ..entry(result.title(), result.rate(), spread, core_of) }
             });

@@ -12,31 +12,51 @@ const MIN_ROUNDS: usize = 4;
 /// the run shows only in part. This factor makes up for both. The tests below hold it from either side.
 const ALLOWANCE: f64 = 1.35;
 
-/// The logarithm of a result's median time in each round.
+/// Rounds that lie this many seconds apart count as independent. A shared virtual machine's speed was seen to hold for
+/// about this long.
+const INDEPENDENT_SECONDS: f64 = 15.0;
+
+/// A result's rounds.
 #[derive(Clone, Debug)]
-pub struct Rounds(Vec<f64>);
+pub struct Rounds {
+    /// The logarithm of the median time in each.
+    logs: Vec<f64>,
+    /// The time from one to the next, or 0 if that is not known.
+    seconds_apart: f64,
+}
 
 impl Rounds {
     /// The rounds of a result, if it was sampled in enough of them.
     pub fn of(result: &Outcome) -> Option<Self> {
         let (ms, rounds) = (result.samples_ms.as_ref()?, result.rounds? as usize);
         let is_even = rounds >= MIN_ROUNDS && !ms.is_empty() && ms.len().is_multiple_of(rounds);
-        is_even.then(|| Self(ms.chunks(ms.len() / rounds).map(|round| stats::median(round).ln()).collect()))
+        is_even.then(|| Self {
+            logs: ms.chunks(ms.len() / rounds).map(|round| stats::median(round).ln()).collect(),
+            seconds_apart: result.round_seconds.unwrap_or(0.0),
+        })
     }
 
     /// The rounds of the geometric mean of several results. What slowed them all stays, and their own noise averages
     /// out. It is `None` unless there are some, and they have the same number of rounds.
     pub fn joined(all: &[&Self]) -> Option<Self> {
-        let count = all.first()?.0.len();
-        let mean = |round: usize| all.iter().map(|each| each.0[round]).sum::<f64>() / all.len() as f64;
-        all.iter().all(|each| each.0.len() == count).then(|| Self((0..count).map(mean).collect()))
+        let count = all.first()?.logs.len();
+        let mean = |round: usize| all.iter().map(|each| each.logs[round]).sum::<f64>() / all.len() as f64;
+        all.iter()
+            .all(|each| each.logs.len() == count)
+            .then(|| Self { logs: (0..count).map(mean).collect(), seconds_apart: all[0].seconds_apart })
     }
 
-    /// The standard deviation to expect between runs, as a fraction.
+    /// The standard deviation to expect between runs, as a fraction. A long run averages some of its drift out.
+    pub fn error(&self) -> f64 {
+        let count = self.logs.len() as f64;
+        self.drift() / (count * self.seconds_apart / INDEPENDENT_SECONDS).clamp(1.0, count).sqrt()
+    }
+
+    /// How much the speed moved during the run, as a fraction.
     pub fn drift(&self) -> f64 {
         // One stall does not move the median, so the slowest round counts as the second slowest. A single fast round
         // counts in full, because it shows that all the others were held back.
-        let mut logs = self.0.clone();
+        let mut logs = self.logs.clone();
         logs.sort_by(|a, b| b.total_cmp(a));
         logs[0] = logs[1];
         ALLOWANCE * stats::deviation(&logs)
@@ -61,6 +81,8 @@ mod tests {
         /// The chance that a round takes twice as long.
         stalls: f64,
         level: f64,
+        /// What its reports say of the time between rounds.
+        round_seconds: Option<f64>,
     }
 
     impl Wandering {
@@ -79,7 +101,9 @@ mod tests {
             let mut report = template.clone();
             let Body::Bench(found) = &mut report.body else { panic!("{report:?}") };
             let kept = (-1.0 / (self.memory * found.results.len() as f64)).exp();
-            found.results.iter_mut().for_each(|result| (result.samples_ms, result.rounds) = (None, Some(ROUNDS)));
+            for result in &mut found.results {
+                (result.samples_ms, result.rounds, result.round_seconds) = (None, Some(ROUNDS), self.round_seconds);
+            }
             for _ in 0..ROUNDS {
                 let stall = if self.uniform() < self.stalls { 2.0 } else { 1.0 };
                 for result in &mut found.results {
@@ -94,8 +118,11 @@ mod tests {
 
     /// Of 200 pairs of runs, the share in which the second, at `speed`, is called slower, and the share called faster.
     fn verdicts(drift: f64, memory: f64, stalls: f64, speed: f64) -> [f64; 2] {
+        verdicts_on(Wandering { seed: 1, drift, memory, stalls, level: 0.0, round_seconds: None }, speed)
+    }
+
+    fn verdicts_on(mut machine: Wandering, speed: f64) -> [f64; 2] {
         let template = serde_json::from_str(include_str!("../../tests/fixtures/bench-1.json")).unwrap();
-        let mut machine = Wandering { seed: 1, drift, memory, stalls, level: 0.0 };
         let verdicts = Vec::from_iter((0..200).map(|_| {
             // The run in the middle stands for the pause between the two.
             let [old, _, new] = [1.0, 1.0, speed].map(|speed| machine.run(&template, speed));
@@ -121,6 +148,14 @@ mod tests {
             let [slower, _] = verdicts(drift, memory, stalls, 0.8);
             assert!(slower >= 0.9, "{slower} with a drift of {drift} over {memory} rounds");
         }
+    }
+
+    #[test]
+    fn a_run_that_outlasts_the_drift_keeps_both_rates_with_twice_as_much_of_it() {
+        let round_seconds = Some(INDEPENDENT_SECONDS);
+        let machine = || Wandering { seed: 1, drift: 0.08, memory: 0.3, stalls: 0.03, level: 0.0, round_seconds };
+        let ([slower, faster], [found, _]) = (verdicts_on(machine(), 1.0), verdicts_on(machine(), 0.8));
+        assert!(slower + faster <= 0.1 && found >= 0.9, "{slower} + {faster}, and {found}");
     }
 
     #[test]

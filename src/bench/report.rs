@@ -142,6 +142,8 @@ pub struct Outcome {
     pub repeats: Option<u32>,
     /// The rounds in which the samples were taken, in order and with the same number in each.
     pub rounds: Option<u32>,
+    /// The mean time from the start of one round to that of the next.
+    pub round_seconds: Option<f64>,
     /// The time of one operation in each sample.
     pub samples_ms: Option<Vec<f64>>,
 }

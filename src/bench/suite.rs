@@ -163,6 +163,7 @@ impl Bench {
         let visits: Vec<usize> = in_rounds.repeat(ROUNDS as usize).into_iter().chain(alone).collect();
         let mut samples: Vec<Option<Samples>> = vec![None; items.len()];
         let mut set_up_times = vec![Duration::ZERO; items.len()];
+        let mut first_visits = vec![None; items.len()];
         for (done, &at) in visits.iter().enumerate() {
             let item = &items[at];
             if results[at].reason.is_some() {
@@ -170,6 +171,7 @@ impl Bench {
             }
             check_interrupt(trials.observer)?;
             let earlier = samples[at].take();
+            let since_first = first_visits[at].get_or_insert_with(Instant::now).elapsed().as_secs_f64();
             let round = earlier.as_ref().map_or(0, |earlier| earlier.rounds) + 1;
             let round = if item.is_in_rounds() { format!(", round {round} of {ROUNDS}") } else { String::new() };
             let doing = format!("{}: {} {}{round}", gpu.info().backend, item.name, short_count(item.count));
@@ -208,6 +210,7 @@ impl Bench {
                     pictures.extend(picture);
                     samples[at] = Some(timing.samples.clone());
                     self.record(item, timing, &mut results[at]);
+                    results[at].round_seconds = earlier.map(|earlier| since_first / f64::from(earlier.rounds));
                 }
                 Err(error) if matches!(Ending::of(&error), Ending::Interrupted | Ending::BadInput) => {
                     return Err(error);
