@@ -1,7 +1,7 @@
 //! `ballstorm run`
 
 use std::num::NonZeroU64;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -14,16 +14,13 @@ use super::progress::Progress;
 use super::{adapters, catch_interrupts, interrupted, print, verdict};
 use crate::bench::Ending;
 use crate::bench::Observer;
-use crate::files::{Destination, Image};
+use crate::files::{Destination, Image, extension};
 use crate::gpu::Gpu;
 use crate::render::ColorMode;
-use crate::runner::{Outputs, Painting, Run, Series, Summary, parse_ids};
+use crate::runner::{Ids, Outputs, Painting, Run, Series, Summary, Trace};
 use crate::scene::parse_count;
 use crate::sim::Simulation;
 use crate::{Error, Result};
-
-/// An alias, so that clap takes the whole list from one value.
-type Ids = Vec<Range<u32>>;
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -50,11 +47,11 @@ pub struct Arguments {
     /// Write energies, momentum and overlap over time, as .csv
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
-    /// Write the paths of the balls in --ids, as .csv
+    /// Write the paths of the balls in --ids, as .csv or as .xyz for OVITO and ASE
     #[arg(long, value_name = "FILE", requires = "ids")]
     trace: Option<PathBuf>,
-    /// The balls to trace, such as 0,5-9
-    #[arg(long, value_parser = parse_ids, requires = "trace")]
+    /// The balls to trace, such as 0,5-9, or all
+    #[arg(long, requires = "trace")]
     ids: Option<Ids>,
     /// Ticks between the rows of --stats and --trace, and between numbered frames [default: 1]
     #[arg(long, value_name = "N", value_parser = parse_positive::<NonZeroU64>)]
@@ -77,7 +74,7 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
     let outputs = Outputs::framed(&arguments.out, framing)?;
     refuse_idle_options(&arguments, &outputs)?;
     let stats = arguments.stats.as_deref().map(Series::destination).transpose()?;
-    let trace = arguments.trace.as_deref().map(Series::destination).transpose()?;
+    let trace = arguments.trace.as_deref().map(Trace::destination).transpose()?;
     let destinations: Vec<_> = outputs.destinations().chain(&stats).chain(&trace).collect();
     refuse_repeats(&destinations)?;
     let image = arguments.paint.as_deref().map(|path| open_to_paint(path, &destinations)).transpose()?;
@@ -95,10 +92,9 @@ pub fn execute(arguments: Arguments) -> Result<Ending> {
         sim = start.build(&gpu)?;
     }
     drop(start);
-    let stats = stats.iter().map(Series::stats);
-    let trace = trace.iter().zip(arguments.ids).map(|(destination, ids)| Series::trace(destination, ids));
-    let series = stats.chain(trace).collect::<Result<_>>()?;
-    let run = Run { ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, outputs, painting };
+    let series = stats.as_ref().map(Series::start).transpose()?;
+    let trace = trace.zip(arguments.ids).map(|(destination, ids)| Trace::start(&destination, ids)).transpose()?;
+    let run = Run { ticks, every: arguments.every.unwrap_or(NonZeroU64::MIN), series, trace, outputs, painting };
 
     let summary = run.execute(&mut sim, progress_of(ticks, "ticks"))?;
     print(if arguments.json { as_json(&sim, &summary) } else { as_text(&sim, &summary) })?;
@@ -123,7 +119,7 @@ fn refuse_idle_options(arguments: &Arguments, outputs: &Outputs) -> Result<()> {
         ("--view", "it says what a picture or a video shows; add --out FILE.png")
     } else if color_by.is_some() && !outputs.has_picture() {
         ("--color-by", "it colours a picture or a video; add --out FILE.png")
-    } else if paint.is_some() && out.is_empty() {
+    } else if paint.is_some() && out.is_empty() && trace.as_deref().is_none_or(|path| extension(path) != "xyz") {
         ("--paint", "nothing would show the colours; add --out FILE.mp4")
     } else if paint.is_some() && color_by.is_some_and(|mode| mode != ColorMode::Own) {
         ("--color-by", "it would hide the colours of --paint; leave one of them out")

@@ -1,4 +1,4 @@
-//! Reading and writing CSV files, snapshots, pictures and videos. Nothing here uses the GPU.
+//! Reading and writing CSV files, trajectories, snapshots, pictures and videos. Nothing here uses the GPU.
 //!
 //! All but [`Picture`] and [`Image`] needs the feature `files`.
 
@@ -34,6 +34,8 @@ mod snapshot;
 mod text;
 #[cfg(feature = "files")]
 mod video;
+#[cfg(feature = "files")]
+mod xyz;
 
 #[cfg(feature = "files")]
 pub(crate) use animation::Animation;
@@ -60,5 +62,7 @@ pub(crate) use snapshot::{SnapshotFile, write_snapshot};
 pub(crate) use text::read_text;
 #[cfg(feature = "files")]
 pub(crate) use video::{Container, Video};
+#[cfg(feature = "files")]
+pub(crate) use xyz::{XyzRows, write_xyz_heading};
 
 pub use crate::scene::Image;

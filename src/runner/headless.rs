@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::timing::time_on;
-use super::{Outputs, Painting, Series};
+use super::{Outputs, Painting, Series, Trace};
 use crate::sim::{Measurement, Simulation};
 use crate::{Error, Result};
 
@@ -49,11 +49,13 @@ impl Batcher {
 pub struct Run {
     /// The number of ticks to run.
     pub ticks: u64,
-    /// The series are sampled at the start, at each multiple of this many ticks, and at the end. Numbered frames are
-    /// this far apart too.
+    /// The series and the trace are sampled at the start, at each multiple of this many ticks, and at the end. Numbered
+    /// frames are this far apart too.
     pub every: NonZeroU64,
-    /// The time series, which are written during the run.
-    pub series: Vec<Series>,
+    /// The statistics, which are written during the run.
+    pub series: Option<Series>,
+    /// The paths of balls, which are too.
+    pub trace: Option<Trace>,
     /// The output files, which are completed when the run ends.
     pub outputs: Outputs,
     /// Colours that replace the balls' own.
@@ -77,7 +79,7 @@ impl Run {
     /// A run of `ticks` that writes nothing.
     pub fn bare(ticks: u64) -> Self {
         let (outputs, painting) = Default::default();
-        Self { ticks, every: NonZeroU64::MIN, series: Vec::new(), outputs, painting }
+        Self { ticks, every: NonZeroU64::MIN, series: None, trace: None, outputs, painting }
     }
 
     /// Runs the ticks and writes the files. `progress` is called with the number of ticks done, and may end the run
@@ -88,12 +90,15 @@ impl Run {
         sim: &mut Simulation,
         mut progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Summary> {
-        let every = if self.series.is_empty() { u64::MAX } else { self.every.get() };
-        let mut sample = |sim: &mut Simulation| self.series.iter_mut().try_for_each(|series| series.sample(sim));
+        let every = if self.series.is_none() && self.trace.is_none() { u64::MAX } else { self.every.get() };
+        let mut sample = |sim: &mut Simulation| {
+            self.series.iter_mut().try_for_each(|series| series.sample(sim))?;
+            self.trace.iter_mut().try_for_each(|trace| trace.sample(sim))
+        };
         let (mut done, mut batcher, mut elapsed) = (0, Batcher::fastest(), Duration::ZERO);
         let (first_tick, substeps_before) = (sim.tick(), sim.substeps());
-        sample(sim)?;
         self.painting.apply(sim);
+        sample(sim)?;
         let mut recording = self.outputs.record(sim, self.every)?;
         let mut ending = Ok(());
         while done < self.ticks && ending.is_ok() && progress(done).is_continue() {
@@ -120,7 +125,8 @@ impl Run {
         }
 
         let measurement = sim.measure()?;
-        let mut written: Vec<_> = self.series.into_iter().map(Series::finish).collect();
+        let mut written = Vec::from_iter(self.series.map(Series::finish));
+        written.extend(self.trace.map(Trace::finish));
         written.push(recording.finish());
         written.push(self.outputs.write(sim));
         Error::first_of(written.into_iter().chain([ending]))?;

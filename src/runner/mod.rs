@@ -9,6 +9,8 @@ mod framing;
 #[cfg(feature = "files")]
 mod headless;
 #[cfg(feature = "files")]
+mod ids;
+#[cfg(feature = "files")]
 mod imports;
 #[cfg(feature = "files")]
 mod open;
@@ -27,9 +29,12 @@ mod series;
 mod snapshot;
 #[cfg(feature = "files")]
 mod start;
+mod stats;
 mod strays;
 #[cfg(feature = "files")]
 mod timing;
+#[cfg(feature = "files")]
+mod trace;
 
 #[cfg(feature = "files")]
 pub(crate) use clip::Clip;
@@ -39,6 +44,10 @@ pub(crate) use encoder::Encoder;
 pub use framing::Framing;
 #[cfg(feature = "files")]
 pub(crate) use headless::{Batcher, Run, Summary};
+#[cfg(feature = "files")]
+pub(crate) use ids::Ids;
+#[cfg(feature = "files")]
+pub use ids::parse_ids;
 #[cfg(feature = "files")]
 pub use outputs::Outputs;
 #[cfg(feature = "files")]
@@ -53,12 +62,13 @@ pub(crate) use scene_output::{write_scene, write_state_as_scene};
 #[cfg(feature = "files")]
 pub(crate) use series::Series;
 #[cfg(feature = "files")]
-pub use series::parse_ids;
-#[cfg(feature = "files")]
 pub use snapshot::Snapshot;
 #[cfg(feature = "files")]
 pub(crate) use snapshot::write_state;
 #[cfg(feature = "files")]
 pub use start::Start;
+pub use stats::{Statistic, Stats};
 #[cfg(feature = "files")]
 pub use timing::time_on;
+#[cfg(feature = "files")]
+pub(crate) use trace::Trace;

@@ -231,6 +231,11 @@ impl Simulation {
         self.tick
     }
 
+    /// The simulated time so far, in s.
+    pub fn time(&self) -> f64 {
+        self.tick as f64 / f64::from(crate::scene::TICKS_PER_SECOND)
+    }
+
     /// The number of substeps so far. Without contacts, a tick is one, unless an obstacle turns or shakes quickly.
     pub fn substeps(&self) -> u64 {
         self.substeps

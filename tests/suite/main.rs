@@ -31,6 +31,7 @@ mod scene_output;
 mod snapshots;
 mod stress;
 mod support;
+mod traces;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
