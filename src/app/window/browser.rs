@@ -5,9 +5,10 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use web_time::Instant;
 use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, OwnedDisplayHandle};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
@@ -34,6 +35,15 @@ pub fn open_file(path: PathBuf) {
     forward(WindowEvent::DroppedFile(path));
 }
 
+/// The canvas's size in physical pixels. Where Chromium emulates a phone, the size that it has `reported` leaves out the
+/// pixel ratio, which the pointer's positions have.
+fn true_size(window: &Window, reported: PhysicalSize<u32>) -> UVec2 {
+    let (canvas, scale) = (page::canvas(), window.scale_factor());
+    let laid_out = IVec2::new(canvas.client_width(), canvas.client_height()).as_dvec2() * scale;
+    let reported = UVec2::new(reported.width, reported.height);
+    if laid_out.abs_diff_eq(reported.as_dvec2(), scale + 1.0) { reported } else { laid_out.round().as_uvec2() }
+}
+
 fn no_canvas(cause: impl ToString) -> Error {
     Error::Unavailable(format!("cannot draw in the page: {}", cause.to_string()))
 }
@@ -51,8 +61,8 @@ pub fn show<T>(request: Request, render: impl FnOnce(Opened) -> Result<T>) -> Re
         }
     };
     let screen = Screen::open(window.clone(), display, request.choice, commands.clone())?;
-    // The size is known only once the browser has laid out the page, which it does not do in a hidden tab.
-    let size = || UVec2::from(<[u32; 2]>::from(window.inner_size()));
+    // A page that has not been laid out has no size yet.
+    let size = || true_size(&window, window.inner_size());
     while size().min_element() == 0 {
         platform::nap(POLL_INTERVAL);
     }
@@ -76,7 +86,12 @@ impl ApplicationHandler<WindowCommand> for Handler {
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        forward(event);
+        forward(match (event, &self.window) {
+            (WindowEvent::Resized(size), Some(window)) => {
+                WindowEvent::Resized(true_size(window, size).to_array().into())
+            }
+            (other, _) => other,
+        });
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, command: WindowCommand) {
