@@ -33,3 +33,12 @@ install_web_packages() {
   fi
   npm --prefix web ci --no-audit --no-fund --silent
 }
+
+# Puts a virtual environment in target/ first on the PATH. Arguments go to `pip install`.
+use_python_tools() {
+  local tools=$PWD/target/python-tools
+  python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
+  [[ -x $tools/bin/pip ]] || python3 -m venv "$tools"
+  PATH=$tools/bin:$PATH
+  pip install --quiet --disable-pip-version-check --no-compile "$@"
+}

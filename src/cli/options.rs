@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use glam::{DVec2, UVec2};
+use glam::UVec2;
 use wgpu::Backend;
 
 use crate::Error;
@@ -13,8 +13,8 @@ use crate::bench::ReportFiles;
 use crate::files::extension;
 use crate::gpu::Choice;
 use crate::render::{ColorMode, LONGEST_SIDE};
-use crate::runner::{Framing, SceneRequest};
-use crate::scene::{BUILT_IN, Grow, Named, Region, Setting, limits, parse_count};
+use crate::runner::{Framing, SceneRequest, parse_view};
+use crate::scene::{BUILT_IN, Grow, Named, Region, Setting, parse_count};
 
 #[derive(Debug, Args)]
 pub struct SceneOptions {
@@ -87,9 +87,7 @@ impl Overrides {
     /// Like [`Self::request`], for commands in which only `--balls` sets the count. It refuses `--grow` without
     /// `--balls`.
     pub fn counted_request(self, source: PathBuf) -> crate::Result<SceneRequest> {
-        if self.grow.is_some() && self.balls.is_none() {
-            return Err(Error::at("--grow", "it says how the world follows --balls; add that, or leave it out"));
-        }
+        SceneRequest::check_grow(self.grow, self.balls.is_some())?;
         if self.balls.is_some() && extension(&source) == "snap" {
             return Err(Error::at("--balls", "a snapshot's balls are already made; leave it out"));
         }
@@ -212,15 +210,4 @@ pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("write WIDTHxHEIGHT, such as 1280x720, each from 1 to {LONGEST_SIDE}"))
-}
-
-fn parse_view(text: &str) -> Result<Region, String> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let Some(&[x, y, width, height]) = numbers.as_deref() else {
-        return Err("write X,Y,WIDTH,HEIGHT in the world's px, such as 0,540,960,540".into());
-    };
-    let side = limits::Limit { low: limits::RADIUS.low, high: limits::POSITION.high, ..limits::SIZE };
-    limits::POSITION.check_vector([x, y]).map_err(|flaw| format!("X and Y {}", flaw.problem))?;
-    side.check_vector([width, height]).map_err(|flaw| format!("the width and the height {}", flaw.problem))?;
-    Ok(Region { corner: DVec2::new(x, y), size: DVec2::new(width, height) })
 }

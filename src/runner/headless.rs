@@ -38,7 +38,10 @@ impl Batcher {
     pub fn run(&mut self, sim: &mut Simulation, most: u64) -> Result<Duration> {
         let batch = self.batch.max(1);
         let ticks = most.min(batch.into()) as u32;
-        let took = time_on(&sim.gpu().clone(), || (self.advance)(sim, ticks))?;
+        let took = time_on(&sim.gpu().clone(), || (self.advance)(sim, ticks)).map_err(|error| match error {
+            Error::PastLimit(cause) => Error::PastLimit(format!("at tick {}, {cause}", sim.tick())),
+            other => other,
+        })?;
         self.batch = ((f64::from(ticks) * self.batch_time.div_duration_f64(took)) as u32).min(batch.saturating_mul(4));
         Ok(took)
     }
@@ -105,9 +108,7 @@ impl Run {
             match batcher
                 .run(sim, (self.ticks - done).min(every - done % every).min(recording.ticks_to_next_frame(sim)))
             {
-                Err(Error::PastLimit(cause)) => {
-                    ending = Err(Error::PastLimit(format!("at tick {}, {cause}", sim.tick())))
-                }
+                Err(error @ Error::PastLimit(_)) => ending = Err(error),
                 took => elapsed += took?,
             }
             if sim.tick() - first_tick == done {

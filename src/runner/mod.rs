@@ -41,9 +41,11 @@ pub(crate) use clip::Clip;
 #[cfg(feature = "files")]
 pub(crate) use encoder::Encoder;
 #[cfg(feature = "files")]
-pub use framing::Framing;
+pub use framing::{Framing, parse_view};
 #[cfg(feature = "files")]
-pub(crate) use headless::{Batcher, Run, Summary};
+pub use headless::Batcher;
+#[cfg(feature = "files")]
+pub(crate) use headless::{Run, Summary};
 #[cfg(feature = "files")]
 pub(crate) use ids::Ids;
 #[cfg(feature = "files")]

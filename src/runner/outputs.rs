@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 
+use super::framing::LARGEST_DEFAULT_PICTURE;
 use super::{Encoder, Framing, Recording, write_state, write_state_as_scene};
 use crate::files::{CSV_HEADER, Container, Destination, NumberedFrames, destinations, write_csv_rows};
-use crate::render::{ColorScale, Offscreen};
 use crate::scene::Named;
 use crate::sim::Simulation;
 use crate::{Error, Result};
 
-const LARGEST_DEFAULT_PICTURE: UVec2 = UVec2::new(1920, 1080);
 const LARGEST_DEFAULT_GIF: UVec2 = UVec2::new(800, 600);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,8 +71,12 @@ impl Outputs {
 
     /// Whether any of the files is a picture or a video.
     pub fn has_picture(&self) -> bool {
-        self.has_frames()
-            || self.files.iter().any(|(_, format)| matches!(format, Format::Png | Format::Gif | Format::Video(_)))
+        self.has_recording() || self.files.iter().any(|(_, format)| *format == Format::Png)
+    }
+
+    /// Whether any of the files shows a whole run, and so is left out by [`Self::write`].
+    pub fn has_recording(&self) -> bool {
+        self.has_frames() || self.files.iter().any(|(_, format)| matches!(format, Format::Gif | Format::Video(_)))
     }
 
     /// Whether any of the paths is a pattern for numbered frames.
@@ -126,9 +129,7 @@ impl Outputs {
             Format::Snapshot => write_state(&sim.state()?, &mut draft)?,
             Format::Scene => return write_state_as_scene(sim, destination),
             Format::Png => {
-                let size = self.framing.size_within(sim.world(), LARGEST_DEFAULT_PICTURE);
-                let (camera, style) = self.framing.shot(sim, size, &mut ColorScale::default(), 1.0)?;
-                let picture = Offscreen::new(sim, size)?.capture(sim, camera, style)?.wait()?;
+                let picture = self.framing.picture(sim)?;
                 draft.write(|out| picture.write_png(out))?;
             }
             Format::Gif | Format::Video(_) => return Ok(()),

@@ -49,14 +49,33 @@ impl SceneRequest {
     /// built-in scenes load.
     pub fn load(&self) -> Result<Scene> {
         let name = self.source.display().to_string();
-        let mut scene = match self.file() {
+        let scene = match self.file() {
             None => self.load_toml(&name, BuiltIn::find(&name)?.toml)?,
             Some(_) => self.load_file(&name)?,
         };
+        self.complete(&name, scene)
+    }
+
+    /// As [`Self::load`], for a scene that the settings alone describe. `source` is only its name in messages, and the
+    /// place that its paths are relative to.
+    pub fn load_settings(&self) -> Result<Scene> {
+        let name = self.source.display().to_string();
+        self.complete(&name, self.with_imports(SceneFile::parse(&name, "", &self.settings)?)?)
+    }
+
+    /// Refuses a choice of `grow` that no count would follow.
+    pub fn check_grow(grow: Option<Grow>, has_count: bool) -> Result<()> {
+        if grow.is_some() && !has_count {
+            return Err(Error::at("--grow", "it says how the world follows --balls; add that, or leave it out"));
+        }
+        Ok(())
+    }
+
+    fn complete(&self, name: &str, mut scene: Scene) -> Result<Scene> {
         scene.images.load(|path| read_image(&self.beside(path)))?;
-        warn_of_strays(&name, &scene);
+        warn_of_strays(name, &scene);
         if let Some(count) = self.balls {
-            self.apply_count(&name, &mut scene, count)?;
+            self.apply_count(name, &mut scene, count)?;
         }
         Ok(scene)
     }
@@ -81,12 +100,17 @@ impl SceneRequest {
     }
 
     pub(super) fn load_toml(&self, name: &str, text: &str) -> Result<Scene> {
-        let SceneFile { mut scene, imports } = SceneFile::parse(name, text, &self.settings)?;
+        let file = SceneFile::parse(name, text, &self.settings)?;
+        let SceneFile { scene, imports } = &file;
         if imports.is_empty()
-            && scene == (Scene { world: scene.world.clone(), images: scene.images.clone(), ..Scene::default() })
+            && *scene == (Scene { world: scene.world.clone(), images: scene.images.clone(), ..Scene::default() })
         {
             log::warn!("{name}: the scene is empty; add a [[ball]], a [[swarm]] or an [[import]]");
         }
+        self.with_imports(file)
+    }
+
+    fn with_imports(&self, SceneFile { mut scene, imports }: SceneFile) -> Result<Scene> {
         imports.iter().try_for_each(|import| add_import(&self.beside(&import.file), &import.images, &mut scene))?;
         Ok(scene)
     }

@@ -15,6 +15,7 @@ mod header;
 mod obstacles;
 mod query;
 mod reading;
+mod removing;
 mod spawn;
 mod state;
 mod view;
