@@ -25,7 +25,11 @@ impl Gui {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(205);
             style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(225);
         });
-        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // egui times a click by the frames that it spans, so in a slow scene a quick one would count as a long press.
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
         let (scale, longest) = (window.scale_factor() as f32, gpu.device.limits().max_texture_dimension_2d as usize);
         let state = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(longest));
         let renderer = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());

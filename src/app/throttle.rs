@@ -54,9 +54,10 @@ impl FrameThrottle {
         self.presented.is_none()
     }
 
-    /// Whether the callback is so late that the window must be hidden.
+    /// Whether the callback is so late that the window must be hidden. A browser says when it is, and is late only
+    /// because frames are slow.
     pub fn is_stalled(&self) -> bool {
-        self.presented.is_some_and(|presented| presented.elapsed() > STALLED_AFTER)
+        !cfg!(browser) && self.presented.is_some_and(|presented| presented.elapsed() > STALLED_AFTER)
     }
 }
 

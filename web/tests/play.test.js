@@ -36,7 +36,7 @@ test("a ball is grabbed and thrown by the mouse", async (t) => {
   await assertThrown(page);
 });
 
-test("on a phone it fills the screen at its pixel ratio, one finger throws and two zoom", async (t) => {
+test("on a phone it fills the screen at its pixel ratio, two fingers zoom, and one throws and taps", async (t) => {
   const page = await play(t, LONE_BALL, PHONE);
   assert.deepEqual(await page.locator("canvas").evaluate(({ width, height }) => [width, height]), [780, 1688]);
   const session = await page.context().newCDPSession(page);
@@ -51,6 +51,8 @@ test("on a phone it fills the screen at its pixel ratio, one finger throws and t
   await until(page, "title", /holding ball 0/);
   await Promise.all([touch("touchMove", [205, 360]), touch("touchEnd")]);
   await assertThrown(page);
+  await page.touchscreen.tap(38, 815);
+  await until(page, "title", /paused/);
 });
 
 test("the panel changes the scene, and the address names one", async (t) => {
