@@ -15,6 +15,7 @@ extern "C" {
     pub fn show_status(title: &str, has_unsaved_work: bool);
     #[wasm_bindgen(js_name = showProgress)]
     pub fn show_progress(share: Option<f64>, doing: &str);
+    pub fn drawn() -> js_sys::Promise;
     #[wasm_bindgen(js_name = showFailure)]
     pub fn show_failure(message: &str);
     #[wasm_bindgen(js_name = expectsTouch)]

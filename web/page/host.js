@@ -8,6 +8,9 @@ export { adapterName, deviceMemory, expectsTouch } from "./browser.js";
 export { chooseFiles } from "./files.js";
 export { showFailure, showProgress } from "./notice.js";
 
+/** In ms. */
+const LONGEST_FRAME = 500;
+
 let endNap;
 let hasUnsavedWork = false;
 let receiver = download;
@@ -25,6 +28,14 @@ export function nap(ms) {
 
 export function wake() {
   endNap?.();
+}
+
+/** Resolves once what has changed on the page has been drawn. A hidden tab draws nothing, so there it times out. */
+export function drawn() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(resolve));
+    setTimeout(resolve, LONGEST_FRAME);
+  });
 }
 
 export function canvas() {

@@ -3,7 +3,7 @@
 use ballstorm::Result;
 use ballstorm::bench::{Bench, Observer, Plan, ReportFiles, WORKLOADS, Workload};
 use ballstorm::gpu::{headless_instance, list_adapters};
-use ballstorm::platform::page;
+use ballstorm::platform::{block_on, page};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 struct Progress;
@@ -11,6 +11,8 @@ struct Progress;
 impl Observer for Progress {
     fn progress(&mut self, share: Option<f64>, doing: &str) {
         page::show_progress(share, doing);
+        // The browser draws the page with the GPU that is about to be timed.
+        _ = block_on(page::drawn().into_future());
     }
 }
 
