@@ -1,15 +1,16 @@
 // The solver's own copy of the balls.
 //
 // The copy is roughly sorted by position, and an index in the contact stages is into this copy, never an id. Each field
-// is a column: an array with one `Pair` for each ball. A buffer holds up to two columns, one after the other.
+// is a column: an array with one `Pair` for each ball. A buffer holds its columns one after the other.
 
 #import common/hash
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/world
 #import contacts/step
 
-// Positions, then velocities.
+// Positions, then velocities, then in a world with spin the spins.
 var<storage, read_write> sorted_motions: array<Pair>;
 // Radius and status, then inverse mass and retention.
 var<storage, read_write> bodies: array<Pair>;
@@ -93,6 +94,20 @@ fn set_velocity(index: u32, velocity: vec2f) {
 fn set_motion(index: u32, motion: Motion) {
     sorted_motions[index] = pair_of(bitcast<vec2u>(motion.position));
     set_velocity(index, motion.velocity);
+}
+
+fn spin_at(index: u32) -> Spin {
+    return unpack_spin(sorted_motions[2u * step.capacity + index]);
+}
+
+fn set_spin(index: u32, spin: Spin) {
+    sorted_motions[2u * step.capacity + index] = pack_spin(spin);
+}
+
+fn stop_spin(index: u32) {
+    if HAS_SPIN {
+        set_spin(index, Spin(spin_at(index).angle, 0.0));
+    }
 }
 
 // The position that is `way` px from `position`.

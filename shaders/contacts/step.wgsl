@@ -75,7 +75,6 @@ struct Step {
     yielding_share: f32,
     // The share of the way to either of those targets that a force relaxes in one step.
     relaxation: f32,
-    contact_friction: f32,
     // Balls that end a step with more overlap than this share of the smaller radius are moved apart.
     deepest_overlap: f32,
     // A ball with less inverse mass than this may be so much heavier than a neighbour that only the neighbour lists

@@ -3,7 +3,7 @@
 
 #import contacts/step
 
-// Two columns: claim and stamp, then friction and anchor.
+// Two columns: claim and stamp, then friction and anchor. With spin, a third has the inbox for torques.
 var<storage, read_write> tags: array<atomic<u32>>;
 
 // The claim holds the key of the earliest event that wants the ball in this round, or 0.
@@ -23,6 +23,10 @@ fn stamp_word(index: u32) -> u32 {
 // stamp, which are both 0 for a sprung ball until the impacts that follow the substeps.
 fn inbox_word(index: u32) -> u32 {
     return 2u * index;
+}
+
+fn torque_inbox_word(index: u32) -> u32 {
+    return 4u * step.capacity + index;
 }
 
 fn friction_word(index: u32) -> u32 {

@@ -3,10 +3,11 @@
 #import common/pair
 #import common/workgroup
 #import state/ball
+#import state/spin
 #import state/store
 #import state/walls
 #import state/world
-#writes motions radii materials masses looks
+#writes motions radii materials masses looks spins
 
 struct Brush {
     // The brush's position, rounded to units.
@@ -32,6 +33,9 @@ struct Change {
     // Radius and mass.
     sizes: vec2f,
     size_weights: vec2f,
+    // The angle and the spin.
+    turning: vec2f,
+    turning_weights: vec2f,
     // The weights of the position and of the velocity.
     motion_weights: vec2f,
     look: u32,
@@ -44,7 +48,8 @@ var<storage, read_write> erased: atomic<u32>;
 
 // The share of its velocity that a ball in the middle of an attraction loses, so that balls gather instead of orbiting.
 const GATHERING_DRAG = 0.12;
-// The limit on each component of a blasted ball's velocity, in px/s. It is the largest that a scene may give.
+// The limit on each component of a blasted ball's velocity, and on the speed of a changed ball's rim, in px/s. It is the
+// largest `speed` that a scene may give.
 const FASTEST = 1e8;
 
 fn is_edited(at: u32) -> bool {
@@ -95,5 +100,10 @@ fn set_values(@builtin(global_invocation_id) at: vec3u) {
         let material = select(floats_of(materials[index]), change.material, change.material_weights > vec2(0.0));
         materials[index] = pack_material(Material(material.x, material.y));
         looks[index] = (looks[index] & ~change.look_mask) | (change.look & change.look_mask);
+        if HAS_SPIN {
+            let turning = select(floats_of(spins[index]), change.turning, change.turning_weights > vec2(0.0));
+            let most = in_degrees(FASTEST, sizes.x);
+            spins[index] = pack_spin(Spin(within_a_turn(turning.x), clamp(turning.y, -most, most)));
+        }
     }
 }

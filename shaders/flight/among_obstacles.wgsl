@@ -9,6 +9,7 @@
 
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
@@ -16,6 +17,7 @@
 #import obstacles/query
 #import obstacles/shape
 #import obstacles/surface
+#import flight/grip
 #import flight/rules
 
 // After this many sweeps in a tick or step, a ball waits for the next tick or step. It keeps its velocity.
@@ -154,7 +156,17 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         let along = perpendicular(support.normal);
         let speed = dot(ball.velocity - support.velocity, along);
         var stop_time = NEVER;
-        if dot(pull, support.normal) < 0.0 {
+        // With spin, friction acts evenly over all the time that is left, so stopping is no event.
+        let planned = leg.time;
+        var rolled = vec2(speed, rotor.rim);
+        if HAS_SPIN && is_wedged {
+            rolled.y = rim_in_corner(material.friction, planned);
+        } else if HAS_SPIN && dot(pull, support.normal) < 0.0 {
+            let free = vec2(speed + dot(leg.acceleration, along) * planned, rotor.rim);
+            rolled = gripped(free, -dot(pull, support.normal) * planned, material.friction * planned);
+            leg.acceleration = along * ((rolled.x - speed) / planned);
+            stop_time = select(NEVER, planned, rolled.x == 0.0);
+        } else if dot(pull, support.normal) < 0.0 {
             let rolling = select(speed, 0.0, abs(speed) <= PARALLEL * length(support.velocity));
             let downhill = after_friction(vec2(dot(pull, along)), vec2(rolling), vec2(material.friction)).x;
             let rate = downhill * world.drag_easing;
@@ -170,8 +182,12 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         }
         ball = accelerated(ball, leg.acceleration, vec2(leg.time), bounds);
         ball.velocity = select(ball.velocity, support.velocity, leg.time >= stop_time);
+        if HAS_SPIN {
+            turn_rotor_towards(rolled.y, planned, leg.time);
+        }
         time_left = left_after(leg.time, time_left, pause);
         if fell_out(ball, bounds) {
+            rotor.rim = 0.0;
             return Flight(respawned(ball, bounds), 0.0, true);
         }
         let hit = leg.hit;
@@ -187,11 +203,18 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         }
         was_supported |= is_late & (abs(dot(hit.normal, world.gravity)) > 1e-3 * length(world.gravity));
         let across = perpendicular(hit.normal);
-        let sliding = dot(relative, across);
+        var sliding = dot(relative, across);
         // A ball that rattles between two closing surfaces stops rebounding, or it would gain speed without bound.
         let is_rattling = sweep > MAX_SWEEPS / 4u && any(hit.velocity != vec2(0.0));
         let kept = select(kept_speed(impact, material.retention), 0.0, is_rattling);
-        if kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20) {
+        let rebounds =
+            kept > least_speed * max(-dot(hit.normal, world.gravity), 0.0) / max(length(world.gravity), 1e-20);
+        if HAS_SPIN {
+            let speeds = gripped(vec2(sliding, rotor.rim), max(impact + select(0.0, kept, rebounds), 0.0), 0.0);
+            sliding = speeds.x;
+            rotor.rim = speeds.y;
+        }
+        if rebounds {
             ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
             support = Surface();
             is_wedged = false;

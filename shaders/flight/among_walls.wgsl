@@ -2,8 +2,10 @@
 // has its next event in closed form.
 
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
+#import flight/grip
 #import flight/rules
 
 // After this many events in a tick, a ball that hits a wall waits on it until the next. It keeps its velocity.
@@ -42,6 +44,24 @@ fn rebound(impact: Impact, retention: f32) -> vec2f {
     return select(select(speed, -speed, impact.high), vec2(0.0), too_low | (speed == vec2(0.0)));
 }
 
+// The velocity in xy, and the rim's speed in z, after a spinning ball has touched one wall.
+fn gripped_by_wall(velocity: vec2f, is_side_wall: bool, is_high: bool, pressed: f32, braking: f32) -> vec3f {
+    let along = select(velocity.x, velocity.y, is_side_wall);
+    let speeds = gripped_on(side_of_wall(is_side_wall, is_high), vec2(along, rotor.rim), pressed, braking);
+    return vec3(select(velocity, speeds.xx, vec2(!is_side_wall, is_side_wall)), speeds.y);
+}
+
+// As gripped_by_wall, after `time` s in which the walls on the `supported` axes bear the ball.
+fn rolled_along_wall(ball: Motion, supported: vec2<bool>, rolling_friction: f32, time: f32) -> vec3f {
+    let is_side_wall = !supported.y;
+    let across = vec2(is_side_wall, !is_side_wall);
+    let load = select(world.gravity.y, world.gravity.x, is_side_wall);
+    let free = select(ball.velocity + pull_on(ball) * (world.drag_easing * time), vec2(0.0), across);
+    let rolled = gripped_by_wall(free, is_side_wall, load > 0.0, abs(load) * time, rolling_friction * time);
+    let is_cornered = all(supported) & (rolled.x * world.gravity.x > 0.0);
+    return select(rolled, vec3(0.0, 0.0, rim_in_corner(rolling_friction, time)), is_cornered);
+}
+
 // Moves a ball for `duration`, from event to event: an impact, or friction bringing it to a stop.
 // Between events its acceleration is constant.
 fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
@@ -55,18 +75,29 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         let rolling = supported.yx;
         let pull = select(pull_on(ball), vec2(0.0), supported);
         let friction = select(vec2(0.0), vec2(material.friction), rolling);
-        let acceleration = after_friction(pull, ball.velocity, friction) * world.drag_easing;
+        var acceleration = after_friction(pull, ball.velocity, friction) * world.drag_easing;
+        // With spin, friction acts evenly over all the time that is left, so stopping is no event.
+        let planned = time_left - pause.time_left;
+        var rolled = vec3(0.0, 0.0, rotor.rim);
+        if HAS_SPIN && any(supported) {
+            rolled = rolled_along_wall(ball, supported, material.friction, planned);
+            acceleration = (rolled.xy - ball.velocity) / planned;
+        }
 
         let impact = next_impact(ball, acceleration, bounds);
         let stops = vec2(time_to_stop(ball.velocity.x, acceleration.x), time_to_stop(ball.velocity.y, acceleration.y));
-        let stop_time = select(vec2(NEVER), stops, rolling);
+        let stop_time = select(vec2(NEVER), stops, rolling & vec2(!HAS_SPIN));
         let event_time = select(min(impact.time, stop_time), vec2(NEVER), waiting);
-        let time = min(time_left - pause.time_left, min(event_time.x, event_time.y));
+        let time = min(planned, min(event_time.x, event_time.y));
         let happens = event_time <= vec2(time);
         let hits = happens & (impact.time <= stop_time);
 
         ball = accelerated(ball, acceleration, select(vec2(time), vec2(0.0), waiting), bounds);
         ball.position = select(ball.position, select(bounds.low, bounds.high, impact.high), hits);
+        if HAS_SPIN {
+            turn_rotor_towards(rolled.z, planned, time);
+            ball.velocity = select(ball.velocity, rolled.xy, any(supported) & (time == planned) & !any(waiting));
+        }
         let is_late = duration - time_left + time > pause.after;
         was_supported = any(supported) | (is_late & was_supported);
         if is_late & any(hits & (impact.speed > vec2(pause.above))) {
@@ -75,10 +106,18 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity, after_event, happens);
+        if HAS_SPIN && any(hits) {
+            let pressed = impact.speed + abs(after_event);
+            let touched = gripped_by_wall(ball.velocity, !hits.y, select(impact.high.x, impact.high.y, hits.y),
+                select(pressed.x, pressed.y, hits.y), 0.0);
+            ball.velocity = touched.xy;
+            rotor.rim = touched.z;
+        }
         waiting |= hits & vec2(event >= MAX_EVENTS);
         time_left = left_after(time, time_left, pause);
 
         if fell_out(ball, bounds) {
+            rotor.rim = 0.0;
             return Flight(respawned(ball, bounds), 0.0, true);
         }
     }

@@ -1,5 +1,5 @@
 // Advances balls that pass through each other, by one tick or step, or by several ticks. Away from the walls it reads 20
-// bytes a ball and writes 16. Balls at rest are not written back.
+// bytes a ball and writes 16, and 8 more of each with spin. Balls at rest are not written back.
 //
 // An invocation loads its balls once, runs all the ticks on them, and stores them. A ball goes through the same code
 // however the ticks are shared among dispatches, so the result is the same to the bit.
@@ -10,15 +10,17 @@
 #import common/pair
 #import common/workgroup
 #import state/ball
+#import state/spin
 #import state/store
 #import state/walls
 #import state/world
 #import obstacles/distance_field
+#import flight/grip
 #import flight/integrate
 #import flight/one_obstacle
 #import flight/one_wall
 #import flight/rules
-#writes motions
+#writes motions spins
 
 // The invocations of a workgroup, and the balls that each takes: 1 or TURNS. Buffers are padded to whole workgroups.
 override LANES = 256u;
@@ -36,6 +38,7 @@ var<uniform> stride: Stride;
 
 var<private> balls: array<Motion, TURNS>;
 var<private> own_radii: array<f32, TURNS>;
+var<private> own_spins: array<Spin, TURNS>;
 // Loaded only for the balls that may roll.
 var<private> frictions: array<f32, TURNS>;
 // Whether any of the invocation's balls is not at rest in this tick.
@@ -58,8 +61,8 @@ fn misses_obstacles(ball: Motion, radius: f32) -> bool {
     return is_clear_of_obstacles(ball.position + nearest(half_way), radius + length(half_way * world.px_per_unit) + bend);
 }
 
-// The fast path: moves a ball that flies or rolls along the floor, if nothing is in its way and it does not stop. Returns
-// the turn's bit if the ball needs the slow path.
+// The fast path: moves a ball that flies or rolls along the floor, if nothing is in its way. Without spin it must not
+// stop either. Returns the turn's bit if the ball needs the slow path.
 fn fly_freely(turn: u32) -> u32 {
     if turn >= BALLS_EACH {
         return 0u;
@@ -68,17 +71,34 @@ fn fly_freely(turn: u32) -> u32 {
     let radius = own_radii[turn];
     let settled = settled_axes(ball, radius);
     let rolls = settled.y & (world.gravity.y != 0.0);
-    let braking = select(0.0, select(frictions[turn], -frictions[turn], ball.velocity.x < 0.0), rolls);
+    let braking = select(0.0, select(frictions[turn], -frictions[turn], ball.velocity.x < 0.0), rolls & !HAS_SPIN);
     let eased = duration() * world.drag_easing;
     var way = free_way(ball);
     var velocity = ball.velocity * world.keep + world.gain;
     way = vec2(way.x - braking * (0.5 * eased * duration() * world.units_per_px.x), select(way.y, 0.0, rolls));
     velocity = vec2(velocity.x - braking * eased, select(velocity.y, 0.0, rolls));
 
-    let is_alone = misses_obstacles(ball, radius);
+    var reach = radius;
+    var spin = own_spins[turn];
+    if HAS_SPIN {
+        let borne = select(0.0, duration(), rolls);
+        let speeds = gripped_on(world.downhill.y, vec2(velocity.x, rim_speed(spin, radius)),
+            abs(world.gravity.y) * borne, frictions[turn] * borne);
+        let rate = select(spin.rate, in_degrees(speeds.y, radius), rolls);
+        spin = Spin(within_a_turn(spin.angle + 0.5 * (spin.rate + rate) * duration()), rate);
+        reach += abs(speeds.x - velocity.x) * borne;
+        way.x = select(way.x, 0.5 * (ball.velocity.x + speeds.x) * borne * world.units_per_px.x, rolls);
+        velocity.x = select(velocity.x, speeds.x, rolls);
+    }
+
+    let is_alone = misses_obstacles(ball, reach);
     let is_clear = clear_axes(vec2f(ball.position) + way, radius);
-    let is_free = is_alone & is_clear.x & select(is_clear.y, velocity.x * ball.velocity.x > 0.0, rolls);
-    let is_still = (is_alone & all(settled)) | !exists(radius);
+    let is_free = is_alone & is_clear.x & select(is_clear.y, HAS_SPIN | (velocity.x * ball.velocity.x > 0.0), rolls);
+    let is_still = (is_alone & all(settled) & !(HAS_SPIN & (own_spins[turn].rate != 0.0))) | !exists(radius);
+    if HAS_SPIN {
+        own_spins[turn] = Spin(select(own_spins[turn].angle, spin.angle, is_free & !is_still),
+            select(own_spins[turn].rate, spin.rate, is_free & !is_still));
+    }
     balls[turn] = Motion(select(ball.position, ball.position + nearest(way), is_free & exists(radius)),
         select(ball.velocity, velocity, is_free & exists(radius)));
     is_awake |= !is_still;
@@ -92,8 +112,9 @@ fn fly_four_freely(turn: u32) -> u32 {
 
 // The slow path, for a ball that may hit a surface. Most meet one surface at most, and need no general integrator.
 fn flown_with_care(ball: Motion, radius: f32, material: Material) -> Motion {
+    let start = rotor;
     var attempt: Attempt;
-    if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration())) {
+    if is_clear_of_obstacles(ball.position, radius + bouncing_reach(ball.velocity, duration())) {
         attempt = fly_by_one_wall(ball, radius, material, duration(), vec2f(ball.position) + free_way(ball));
     } else {
         attempt = fly_by_one_obstacle(ball, radius, material, duration());
@@ -101,6 +122,7 @@ fn flown_with_care(ball: Motion, radius: f32, material: Material) -> Motion {
     if attempt.succeeded {
         return attempt.ball;
     }
+    rotor = start;
     return fly_near(ball, radius, material, duration(), NO_PAUSE).ball;
 }
 
@@ -116,7 +138,12 @@ fn load_balls(group: vec3u, local: vec3u) -> u32 {
     for (var turn = 0u; turn < BALLS_EACH; turn++) {
         balls[turn] = unpack_motion(motions[first + turn * LANES]);
         own_radii[turn] = radii[first + turn * LANES];
-        let is_level = (balls[turn].velocity.x != 0.0) & (balls[turn].velocity.y == 0.0);
+        var is_driven = false;
+        if HAS_SPIN {
+            own_spins[turn] = unpack_spin(spins[first + turn * LANES]);
+            is_driven = (own_spins[turn].rate != 0.0) | (world.gravity.x != 0.0);
+        }
+        let is_level = ((balls[turn].velocity.x != 0.0) | is_driven) & (balls[turn].velocity.y == 0.0);
         may_roll |= select(0u, 1u << turn, is_level | (stride.ticks > 1u));
     }
     for (; may_roll != 0u; may_roll &= may_roll - 1u) {
@@ -137,12 +164,21 @@ fn fly_balls(first: u32) {
         for (; put_off != 0u; put_off &= put_off - 1u) {
             let turn = first_turn(put_off);
             let material = unpack_material(materials[first + turn * LANES]);
+            if HAS_SPIN {
+                start_rotor(own_spins[turn], own_radii[turn]);
+            }
             balls[turn] = flown_with_care(balls[turn], own_radii[turn], material);
+            if HAS_SPIN {
+                own_spins[turn] = spin_after_flight(own_spins[turn], own_radii[turn]);
+            }
         }
     }
     if has_moved {
         for (var turn = 0u; turn < BALLS_EACH; turn++) {
             motions[first + turn * LANES] = pack_motion(balls[turn]);
+            if HAS_SPIN {
+                spins[first + turn * LANES] = pack_spin(own_spins[turn]);
+            }
         }
     }
 }

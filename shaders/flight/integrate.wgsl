@@ -9,7 +9,7 @@
 
 // Flies a ball that may hit a surface. Where no obstacle is in reach, it uses the cheaper integrator for walls alone.
 fn fly_near(ball: Motion, radius: f32, material: Material, duration: f32, pause: Pause) -> Flight {
-    if is_clear_of_obstacles(ball.position, radius + flight_reach(ball.velocity, duration)) {
+    if is_clear_of_obstacles(ball.position, radius + bouncing_reach(ball.velocity, duration)) {
         return fly_among_walls(ball, radius, material, duration, pause);
     }
     return fly_among_obstacles(ball, radius, material, duration, pause);

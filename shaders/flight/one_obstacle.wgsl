@@ -4,18 +4,20 @@
 
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
 #import obstacles/shape
 #import obstacles/surface
+#import flight/grip
 #import flight/rules
 
 // Only a ball that barely grazes a curve needs more tangent planes than this.
 const MAX_PLANES = 6u;
 
 fn fly_by_one_obstacle(start: Motion, radius: f32, material: Material, duration: f32) -> Attempt {
-    let reach = radius + flight_reach(start.velocity, duration);
+    let reach = radius + bouncing_reach(start.velocity, duration);
     let number = lone_obstacle_within(start.position, reach);
     let is_lone = (number != 0u) & is_clear_of_walls(vec2f(start.position), reach);
     let obstacle = obstacles[number];
@@ -43,7 +45,14 @@ fn fly_by_one_obstacle(start: Motion, radius: f32, material: Material, duration:
 
     let impact = -dot(velocity, normal);
     let kept = kept_speed(impact, material.retention);
-    let leaving = select(velocity, velocity + normal * (impact + kept), hits);
+    var leaving = select(velocity, velocity + normal * (impact + kept), hits);
+    if HAS_SPIN {
+        let across = perpendicular(normal);
+        let sliding = dot(velocity, across);
+        let speeds = gripped(vec2(sliding, rotor.rim), select(0.0, max(impact + kept, 0.0), hits), 0.0);
+        leaving += across * (speeds.x - sliding);
+        rotor = Rotor(speeds.y, rotor.rim * time + speeds.y * (duration - time));
+    }
     let later = (world.gravity - world.drag * leaving) * world.drag_easing;
     let time_left = duration - time;
     way += (leaving + 0.5 * later * time_left) * time_left;

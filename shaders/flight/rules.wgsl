@@ -5,8 +5,10 @@
 
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
+#import flight/grip
 
 // The speed with which a ball leaves a surface that it hit at `speed`.
 fn kept_speed(speed: f32, retention: f32) -> f32 {
@@ -94,4 +96,12 @@ fn pull_on(ball: Motion) -> vec2f {
 // An upper bound, in px, on how far a ball gets from its start in a free flight of `duration`.
 fn flight_reach(velocity: vec2f, duration: f32) -> f32 {
     return (length(velocity) + 0.5 * length(world.gravity) * duration) * duration;
+}
+
+// As flight_reach, for a ball that may touch a surface on the way. That can turn its spin into speed.
+fn bouncing_reach(velocity: vec2f, duration: f32) -> f32 {
+    if HAS_SPIN {
+        return flight_reach(velocity, duration) + abs(rotor.rim) * duration;
+    }
+    return flight_reach(velocity, duration);
 }

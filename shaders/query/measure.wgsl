@@ -2,8 +2,10 @@
 // host adds those in double precision.
 
 #import common/hash
+#import common/pair
 #import common/workgroup
 #import state/ball
+#import state/spin
 #import state/store
 #import state/walls
 #import state/world
@@ -39,17 +41,27 @@ fn tally_of(index: u32) -> Tally {
 
     let moving = vec4(bitcast<vec2u>(ball.position), bitcast<vec2u>(ball.velocity));
     let fixed = bitcast<vec4u>(vec4(radius, mass, material.retention, material.friction));
-    let first = absorb(absorb(hash(chunk.first_id + index) ^ looks[index], fixed), moving);
+    var first = absorb(absorb(hash(chunk.first_id + index) ^ looks[index], fixed), moving);
+    var turning = vec4(0u);
+    var turning_energy = 0.0;
+    if HAS_SPIN {
+        let rim = rim_speed(unpack_spin(spins[index]), radius);
+        turning = words_of(spins[index]).xyxy;
+        turning_energy = 0.25 * mass * rim * rim;
+        first = absorb(first, turning);
+    }
     let second = absorb(first, moving);
 
     let bounds = bounds_for(radius);
     let inside = all((ball.position >= bounds.low) & (ball.position <= bounds.high));
-    let valid = inside && all_finite(moving.zwzw) && all_finite(fixed) && radius > 0.0 && mass > 0.0;
+    let valid = inside && all_finite(moving.zwzw) && all_finite(fixed) && all_finite(turning) && radius > 0.0
+        && mass > 0.0;
 
     let lowest = select(vec2(0), world.size, world.gravity > vec2(0.0));
     let potential = mass * dot(world.gravity, vec2f(lowest - ball.position) * world.px_per_unit);
     let momentum = mass * ball.velocity;
-    return Tally(momentum, vec2(first, second), 0.5 * dot(momentum, ball.velocity), potential, u32(valid), mass);
+    let kinetic = 0.5 * dot(momentum, ball.velocity) + turning_energy;
+    return Tally(momentum, vec2(first, second), kinetic, potential, u32(valid), mass);
 }
 
 fn added(a: Tally, b: Tally) -> Tally {

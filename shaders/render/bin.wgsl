@@ -6,7 +6,9 @@
 
 #import common/workgroup
 #import state/ball
+#import state/spin
 #import state/store
+#import render/figure
 #import render/tiles
 #import render/view
 
@@ -31,15 +33,17 @@ struct Footprint {
 fn footprint_of(index: u32) -> Footprint {
     let centre = on_screen(unpack_position(motions[index][0]));
     let radius = radii[index] * view.zoom;
+    let extent = extent_on_screen(radius, looks[index]);
     let grid = vec2f(grid_size());
-    let first = clamp(floor((centre - radius) / f32(TILE_SIDE)), vec2(0.0), grid);
-    let end = clamp(ceil((centre + radius) / f32(TILE_SIDE)), first, grid);
+    let first = clamp(floor((centre - extent) / f32(TILE_SIDE)), vec2(0.0), grid);
+    let end = clamp(ceil((centre + extent) / f32(TILE_SIDE)), first, grid);
     return Footprint(centre, radius, pixel_at(first + 0.5), pixel_at(end + 0.5));
 }
 
-// Tiles paint only small balls of a plain colour.
+// Tiles paint only small balls of a plain colour, whose angle does not show.
 fn is_for_quads(index: u32, radius: f32) -> bool {
-    return radius > MAX_TILED_RADIUS || (HAS_IMAGES && image_of(looks[index]) != 0u);
+    let shows_angle = HAS_SPIN && (radius > MAX_UNMARKED_RADIUS || shape_of(looks[index]) != CIRCLE);
+    return radius > MAX_TILED_RADIUS || shows_angle || (HAS_IMAGES && image_of(looks[index]) != 0u);
 }
 
 // Takes one word of marks.

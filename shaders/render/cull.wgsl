@@ -44,7 +44,8 @@ fn judge(ball: Seen) -> Verdict {
     let own_radius = radii[ball.index];
     let radius = own_radius * view.zoom;
     let is_small = radius < view.quad_radius;
-    let shows = ball.is_near & exists(own_radius) & is_in_view(ball.centre, select(radius + 1.0, 0.0, is_small));
+    let margin = select(extent_on_screen(radius, looks[ball.index]) + 1.0, 0.0, is_small);
+    let shows = ball.is_near & exists(own_radius) & is_in_view(ball.centre, margin);
     let splat = splat_of(ball.centre, radius, looks[ball.index], chunk.first_id + ball.index, shows & is_small);
     return Verdict(splat, shows & !is_small);
 }

@@ -1,6 +1,7 @@
 // Draws listed balls as instanced quads with an analytic edge, and the highlight around one of them.
 
 #import state/ball
+#import state/spin
 #import state/store
 #import render/figure
 #import render/images
@@ -23,14 +24,23 @@ struct Quad {
     @location(0) @interpolate(flat) circle: vec3f,
     @location(1) @interpolate(flat) color: vec3f,
     @location(2) @interpolate(flat) look: u32,
+    // The direction that the ball's own x axis has turned to.
+    @location(3) @interpolate(flat) axis: vec2f,
 }
 
 fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
     let centre = on_screen(unpack_position(motions[index][0]));
     let look = looks[index];
+    var axis = vec2(1.0, 0.0);
+    var extent = radius;
+    if HAS_SPIN {
+        let angle = unpack_spin(spins[index]).angle / DEGREES_PER_RADIAN;
+        axis = vec2(cos(angle), sin(angle));
+        extent *= select(abs(axis.x) + abs(axis.y), 1.0, shape_of(look) == CIRCLE);
+    }
     // The quad is cut to the target here, because a ball seen from very close is too large to rasterise exactly.
-    let corner = clamp(centre + (corner_of(vertex) * 2.0 - 1.0) * (radius + margin), vec2(0.0), vec2f(view.size));
-    return Quad(clip_position(corner), vec3(centre, radius), color_of(look), look);
+    let corner = clamp(centre + (corner_of(vertex) * 2.0 - 1.0) * (extent + margin), vec2(0.0), vec2f(view.size));
+    return Quad(clip_position(corner), vec3(centre, radius), color_of(look), look, axis);
 }
 
 @vertex
@@ -44,10 +54,17 @@ fn figure_in(quad: Quad) -> vec4f {
     let radius = quad.circle.z;
     let shape = shape_of(quad.look);
     let image = image_of(quad.look);
+    var local = offset;
+    if HAS_SPIN {
+        local = vec2(dot(offset, quad.axis), dot(offset, vec2(-quad.axis.y, quad.axis.x)));
+    }
     if HAS_IMAGES && image != 0u {
-        let detail = image_at(image, 0.5 + offset * (0.5 / radius), vec2(0.5 / radius), false);
+        let detail = image_at(image, 0.5 + local * (0.5 / radius), vec2(0.5 / radius), false);
         let color = mix(mean_of_image(image, shape), detail, smoothstep(IMAGE_FADE.x, IMAGE_FADE.y, radius));
-        return translucent_for_target(color) * cover_of(shape, offset, radius);
+        return translucent_for_target(color) * cover_of(shape, local, radius);
+    }
+    if HAS_SPIN {
+        return turned_figure_at(offset, local, radius, shape, quad.color);
     }
     return figure_at(offset, radius, shape, quad.color);
 }

@@ -1,12 +1,10 @@
-// Draws the balls of a frame that has tiles: the painted tiles as they are, and quads in the others.
+// Draws the painted tiles as they are.
 
 #import common/pair
 #import render/ground
-#import render/quads
 #import render/tiles
 #import render/view
 
-var<storage, read> cursors: array<u32>;
 var<storage, read> painted: array<Pair>;
 
 fn painted_at(position: vec2f) -> vec4f {
@@ -29,10 +27,4 @@ fn tiles_on_ground(@builtin(position) at: vec4f) -> @location(0) vec4f {
     }
     let balls = painted_at(at.xy);
     return vec4(balls.rgb + for_target(beneath) * (1.0 - balls.a), 1.0);
-}
-
-@fragment
-fn ball_between_tiles(quad: Quad) -> @location(0) vec4f {
-    let is_left = cursors[tile_index(pixel_at(quad.position.xy) / TILE_SIDE)] >= LEFT_TO_QUADS;
-    return select(vec4(0.0), figure_in(quad), is_left);
 }

@@ -1,6 +1,7 @@
 // The camera, and how a ball looks through it. Lengths here are in pixels of the target; colours are linear.
 
 #import common/pair
+#import state/spin
 
 struct View {
     // Mesa 22 is slow if a shader that branches on this struct reads its first word.
@@ -110,6 +111,11 @@ fn pack_halves(values: vec4f) -> vec2u {
 // A look holds red, green, blue, the shape and the image, from its lowest bit up.
 fn shape_of(look: u32) -> u32 {
     return select(look, look & ((1u << IMAGE_SHIFT) - 1u), HAS_IMAGES) >> 24u;
+}
+
+// How far a ball may reach from its centre along an axis. A square or a triangle that turns reaches past its circle.
+fn extent_on_screen(radius: f32, look: u32) -> f32 {
+    return select(radius, radius * 1.4143, HAS_SPIN && shape_of(look) != CIRCLE);
 }
 
 fn image_of(look: u32) -> u32 {

@@ -17,6 +17,7 @@ struct Batch {
     mass: vec2f,
     retention: vec2f,
     friction: vec2f,
+    spin: vec2f,
     first_id: u32,
     first_index: u32,
     count: u32,

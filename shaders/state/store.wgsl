@@ -23,3 +23,5 @@ var<storage, read> radii: array<f32>;
 var<storage, read> materials: array<Pair>;
 var<storage, read> masses: array<f32>;
 var<storage, read> looks: array<u32>;
+// Without spin, this is a placeholder that nothing reads.
+var<storage, read> spins: array<Pair>;

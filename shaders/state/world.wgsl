@@ -43,6 +43,8 @@ struct World {
     steps: u32,
     // Not 0 if the contact solver moves the balls.
     has_contacts: u32,
+    contact_friction: f32,
+    rolling_resistance: f32,
 }
 
 var<uniform> world: World;

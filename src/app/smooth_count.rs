@@ -7,7 +7,7 @@ use crate::gpu::{Gpu, Timer};
 use crate::render::Offscreen;
 use crate::runner::time_on;
 use crate::scene::{Scene, Span, Swarm, significant};
-use crate::sim::{Simulation, most_balls};
+use crate::sim::{Simulation, most_balls_in};
 use crate::{Error, Result};
 
 /// The count of the first trial, and the least that is ever chosen.
@@ -28,7 +28,7 @@ const MEMORY_PARTS: u64 = 4;
 
 /// The count at which the scene that `scene_at` gives runs smoothly in a picture of this `size`. Waits for the GPU.
 pub fn find(gpu: &Gpu, size: UVec2, scene_at: impl Fn(u64) -> Result<Scene>) -> Result<u64> {
-    let most = most_balls(gpu, scene_at(FEWEST_SMOOTH)?.world.collisions) / MEMORY_PARTS;
+    let most = most_balls_in(gpu, &scene_at(FEWEST_SMOOTH)?.world) / MEMORY_PARTS;
     search(most, |count, limit| {
         let scene = scene_at(count)?;
         // Emitters have a limit of their own, past which every trial would cost the same.

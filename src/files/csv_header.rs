@@ -2,8 +2,8 @@
 
 use csv::StringRecord;
 
+use super::csv_export::{CSV_HEADER, IMAGE_HEADING, SPIN_HEADINGS};
 use super::csv_rows::{DELIMITERS, Rows, Source, is_blank, unpadded};
-use super::{CSV_HEADER, IMAGE_HEADING};
 use crate::{Error, Result};
 
 /// How many rows are searched for the header, which may be under a title.
@@ -23,6 +23,8 @@ pub(super) enum Column {
     Friction,
     Color,
     Shape,
+    Angle,
+    Spin,
     Image,
 }
 
@@ -41,7 +43,7 @@ const NOT_BESIDE_A_RADIUS: [&str; 3] = ["g", "theta", "phi"];
 const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
 
 pub(super) fn column_names() -> impl Iterator<Item = &'static str> {
-    CSV_HEADER.split(',').chain([IMAGE_HEADING])
+    CSV_HEADER.split(',').chain(SPIN_HEADINGS).chain([IMAGE_HEADING])
 }
 
 struct Heading {
@@ -97,8 +99,8 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The column of images is ignored unless the import `has_images`.
-    pub fn find(source: Source, has_images: bool) -> Result<Self> {
+    /// The column of images is ignored unless the import `has_images`, and those of spin unless the world `has_spin`.
+    pub fn find(source: Source, has_images: bool, has_spin: bool) -> Result<Self> {
         let Source { name, text } = source;
         let top = &text[..text.floor_char_boundary(MAX_TITLE_BYTES)];
         // Prose can be mistaken for a space-separated or commented header, so those are the last choices.
@@ -110,7 +112,7 @@ impl Header {
         let mut header = likeliest
             .and_then(|header| Self::search(text, header.delimiter))
             .ok_or_else(|| Error::at(name, format_args!("{problem}; start with a header such as x,y,radius")))?;
-        header.assign_columns(source, has_images)?;
+        header.assign_columns(source, has_images, has_spin)?;
         header.check_units().map_err(|problem| Error::at(source.row(header.start), problem))?;
         Ok(header)
     }
@@ -157,10 +159,11 @@ impl Header {
         })
     }
 
-    fn assign_columns(&mut self, source: Source, has_images: bool) -> Result<()> {
+    fn assign_columns(&mut self, source: Source, has_images: bool, has_spin: bool) -> Result<()> {
         let r_is_radius = !self.headings.iter().any(|heading| NOT_BESIDE_A_RADIUS.contains(&&*heading.name));
         let usable = self.headings.iter().enumerate().filter(|(_, heading)| r_is_radius || heading.name != "r");
         let usable = usable.filter(|(_, heading)| has_images || heading.name != IMAGE_HEADING);
+        let usable = usable.filter(|(_, heading)| has_spin || !SPIN_HEADINGS.contains(&&*heading.name));
         let mut claims: Vec<_> = usable.filter_map(|(index, heading)| Some((heading.meaning()?, index))).collect();
         claims.sort();
         for rivals in claims.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
@@ -180,7 +183,8 @@ impl Header {
         Ok(())
     }
 
-    /// Checks that all lengths share one unit and that velocities are per second, because numbers are not converted.
+    /// Checks that all lengths share one unit, that velocities are per second and that angles are in degrees, because
+    /// numbers are not converted.
     fn check_units(&self) -> Result<(), String> {
         let mut first = None;
         let lengths = [Column::X, Column::Y, Column::Vx, Column::Vy, Column::Radius];
@@ -191,6 +195,12 @@ impl Header {
                 return Err(format!("{first_written:?} and {written:?} have different units; convert one of them"));
             } else if time != "s" {
                 return Err(format!("{written:?} is not per second; convert it"));
+            }
+        }
+        for heading in [Column::Angle, Column::Spin].into_iter().filter_map(|column| self.index(column)) {
+            let Heading { written, unit, .. } = &self.headings[heading];
+            if unit.as_ref().is_some_and(|unit| !unit.contains("deg") && !unit.contains('°')) {
+                return Err(format!("{written:?} is not in degrees; convert it"));
             }
         }
         Ok(())

@@ -34,7 +34,7 @@ pub fn parse_csv(name: &str, text: &str, world: &World, balls: &mut Vec<Ball>) -
 
 fn parse(name: &str, text: &str, world: &World, images: &[ImageId], balls: &mut Vec<Ball>) -> Result<()> {
     let source = Source { name, text: text.trim_start_matches('\u{feff}') };
-    let header = Header::find(source, !images.is_empty())?;
+    let header = Header::find(source, !images.is_empty(), world.spin)?;
     let unreadable = |error| Error::at(name, error);
     let mut rows = Rows::new(source.text, header.delimiter, header.body).map_err(unreadable)?;
     let decimals = Decimals::new(header.delimiter);
@@ -138,6 +138,8 @@ impl Sheet<'_> {
         let default = Ball::new(world, id, position, radius.unwrap_or(Ball::DEFAULT_RADIUS));
         let ball = Ball {
             velocity: Vec2::new(self.number(Column::Vx)?.unwrap_or(0.0), self.number(Column::Vy)?.unwrap_or(0.0)),
+            angle: self.number(Column::Angle)?.unwrap_or(default.angle),
+            spin: self.number(Column::Spin)?.unwrap_or(default.spin),
             mass: self.number(Column::Mass)?.unwrap_or(default.mass),
             retention: self.number(Column::Retention)?.unwrap_or(default.retention),
             friction: self.number(Column::Friction)?.unwrap_or(default.friction),

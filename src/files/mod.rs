@@ -42,9 +42,7 @@ pub(crate) use animation::Animation;
 #[cfg(feature = "files")]
 pub(crate) use atomic::{Destination, Draft};
 #[cfg(feature = "files")]
-pub use csv_export::{CSV_HEADER, write_csv_rows};
-#[cfg(feature = "files")]
-pub(crate) use csv_export::{IMAGE_HEADING, write_rows_with_images};
+pub use csv_export::{CSV_HEADER, CsvColumns, write_csv_rows};
 #[cfg(feature = "files")]
 pub(crate) use csv_import::import_with_images;
 #[cfg(feature = "files")]

@@ -75,7 +75,7 @@ impl Program {
 
     /// Compiles a compute entry point, with those of `constants` that the module declares as `override`.
     pub fn kernel_with(&self, entry: &str, constants: &[(&str, f64)]) -> Kernel {
-        let constants = &Vec::from_iter(constants.iter().copied().filter(|(name, _)| self.source.has_override(name)));
+        let constants = &self.declared(constants);
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.layout),
@@ -88,6 +88,11 @@ impl Program {
             .get_or(format!("{entry} {constants:?}"), || Kernel(self.device.create_compute_pipeline(&descriptor)))
     }
 
+    /// Those of the `constants` that the module declares as `override`.
+    fn declared<'a>(&self, constants: &[(&'a str, f64)]) -> Vec<(&'a str, f64)> {
+        constants.iter().copied().filter(|(name, _)| self.source.has_override(name)).collect()
+    }
+
     /// Compiles a pipeline that draws triangle strips without vertex buffers.
     pub fn strips(
         &self,
@@ -96,6 +101,7 @@ impl Program {
         target: wgpu::ColorTargetState,
         constants: &[(&str, f64)],
     ) -> wgpu::RenderPipeline {
+        let constants = &self.declared(constants);
         let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let key = format!("{vertex} {fragment} {target:?} {constants:?}");
         let descriptor = wgpu::RenderPipelineDescriptor {

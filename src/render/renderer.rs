@@ -91,8 +91,9 @@ fn holds_linear(format: TextureFormat) -> bool {
 }
 
 /// The `override` constants of the shaders that draw a simulation into a target.
-fn constants_for(sim: &Simulation, format: TextureFormat) -> [(&'static str, f64); 2] {
-    [("ENCODE_SRGB", (!holds_linear(format)).into()), ("HAS_IMAGES", (!sim.images().is_empty()).into())]
+fn constants_for(sim: &Simulation, format: TextureFormat) -> [(&'static str, f64); 3] {
+    [("ENCODE_SRGB", !holds_linear(format)), ("HAS_IMAGES", !sim.images().is_empty()), ("HAS_SPIN", sim.world().spin)]
+        .map(|(name, is_set)| (name, is_set.into()))
 }
 
 fn blended(format: TextureFormat) -> ColorTargetState {

@@ -8,7 +8,7 @@ use super::camera::Camera;
 use super::lists::{Lists, words_for};
 use crate::Result;
 use crate::gpu::{Dispatch, Gpu, Kernel, NamedBuffer, Program, Recorder, Scan};
-use crate::shaders::constants::{MAX_TILED_RADIUS, TILE_SIDE, TILES_PER_GROUP};
+use crate::shaders::constants::{MAX_TILED_RADIUS, MAX_UNMARKED_RADIUS, TILE_SIDE, TILES_PER_GROUP};
 use crate::sim::{Simulation, StateView};
 
 const TILE_PIXELS: u32 = TILE_SIDE * TILE_SIDE;
@@ -24,12 +24,13 @@ const STAGE: &str = "tiles";
 /// Whether tiles are likely to speed up a frame, to judge by balls that are spread evenly. The picture looks the same
 /// either way.
 pub fn are_worthwhile(sim: &Simulation, camera: &Camera, quad_radius: f32) -> bool {
+    let largest_tiled = if sim.world().spin { MAX_UNMARKED_RADIUS } else { MAX_TILED_RADIUS };
     let (mut suited, mut blocked_pixels) = (0.0, 0.0);
     for (radius, count) in sim.sizes().iter() {
         let [low, high] = [radius.low, radius.high].map(|radius| radius * camera.zoom() as f32);
         let count_from =
             |least: f32| count * f64::from(if low >= least { 1.0 } else { ((high - least) / (high - low)).max(0.0) });
-        let large = count_from(MAX_TILED_RADIUS.next_up());
+        let large = count_from(largest_tiled.next_up());
         suited += count_from(quad_radius) - large;
         blocked_pixels += large * (2.0 * f64::from(high) + f64::from(TILE_SIDE)).powi(2);
     }
@@ -55,8 +56,9 @@ pub struct Tiler {
     paint_bindings: BindGroup,
     alone: RenderPipeline,
     on_ground: RenderPipeline,
+    draw_bindings: BindGroup,
     quads: RenderPipeline,
-    draw_bindings: Vec<BindGroup>,
+    quad_bindings: Vec<BindGroup>,
 }
 
 impl Tiler {
@@ -91,7 +93,7 @@ impl Tiler {
         ];
         let bind = |program: &Program, buffers: &[NamedBuffer]| program.bind(buffers.iter().copied().chain(own));
         let [bin, paint] = ["render/bin", "render/paint"].map(|path| Program::compute(gpu, path));
-        let tiled = Program::drawing(gpu, "render/tiled");
+        let [tiled, between] = ["render/tiled", "render/between_tiles"].map(|path| Program::drawing(gpu, path));
         // A software driver's wave is as wide as a tile, and is faster if it knows that it has only one.
         let at_once = if gpu.is_software() { 1 } else { TILES_PER_GROUP };
         let paint_constants = [constants, &[("TILES_AT_ONCE", at_once.into())]].concat();
@@ -107,8 +109,9 @@ impl Tiler {
             paint_bindings: bind(&paint, first_chunk),
             alone: tiled.strips("whole_target", "tiles_alone", target.clone(), constants),
             on_ground: tiled.strips("whole_target", "tiles_on_ground", target.format.into(), constants),
-            quads: tiled.strips("ball_quad", "ball_between_tiles", target, constants),
-            draw_bindings: chunks.iter().map(|buffers| bind(&tiled, buffers)).collect(),
+            draw_bindings: bind(&tiled, first_chunk),
+            quads: between.strips("ball_quad", "ball_between_tiles", target, constants),
+            quad_bindings: chunks.iter().map(|buffers| bind(&between, buffers)).collect(),
             steps,
             cursors,
         }))
@@ -148,8 +151,8 @@ impl Tiler {
     /// Draws the painted tiles, and the listed balls in the other tiles. If `with_ground`, that is drawn beneath them.
     pub fn draw(&self, pass: &mut RenderPass, lists: &Lists, with_ground: bool) {
         pass.set_pipeline(if with_ground { &self.on_ground } else { &self.alone });
-        pass.set_bind_group(0, &self.draw_bindings[0], &[]);
+        pass.set_bind_group(0, &self.draw_bindings, &[]);
         pass.draw(0..4, 0..1);
-        lists.draw(pass, &self.quads, &self.draw_bindings);
+        lists.draw(pass, &self.quads, &self.quad_bindings);
     }
 }

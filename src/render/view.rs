@@ -1,5 +1,7 @@
 //! What the shaders are told about a frame.
 
+use std::f32::consts::SQRT_2;
+
 use glam::{DVec2, Vec2};
 
 use super::camera::Camera;
@@ -54,7 +56,8 @@ pub fn uniform(sim: &Simulation, camera: &Camera, style: &Style, sizes: &SizesIn
     let [red, green, blue] = world.background.linear().map(|channel| channel as f32);
     View {
         zoom: camera.zoom() as f32,
-        reach: sizes.largest_radius + 1.0,
+        // The corners of a square that turns reach past its circle.
+        reach: sizes.largest_radius * if world.spin { SQRT_2 } else { 1.0 } + 1.0,
         glow: glow(sim, camera, style),
         walls: [DVec2::ZERO, world.size].map(|corner| camera.screen_from_world(corner).as_vec2()),
         background: [Vec2::new(red, green), Vec2::new(blue, 1.0)],

@@ -58,7 +58,11 @@ fn set_live_key(world: &mut World, setting: &Setting) -> Result<()> {
     let given = SceneFile::parse("", &stored, std::slice::from_ref(setting))?.scene.world;
     // A world's fields have the names of its keys, so JSON can copy the one that was set.
     let mut fields = serde_json::json!(world);
-    fields[key] = serde_json::json!(given)[key].take();
+    match serde_json::json!(given).get(key) {
+        Some(value) => fields[key] = value.clone(),
+        // Some keys are left out while they have their defaults.
+        None => _ = fields.as_object_mut().map(|fields| fields.remove(key)),
+    }
     let changed = serde_json::from_value(fields).ok().filter(|changed| world.with_live_keys(changed) == *changed);
     changed.map(|changed| *world = changed).ok_or_else(refusal)
 }

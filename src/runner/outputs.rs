@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::framing::LARGEST_DEFAULT_PICTURE;
 use super::{Encoder, Framing, Recording, write_state, write_state_as_scene};
-use crate::files::{CSV_HEADER, Container, Destination, NumberedFrames, destinations, write_csv_rows};
+use crate::files::{Container, CsvColumns, Destination, NumberedFrames, destinations};
 use crate::scene::Named;
 use crate::sim::Simulation;
 use crate::{Error, Result};
@@ -123,8 +123,9 @@ impl Outputs {
         let mut draft = destination.draft()?;
         match format {
             Format::Csv => {
-                draft.write(|out| writeln!(out, "{CSV_HEADER}"))?;
-                sim.read_all(|first_id, balls| draft.write(|out| write_csv_rows(out, first_id, balls)))?;
+                let columns = CsvColumns::of(sim.world());
+                draft.write(|out| writeln!(out, "{}", columns.header()))?;
+                sim.read_all(|first_id, balls| draft.write(|out| columns.write_rows(out, first_id, balls)))?;
             }
             Format::Snapshot => write_state(&sim.state()?, &mut draft)?,
             Format::Scene => return write_state_as_scene(sim, destination),

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::SceneRequest;
 use super::open::SCENE_LIMIT_IN_MIB;
 use crate::Result;
-use crate::files::{CSV_HEADER, Destination, IMAGE_HEADING, keep_image_beside, read_text, write_rows_with_images};
+use crate::files::{CsvColumns, Destination, keep_image_beside, read_text};
 use crate::platform::disk;
 use crate::scene::write::to_toml;
-use crate::scene::{Ball, ImageId, Images, Import, Scene, SceneFile};
+use crate::scene::{Ball, ImageId, Images, Import, Scene, SceneFile, World};
 use crate::sim::Simulation;
 
 /// More balls than this go into a CSV file.
@@ -35,7 +35,7 @@ pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Resu
     let is_listed = sim.count() as usize <= MAX_LISTED_BALLS;
     let scene = scene_of(sim, if is_listed { sim.read(0..sim.next_id())? } else { Vec::new() });
     let target = Target::read(destination)?;
-    let import = (!is_listed).then(|| target.write_csv(sim.images(), |each| sim.read_all(each))).transpose()?;
+    let import = (!is_listed).then(|| target.write_csv(sim.world(), sim.images(), |each| sim.read_all(each))).transpose()?;
     target.write(SceneFile { scene, imports: Vec::from_iter(import) })
 }
 
@@ -48,7 +48,7 @@ pub fn write_scene(mut scene: Scene, destination: &Destination) -> Result<()> {
         imports = old_imports;
     } else if scene.balls.len() > MAX_LISTED_BALLS {
         let balls = std::mem::take(&mut scene.balls);
-        imports.push(target.write_csv(&scene.images, |each| each(0, &balls))?);
+        imports.push(target.write_csv(&scene.world, &scene.images, |each| each(0, &balls))?);
     }
     target.write(SceneFile { scene, imports })
 }
@@ -84,7 +84,7 @@ impl<'a> Target<'a> {
     }
 
     /// Writes the balls that `read` gives to a CSV file beside the scene. It replaces no file but the scene's own.
-    fn write_csv(&self, all_images: &Images, read: impl Fn(EachRun) -> Result<()>) -> Result<Import> {
+    fn write_csv(&self, world: &World, all_images: &Images, read: impl Fn(EachRun) -> Result<()>) -> Result<Import> {
         let mut images = Vec::new();
         if !all_images.is_empty() {
             read(&mut |_, balls| {
@@ -105,9 +105,9 @@ impl<'a> Target<'a> {
             name = format!("{stem}-balls-{number}.csv").into();
         }
         let mut draft = Destination::check(&path.with_file_name(&name))?.draft()?;
-        let more_headings = if images.is_empty() { String::new() } else { format!(",{IMAGE_HEADING}") };
-        draft.write(|out| writeln!(out, "{CSV_HEADER}{more_headings}"))?;
-        read(&mut |id, balls| draft.write(|out| write_rows_with_images(out, id, balls, &images)))?;
+        let columns = CsvColumns::of(world).with_images(&images);
+        draft.write(|out| writeln!(out, "{}", columns.header()))?;
+        read(&mut |id, balls| draft.write(|out| columns.write_rows(out, id, balls)))?;
         draft.commit().map(|()| Import { file: name, images })
     }
 

@@ -14,6 +14,12 @@ pub struct Ball {
     pub position: DVec2,
     /// Its velocity, in px/s.
     pub velocity: Vec2,
+    /// How far it has turned, in degrees clockwise on screen. It reads back from 0 to 360, and as 0 without
+    /// [`World::spin`].
+    pub angle: f32,
+    /// How fast it turns, in degrees/s clockwise on screen. Without [`World::spin`] it has no effect, and reads back as
+    /// 0.
+    pub spin: f32,
     /// Its radius, in px.
     pub radius: f32,
     /// Its mass, in any unit. The default is radius².
@@ -39,6 +45,8 @@ impl Ball {
         Self {
             position,
             velocity: Vec2::ZERO,
+            angle: 0.0,
+            spin: 0.0,
             radius,
             mass: radius * radius,
             retention: DEFAULT_RETENTION,
@@ -54,6 +62,8 @@ impl Ball {
         limits::POSITION.check_vector(self.position.into())?;
         limits::VELOCITY.check_vector(self.velocity.into())?;
         world.check_radius(self.radius)?;
+        limits::ANGLE.check(self.angle)?;
+        limits::spin_at(self.radius).check(self.spin)?;
         limits::MASS.check(self.mass)?;
         limits::RETENTION.check(self.retention)?;
         limits::FRICTION.check(self.friction)

@@ -30,6 +30,7 @@ pub const BUILT_IN: &[BuiltIn] = built_in![
     "classic",
     "gas",
     "cradle",
+    "ramp",
     "shapes",
     "galton",
     "hourglass",

@@ -2,18 +2,20 @@
 
 pub const SECTIONS: [&str; 8] = ["world", "ball", "swarm", "import", "emitter", "sink", "obstacle", "player"];
 #[rustfmt::skip]
-pub const WORLD_KEYS: [&str; 13] = [
-    "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "overlap",
-    "substeps", "seed", "background", "backdrop",
+pub const WORLD_KEYS: [&str; 15] = [
+    "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "spin",
+    "rolling_resistance", "overlap", "substeps", "seed", "background", "backdrop",
 ];
-pub const BALL_KEYS: [&str; 9] =
-    ["position", "velocity", "radius", "mass", "retention", "friction", "color", "shape", "image"];
-pub const SWARM_KEYS: [&str; 11] =
-    ["count", "region", "speed", "velocity", "radius", "mass", "retention", "friction", "color", "shape", "image"];
+pub const BALL_KEYS: [&str; 11] =
+    ["position", "velocity", "angle", "spin", "radius", "mass", "retention", "friction", "color", "shape", "image"];
 #[rustfmt::skip]
-pub const EMITTER_KEYS: [&str; 14] = [
-    "position", "width", "rate", "total", "start", "speed", "velocity", "radius", "mass", "retention", "friction", "color",
-    "shape", "image",
+pub const SWARM_KEYS: [&str; 12] = [
+    "count", "region", "speed", "velocity", "spin", "radius", "mass", "retention", "friction", "color", "shape", "image",
+];
+#[rustfmt::skip]
+pub const EMITTER_KEYS: [&str; 15] = [
+    "position", "width", "rate", "total", "start", "speed", "velocity", "spin", "radius", "mass", "retention",
+    "friction", "color", "shape", "image",
 ];
 pub const SINK_KEYS: [&str; 3] = ["box", "name", "remove"];
 #[rustfmt::skip]

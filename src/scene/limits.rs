@@ -25,6 +25,8 @@ pub const BOUNCE_STOP: Limit = Limit { key: "bounce_stop", low: 0.0, high: 1e7 }
 pub const DRAG: Limit = Limit { key: "drag", low: 0.0, high: 1e3 };
 /// The Coulomb friction coefficient.
 pub const CONTACT_FRICTION: Limit = Limit { key: "contact_friction", low: 0.0, high: 10.0 };
+/// The resisting torque in a contact, as a share of the radius times the normal force.
+pub const ROLLING_RESISTANCE: Limit = Limit { key: "rolling_resistance", low: 0.0, high: 1.0 };
 /// The target overlap, as a fraction of the smaller radius.
 pub const OVERLAP: Limit = Limit { key: "overlap", low: 0.001, high: 0.5 };
 /// Contact substeps per tick.
@@ -72,6 +74,12 @@ pub const MAX_IMAGE_MIB: usize = 64;
 pub const MAX_EMITTERS_OR_SINKS: usize = 256;
 /// The most obstacles in one scene.
 pub const MAX_OBSTACLES: usize = 100_000;
+
+/// How fast a ball of this `radius` turns, in degrees/s. Its rim may go as fast as a [`VELOCITY`].
+pub fn spin_at(radius: f32) -> Limit {
+    let high = (VELOCITY.high / f64::from(radius)).to_degrees().round();
+    Limit { key: "spin", low: -high, high }
+}
 
 impl Limit {
     /// Refuses NaN and values out of range.

@@ -130,6 +130,11 @@ impl Scene {
     }
 }
 
+/// Whether a snapshot's header can leave the value out.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// Checks the obstacles and the player against their limits.
 pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Option<&Player>) -> Result<()> {
     if obstacles.len() > limits::MAX_OBSTACLES {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw, Limit};
-use super::{Color, Figure, ImageId, Outline, TICKS_PER_SECOND};
+use super::{Color, Figure, ImageId, Outline, TICKS_PER_SECOND, is_default};
 
 /// Endless motion back and forth along a straight line, at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,10 +67,6 @@ pub struct Obstacle {
     /// The width in px at which the image repeats from the top left corner. With `None` it is stretched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile: Option<f64>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Patrol {

@@ -78,6 +78,8 @@ fn world(node: &Node, images: &mut Images) -> Result<World> {
         floor: table.read_or("floor", Node::choice, default.floor)?,
         collisions: table.read_or("collisions", Node::boolean, default.collisions)?,
         contact_friction: table.read_or("contact_friction", Node::float, default.contact_friction)?,
+        spin: table.read_or("spin", Node::boolean, default.spin)?,
+        rolling_resistance: table.read_or("rolling_resistance", Node::float, default.rolling_resistance)?,
         overlap: table.read_or("overlap", Node::float, default.overlap)?,
         substeps: table.read_or("substeps", substeps, default.substeps)?,
         seed: table.read_or("seed", Node::whole, default.seed)?,
@@ -94,6 +96,8 @@ fn ball(node: &Node, id: usize, world: &World, images: &mut Images) -> Result<Ba
     let default = Ball::new(world, id, position, table.read_or("radius", Node::float, Ball::DEFAULT_RADIUS)?);
     let ball = Ball {
         velocity: table.read_or("velocity", vector, default.velocity)?,
+        angle: table.read_or("angle", Node::float, default.angle)?,
+        spin: table.read_or("spin", Node::float, default.spin)?,
         mass: table.read_or("mass", Node::float, default.mass)?,
         retention: table.read_or("retention", Node::float, default.retention)?,
         friction: table.read_or("friction", Node::float, default.friction)?,
@@ -145,6 +149,7 @@ fn swarm_keys(table: &Table, default: Swarm, images: &mut Images) -> Result<Swar
         region: table.read_or("region", region, default.region)?,
         speed: table.read_or("speed", span, default.speed)?,
         velocity: table.read_or("velocity", |node| node.array("[x, y]", span), default.velocity)?,
+        spin: table.read_or("spin", span, default.spin)?,
         radius: table.read_or("radius", span, default.radius)?,
         mass: table.read_or("mass", |node| span(node).map(Some), default.mass)?,
         retention: table.read_or("retention", span, default.retention)?,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ball::DEFAULT_RETENTION;
 use super::limits::{self, Flaw, Limit};
-use super::{Ball, Color, ImageId, PALETTE, Shape, World};
+use super::{Ball, Color, ImageId, PALETTE, Shape, World, is_default};
 
 /// A range from which each ball draws a value, uniformly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +82,9 @@ pub struct Swarm {
     pub speed: Span,
     /// The ranges of the velocity's x and y, in px/s.
     pub velocity: [Span; 2],
+    /// How fast they turn, in degrees/s.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: Span,
     /// The radius, in px.
     pub radius: Span,
     /// The mass. With `None`, each ball's mass is its radius².
@@ -107,6 +110,7 @@ impl Swarm {
             region: Region { corner: DVec2::ZERO, size: world.size },
             speed: Span::default(),
             velocity: Default::default(),
+            spin: Span::default(),
             radius: Ball::DEFAULT_RADIUS.into(),
             mass: None,
             retention: DEFAULT_RETENTION.into(),
@@ -136,6 +140,7 @@ impl Swarm {
         self.velocity.iter().try_for_each(|span| span.check(limits::VELOCITY))?;
         self.radius.check(limits::RADIUS)?;
         world.check_radius(self.radius.high)?;
+        self.spin.check(limits::spin_at(self.radius.high))?;
         self.mass.map_or(Ok(()), |mass| mass.check(limits::MASS))?;
         self.retention.check(limits::RETENTION)?;
         self.friction.check(limits::FRICTION)?;

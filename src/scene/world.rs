@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw};
-use super::{Color, Named};
+use super::{Color, Named, is_default};
 
 /// What is at the top of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,14 @@ pub struct World {
     /// Whether balls hit each other.
     pub collisions: bool,
     /// The Coulomb friction coefficient where balls press on each other or are pressed on a wall. The default is 0.2.
+    /// With `spin` it acts at every touch.
     pub contact_friction: f32,
+    /// Whether balls are uniform discs that turn. Otherwise they slide.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spin: bool,
+    /// With `spin`, the torque that resists rolling, as a share of the radius times the normal force. The default is 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rolling_resistance: f32,
     /// The target mean overlap, as a fraction of the smaller radius. Dividing it by four doubles the substeps.
     pub overlap: f32,
     /// Contact substeps per tick, or `None` to choose them from the state of the balls.
@@ -82,6 +89,8 @@ impl World {
             floor: Floor::Wall,
             collisions: true,
             contact_friction: 0.2,
+            spin: false,
+            rolling_resistance: 0.0,
             overlap: 0.05,
             substeps: None,
             seed: 1,
@@ -119,9 +128,10 @@ impl World {
     }
 
     /// This world with the live keys of `other`. Live keys are those that may change during a run: all but `size`,
-    /// `ceiling`, `floor` and `seed`.
+    /// `ceiling`, `floor`, `spin` and `seed`.
     pub fn with_live_keys(&self, other: &Self) -> Self {
-        Self { size: self.size, ceiling: self.ceiling, floor: self.floor, seed: self.seed, ..other.clone() }
+        let Self { size, ceiling, floor, spin, seed, .. } = *self;
+        Self { size, ceiling, floor, spin, seed, ..other.clone() }
     }
 
     pub(crate) fn check(&self) -> Result<(), Flaw> {
@@ -130,6 +140,7 @@ impl World {
         limits::BOUNCE_STOP.check(self.bounce_stop)?;
         limits::DRAG.check(self.drag)?;
         limits::CONTACT_FRICTION.check(self.contact_friction)?;
+        limits::ROLLING_RESISTANCE.check(self.rolling_resistance)?;
         limits::OVERLAP.check(self.overlap)?;
         self.substeps.map_or(Ok(()), |substeps| limits::SUBSTEPS.check(substeps))
     }

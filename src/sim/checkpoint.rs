@@ -3,8 +3,9 @@
 use super::common::Space;
 use super::flow::Flow;
 use super::header::{Header, SavedFlow};
-use super::state::Ids;
-use super::{Mover, Simulation, Store, check_fit};
+use super::state::budget::check_fit_of;
+use super::state::{Fields, Ids};
+use super::{Mover, Simulation, Store};
 use crate::gpu::{Gpu, Part};
 use crate::{Error, Result};
 
@@ -114,10 +115,10 @@ impl Simulation {
             (header.world.clone(), header.next_id, fixtures, header.reach, solver)
         };
         if shape(&self.state()?.header) != shape(header) {
-            let gpu = &self.gpu;
-            check_fit(gpu, header.slots().into(), false)?;
+            let (gpu, fields) = (&self.gpu, Fields::of(&header.world));
+            check_fit_of(gpu, header.slots().into(), fields, false)?;
             let mut store = Store::new(gpu, &header.world, Space::with_reach(header.reach), header.player)?;
-            capacity_of(header).into_iter().try_for_each(|capacity| check_fit(gpu, capacity.into(), true).map(drop))?;
+            capacity_of(header).into_iter().try_for_each(|capacity| check_fit_of(gpu, capacity.into(), fields, true).map(drop))?;
             if let Some(flow) = &header.flow {
                 store.flow = Flow::new(gpu, flow.state.clone())?;
                 store.id_buffer = gpu.storage::<u32>("the ids", flow.compacted)?;

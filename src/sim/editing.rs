@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::common::Space;
 use super::edit::{Answer, Change, Edit, MAX_POURED, check_brush};
 use super::obstacles::check_patrols;
-use super::state::budget::{self, check_fit};
+use super::state::budget::{self, check_fit_of};
 use super::{Mover, Simulation, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::Flaw;
@@ -119,7 +119,7 @@ impl Simulation {
         world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         if world != self.world().with_live_keys(&world) {
             return Err(Error::Input(
-                "a running world keeps its `size`, `ceiling`, `floor` and `seed`; restart it to change them".into(),
+                "a running world keeps its `size`, `ceiling`, `floor`, `spin` and `seed`; restart it to change them".into(),
             ));
         }
         if world.collisions && !self.world().collisions {
@@ -174,7 +174,7 @@ impl Simulation {
         budget::check_id_limit(u64::from(self.next_id()) + more)?;
         if u64::from(first) + more > self.store.capacity().into() {
             let moved = self.store.chunks.last().map_or(0, |chunk| 2 * u64::from(chunk.capacity));
-            check_fit(&self.gpu, more + moved, false)?;
+            check_fit_of(&self.gpu, more + moved, self.store.fields(), false)?;
         }
         if needs_new_solver {
             self.check_solver_fits(more)?;
@@ -196,7 +196,7 @@ impl Simulation {
     /// only after the store has changed.
     fn check_solver_fits(&self, more: u64) -> Result<()> {
         if self.world().has_contacts(u64::from(self.count()) + more) {
-            check_fit(&self.gpu, u64::from(self.store.slots) + more, true)?;
+            check_fit_of(&self.gpu, u64::from(self.store.slots) + more, self.store.fields(), true)?;
         }
         Ok(())
     }

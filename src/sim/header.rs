@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::common::Space;
 use super::contacts;
 use super::flow::FlowState;
-use super::state::Store;
+use super::state::{Fields, Store};
 use crate::scene::{Images, Obstacle, Player, Sizes, World, check_obstacles};
 use crate::{Error, Result};
 
@@ -77,11 +77,12 @@ impl Header {
 
     /// The sections that the header's other fields call for, in the order in which they are written.
     pub(super) fn wanted_sections(&self) -> Vec<Section> {
-        let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(self.count));
+        let fields = Fields::of(&self.world);
+        let contacts = self.contacts.iter().flat_map(|_| contacts::Saved::section_sizes(fields, self.count));
         let former = self.solver.iter().map(|_| contacts::Format1::section(self.count));
         let words = |flow: &SavedFlow| [("flow.counters", flow.state.counters()), ("balls.id", flow.compacted)];
         let flow = self.flow.iter().flat_map(words).map(|(name, words)| (name, 4 * u64::from(words)));
-        let all = Store::section_sizes(self.slots(), self.obstacles.len()).chain(contacts).chain(former).chain(flow);
+        let all = Store::section_sizes(fields, self.slots(), self.obstacles.len()).chain(contacts).chain(former).chain(flow);
         all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
     }
 
@@ -113,6 +114,7 @@ impl Header {
             && self.sizes.range().is_some() == (self.count > 0)
             && Space::with_reach(self.reach).suits(&self.world, &self.obstacles)
             && solvers == usize::from(self.world.has_contacts(self.count.into()))
+            && !(self.world.spin && self.solver.is_some())
             && self.contacts.as_ref().is_none_or(|contacts| contacts.is_sound(self.count))
             && self.sections.len() == wanted.len()
             && wanted.iter().all(|section| self.sections.contains(section));

@@ -30,7 +30,7 @@ pub use query::pick::{Picked, Probe};
 pub use query::watch::Sight;
 pub use state::Field;
 pub(crate) use state::budget::DRAWING_BYTES_PER_BALL;
-pub use state::budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls};
+pub use state::budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls, most_balls_in};
 pub(crate) use state::fields::STORE_BYTES_PER_BALL;
 pub(crate) use view::StateView;
 
@@ -39,7 +39,8 @@ use self::contacts::Contacts;
 use self::flight::Passes;
 use self::flow::{Flow, FlowState};
 use self::query::{measure, pick};
-use self::state::{Store, budget};
+use self::state::budget::{self, check_fit_of};
+use self::state::{Fields, Store};
 use crate::Result;
 use crate::gpu::{Gpu, Recorder, Timer};
 use crate::scene::{Scene, World};
@@ -113,7 +114,7 @@ impl Simulation {
     /// As [`Self::new`], without blocking.
     pub async fn start(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         // The count comes first, because one that is far too large also grows the world past its limit.
-        let count = check_fit(gpu, scene.count(), scene.has_contacts())?;
+        let count = check_fit_of(gpu, scene.count(), Fields::of(&scene.world), scene.has_contacts())?;
         scene.validate()?;
         obstacles::check_patrols(&scene.obstacles)?;
         let mut store = Store::new(gpu, &scene.world, Space::of(&scene.world, &scene.obstacles), scene.player)?;
@@ -183,7 +184,7 @@ impl Simulation {
                 contacts.follow(&self.store, self.held)
             }
             (_, true) => {
-                let capacity = check_fit(&self.gpu, self.store.slots.into(), true)?;
+                let capacity = check_fit_of(&self.gpu, self.store.slots.into(), self.store.fields(), true)?;
                 self.mover = Mover::new(&self.gpu, &self.store, Some(capacity))?;
                 self.restart_contacts();
             }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::query::{read, watch};
-use super::{Field, Measurement, Mover, Overlap, Picked, Probe, Sight, Simulation, bytes_per_ball};
+use super::state::budget::ball_bytes;
+use super::{Field, Measurement, Mover, Overlap, Picked, Probe, Sight, Simulation};
 use crate::gpu::Pending;
 use crate::scene::{Ball, Emitter, Images, Obstacle, Player, Sink, Sizes};
 use crate::{Error, Result};
@@ -59,13 +60,14 @@ impl Simulation {
     /// About how much GPU memory its balls take, in bytes.
     pub(crate) fn memory_bytes(&self) -> u64 {
         let solver = if let Mover::Contacts(contacts) = &self.mover { contacts.capacity() } else { 0 };
-        let [free, colliding] = [false, true].map(bytes_per_ball);
+        let [free, colliding] = [false, true].map(|with_contacts| ball_bytes(self.store.fields(), with_contacts));
         u64::from(self.store.capacity()) * free + u64::from(solver) * (colliding - free)
     }
 
-    /// The storage buffers of one field, each with its slots, in order. An edit or an emitter may replace them.
+    /// The storage buffers of one field, each with its slots, in order. An edit or an emitter may replace them. A
+    /// field that the world lacks has none.
     pub fn buffers(&self, field: Field) -> impl Iterator<Item = (Range<u32>, &wgpu::Buffer)> {
-        self.store.chunks.iter().map(move |chunk| (chunk.slots(), &chunk[field]))
+        self.store.chunks.iter().filter(move |_| self.store.fields().has(field)).map(move |chunk| (chunk.slots(), &chunk[field]))
     }
 
     /// Where a ball is in [`Self::buffers`]. That is its id, except in a world that has had emitters or sinks: there

@@ -96,6 +96,12 @@ fn a_fine_pattern_shrinks_to_its_mean_wherever_it_is() {
 }
 
 #[test]
+fn a_ball_with_spin_turns_its_image() {
+    let picture = shown("spin = true", "[[ball]];position = [100, 60];radius = 40;angle = 90;image = 'quarters.png'");
+    assert_eq!(around(&picture, [100, 60], 12), [BLUE, RED, GREY, GREEN]);
+}
+
+#[test]
 fn an_obstacle_carries_its_image_as_it_turns_and_moves() {
     for outline in ["box = [30, 40, 40, 40]", "circle = [50, 60, 20]", "ring = [50, 60, 12];thickness = 16"] {
         let motion = "turn = { speed = 90 };patrol = { by = [120, 0], speed = 100 }";

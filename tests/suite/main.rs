@@ -29,6 +29,7 @@ mod scale;
 mod scene_files;
 mod scene_output;
 mod snapshots;
+mod spin;
 mod stress;
 mod support;
 mod traces;

@@ -77,9 +77,9 @@ fn a_section_from_a_later_version_is_refused_by_name() {
     let path = folder.path().join("later.snap");
     let mut bytes = HEAPS[1].0.to_vec();
     let name = bytes.windows(10).position(|bytes| bytes == b"balls.look").unwrap();
-    bytes[name..name + 10].copy_from_slice(b"balls.spin");
+    bytes[name..name + 10].copy_from_slice(b"balls.heat");
     fs::write(&path, with_checksum(bytes)).unwrap();
-    assert_mentions(Snapshot::open(&path).unwrap_err(), &["balls.spin", "update ballstorm"]);
+    assert_mentions(Snapshot::open(&path).unwrap_err(), &["balls.heat", "update ballstorm"]);
 }
 
 #[test]

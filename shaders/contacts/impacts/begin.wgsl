@@ -4,6 +4,7 @@
 #import common/hash
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
@@ -82,6 +83,7 @@ fn visit(index: u32) {
     if step.held_id != 0xffffffffu && id_of(index) == step.held_id {
         start.velocity = held_velocity(start.position, radius);
         body.status |= HELD | PRESSED | SUPPORTED;
+        stop_spin(index);
     }
 
     let speed = length(start.velocity);
@@ -114,6 +116,9 @@ fn visit(index: u32) {
     } else {
         let way = start.velocity * world.glide + world.fall;
         ball.motion = Motion(start.position + nearest(way), start.velocity * world.keep + world.gain);
+        if HAS_SPIN {
+            set_spin(index, spin_after(spin_at(index), step.duration));
+        }
         if has(body, HELD) {
             ball.motion = Motion(placed_inside(moved(start.position, start.velocity * step.duration), radius),
                 start.velocity);

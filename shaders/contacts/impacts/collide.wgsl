@@ -1,11 +1,14 @@
 // Works out the impulse of an encounter, and what it does to the balls' status.
 
 #import common/hash
+#import state/spin
 #import state/walls
 #import state/world
+#import obstacles/shape
 #import contacts/balls
 #import contacts/step
 #import contacts/impacts/encounter
+#import contacts/impacts/friction
 #import contacts/impacts/path
 
 // The number of slow impacts in a row after which a ball is pressed: x below retention 1, and y at retention 1.
@@ -20,6 +23,8 @@ struct Kick {
     velocity: vec2f,
     // The change in position, in px.
     shift: vec2f,
+    // The change in spin, in degrees/s.
+    spin: f32,
 }
 
 struct Outcome {
@@ -77,7 +82,8 @@ fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
     // The impulse uses the true velocities at the time of impact, so that the energy is exact. A sprung ball's velocity
     // is known only at the end of the step, so then both are taken from there, which makes the energy there exact.
     let when = select(encounter.left, 0.0, is_on_springs(a.body) | is_on_springs(b.body));
-    let speed = -dot(motion_at(b, when).velocity - motion_at(a, when).velocity, normal);
+    let relative = motion_at(b, when).velocity - motion_at(a, when).velocity;
+    let speed = -dot(relative, normal);
     let sticks = (speed <= world.bounce_stop) & (retention < 1.0);
     let changes = shares * (max(speed, 0.0) * select(1.0 + retention, 1.0, sticks));
 
@@ -100,8 +106,14 @@ fn collide(a: Ball, b: Ball, encounter: Encounter, round: u32) -> Outcome {
     let frees = (retention == 1.0) & !is_slow & !lingers;
     let statuses = vec2(a.body.status, b.body.status);
     let pressed = counted(statuses, retention, is_slow, sticks | needs_springs | spreads, in_vain);
-    return Outcome(
-        array(Kick(normal * changes.x, normal * shifts.x), Kick(normal * changes.y, normal * shifts.y)),
-        select(pressed, statuses & vec2(~(PRESSED | SLOW_COUNT)), frees),
-    );
+    var kicks = array(Kick(normal * changes.x, normal * shifts.x, 0.0), Kick(normal * changes.y, normal * shifts.y, 0.0));
+    if HAS_SPIN {
+        let radii = vec2(a.body.radius, b.body.radius);
+        let rims = vec2(rim_speed(spin_at(a.index), radii.x), rim_speed(spin_at(b.index), radii.y));
+        let tangent = perpendicular(normal);
+        let rub = rub_between(Discs(radii, abs(shares), rims), distance, dot(relative, tangent), changes.y - changes.x);
+        kicks[0] = Kick(kicks[0].velocity + tangent * (rub.sliding * shares.x), kicks[0].shift, rub.spins.x);
+        kicks[1] = Kick(kicks[1].velocity + tangent * (rub.sliding * shares.y), kicks[1].shift, rub.spins.y);
+    }
+    return Outcome(kicks, select(pressed, statuses & vec2(~(PRESSED | SLOW_COUNT)), frees));
 }

@@ -4,10 +4,12 @@
 
 #import common/pair
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
 #import obstacles/query
+#import flight/grip
 #import flight/integrate
 #import flight/rules
 #import contacts/balls
@@ -97,7 +99,8 @@ fn leg_end(level: Level, speed: f32, left: f32) -> u32 {
 
 // Sets the path of a ball that is at `start` with `left` s to go, by the exact rules of the walls and obstacles. Its
 // horizon is the next bounce, or the end of the leg that one anchor covers. The flight pauses there, because it can
-// only be resumed from where it paused.
+// only be resumed from where it paused. It stores the new spin itself, which like the motion is as at the end of the
+// step.
 fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     let radius = ball.body.radius;
     let bounds = bounds_for(radius);
@@ -108,8 +111,16 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
     // A horizon is rounded towards the start, so the bounce that it stands for may come a little after.
     let after = clamp(near, 2.0 * step.duration / f32(END), step.duration / 16.0);
     let pause = Pause(after, GENTLE_BOUNCE * small / step.duration, min(left_at(until), left));
+    var spin = Spin();
+    if HAS_SPIN {
+        spin = spin_after(spin_at(ball.index), -left);
+        start_rotor(spin, radius);
+    }
     let flight = fly_near(Motion(clamp(start.position, bounds.low, bounds.high), start.velocity), radius, material,
         left, pause);
+    if HAS_SPIN {
+        set_spin(ball.index, spin_after(spin_after_flight(spin, radius), flight.time_left));
+    }
     var body = with_times(ball.body, max(time_at(left), min(since(ball.body), 1u)), time_at(flight.time_left));
     body.status = (body.status & ~SUPPORTED) | select(0u, SUPPORTED, flight.supported);
     // A pause in the last instant leaves no event to bring the ball back from behind the surface, so it stays there.

@@ -1,6 +1,7 @@
 // Gives a ball its new path after an event, and updates the grid to match.
 
 #import state/ball
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
@@ -53,6 +54,10 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     if !is_kicked & is_pair {
         set_body(ball.index, ball.body);
         return;
+    }
+    if HAS_SPIN && is_kicked {
+        let spin = spin_at(ball.index);
+        set_spin(ball.index, Spin(within_a_turn(spin.angle + kick.spin * when), spin.rate + kick.spin));
     }
     // Keep the new path from starting inside an obstacle. The old path knows nothing of surfaces before it began, and a
     // supported ball's path is only roughly straight.

@@ -51,6 +51,7 @@ fn visit(index: u32) {
         atomicStore(&tags[stamp_word(index)], select(MAY_ENTER, 0u, is_taken));
     } else if atomicLoad(&tags[stamp_word(index)]) == MAY_ENTER {
         set_motion(index, Motion(entrance, vec2(0.0)));
+        stop_spin(index);
         set_body(index, Body(body.radius, body.status & ~PRESSED));
     }
 }

@@ -6,6 +6,7 @@
 // contacts, so it lists none of them, and gets their forces in its inbox.
 
 #import common/pair
+#import state/world
 #import contacts/balls
 #import contacts/notes
 #import contacts/step
@@ -26,8 +27,13 @@ fn compact_slot(index: u32, number: u32) -> u32 {
     return index - slab.first + number * slab.capacity;
 }
 
+// The first of the two slots that the wide entry with this number takes.
+fn slot_of_wide(number: u32) -> u32 {
+    return SLOTS - 2u - 2u * number;
+}
+
 fn wide_slot(index: u32, number: u32) -> u32 {
-    return compact_slot(index, SLOTS - 2u - 2u * number);
+    return compact_slot(index, slot_of_wide(number));
 }
 
 fn wide_words(index: u32, number: u32) -> vec4u {
@@ -134,6 +140,11 @@ fn stretch_per_angle(offset: vec2f, inverse_distance: f32) -> f32 {
     return size * size * inverse_distance * (TANGENTIAL_STIFFNESS / 2147483648.0);
 }
 
+// The tangential spring's force, if nothing limits it and the balls do not turn.
+fn stretch_of(contact: Contact, offset: vec2f, inverse_distance: f32) -> f32 {
+    return f32(angle_of(offset) - contact.anchor) * stretch_per_angle(offset, inverse_distance);
+}
+
 // The force on a ball whose partner is at `offset` from it, in mass x fine units.
 fn force_of(contact: Contact, offset: vec2f, has_friction: bool) -> vec2f {
     let squared = dot(offset, offset);
@@ -141,9 +152,8 @@ fn force_of(contact: Contact, offset: vec2f, has_friction: bool) -> vec2f {
     let compression = max(contact.rest_length - squared * inverse_distance, 0.0);
     var force = offset * -compression;
     if has_friction {
-        let limit = step.contact_friction * compression;
-        let stretch = f32(angle_of(offset) - contact.anchor) * stretch_per_angle(offset, inverse_distance);
-        force += vec2(-offset.y, offset.x) * clamp(stretch, -limit, limit);
+        let limit = world.contact_friction * compression;
+        force += vec2(-offset.y, offset.x) * clamp(stretch_of(contact, offset, inverse_distance), -limit, limit);
     }
     return force * (inverse_distance * contact.mass);
 }

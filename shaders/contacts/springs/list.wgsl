@@ -4,6 +4,7 @@
 // that is past either ball's cutoff, so forces stay equal and opposite.
 
 #import common/pair
+#import state/spin
 #import state/world
 #import contacts/balls
 #import contacts/each_ball
@@ -18,6 +19,7 @@
 #import contacts/springs/look_ahead
 #import contacts/springs/outline
 #import contacts/springs/remember
+#import contacts/springs/roll
 
 const MAX_TRIES = 9u;
 // About the largest cutoff that listed.wgsl can store.
@@ -130,6 +132,9 @@ fn visit(index: u32) {
     let free_slots = SLOTS - select(0u, 2u * step.reserved_planes, has(body, NEAR_SURFACE));
     own = Lister(index, body.radius, scratch_of(index).x, Outline(), false, NEVER);
     set_look_ahead(0u, index, fine_position(position_of(index), memory_of(index)) + lead_of(velocity_of(index)));
+    if HAS_SPIN {
+        start_roll(index, body.radius, memory_of(index).compact + memory_of(index).wide > 0u);
+    }
 
     for (var tries = 1u; tries <= MAX_TRIES; tries++) {
         find_neighbours();

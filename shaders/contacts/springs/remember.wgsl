@@ -1,10 +1,11 @@
-// Writes a sprung ball's new Verlet list. A contact that was in the old list keeps its rest length and tangential
-// spring.
+// Writes a sprung ball's new Verlet list. A contact that was in the old list keeps its rest length, its tangential
+// spring and its twist.
 
 #import common/pair
 #import contacts/balls
 #import contacts/notes
 #import contacts/springs/contact
+#import contacts/springs/roll
 
 // A flag above the index of a neighbour that gets a wide entry.
 const WIDE = 1u << INDEX_BITS;
@@ -31,6 +32,7 @@ fn next_chosen() -> u32 {
 // The list of the last step: the first and the second word of each slot. A first word that is not in use is NOBODY.
 var<private> old_firsts: array<vec4u, 3>;
 var<private> old_seconds: array<vec4u, 3>;
+var<private> old_twists: array<vec4i, 3>;
 var<private> old_compact: u32;
 
 fn load_old(index: u32, memory: Memory, quarter: u32) {
@@ -39,7 +41,11 @@ fn load_old(index: u32, memory: Memory, quarter: u32) {
     old_firsts[quarter] = vec4(NOBODY);
     // Without this reset, registers would carry the previous ball's words through this ball's search.
     old_seconds[quarter] = vec4(0u);
+    old_twists[quarter] = vec4(0);
     if any(is_used) {
+        if HAS_ROLLING {
+            old_twists[quarter] = four_twists(index, quarter);
+        }
         let low = vec4(words_of(lists[compact_slot(index, slots.x)]), words_of(lists[compact_slot(index, slots.y)]));
         let high = vec4(words_of(lists[compact_slot(index, slots.z)]), words_of(lists[compact_slot(index, slots.w)]));
         old_firsts[quarter] = select(vec4(NOBODY), vec4(low.xz, high.xz), is_used);
@@ -71,6 +77,18 @@ fn remembered_wide(other: u32) -> vec4u {
     return vec4(other, 0u, 0u, 0u) | wide_among(0u, other) | wide_among(1u, other) | wide_among(2u, other);
 }
 
+fn twist_among(quarter: u32, other: u32, is_wide: bool) -> i32 {
+    let is_compact = 4u * quarter + vec4(0u, 1u, 2u, 3u) < vec4(old_compact);
+    let as_compact = is_compact & ((old_firsts[quarter] & vec4(NOBODY)) == vec4(other));
+    let as_wide = !is_compact & vec4(true, false, true, false) & (old_firsts[quarter] == vec4(other));
+    return dot(select(vec4(0), old_twists[quarter], select(as_compact, as_wide, is_wide)), vec4(1));
+}
+
+fn remembered_twist(other: u32, is_wide: bool) -> f32 {
+    let count = twist_among(0u, other, is_wide) + twist_among(1u, other, is_wide) + twist_among(2u, other, is_wide);
+    return f32(count) * TWIST_UNIT;
+}
+
 // Writes the first `count` of the chosen neighbours as the ball's list.
 fn write_list(index: u32, count: u32) {
     var memory = memory_of(index);
@@ -85,9 +103,11 @@ fn write_list(index: u32, count: u32) {
         let neighbour = next_chosen();
         if neighbour < WIDE {
             lists[compact_slot(index, memory.compact)] = pair_of(remembered_compact(neighbour));
+            set_twist(index, memory.compact, remembered_twist(neighbour, false));
             memory.compact++;
         } else {
             set_wide_words(index, memory.wide, remembered_wide(neighbour - WIDE));
+            set_twist(index, slot_of_wide(memory.wide), remembered_twist(neighbour - WIDE, true));
             memory.wide++;
         }
     }

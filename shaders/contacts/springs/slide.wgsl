@@ -2,9 +2,11 @@
 // of a pile would never rest.
 
 #import common/pair
+#import state/spin
 #import state/world
 #import obstacles/shape
 #import obstacles/surface
+#import flight/grip
 #import contacts/step
 #import contacts/tags
 #import contacts/springs/contact
@@ -23,12 +25,12 @@ struct Stop {
 // which is other balls' push, meets Coulomb's limit.
 fn friction_limit(index: u32, normal: vec2f, stopped: f32) -> f32 {
     let weight = max(-dot(world.gravity, normal), 0.0) * step.substep;
-    return step.contact_friction * max(stopped - weight, 0.0)
+    return world.contact_friction * max(stopped - weight, 0.0)
         + select(0.0, friction_of(index) * step.substep, weight > 0.0);
 }
 
 // Corrects the velocity `pushed` so that the ball stays outside the planes in its wide entries from `first` up to
-// `end`. It also updates the planes' gaps for the next substep.
+// `end`. It also updates the planes' gaps for the next substep, and with spin the `rotor`.
 fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
     var velocity = pushed;
     var last = Stop();
@@ -49,6 +51,13 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
             let rises = sign(sliding) * dot(across, world.gravity) < -STEEP * length(world.gravity);
             let limit = select(friction_limit(index, stop.normal, stopped), 0.0, rises & (step.loosens != 0u));
             var slide = velocity + stop.normal * stopped - across * clamp(sliding, -limit, limit);
+            var rim = rotor.rim;
+            if HAS_SPIN {
+                let braking = select(0.0, friction_of(index) * step.substep, dot(world.gravity, stop.normal) < 0.0);
+                let speeds = gripped(vec2(sliding, rim), select(stopped, 0.0, rises & (step.loosens != 0u)), braking);
+                slide = velocity + stop.normal * stopped + across * (speeds.x - sliding);
+                rim = speeds.y;
+            }
             if dot(slide, last.normal) < last.speed {
                 let is_crushed = (abs(dot(across, last.normal)) < MIN_WEDGE) & (dot(stop.normal, last.normal) < 0.0);
                 if !is_crushed & (abs(dot(across, last.normal)) > 1e-3) {
@@ -62,6 +71,7 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
                 }
             }
             velocity = slide;
+            rotor.rim = rim;
             last = stop;
         }
     }

@@ -2,13 +2,16 @@
 // and its velocity and look-ahead position in and out. Its neighbours' positions come from the cache.
 
 #import common/pair
+#import state/spin
 #import state/world
+#import flight/grip
 #import contacts/balls
 #import contacts/step
 #import contacts/tags
 #import contacts/impacts/path
 #import contacts/springs/contact
 #import contacts/springs/look_ahead
+#import contacts/springs/roll
 #import contacts/springs/slide
 
 override HAS_FRICTION = true;
@@ -22,18 +25,49 @@ struct Pass {
 
 var<private> now: Pass;
 
-fn compact_force(index: u32, ball: Sprung, own: vec2i, number: u32) -> vec2f {
-    let contact = compact_of(index, ball, number);
-    return force_of(contact, vec2f(look_ahead_at(now.parity, contact.other) - own), HAS_FRICTION);
+// What a ball shows its neighbours.
+struct Shown {
+    index: u32,
+    position: vec2i,
+    roll: Roll,
 }
 
-// Adds a force to another ball's inbox. The sum is in integers, so the order of adding makes no difference.
-fn push_on(other: u32, force: vec2f) {
+// The force of the contact in this `slot` in xy, and with spin its torques in zw, as force_and_torques gives them.
+fn push_of(own: Shown, slot: u32, contact: Contact) -> vec4f {
+    let offset = vec2f(look_ahead_at(now.parity, contact.other) - own.position);
+    if HAS_SPIN {
+        let other = roll_at(now.parity, contact.other);
+        return force_and_torques(contact, twist_at(own.index, slot), offset, own.roll, other);
+    }
+    return vec4(force_of(contact, offset, HAS_FRICTION), 0.0, 0.0);
+}
+
+fn compact_force(ball: Sprung, own: Shown, number: u32) -> vec3f {
+    return push_of(own, number, compact_of(own.index, ball, number)).xyz;
+}
+
+fn inbox_counts(way: vec2f, radius: f32) -> vec2u {
+    return bitcast<vec2u>(nearest(clamp(way / radius, vec2(-0.25), vec2(0.25)) / INBOX_UNIT));
+}
+
+// Adds a force and a torque to another ball's inbox. The sum is in integers, so the order of adding makes no difference.
+fn push_on(other: u32, force: vec3f) {
     let body = body_of(other);
     let way = force * inertia_of(other, body).inverse_mass * step.stiffness * step.px_per_fine;
-    let counts = bitcast<vec2u>(nearest(clamp(way / body.radius, vec2(-0.25), vec2(0.25)) / INBOX_UNIT));
+    let counts = inbox_counts(way.xy, body.radius);
     atomicAdd(&tags[inbox_word(other)], counts.x);
     atomicAdd(&tags[inbox_word(other) + 1u], counts.y);
+    if HAS_SPIN {
+        atomicAdd(&tags[torque_inbox_word(other)], inbox_counts(way.zz, body.radius).x);
+    }
+}
+
+// Turns the ball by the `rotor`, which has its rim's new speed.
+fn advance_spin(own: Shown, before: Spin, radius: f32) {
+    let look_ahead_rim = rotor.rim + LOOK_AHEAD * (rotor.rim - rim_speed(before, radius));
+    let way = own.roll.way + look_ahead_rim * (step.substep * step.fine_per_px);
+    set_roll(1u - now.parity, own.index, Roll(way, own.roll.radius));
+    set_spin(own.index, spin_after(Spin(before.angle, in_degrees(rotor.rim, radius)), step.substep));
 }
 
 fn advance(index: u32) {
@@ -42,18 +76,22 @@ fn advance(index: u32) {
     if (ball.inverse_mass == 0.0) | (now.collects & !receives) {
         return;
     }
-    let own = look_ahead_at(now.parity, index);
+    var own = Shown(index, look_ahead_at(now.parity, index), Roll());
     let before = velocity_of(index);
+    var spin = Spin();
+    if HAS_SPIN {
+        own.roll = roll_at(now.parity, index);
+        spin = spin_at(index);
+    }
 
     // The cost is load latency, so there is no branch between the first six contacts, which are all that most balls
     // have.
-    var force = vec2(0.0);
+    var force = vec3(0.0);
     if now.collects | !receives {
-        force = compact_force(index, ball, own, 0u) + compact_force(index, ball, own, 1u)
-            + compact_force(index, ball, own, 2u) + compact_force(index, ball, own, 3u)
-            + compact_force(index, ball, own, 4u) + compact_force(index, ball, own, 5u);
+        force = compact_force(ball, own, 0u) + compact_force(ball, own, 1u) + compact_force(ball, own, 2u)
+            + compact_force(ball, own, 3u) + compact_force(ball, own, 4u) + compact_force(ball, own, 5u);
         for (var number = 6u; number < ball.compact; number++) {
-            force += compact_force(index, ball, own, number);
+            force += compact_force(ball, own, number);
         }
     }
     var first_plane = 0u;
@@ -62,10 +100,10 @@ fn advance(index: u32) {
         if is_plane(words) {
             break;
         }
-        let push = force_of(unpack_wide(words), vec2f(look_ahead_at(now.parity, words.x) - own), HAS_FRICTION);
-        force += push;
-        if !now.collects & any(push != vec2(0.0)) {
-            push_on(words.x, -push);
+        let push = push_of(own, slot_of_wide(first_plane), unpack_wide(words));
+        force += push.xyz;
+        if !now.collects & any(push.xy != vec2(0.0)) {
+            push_on(words.x, vec3(-push.xy, push.w));
         }
     }
     if !now.collects & receives {
@@ -74,21 +112,33 @@ fn advance(index: u32) {
 
     var way = force * (ball.inverse_mass * step.stiffness * step.px_per_fine);
     if now.collects {
-        let counts = vec2(atomicExchange(&tags[inbox_word(index)], 0u),
-            atomicExchange(&tags[inbox_word(index) + 1u], 0u));
-        way += vec2f(bitcast<vec2i>(counts)) * (INBOX_UNIT * body_of(index).radius);
-        if any(counts != vec2(0u)) & ((ball.flags & TOUCHING) == 0u) {
+        var counts = vec3(atomicExchange(&tags[inbox_word(index)], 0u),
+            atomicExchange(&tags[inbox_word(index) + 1u], 0u), 0u);
+        if HAS_SPIN {
+            counts.z = atomicExchange(&tags[torque_inbox_word(index)], 0u);
+        }
+        way += vec3f(bitcast<vec3i>(counts)) * (INBOX_UNIT * body_of(index).radius);
+        if any(counts.xy != vec2(0u)) & ((ball.flags & TOUCHING) == 0u) {
             ball.flags |= TOUCHING;
             set_sprung(index, ball);
         }
     }
     // Gravity is added before the move, so that a ball whose forces balance has no velocity.
-    var velocity = before + (world.gravity - world.drag * before) * glide_in(step.substep) + way / step.substep;
+    var velocity = before + (world.gravity - world.drag * before) * glide_in(step.substep) + way.xy / step.substep;
+    let radius = own.roll.radius * step.px_per_fine;
+    if HAS_SPIN {
+        // A force at the rim speeds that up twice as much as it does the centre.
+        rotor.rim = select(rim_speed(spin, radius) + 2.0 * way.z / step.substep, 0.0, (ball.flags & DRIVEN) != 0u);
+    }
     if first_plane < ball.wide {
         velocity = slid(index, first_plane, ball.wide, velocity);
     }
     velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
     let look_ahead_velocity = velocity + LOOK_AHEAD * (velocity - before);
-    set_look_ahead(1u - now.parity, index, own + nearest(look_ahead_velocity * (step.substep * step.fine_per_px)));
+    let travel = nearest(look_ahead_velocity * (step.substep * step.fine_per_px));
+    set_look_ahead(1u - now.parity, index, own.position + travel);
     set_velocity(index, velocity);
+    if HAS_SPIN {
+        advance_spin(own, spin, radius);
+    }
 }

@@ -7,6 +7,7 @@
 // kept.
 
 #import common/pair
+#import state/spin
 #import state/world
 #import contacts/balls
 #import contacts/each_ball
@@ -19,6 +20,7 @@
 #import contacts/springs/listed
 #import contacts/springs/look_ahead
 #import contacts/springs/planes
+#import contacts/springs/roll
 
 // A ball stays pressed while another is within this gap. It and the next two are shares of the smaller radius.
 const TOUCHING_GAP = 0.2;
@@ -40,6 +42,9 @@ struct Updater {
     // The look-ahead position now, and where the last step left it.
     look_ahead: vec2i,
     last_look_ahead: vec2i,
+    // The same for its roll, in a world with spin.
+    roll: Roll,
+    last_roll: Roll,
     // The last step's substep, in s, or 0 for a warm start.
     last_substep: f32,
 }
@@ -54,9 +59,17 @@ struct Totals {
 
 var<private> totals: Totals;
 
-// Returns the contact as it starts this step. `length_unit` is 0 for a wide contact. For a compact one it is the unit
-// of the rest length, which both balls must round alike.
-fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
+// Keeps the torque of the contact in this `slot`, as far as rolling resistance allows.
+fn update_twist(own: Updater, slot: u32, other: u32, softening: f32, compression: f32) {
+    let roll = roll_at(0u, other);
+    let most = most_torque(own.roll, roll, compression) / torque_per_twist(own.roll, roll);
+    let before = turn_between(own.last_roll, Roll(roll_at(1u, other).way, roll.radius)) - twist_at(own.index, slot);
+    set_twist(own.index, slot, turn_between(own.roll, roll) - clamp(before * softening, -most, most));
+}
+
+// Returns the contact in this `slot` as it starts this step. `length_unit` is 0 for a wide contact. For a compact one it
+// is the unit of the rest length, which both balls must round alike.
+fn updated(own: Updater, slot: u32, contact: Contact, length_unit: f32) -> Contact {
     let other = contact.other;
     let listed = listed_of(other);
     let radii = vec2(own.listed.radius, listed.radius);
@@ -90,9 +103,18 @@ fn updated(own: Updater, contact: Contact, length_unit: f32) -> Contact {
     compression = min(compression + relaxation, depth);
 
     let angle = angle_of(offset);
-    let limit = step.contact_friction * max(compression, 0.0)
-        / max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
-    let turned = clamp(f32(angle - contact.anchor) * softening, -min(limit, 1e9), min(limit, 1e9));
+    let per_angle = max(stretch_per_angle(offset, 1.0 / max(distance, 1e-20)), 1e-30);
+    let limit = min(world.contact_friction * max(compression, 0.0) / per_angle, 1e9);
+    var turned = clamp(f32(angle - contact.anchor) * softening, -limit, limit);
+    if HAS_SPIN {
+        let roll = roll_at(0u, other);
+        let unwound = unwound_by(own.last_roll, Roll(roll_at(1u, other).way, roll.radius), distance) / per_angle;
+        turned = clamp((f32(angle - contact.anchor) - unwound) * softening, -limit, limit)
+            + unwound_by(own.roll, roll, distance) / per_angle;
+    }
+    if HAS_ROLLING {
+        update_twist(own, slot, other, softening, max(compression, 0.0));
+    }
 
     // This comes last, so that no load above waits for it.
     let cutoff = min(own.listed.cutoff, listed.cutoff);
@@ -117,7 +139,12 @@ fn visit(index: u32) {
         return;
     }
     let last_substep = bitcast<f32>(atomicLoad(&queues.counters.last_substep));
-    let own = Updater(index, listed_of(index), look_ahead_at(0u, index), look_ahead_at(1u, index), last_substep);
+    var own = Updater(index, listed_of(index), look_ahead_at(0u, index), look_ahead_at(1u, index), Roll(), Roll(),
+        last_substep);
+    if HAS_SPIN {
+        own.roll = roll_at(0u, index);
+        own.last_roll = Roll(roll_at(1u, index).way, own.roll.radius);
+    }
     let level = level_for(body.radius);
     let inverse_mass = inertia_of(index, body).inverse_mass;
     let scales = scales_for(inverse_mass, level);
@@ -129,10 +156,12 @@ fn visit(index: u32) {
     for (var number = 0u; number < memory.compact; number++) {
         let contact = unpack_compact(words_of(next), scales);
         next = lists[compact_slot(index, min(number + 1u, SLOTS - 1u))];
-        lists[compact_slot(index, number)] = pair_of(pack_compact(updated(own, contact, scales.length_unit), scales));
+        let now = updated(own, number, contact, scales.length_unit);
+        lists[compact_slot(index, number)] = pair_of(pack_compact(now, scales));
     }
     for (var number = 0u; number < memory.wide; number++) {
-        set_wide_words(index, number, pack_wide(updated(own, unpack_wide(wide_words(index, number)), 0.0)));
+        let contact = unpack_wide(wide_words(index, number));
+        set_wide_words(index, number, pack_wide(updated(own, slot_of_wide(number), contact, 0.0)));
     }
     if has(body, NEAR_SURFACE) {
         memory.wide = list_planes(index, body.radius, memory, totals.overlaps > CRUSHED_OVERLAP * totals.contacts);

@@ -2,6 +2,7 @@
 // has left the path that its Verlet list was made for, or if its springs have let it sink too deep.
 
 #import common/pair
+#import state/spin
 #import state/walls
 #import state/world
 #import contacts/balls
@@ -15,6 +16,7 @@
 #import contacts/springs/contact
 #import contacts/springs/limits
 #import contacts/springs/look_ahead
+#import contacts/springs/roll
 
 // How far a ball may end from its expected path, as a share of its radius, which counts as at most two small radii. Two
 // balls that both go that far can overlap by twice this, less the Verlet lists' skin.
@@ -52,6 +54,9 @@ fn visit(index: u32) {
     let look_ahead = look_ahead_at(slab.parity, index);
     if slab.parity == 0u {
         set_look_ahead(1u, index, look_ahead);
+        if HAS_SPIN {
+            set_roll(1u, index, roll_at(0u, index));
+        }
     }
 
     let fine_way = look_ahead - lead_of(start.velocity) - in_fine_units(start.position, step.fine_shift);

@@ -34,7 +34,7 @@ fn converted(index: u32, words: vec2u, mass: f32) -> Contact {
     let friction_share = f32(bitcast<i32>(words.y << 16u)) / 2147418112.0;
     let offset = offset_between(position_of(index), position_of(other)) * step.fine_per_px;
     let compression = force * step.substep * step.substep / (step.stiffness * mass) * step.fine_per_px;
-    let turned = friction_share * step.contact_friction * compression
+    let turned = friction_share * world.contact_friction * compression
         / max(stretch_per_angle(offset, 1.0 / max(length(offset), 1e-20)), 1e-30);
     return Contact(other, mass, length(offset) + compression, angle_of(offset) - i32(clamp(turned, -1e9, 1e9)));
 }

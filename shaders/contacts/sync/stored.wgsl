@@ -5,10 +5,17 @@
 #import state/store
 #import contacts/each_ball
 #import contacts/notes
+#import contacts/step
 #expects exchange
 
 // This is a storage buffer because Mesa 22 allows only three uniforms.
 var<storage, read> chunk: Chunk;
+
+// Whether the ball is in the range `step.ids`.
+fn is_edited(in_chunk: u32) -> bool {
+    let id = chunk.first_id + in_chunk;
+    return id >= step.ids.x && id < step.ids.y;
+}
 
 fn visit(index: u32) {
     let in_chunk = id_of(index) - chunk.first_id;

@@ -36,6 +36,9 @@ pub fn emitter(ui: &mut Ui, status: &Status, emitter: &mut Emitter) {
     });
     CollapsingHeader::new("More keys").show(ui, |ui| {
         ui.add(slider(&mut emitter.start, 0.0..=60.0, "start", "s"));
+        if world.spin {
+            span(ui, limits::spin_at(emitter.balls.radius.high), "°/s", &mut emitter.balls.spin, 5.0);
+        }
         rarer_keys(ui, &mut emitter.balls, scale);
     });
 }

@@ -29,22 +29,25 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
         }
     });
     if let Some((id, sample)) = view.selected.zip(view.sample) {
-        let change = properties(ui, sample.ball);
+        let change = properties(ui, sample.ball, status.world.spin);
         actions.extend((change != Change::default()).then_some(Action::ChangeOne { id, change }));
     }
 }
 
 fn properties(
     ui: &mut Ui,
-    Ball { position, velocity, mut radius, mut mass, color, shape, retention, friction, .. }: Ball,
+    Ball { position, velocity, mut angle, mut spin, mut radius, mut mass, color, shape, retention, friction, .. }: Ball,
+    has_spin: bool,
 ) -> Change {
     let position = pair(ui, "position", "px", position, 1.0);
     let velocity: Option<Vec2> =
         pair(ui, "velocity", "px/s", velocity.as_dvec2(), 1.0).map(|velocity| velocity.as_vec2());
+    let angle = (has_spin && ui.add(slider(&mut angle, 0.0..=360.0, "angle", "°")).changed()).then_some(angle);
+    let spin = (has_spin && ui.add(slider(&mut spin, -3600.0..=3600.0, "spin", "°/s")).changed()).then_some(spin);
     let radius = ui.add(slider(&mut radius, 0.5..=100.0, "radius", "px").logarithmic(true)).changed().then_some(radius);
     let mass = ui.add(slider(&mut mass, 0.1..=1e5, "mass", "").logarithmic(true)).changed().then_some(mass);
     let material = material(ui, retention, friction).unwrap_or_default();
     let color = widgets::color(ui, color);
     let shape = ui.horizontal(|ui| choices(ui, shape)).inner;
-    Change { position, velocity, radius, mass, color, shape, ..material }
+    Change { position, velocity, angle, spin, radius, mass, color, shape, ..material }
 }

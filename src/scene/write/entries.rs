@@ -65,6 +65,8 @@ pub fn world(world: &World, images: &Images) -> Entry {
         floor,
         collisions,
         contact_friction,
+        spin,
+        rolling_resistance,
         overlap,
         substeps,
         seed,
@@ -80,6 +82,8 @@ pub fn world(world: &World, images: &Images) -> Entry {
         .key("floor", floor.name(), default.floor.name())
         .key("collisions", collisions, default.collisions)
         .key("contact_friction", contact_friction, default.contact_friction)
+        .key("spin", spin, default.spin)
+        .key("rolling_resistance", rolling_resistance, default.rolling_resistance)
         .key("overlap", overlap, default.overlap)
         .key("seed", seed, default.seed)
         .key("background", background, default.background)
@@ -90,11 +94,13 @@ pub fn world(world: &World, images: &Images) -> Entry {
 }
 
 pub fn ball(id: usize, ball: &Ball, world: &World, images: &Images) -> Entry {
-    let Ball { position, velocity, radius, mass, retention, friction, color, shape, image } = *ball;
+    let Ball { position, velocity, angle, spin, radius, mass, retention, friction, color, shape, image } = *ball;
     let default = Ball::new(world, id, position, radius);
     Entry::default()
         .required("position", position)
         .key("velocity", velocity, default.velocity)
+        .key("angle", angle, default.angle)
+        .key("spin", spin, default.spin)
         .key("radius", radius, Ball::DEFAULT_RADIUS)
         .key("mass", mass, default.mass)
         .key("retention", retention, default.retention)
@@ -126,13 +132,14 @@ pub fn sink(Sink { region, name, remove }: &Sink) -> Entry {
 
 /// Adds the keys that a swarm and an emitter share.
 fn with_ranges(entry: Entry, swarm: &Swarm, world: &World, images: &Images) -> Entry {
-    let Swarm { count, region: _, speed, velocity, radius, mass, retention, friction, colors, shapes, images: own } =
+    let Swarm { count, region: _, speed, velocity, spin, radius, mass, retention, friction, colors, shapes, images: own } =
         swarm.clone();
     let default = Swarm::new(world, count);
     let [shapes, default_shapes] = [shapes, default.shapes].map(|all| Vec::from_iter(all.into_iter().map(Named::name)));
     entry
         .key("speed", speed, default.speed)
         .key("velocity", velocity, default.velocity)
+        .key("spin", spin, default.spin)
         .key("radius", radius, default.radius)
         .optional("mass", mass)
         .key("retention", retention, default.retention)

@@ -15,20 +15,21 @@ twins! {
         _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
         downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
         clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
-        bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32
+        bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32, contact_friction: f32,
+        rolling_resistance: f32
     }
     Batch {
         seed: UVec2, region_low: IVec2, region_high: IVec2, speed: Vec2, velocity_x: Vec2, velocity_y: Vec2,
-        radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, first_id: u32, first_index: u32, count: u32,
-        colors: u32, shapes: u32, images: u32
+        radius: Vec2, mass: Vec2, retention: Vec2, friction: Vec2, spin: Vec2, first_id: u32, first_index: u32,
+        count: u32, colors: u32, shapes: u32, images: u32
     }
     Lattice {
         corner: IVec2, cell: UVec2, cells: UVec2, first_id: u32, stride: u32, stride_fraction: u32, shuffled: u32
     }
     Brush { point: IVec2, remainder: Vec2, stroke: Vec2, radius: f32, speed: f32, first_index: u32, count: u32 }
     Change {
-        motion: Motion, material: Vec2, material_weights: Vec2, sizes: Vec2, size_weights: Vec2,
-        motion_weights: Vec2, look: u32, look_mask: u32
+        motion: Motion, material: Vec2, material_weights: Vec2, sizes: Vec2, size_weights: Vec2, turning: Vec2,
+        turning_weights: Vec2, motion_weights: Vec2, look: u32, look_mask: u32
     }
     Site { position: IVec2, radius: f32, is_taken: u32 }
     Sites { low: IVec2, high: IVec2, count: u32, _padding: u32 }
@@ -63,6 +64,14 @@ twins! {
 pub struct Material {
     pub retention: f32,
     pub friction: f32,
+}
+
+/// A ball's angle and how fast that changes, which the shaders load as one pair of words.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Spin {
+    pub angle: f32,
+    pub rate: f32,
 }
 
 /// A colour, a shape and an image in one word.

@@ -110,6 +110,8 @@ pub fn world_uniform(world: &World, space: Space, steps: u32) -> layout::World {
         top: space.to_units(near_walls).y,
         respawns: (world.floor == Floor::Respawn).into(),
         steps,
+        contact_friction: world.contact_friction,
+        rolling_resistance: world.rolling_resistance,
         ..Default::default()
     }
 }

@@ -7,9 +7,9 @@ use wgpu::Buffer;
 use super::layout::{self, Counters, Step};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Scan};
-use crate::shaders::constants::{SEGMENT_BITS, SEGMENT_WORDS, SLOTS, WORKGROUP};
+use crate::shaders::constants::{SEGMENT_BITS, SEGMENT_WORDS, WORKGROUP};
 use crate::sim::common::layout::World;
-use crate::sim::state::fields::{LIST_BYTES, PAIR_BYTES, SOLVER_COLUMNS};
+use crate::sim::state::fields::{Fields, PAIR_BYTES};
 
 /// The largest size of a slab's contact lists, which bounds the time of one dispatch. wgpu takes memory in blocks of
 /// 128 or 256 MiB, which buffers of this size fill without gaps.
@@ -31,7 +31,7 @@ const BALLS_PER_SAMPLE: u32 = 256;
 /// The fewest samples over all slabs together, if there are that many balls.
 const MIN_SAMPLES: u32 = 1536;
 
-/// The name of the snapshot section that holds the contact lists.
+/// The name of the snapshot section that holds the contact lists, with their twists in a world with spin.
 const LISTS: &str = "contacts.lists";
 /// The name of the snapshot section that holds the duration of the last substep.
 const LAST_SUBSTEP: &str = "contacts.last_substep";
@@ -54,6 +54,7 @@ pub struct Buffers {
     /// The world's uniform, with the constants for one step rather than for a whole tick.
     pub world: Buffer,
     pub step: Buffer,
+    pub fields: Fields,
     pub count: u32,
     pub capacity: u32,
     /// The number of cells in the grid's hash table.
@@ -69,10 +70,10 @@ pub struct Buffers {
 
 impl Buffers {
     /// Allocates buffers for `capacity` balls. They hold none until [`Self::set_count`].
-    pub fn new(gpu: &Gpu, capacity: u32, levels: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, fields: Fields, capacity: u32, levels: u32) -> Result<Self> {
         let pairs = |len: u32| gpu.storage::<u64>("the contacts", len);
         let most_pairs = (gpu.largest_binding() / PAIR_BYTES).min(u32::MAX.into()) as u32;
-        let slab_len = (gpu.largest_binding().min(MAX_SLAB_BYTES) / LIST_BYTES) as u32 / WORKGROUP * WORKGROUP;
+        let slab_len = (gpu.largest_binding().min(MAX_SLAB_BYTES) / list_bytes(fields)) as u32 / WORKGROUP * WORKGROUP;
         let slab = |index: u32| {
             let capacity = slab_len.min(capacity - index * slab_len);
             let uniform = || gpu.uniform(&layout::Slab::default());
@@ -81,7 +82,7 @@ impl Buffers {
                 capacity,
                 samples: 0,
                 uniforms: [uniform()?, uniform()?],
-                lists: pairs(capacity * SLOTS)?,
+                lists: pairs(capacity * fields.list_columns())?,
             })
         };
         // A gas that covers a third of its world has about as many cells as balls.
@@ -98,12 +99,13 @@ impl Buffers {
             ("entries", pairs(capacity + nodes)?),
             ("queues", gpu.storage::<u32>("the contacts", queue_words)?),
         ];
-        for columns in SOLVER_COLUMNS.chunk_by(|a, b| a.buffer == b.buffer) {
+        for columns in Vec::from_iter(fields.solver_columns()).chunk_by(|a, b| a.buffer == b.buffer) {
             named.push((columns[0].buffer, pairs(columns.len() as u32 * capacity)?));
         }
         Ok(Self {
             world: gpu.uniform(&World::default())?,
             step: gpu.uniform(&Step::default())?,
+            fields,
             count: 0,
             capacity,
             keys,
@@ -156,16 +158,16 @@ impl Buffers {
     }
 
     /// The name and the size in bytes of each of [`Self::sections`], for `count` balls.
-    pub fn section_sizes(count: u32) -> impl Iterator<Item = (&'static str, u64)> {
+    pub fn section_sizes(fields: Fields, count: u32) -> impl Iterator<Item = (&'static str, u64)> {
         let columns =
-            SOLVER_COLUMNS.iter().filter_map(move |column| Some((column.section?, u64::from(count) * PAIR_BYTES)));
-        columns.chain([(LISTS, u64::from(count) * LIST_BYTES), (LAST_SUBSTEP, size_of::<f32>() as u64)])
+            fields.solver_columns().filter_map(move |column| Some((column.section?, u64::from(count) * PAIR_BYTES)));
+        columns.chain([(LISTS, u64::from(count) * list_bytes(fields)), (LAST_SUBSTEP, size_of::<f32>() as u64)])
     }
 
     /// The data that lasts from tick to tick, as snapshot sections. Their bytes depend on neither the capacity nor the
     /// size of a slab.
     pub fn sections(&self) -> Vec<Vec<Part>> {
-        let lasting = SOLVER_COLUMNS.iter().filter(|it| it.section.is_some());
+        let lasting = self.fields.solver_columns().filter(|it| it.section.is_some());
         let columns = lasting.map(|it| vec![column(self.named(it.buffer), it.number, self.capacity, self.count)]);
         let last_substep =
             Part::new(self.named("queues"), LAST_SUBSTEP_WORD..LAST_SUBSTEP_WORD + 1, size_of::<f32>() as u64);
@@ -174,11 +176,16 @@ impl Buffers {
 
     /// The contact lists, slot by slot: the first slot of all the balls, then the second, and so on.
     pub fn list_parts(&self) -> impl Iterator<Item = Part> {
-        (0..SLOTS).flat_map(|slot| {
+        (0..self.fields.list_columns()).flat_map(|slot| {
             let slabs = self.slabs.iter().filter(|slab| slab.count > 0);
             slabs.map(move |slab| column(&slab.lists, slot, slab.capacity, slab.count))
         })
     }
+}
+
+/// The size of a ball's contact list.
+fn list_bytes(fields: Fields) -> u64 {
+    u64::from(fields.list_columns()) * PAIR_BYTES
 }
 
 /// The first `count` pairs of words in column `number` of `buffer`.

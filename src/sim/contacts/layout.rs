@@ -10,8 +10,8 @@ twins! {
         level_count: u32, key_mask: u32, head_mask: u32, node_capacity: u32, count: u32, capacity: u32, index_bits: u32,
         held_id: u32, held_speed: f32, slow_speed: f32, ringing_speed: f32, potential: f32, duration: f32,
         substep: f32, fine_per_px: f32, px_per_fine: f32, small_radius: f32, stiffness: f32, lasting_share: f32,
-        yielding_share: f32, relaxation: f32, contact_friction: f32, deepest_overlap: f32, heavy_below: f32,
-        reserved_planes: u32, loosens: u32, substeps: u32, patience: u32, _padding: u32
+        yielding_share: f32, relaxation: f32, deepest_overlap: f32, heavy_below: f32,
+        reserved_planes: u32, loosens: u32, substeps: u32, patience: u32, _padding: UVec2
     }
     Level {
         scale: UVec2, px_per_place: Vec2, radii: Vec2, row_stride: u32, first_key: u32, skin: f32, rounding: f32,

@@ -69,7 +69,7 @@ impl Contacts {
     /// Makes a solver that can hold `capacity` balls, and has none yet.
     pub fn empty(gpu: &Gpu, store: &Store, capacity: u32) -> Result<Self> {
         let levels = Levels::of(&store.sizes);
-        Self::with_buffers(gpu, store, Buffers::new(gpu, capacity, levels.count())?, levels)
+        Self::with_buffers(gpu, store, Buffers::new(gpu, store.fields(), capacity, levels.count())?, levels)
     }
 
     /// Builds the stages, bound to these `buffers` and to the store.
@@ -79,7 +79,7 @@ impl Contacts {
             ("BOUNDS_LOOPS", gpu.bounds_loops().into()),
             ("HAS_FLOW", (!store.flow.state.is_empty()).into()),
         ];
-        let constants = [&store.obstacles.constants()[..], &own].concat();
+        let constants = [&store.constants()[..], &own].concat();
         let builder = StageBuilder { gpu, buffers: &buffers, constants: &constants };
         Ok(Self {
             gpu: gpu.clone(),
@@ -136,7 +136,6 @@ impl Contacts {
             lasting_share: plan.lasting_share,
             yielding_share: plan.yielding_share,
             relaxation: plan.relaxation,
-            contact_friction: store.world.contact_friction,
             deepest_overlap: deepest_overlap(&store.world),
             // A moving obstacle may drive a ball into a corner.
             reserved_planes: 2 + u32::from(self.kinematics.is_some()),
@@ -155,6 +154,7 @@ impl Contacts {
     fn compile_springs(&mut self, store: &Store) {
         let variant = Variant {
             has_friction: store.world.contact_friction > 0.0,
+            has_rolling: store.world.spin && store.world.rolling_resistance > 0.0,
             has_inboxes: self.levels.count() > 1 || self.plan.heavy_below > 0.0,
         };
         if self.springs.as_ref().is_none_or(|springs| springs.variant != variant) {

@@ -68,7 +68,7 @@ impl Editor {
         for piece in store.pieces(slots, u32::MAX) {
             self.gpu.write(&self.brush, &Brush { first_index: piece.first_index, count: piece.count, ..brush });
             recorder.record(|encoder, timer| {
-                self.program.kernel(entry).run(
+                self.program.kernel_with(entry, &store.constants()).run(
                     &mut timer.pass(encoder, "edit"),
                     &self.bindings[piece.chunk],
                     piece.count,
@@ -90,6 +90,8 @@ impl Editor {
             material_weights: weights(to.retention.is_some(), to.friction.is_some()),
             sizes: pair(to.radius, to.mass),
             size_weights: weights(to.radius.is_some(), to.mass.is_some()),
+            turning: pair(to.angle, to.spin),
+            turning_weights: weights(to.angle.is_some(), to.spin.is_some()),
             look: Look::new(to.color.unwrap_or(Color([0; 3])), to.shape.unwrap_or(Shape::Circle)).0,
             look_mask: to.color.map_or(0, |_| !Look::SHAPE_BITS) | to.shape.map_or(0, |_| Look::SHAPE_BITS),
         };

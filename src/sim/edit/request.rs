@@ -16,6 +16,8 @@ pub const MAX_POURED: usize = 4096;
 pub struct Change {
     pub position: Option<DVec2>,
     pub velocity: Option<Vec2>,
+    pub angle: Option<f32>,
+    pub spin: Option<f32>,
     pub radius: Option<f32>,
     pub mass: Option<f32>,
     pub retention: Option<f32>,
@@ -27,7 +29,8 @@ pub struct Change {
 /// A change to make between ticks. Lengths are in px. A ball keeps its id through all edits, and no id is used twice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Replaces the world. Its size, ceiling, floor and seed must not change, which [`World::with_live_keys`] ensures.
+    /// Replaces the world. Its size, ceiling, floor, spin and seed must not change, which
+    /// [`World::with_live_keys`] ensures.
     World(World),
     /// Replaces all the obstacles.
     Obstacles(Vec<Obstacle>),
@@ -69,7 +72,7 @@ pub enum Edit {
 
 impl Change {
     pub(crate) fn resting_at(position: DVec2) -> Self {
-        Self { position: Some(position), velocity: Some(Vec2::ZERO), ..Self::default() }
+        Self { position: Some(position), velocity: Some(Vec2::ZERO), spin: Some(0.0), ..Self::default() }
     }
 
     pub(crate) fn check(&self, world: &World) -> Result<(), Flaw> {
@@ -77,6 +80,8 @@ impl Change {
         let changed = Ball {
             position: self.position.unwrap_or(usual.position),
             velocity: self.velocity.unwrap_or(usual.velocity),
+            angle: self.angle.unwrap_or(usual.angle),
+            spin: self.spin.unwrap_or(usual.spin),
             radius: self.radius.unwrap_or(usual.radius),
             mass: self.mass.unwrap_or(usual.mass),
             retention: self.retention.unwrap_or(usual.retention),

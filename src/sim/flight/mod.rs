@@ -1,6 +1,6 @@
 //! Free flight: ticks without contacts between balls.
 //!
-//! It reads each ball's radius and material, and changes its motion in the store, in place.
+//! It reads each ball's radius and material, and changes its motion and its spin in the store, in place.
 
 use std::collections::VecDeque;
 
@@ -74,7 +74,7 @@ impl Flight {
             Ok((ticks, chunks.collect()))
         };
         Ok(Self {
-            fly: program.kernel_with("fly", &[&store.obstacles.constants()[..], &shape].concat()),
+            fly: program.kernel_with("fly", &[&store.constants()[..], &shape].concat()),
             tile: lanes * balls_each,
             strides: STRIDES.into_iter().filter(|&ticks| ticks <= most).map(bind).collect::<Result<_>>()?,
             kinematics,

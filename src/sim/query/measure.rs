@@ -27,7 +27,7 @@ pub struct Measurement {
     pub invalid: u32,
     /// A hash of every ball's id and state.
     pub checksum: u64,
-    /// The sum of mass x speed² / 2.
+    /// The sum of mass x speed² / 2, and with spin that of the energy of turning.
     pub kinetic: f64,
     /// The sum of mass x gravity x height, from the walls that gravity points at.
     pub potential: f64,
@@ -67,7 +67,7 @@ impl Meter {
         let tallies = gpu.storage::<Tally>("the totals", tallies_for(store))?;
         let bindings =
             store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("tallies", &tallies)])));
-        Ok(Self { bindings: bindings.collect(), measure: program.kernel("measure"), tallies })
+        Ok(Self { bindings: bindings.collect(), measure: program.kernel_with("measure", &store.constants()), tallies })
     }
 
     pub fn request(&self, gpu: &Gpu, store: &Store) -> Pending<Measurement> {

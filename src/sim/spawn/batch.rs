@@ -20,6 +20,7 @@ pub fn batch_for(store: &Store, swarm: &Swarm, piece: Piece) -> Batch {
         mass: range(swarm.mass.unwrap_or_default()),
         retention: range(swarm.retention),
         friction: range(swarm.friction),
+        spin: range(swarm.spin),
         first_id: store.ids.id_in(piece.first_slot),
         first_index: piece.first_index,
         count: piece.count,

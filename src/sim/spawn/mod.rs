@@ -16,8 +16,7 @@ use crate::Result;
 use crate::gpu::{Gpu, Program};
 use crate::scene::{Ball, Color, Obstacle, Scene, Shape, Swarm, World};
 use crate::sim::common::layout::Look;
-use crate::sim::state::fields::STORE_BYTES_PER_BALL;
-use crate::sim::state::{Field, Piece, Store};
+use crate::sim::state::{Piece, Store};
 
 /// The most balls in one upload or copy, which bounds the staging memory.
 const PIECE: u32 = 1 << 20;
@@ -101,7 +100,7 @@ impl<'a> Spawner<'a> {
                 self.gpu.wait_for(self.gpu.submit(|_| ()))?;
             }
             let balls = &balls[(piece.first_slot - first_slot) as usize..][..piece.count as usize];
-            for field in Field::ALL {
+            for field in self.store.fields().iter() {
                 let buffer = &self.store.chunks[piece.chunk][field];
                 let offset = u64::from(piece.first_index) * field.size_in_bytes();
                 field.pack(balls, self.store.space, |bytes| self.gpu.queue.write_buffer(buffer, offset, bytes));
@@ -114,8 +113,8 @@ impl<'a> Spawner<'a> {
     fn repeat(&self, listed: u32, end: u32) -> Result<()> {
         // A buffer cannot be copied into itself, so the balls go through another.
         let slots = PIECE.min(end);
-        let staging =
-            self.gpu.buffer("copies", u64::from(slots) * STORE_BYTES_PER_BALL, wgpu::BufferUsages::COPY_SRC)?;
+        let bytes = u64::from(slots) * self.store.fields().store_bytes();
+        let staging = self.gpu.buffer("copies", bytes, wgpu::BufferUsages::COPY_SRC)?;
         let mut filled = listed;
         while filled < end {
             let source = filled % listed;
@@ -123,7 +122,7 @@ impl<'a> Spawner<'a> {
             let to = self.store.piece_at(filled, from.count);
             self.gpu.submit(|encoder| {
                 self.store.copy_out(encoder, from, &staging, 0, slots);
-                for field in Field::ALL {
+                for field in self.store.fields().iter() {
                     let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();
                     let (start, buffer) =
                         (u64::from(slots) * field.bytes_before(), &self.store.chunks[to.chunk][field]);
@@ -151,8 +150,12 @@ impl<'a> Spawner<'a> {
         self.gpu.write_at(&choices, 0, &looks);
         let batch = self.gpu.uniform(&batch_for(self.store, swarm, piece))?;
         let own = [("batch", &batch), ("choices", &choices)];
-        let bindings = self.program.bind(self.store.buffers(&self.store.chunks[piece.chunk]).chain(own));
-        kernel.run(pass, &bindings, piece.count);
+        let buffers = || self.store.buffers(&self.store.chunks[piece.chunk]).chain(own);
+        kernel.run(pass, &self.program.bind(buffers()), piece.count);
+        if self.store.world.spin && entry == "generate" {
+            let spins = Program::compute(self.gpu, "spawn/spins");
+            spins.kernel(entry).run(pass, &spins.bind(buffers()), piece.count);
+        }
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! How many balls fit on a device, and in a world.
 
-use super::fields::{PAIR_BYTES, SOLVER_BYTES_PER_BALL, STORE_BYTES_PER_BALL};
+use super::fields::{Fields, PAIR_BYTES};
 use crate::gpu::Gpu;
 use crate::scene::World;
 use crate::shaders::constants::INDEX_BITS;
@@ -8,10 +8,10 @@ use crate::{Error, Result};
 
 /// The GPU memory for each ball that is kept free, so that any simulation can also be drawn.
 pub const DRAWING_BYTES_PER_BALL: u64 = 5;
-/// The GPU memory that a ball without contacts takes, drawing included.
-pub const BYTES_PER_FREE_BALL: u64 = STORE_BYTES_PER_BALL + DRAWING_BYTES_PER_BALL;
-/// The most GPU memory that a ball with contacts takes, drawing included.
-pub const BYTES_PER_COLLIDING_BALL: u64 = BYTES_PER_FREE_BALL + SOLVER_BYTES_PER_BALL;
+/// The GPU memory that a ball without contacts or spin takes, drawing included.
+pub const BYTES_PER_FREE_BALL: u64 = ball_bytes(Fields::PLAIN, false) + DRAWING_BYTES_PER_BALL;
+/// The most GPU memory that a ball with contacts and no spin takes, drawing included.
+pub const BYTES_PER_COLLIDING_BALL: u64 = ball_bytes(Fields::PLAIN, true) + DRAWING_BYTES_PER_BALL;
 /// The share of the plane that equal discs cover in a honeycomb.
 const DENSEST_PACKING: f64 = 0.9069;
 /// The memory that is reserved for pipelines, staging buffers and the pixels of a large window.
@@ -19,25 +19,40 @@ const FIXED_BYTES: u64 = 256 << 20;
 /// The most ids that a simulation gives out, since an id has 32 bits.
 const MAX_IDS: u64 = 4_000_000_000;
 
-/// The most balls that fit on the device now, with or without contacts.
+/// The most balls that fit on the device now, with or without contacts, and without spin.
 pub fn most_balls(gpu: &Gpu, with_contacts: bool) -> u64 {
-    safely_below(fitting(gpu, u64::MAX, with_contacts))
+    safely_below(fitting(gpu, u64::MAX, Fields::PLAIN, with_contacts))
 }
 
-/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so a buffer of two
+/// The most balls that fit on the device now, in a world like this one.
+pub fn most_balls_in(gpu: &Gpu, world: &World) -> u64 {
+    safely_below(fitting(gpu, u64::MAX, Fields::of(world), world.collisions))
+}
+
+/// The most balls that can collide on a device with memory to spare. Any ball may touch any other, so each buffer of
 /// columns must fit in one binding.
-pub fn solver_limit(gpu: &Gpu) -> u64 {
-    (gpu.largest_binding() / (2 * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
+pub fn solver_limit(gpu: &Gpu, fields: Fields) -> u64 {
+    (gpu.largest_binding() / (fields.most_columns() * PAIR_BYTES)).min((1 << INDEX_BITS) - 1)
 }
 
-/// The most GPU memory that a ball takes, drawing excluded.
+/// The most GPU memory that a ball without spin takes, drawing excluded.
 pub fn bytes_per_ball(with_contacts: bool) -> u64 {
-    (if with_contacts { BYTES_PER_COLLIDING_BALL } else { BYTES_PER_FREE_BALL }) - DRAWING_BYTES_PER_BALL
+    ball_bytes(Fields::PLAIN, with_contacts)
 }
 
-/// Checks that `wanted` more balls fit on the device now, and returns that count.
+/// The most GPU memory that a ball with these `fields` takes, drawing excluded.
+pub const fn ball_bytes(fields: Fields, with_contacts: bool) -> u64 {
+    fields.store_bytes() + if with_contacts { fields.solver_bytes() } else { 0 }
+}
+
+/// Checks that `wanted` more balls without spin fit on the device now, and returns that count.
 pub fn check_fit(gpu: &Gpu, wanted: u64, with_contacts: bool) -> Result<u32> {
-    let fits = fitting(gpu, wanted, with_contacts);
+    check_fit_of(gpu, wanted, Fields::PLAIN, with_contacts)
+}
+
+/// As [`check_fit`], for balls with these `fields`.
+pub fn check_fit_of(gpu: &Gpu, wanted: u64, fields: Fields, with_contacts: bool) -> Result<u32> {
+    let fits = fitting(gpu, wanted, fields, with_contacts);
     if fits >= wanted {
         return Ok(wanted as u32);
     }
@@ -62,10 +77,9 @@ pub fn check_id_limit(next_id: u64) -> Result<()> {
 }
 
 /// How many balls fit on the device now, up to `count`.
-fn fitting(gpu: &Gpu, count: u64, with_contacts: bool) -> u64 {
-    let (most, bytes_each) =
-        if with_contacts { (solver_limit(gpu), BYTES_PER_COLLIDING_BALL) } else { (MAX_IDS, BYTES_PER_FREE_BALL) };
-    let count = count.min(most);
+fn fitting(gpu: &Gpu, count: u64, fields: Fields, with_contacts: bool) -> u64 {
+    let bytes_each = ball_bytes(fields, with_contacts) + DRAWING_BYTES_PER_BALL;
+    let count = count.min(if with_contacts { solver_limit(gpu, fields) } else { MAX_IDS });
     (left_for_balls(gpu.allocatable(FIXED_BYTES + count * bytes_each)) / bytes_each).min(count)
 }
 

@@ -29,7 +29,7 @@ pub fn compact(gpu: &Gpu, store: &mut Store, kept: &[u32]) -> Result<()> {
         let [first, end] = [chunk.slots().start, chunk.slots().end].map(|slot| kept.partition_point(|&it| it < slot));
         gpu.write_at(&sources, 0, &Vec::from_iter(kept[first..end].iter().map(|slot| slot - chunk.slots().start)));
         gpu.submit(|encoder| {
-            for field in Field::ALL {
+            for field in store.fields().iter() {
                 let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();
                 let kernel = program.kernel_with("gather", &[("WORDS", (field.size_in_bytes() / 4) as f64)]);
                 let bindings = program.bind([("field", &chunk[field]), ("sources", &sources), ("gathered", &gathered)]);

@@ -10,6 +10,6 @@ pub mod fields;
 mod ids;
 mod store;
 
-pub use fields::Field;
+pub use fields::{Field, Fields};
 pub use ids::Ids;
 pub use store::{Piece, Store};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use wgpu::{Buffer, BufferUsages};
 
-use super::{Field, Ids};
+use super::{Field, Fields, Ids};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Program};
 use crate::scene::{Images, Obstacle, Player, Sizes, World};
@@ -112,6 +112,16 @@ impl Store {
         })
     }
 
+    /// The fields that its balls have. They stay the same for the life of a store.
+    pub fn fields(&self) -> Fields {
+        Fields::of(&self.world)
+    }
+
+    /// The `override` constants for the kernels that work on its balls.
+    pub fn constants(&self) -> Vec<(&'static str, f64)> {
+        self.obstacles.constants().into_iter().chain([("HAS_SPIN", self.world.spin.into())]).collect()
+    }
+
     pub fn set_world(&mut self, gpu: &Gpu, world: World) {
         gpu.write(&self.world_uniform, &world_uniform(&world, self.space, self.obstacles.steps()));
         self.world = world;
@@ -189,15 +199,17 @@ impl Store {
         let larger = indices.clone().filter(|&index| count_in(index) > capacity_of(index)).map(|index| {
             let capacity = count_in(index).max(capacity_of(index) / 2 * 3).next_multiple_of(TILE).min(chunk_len);
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            let buffer = |field: Field| gpu.buffer("the balls", u64::from(capacity) * field.size_in_bytes(), usage);
+            // Kernels bind every field that they name, so one that the world lacks gets a placeholder.
+            let len = |field| if self.fields().has(field) { u64::from(capacity) } else { 1 };
+            let buffer = |field: Field| gpu.buffer("the balls", len(field) * field.size_in_bytes(), usage);
             let fields = Field::ALL.into_iter().map(buffer).collect::<Result<_>>()?;
             let uniform = gpu.uniform(&layout::Chunk::default())?;
             Ok((index as usize, Chunk { first_slot: index * chunk_len, count: 0, capacity, uniform, fields }))
         });
         for (index, chunk) in larger.collect::<Result<Vec<_>>>()? {
             if let Some(old) = self.chunks.get(index) {
-                Field::ALL
-                    .into_iter()
+                self.fields()
+                    .iter()
                     .for_each(|field| old.part(field, old.count).copy_to(gpu, &chunk.part(field, old.count)));
                 self.chunks.truncate(index);
             }
@@ -228,15 +240,15 @@ impl Store {
     }
 
     /// The name and the size in bytes of each of [`Self::sections`].
-    pub fn section_sizes(slots: u32, obstacles: usize) -> impl Iterator<Item = (&'static str, u64)> {
-        let fields = Field::ALL.map(|field| (field.section_name(), u64::from(slots) * field.size_in_bytes()));
+    pub fn section_sizes(fields: Fields, slots: u32, obstacles: usize) -> impl Iterator<Item = (&'static str, u64)> {
+        let fields = fields.iter().map(move |field| (field.section_name(), u64::from(slots) * field.size_in_bytes()));
         Obstacles::section_sizes(obstacles).into_iter().chain(fields)
     }
 
     /// Everything that it holds on the GPU, in a form that does not depend on the size of a chunk.
     pub fn sections(&self) -> impl Iterator<Item = Vec<Part>> {
         let of_field = |field| self.chunks.iter().map(|chunk| chunk.part(field, chunk.count)).collect();
-        self.obstacles.parts().into_iter().map(|part| vec![part]).chain(Field::ALL.map(of_field))
+        self.obstacles.parts().into_iter().map(|part| vec![part]).chain(self.fields().iter().map(of_field))
     }
 
     /// The piece that starts at `slot` and is as long as it can be, up to `most`.
@@ -257,7 +269,7 @@ impl Store {
     /// Records a copy of all fields of `piece` into `staging`. That buffer holds `slots` values of each field, one
     /// field after another, and the piece starts at `slot` in each.
     pub fn copy_out(&self, encoder: &mut wgpu::CommandEncoder, piece: Piece, staging: &Buffer, slot: u32, slots: u32) {
-        for field in Field::ALL {
+        for field in self.fields().iter() {
             let bytes = |balls: u32| u64::from(balls) * field.size_in_bytes();
             let to = u64::from(slots) * field.bytes_before() + bytes(slot);
             encoder.copy_buffer_to_buffer(

@@ -4,11 +4,9 @@
 use super::grid::StillGrid;
 use crate::Result;
 use crate::gpu::Dispatch;
-use crate::shaders::constants::SLOTS;
 use crate::sim::contacts::buffers::Buffers;
 use crate::sim::contacts::layout::Column;
 use crate::sim::contacts::stage::{Stage, StageBuilder, StageOptions};
-use crate::sim::state::fields::SOLVER_COLUMNS;
 
 const NAME: &str = "sorting";
 
@@ -40,13 +38,14 @@ impl Reorder {
                 |entry| builder.entry(NAME, "contacts/broad_phase/reorder", entry, StageOptions::buffers(&buffers));
             Ok(ColumnCopier { stages: ["send", "receive"].map(stage), is_for_springs })
         };
-        let lasting = SOLVER_COLUMNS.iter().filter(|it| it.section.is_some());
+        let fields = builder.buffers.fields;
+        let lasting = fields.solver_columns().filter(|it| it.section.is_some());
         let columns = lasting.map(|it| copier(Some(it.buffer), it.number, it.is_for_springs));
         Ok(Self {
             by_grid: ["find_full_cells", "by_grid"].map(route),
             by_marks: route("by_marks"),
             rename: builder.each_ball(NAME, "contacts/broad_phase/rename", StageOptions::default()),
-            copiers: columns.chain((0..SLOTS).map(|slot| copier(None, slot, true))).collect::<Result<_>>()?,
+            copiers: columns.chain((0..fields.list_columns()).map(|slot| copier(None, slot, true))).collect::<Result<_>>()?,
         })
     }
 

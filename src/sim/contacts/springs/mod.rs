@@ -17,10 +17,12 @@ const MAX_FUSED_BALLS_ON_SOFTWARE: u32 = 2500;
 /// The most balls x substeps for that one workgroup, which keeps it within Mesa 22's limit on loop iterations.
 const MAX_FUSED_COST: u32 = 20_000;
 
-/// What the substep's kernels are compiled for.
+/// What the springs' kernels are compiled for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variant {
     pub has_friction: bool,
+    /// Whether contacts resist rolling, which takes spin.
+    pub has_rolling: bool,
     /// Whether large or heavy balls may get their neighbours' forces through atomics, which takes a second pass.
     pub has_inboxes: bool,
 }
@@ -41,16 +43,18 @@ pub struct Springs {
 
 impl Springs {
     pub fn new(builder: StageBuilder, store: &Store, variant: Variant) -> Self {
+        let own = [("HAS_FRICTION", variant.has_friction.into()), ("HAS_ROLLING", variant.has_rolling.into())];
+        let builder = StageBuilder { constants: &[builder.constants, &own].concat(), ..builder };
         let buffers = &store.obstacles.buffers();
         let pass = |parity, collects: bool| {
-            let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("COLLECTS", collects.into())];
+            let constants = &[("COLLECTS", collects.into())];
             builder.each_ball("springs", "contacts/springs/one_substep", StageOptions { buffers, constants, parity })
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
         let shape = WorkgroupShape::on(builder.gpu, 1);
         let most = if builder.gpu.is_software() { MAX_FUSED_BALLS_ON_SOFTWARE } else { MAX_FUSED_BALLS_ON_GPU };
         let is_tiny = builder.buffers.capacity <= most.min(builder.buffers.slabs[0].capacity);
-        let constants = &[("HAS_FRICTION", variant.has_friction.into()), ("HAS_INBOXES", variant.has_inboxes.into())];
+        let constants = &[("HAS_INBOXES", variant.has_inboxes.into())];
         let options = StageOptions { buffers, constants, parity: 0 };
         let write_back = |parity| {
             builder.each_ball(

@@ -25,7 +25,7 @@ use crate::gpu::{Dispatch, Pending, Recorder, Timer};
 use crate::scene::Sizes;
 use crate::shaders::constants::TICK;
 use crate::sim::state::Store;
-use crate::sim::state::budget::{check_fit, solver_limit};
+use crate::sim::state::budget::{check_fit_of, solver_limit};
 
 /// Builds one stage of the shader at `path` for each chunk of the store.
 fn for_chunks(builder: StageBuilder, store: &Store, name: &'static str, path: &'static str) -> Vec<Stage> {
@@ -42,9 +42,11 @@ fn for_chunks(builder: StageBuilder, store: &Store, name: &'static str, path: &'
         .collect()
 }
 
-/// The stages that copy every ball's motion to the store. No others here run often enough to be built in advance.
+/// The stages that copy every ball's motion and spin to the store. No others here run often enough to be built in advance.
 pub fn publishers(builder: StageBuilder, store: &Store) -> Vec<Stage> {
-    for_chunks(builder, store, "copying", if store.flow.has_sinks() { "flow/publish" } else { "contacts/sync/publish" })
+    let motions = if store.flow.has_sinks() { "flow/publish" } else { "contacts/sync/publish" };
+    let paths = [motions].into_iter().chain(store.world.spin.then_some("contacts/sync/publish_spins"));
+    paths.flat_map(|path| for_chunks(builder, store, "copying", path)).collect()
 }
 
 impl Contacts {
@@ -140,6 +142,9 @@ impl Contacts {
     pub fn adopt(&mut self, store: &Store, ids: Range<u32>, held: Held) {
         self.between_ticks(store, ids, held);
         self.run_for_chunks(store, "contacts/sync/adopt");
+        if store.world.spin {
+            self.run_for_chunks(store, "contacts/sync/adopt_spins");
+        }
         self.remeasure(store, held);
     }
 
@@ -156,8 +161,9 @@ impl Contacts {
             let chunk = &store.chunks[piece.chunk];
             let (buffers, constants) = (&Vec::from_iter(chunk.buffers()), &[("FIRST_ID", chunk.slots().start.into())]);
             let options = StageOptions { buffers, constants, parity: 0 };
-            let append = self.stage_builder().entry("edit", "contacts/sync/append", "append", options);
-            self.submit([append.once(piece.count, piece.count)]);
+            let paths = ["contacts/sync/append"].into_iter().chain(store.world.spin.then_some("contacts/sync/append_spins"));
+            let stages = Vec::from_iter(paths.map(|path| self.stage_builder().entry("edit", path, "append", options)));
+            self.submit(stages.iter().map(|stage| stage.once(piece.count, piece.count)));
         }
     }
 
@@ -187,8 +193,9 @@ impl Contacts {
         if needed <= self.capacity().into() {
             return Ok(());
         }
-        let wanted = (needed + needed / 2).min(solver_limit(&self.gpu)).max(needed);
-        let mut larger = Buffers::new(&self.gpu, check_fit(&self.gpu, wanted, true)?, self.levels.count())?;
+        let (gpu, fields) = (&self.gpu, store.fields());
+        let wanted = (needed + needed / 2).min(solver_limit(gpu, fields)).max(needed);
+        let mut larger = Buffers::new(gpu, fields, check_fit_of(gpu, wanted, fields, true)?, self.levels.count())?;
         larger.set_count(&self.gpu, self.buffers.count);
         let parts = [&self.buffers, &larger].map(|buffers| buffers.sections().concat());
         parts[0].iter().zip(&parts[1]).for_each(|(from, to)| from.copy_to(&self.gpu, to));

@@ -9,7 +9,7 @@ use crate::shaders::constants::COUNTED_ROUNDS;
 use crate::sim::contacts::buffers::Buffers;
 use crate::sim::contacts::plan::{Loads, Motions, Plan, Planner, Readings, Rounds, Statistics, Stiffness};
 use crate::sim::contacts::{Contacts, MAX_SUBSTEPS};
-use crate::sim::state::Store;
+use crate::sim::state::{Fields, Store};
 
 /// Declares a stored struct, and its conversions to and from the solver's struct with the same fields.
 macro_rules! stored {
@@ -98,8 +98,8 @@ impl Saved {
     }
 
     /// The name and the size in bytes of each of [`Contacts::sections`].
-    pub fn section_sizes(count: u32) -> impl Iterator<Item = (&'static str, u64)> {
-        Buffers::section_sizes(count)
+    pub fn section_sizes(fields: Fields, count: u32) -> impl Iterator<Item = (&'static str, u64)> {
+        Buffers::section_sizes(fields, count)
     }
 }
 
