@@ -14,7 +14,7 @@ const SEGMENT_WORDS = #host;
 struct Queues {
     counters: Counters,
     // In order: the events (two words for each ball), the balls that must predict (one word for each ball), the heads
-    // of the grid's second table, and the segments' counters.
+    // of the grid's second table, the segments' counters, and the sums of impulses.
     words: array<atomic<u32>>,
 }
 
@@ -39,6 +39,10 @@ fn head_word(key: u32) -> u32 {
 
 fn count_word(list: u32, segment: u32) -> u32 {
     return head_word(step.head_mask) + 1u + segment * SEGMENT_WORDS + list;
+}
+
+fn impulse_word(at: u32) -> u32 {
+    return count_word(0u, SEGMENTS) + at;
 }
 
 fn count_in(list: u32, segment: u32) -> u32 {

@@ -17,6 +17,8 @@
 #import obstacles/query
 #import obstacles/shape
 #import obstacles/surface
+#import obstacles/wedge
+#import forces/pushes
 #import flight/grip
 #import flight/rules
 
@@ -37,12 +39,13 @@ struct Leg {
     time: f32,
     // The surface that the ball is hitting right now, if any. The leg then takes no time.
     hit: Surface,
+    hit_gauge: u32,
     // The shift, in px, that takes the ball out of a surface that bends towards it.
     lift: vec2f,
 }
 
 // Shortens the leg to its time of impact with a plane that is `gap` px away, or records a hit if it touches already.
-fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
+fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface, gauge: u32) {
     let relative = (*leg).ball.velocity - surface.velocity;
     // Both velocities are rounded, so the margin grows with the surface's too.
     let speeds = abs(relative) + abs(surface.velocity);
@@ -55,6 +58,7 @@ fn consider(leg: ptr<function, Leg>, gap: f32, surface: Surface) {
         if (*leg).time > 0.0 || parting < dot((*leg).ball.velocity - hit.velocity, hit.normal) {
             (*leg).time = 0.0;
             (*leg).hit = surface;
+            (*leg).hit_gauge = gauge;
         }
         return;
     }
@@ -103,11 +107,11 @@ fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crush
     let ball = (*leg).ball;
     let bounds = bounds_for(radius);
     let walls = vec4f(vec4(ball.position - bounds.low, bounds.high - ball.position)) * world.px_per_unit.xyxy;
-    consider(leg, walls.x, Surface(vec2(1.0, 0.0), vec2(0.0)));
-    consider(leg, walls.y, Surface(vec2(0.0, 1.0), vec2(0.0)));
-    consider(leg, walls.z, Surface(vec2(-1.0, 0.0), vec2(0.0)));
+    consider(leg, walls.x, Surface(vec2(1.0, 0.0), vec2(0.0)), LEFT_WALL);
+    consider(leg, walls.y, Surface(vec2(0.0, 1.0), vec2(0.0)), CEILING);
+    consider(leg, walls.z, Surface(vec2(-1.0, 0.0), vec2(0.0)), RIGHT_WALL);
     if world.respawns == 0 {
-        consider(leg, walls.w, Surface(vec2(0.0, -1.0), vec2(0.0)));
+        consider(leg, walls.w, Surface(vec2(0.0, -1.0), vec2(0.0)), FLOOR);
     }
 
     let fastest = length(ball.velocity) + length((*leg).acceleration) * (*leg).time;
@@ -133,7 +137,7 @@ fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crush
             }
             let velocity = surface_velocity(obstacle, spin, offset, gap);
             let push = select(exit_speed(width), -max(dot(velocity, gap.normal), 0.0), crushed);
-            consider(leg, width, Surface(gap.normal, velocity + gap.normal * push));
+            consider(leg, width, Surface(gap.normal, velocity + gap.normal * push), gauge_of(query.index));
         }
     }
 }
@@ -145,12 +149,15 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
     var ball = start;
     var time_left = duration;
     var support = Surface();
+    // The gauges of the support, and of the one before it, which is the other side of a wedge.
+    var gauges = vec2(NO_GAUGE);
+    var last_normal = vec2(0.0);
     var is_wedged = false;
     var crushed = false;
     var was_supported = false;
     query_work = 0u;
     for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
-        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface(), vec2(0.0));
+        var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface(), NO_GAUGE, vec2(0.0));
         let pull = select(pull_on(ball), vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
         let along = perpendicular(support.normal);
@@ -175,6 +182,11 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
             leg.time = min(leg.time, stop_time);
         }
         find_next_surface(&leg, radius, time_left, crushed);
+        if HAS_GAUGES && is_wedged {
+            note_wedge(gauges, support.normal, last_normal, -world.gravity * unreported_time(leg.time, time_left));
+        } else if HAS_GAUGES && dot(pull, support.normal) < 0.0 {
+            note_push(gauges.x, (leg.acceleration - pull * world.drag_easing) * unreported_time(leg.time, time_left));
+        }
 
         if (HAS_RINGS || HAS_TURNING) && any(leg.lift != vec2(0.0)) && !crushed {
             ball = Motion(ball.position + nearest(leg.lift * world.units_per_px),
@@ -214,6 +226,8 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
             sliding = speeds.x;
             rotor.rim = speeds.y;
         }
+        let gauge = select(NO_GAUGE, leg.hit_gauge, is_unreported_bounce(is_late, time_left));
+        note_push(gauge, across * (sliding - dot(relative, across)) + hit.normal * (impact + select(0.0, kept, rebounds)));
         if rebounds {
             ball.velocity = hit.velocity + across * sliding + hit.normal * kept;
             support = Surface();
@@ -227,6 +241,8 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         let sine = dot(across, support.normal);
         let is_pinched = leaving < -PARALLEL * abs(sliding);
         if abs(sine) < MIN_WEDGE && dot(hit.normal, support.normal) < 0.0 && is_pinched {
+            note_push(gauge, -ball.velocity);
+            gauges = vec2(NO_GAUGE);
             crushed = true;
             is_wedged = true;
             ball.velocity = vec2(0.0);
@@ -235,10 +251,15 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         }
         let in_the_corner = wedged_between(hit, support);
         if abs(sine) > 1e-3 && (is_pinched || distance(ball.velocity, in_the_corner) <= least_speed) {
+            if HAS_GAUGES && is_unreported_bounce(is_late, time_left) {
+                note_wedge(vec2(gauge, gauges.x), hit.normal, support.normal, in_the_corner - ball.velocity);
+            }
             ball.velocity = in_the_corner;
             let pull_on_hit = world.gravity - hit.normal * min(dot(world.gravity, hit.normal), 0.0);
             is_wedged = dot(pull_on_hit, support.normal) < 0.0;
         }
+        gauges = vec2(leg.hit_gauge, gauges.x);
+        last_normal = support.normal;
         support = hit;
     }
     // A ball that ran out of sweeps stood still for the rest of the time, so it counts as supported.

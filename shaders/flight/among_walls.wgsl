@@ -5,6 +5,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import forces/pushes
 #import flight/grip
 #import flight/rules
 
@@ -99,6 +100,9 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
             ball.velocity = select(ball.velocity, rolled.xy, any(supported) & (time == planned) & !any(waiting));
         }
         let is_late = duration - time_left + time > pause.after;
+        if HAS_GAUGES {
+            note_walls(select(vec2(0.0), -world.gravity * unreported_time(time, time_left), supported));
+        }
         was_supported = any(supported) | (is_late & was_supported);
         if is_late & any(hits & (impact.speed > vec2(pause.above))) {
             return Flight(ball, time_left - time, was_supported);
@@ -106,6 +110,9 @@ fn fly_among_walls(start: Motion, radius: f32, material: Material, duration: f32
         was_supported |= is_late & any(hits & (world.gravity != vec2(0.0)));
         let after_event = select(vec2(0.0), rebound(impact, material.retention), hits);
         ball.velocity = select(ball.velocity, after_event, happens);
+        if HAS_GAUGES && is_unreported_bounce(is_late, time_left - time) {
+            note_walls(select(vec2(0.0), after_event - select(-impact.speed, impact.speed, impact.high), hits));
+        }
         if HAS_SPIN && any(hits) {
             let pressed = impact.speed + abs(after_event);
             let touched = gripped_by_wall(ball.velocity, !hits.y, select(impact.high.x, impact.high.y, hits.y),

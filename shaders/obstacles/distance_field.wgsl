@@ -28,18 +28,24 @@ struct FieldGrid {
     first_start: u32,
     // The index in `words` of obstacle 0's spin.
     first_spin: u32,
+    // The index in `words` of obstacle 0's gauge.
+    first_gauge: u32,
     has_player: u32,
-    _padding: u32,
 }
 
 struct DistanceField {
     grid: FieldGrid,
     // In order: the clearance around the middle of each fine cell, four to a word; each fine cell's neighbour word;
-    // where each coarse cell's list starts; the lists of obstacle indices; and how fast each obstacle turns.
+    // where each coarse cell's list starts; the lists of obstacle indices; how fast each obstacle turns; and the gauge
+    // that measures the force on each.
     words: array<u32>,
 }
 
 var<storage, read> distance_field: DistanceField;
+
+fn gauge_of(number: u32) -> u32 {
+    return distance_field.words[distance_field.grid.first_gauge + number];
+}
 
 fn fine_cell_at(on_field: vec2f) -> vec2i {
     return nearest(clamp(on_field / distance_field.grid.cell - 0.5, vec2(0.0), vec2f(distance_field.grid.last)));

@@ -1,26 +1,15 @@
-// How an obstacle's surface acts on a ball that touches it: clearance, depenetration and wedging.
+// How an obstacle's surface acts on a ball that touches it: clearance and depenetration.
 
 #import state/world
 #import obstacles/distance_field
 #import obstacles/shape
 
-// A ball that moves this nearly along a surface, in radians, is not approaching it.
-const PARALLEL = 1e-5;
 // Depenetration: a ball inside an obstacle leaves at this many times its depth a second.
 const EXIT_RATE = 12.0;
 // The limit on that speed, in skins of the distance field a second.
 const FASTEST_EXIT = 60000.0;
 // The distance field's skin in all but the smallest and the largest worlds, in px.
 const USUAL_SKIN = 0.002;
-// Two opposed surfaces crush a ball if the sine of the angle between them is less than this. Otherwise they squeeze it
-// out.
-const MIN_WEDGE = 0.15;
-
-struct Surface {
-    // Points out of the surface. Zero stands for no surface.
-    normal: vec2f,
-    velocity: vec2f,
-}
 
 // The distance from the ball's edge to the obstacle, in px. Corners count as one skin further away, so that a ball
 // rolls over the seam between two boxes without a bump.
@@ -37,12 +26,4 @@ fn exit_speed(clearance: f32) -> f32 {
 // The speed, in px/s, at which a ball rises by one skin against gravity. A slower rebound is dropped.
 fn least_hop_speed() -> f32 {
     return sqrt(2.0 * length(world.gravity) * distance_field.grid.skin);
-}
-
-// The velocity that leaves neither surface, and enters neither.
-fn wedged_between(a: Surface, b: Surface) -> vec2f {
-    let speeds = vec2(dot(a.velocity, a.normal), dot(b.velocity, b.normal));
-    let sine = dot(perpendicular(a.normal), b.normal);
-    return (perpendicular(a.normal) * speeds.y - perpendicular(b.normal) * speeds.x)
-        / (select(-1.0, 1.0, sine > 0.0) * max(abs(sine), 1e-3));
 }

@@ -53,3 +53,10 @@ var<uniform> world: World;
 fn offset_between(position: vec2i, other: vec2i) -> vec2f {
     return vec2f(other - position) * world.px_per_unit;
 }
+
+// How far a ball coasts in `time` s under drag, in px for each px/s of initial speed. The contact solver's steps are
+// short enough for this Taylor series.
+fn glide_in(time: f32) -> f32 {
+    let decay = world.drag * time;
+    return time * (1.0 - decay * (0.5 - decay * (1.0 / 6.0 - decay / 24.0)));
+}

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use crate::sim::Forces;
+
 /// How often the rates are updated.
 const RATE_INTERVAL: Duration = Duration::from_millis(500);
 /// How far back the plots go, in seconds of running time.
@@ -56,6 +58,8 @@ pub struct Meters {
     /// Each stage's name and its GPU time per frame.
     pub stage_ms: Vec<(&'static str, History)>,
     pub energies: Energies,
+    /// The force on each wall, and the size of that on each name of obstacles.
+    pub forces: Vec<(String, History)>,
     /// The real time for which the world has been running.
     seconds: f64,
     last_frame: Option<Instant>,
@@ -97,6 +101,18 @@ impl Meters {
             history.push(self.seconds, took * 1e3 / frames);
         }
         true
+    }
+
+    /// Adds a point for each force. The history of a name that no obstacle has any more is dropped.
+    pub fn add_forces(&mut self, forces: &Forces) {
+        let walls = forces.walls().map(|(wall, force)| (wall.to_owned(), force));
+        let named = forces.obstacles.iter().map(|(name, force)| (format!("“{name}”"), force.length()));
+        let mut known = std::mem::take(&mut self.forces);
+        for (name, force) in walls.into_iter().chain(named) {
+            let mut history = known.extract_if(.., |(own, _)| *own == name).next().unwrap_or_default().1;
+            history.push(self.seconds, force);
+            self.forces.push((name, history));
+        }
     }
 
     pub fn add_energies(&mut self, kinetic: f64, potential: f64) {

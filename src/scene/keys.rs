@@ -19,8 +19,8 @@ pub const EMITTER_KEYS: [&str; 15] = [
 ];
 pub const SINK_KEYS: [&str; 3] = ["box", "name", "remove"];
 #[rustfmt::skip]
-pub const OBSTACLE_KEYS: [&str; 18] = [
+pub const OBSTACLE_KEYS: [&str; 19] = [
     "box", "circle", "segment", "ring", "path", "arc", "closed", "thickness", "angle", "solid", "color", "patrol", "turn",
-    "shake", "falls", "damage", "image", "tile",
+    "shake", "falls", "damage", "image", "tile", "name",
 ];
 pub const PLAYER_KEYS: [&str; 9] = ["position", "size", "shape", "moves", "speed", "jump", "health", "color", "image"];

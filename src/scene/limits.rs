@@ -72,6 +72,8 @@ pub const MAX_WALK_FRAMES: usize = 256;
 pub const MAX_IMAGE_MIB: usize = 64;
 /// The most emitters in one scene, and the most sinks.
 pub const MAX_EMITTERS_OR_SINKS: usize = 256;
+/// The most different names that the obstacles of one scene have.
+pub const MAX_OBSTACLE_NAMES: usize = 60;
 /// The most obstacles in one scene.
 pub const MAX_OBSTACLES: usize = 100_000;
 

@@ -2,6 +2,7 @@
 
 mod ball;
 mod builtin;
+mod column_name;
 mod count;
 mod document;
 mod emitter;
@@ -30,6 +31,7 @@ pub(crate) mod write;
 
 pub use ball::Ball;
 pub use builtin::{BUILT_IN, BuiltIn};
+pub use column_name::ObstacleName;
 pub use count::parse_count;
 pub(crate) use count::significant;
 pub use emitter::Emitter;
@@ -38,6 +40,7 @@ pub use image::Image;
 pub use images::{ImageFile, ImageId, Images};
 pub use look::{Color, PALETTE, Shape};
 pub use names::{Named, unknown};
+pub(crate) use obstacle::names_of;
 pub use obstacle::{Obstacle, Patrol, Shake, Turn};
 pub(crate) use outline::Figure;
 pub use outline::Outline;
@@ -140,6 +143,10 @@ pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Opt
     if obstacles.len() > limits::MAX_OBSTACLES {
         let (count, most) = (obstacles.len(), limits::MAX_OBSTACLES);
         return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));
+    }
+    if names_of(obstacles).len() > limits::MAX_OBSTACLE_NAMES {
+        let most = limits::MAX_OBSTACLE_NAMES;
+        return Err(Error::Input(format!("the obstacles have too many names; use at most {most}, and share them")));
     }
     for (index, obstacle) in obstacles.iter().enumerate() {
         obstacle.check(world.reach()).map_err(|flaw| Error::out_of_range(format_args!("obstacle {index}"), flaw))?;

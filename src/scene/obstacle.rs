@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{self, Flaw, Limit};
-use super::{Color, Figure, ImageId, Outline, TICKS_PER_SECOND, is_default};
+use super::{Color, Figure, ImageId, ObstacleName, Outline, TICKS_PER_SECOND, is_default};
 
 /// Endless motion back and forth along a straight line, at a constant speed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +67,20 @@ pub struct Obstacle {
     /// The width in px at which the image repeats from the top left corner. With `None` it is stretched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tile: Option<f64>,
+    /// What the force on it is called, if that is measured. Obstacles with the same name are measured together.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<ObstacleName>,
+}
+
+/// The names of the obstacles, each once, in the order in which they appear. It stops at one more than a scene may have.
+pub fn names_of(obstacles: &[Obstacle]) -> Vec<ObstacleName> {
+    let mut names = Vec::new();
+    for name in obstacles.iter().filter_map(|obstacle| obstacle.name) {
+        if names.len() <= limits::MAX_OBSTACLE_NAMES && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
 }
 
 impl Patrol {
@@ -92,6 +106,7 @@ impl Obstacle {
             damage: 0.0,
             image: None,
             tile: None,
+            name: None,
         }
     }
 

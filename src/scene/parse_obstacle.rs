@@ -31,7 +31,9 @@ pub fn obstacles(node: &Node, world: &World, images: &mut Images) -> Result<Vec<
         }
     }
     let default = Obstacle::new(Outline::Circle { centre: DVec2::ZERO, radius: 0.0 });
+    let name = table.get("name").map(Node::text).transpose()?.map(str::parse);
     let common = Obstacle {
+        name: name.transpose().map_err(|flaw| table.locate(flaw))?,
         angle: table.read_or("angle", Node::number, default.angle)?,
         solid: table.read_or("solid", Node::boolean, default.solid)?,
         color: table.read_or("color", color, default.color)?,

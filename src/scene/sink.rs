@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Region;
+use super::column_name::check_name;
 use super::limits::Flaw;
 
 /// A box that takes each ball whose centre enters it.
@@ -21,10 +22,8 @@ impl Sink {
     pub(crate) fn check(&self, earlier: &[Self]) -> Result<(), Flaw> {
         self.region.check("box")?;
         let Some(name) = &self.name else { return Ok(()) };
-        // The name heads a column of a CSV file, where it must not be a formula or hold a separator.
-        if !name.starts_with(char::is_alphabetic) || !name.chars().all(|it| it.is_alphanumeric() || it == '_') {
-            return Err(Flaw::new("name", format!("is {name:?}; use a letter, then only letters, digits and _")));
-        } else if earlier.iter().any(|sink| sink.name == self.name) {
+        check_name(name)?;
+        if earlier.iter().any(|sink| sink.name == self.name) {
             return Err(Flaw::new("name", format!("is {name:?}, which another sink has too")));
         }
         Ok(())

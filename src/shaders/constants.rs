@@ -72,6 +72,13 @@ shared! {
     TRIPS_SHIFT: u32 = 26;
     AIRBORNE: u32 = u32::MAX;
 
+    // Forces.
+    LEFT_WALL: u32 = 1;
+    RIGHT_WALL: u32 = 2;
+    CEILING: u32 = 3;
+    FLOOR: u32 = 4;
+    SUM_WORDS: u32 = 10;
+
     // Contacts.
     INDEX_BITS: u32 = 26;
     SLOTS: u32 = 12;

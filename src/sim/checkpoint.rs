@@ -130,6 +130,7 @@ impl Simulation {
             let mover = Mover::new(gpu, &store, capacity_of(header))?;
             *self = Self::assemble(gpu, store, mover)?;
         }
+        self.stop_measuring_forces()?;
         (self.store.count, self.store.sizes) = (header.count, header.sizes.clone());
         (self.tick, self.substeps, self.held) = (header.tick, header.substeps, None);
         if let Some((contacts, saved)) = self.mover.contacts().zip(header.contacts.as_ref()) {

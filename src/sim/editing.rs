@@ -11,7 +11,7 @@ use super::state::budget::{self, check_fit_of};
 use super::{Mover, Simulation, spawn};
 use crate::gpu::{Recorder, Timer};
 use crate::scene::limits::Flaw;
-use crate::scene::{Ball, Obstacle, Sizes, World, check_flow, check_obstacles};
+use crate::scene::{Ball, Obstacle, Sizes, World, check_flow, check_obstacles, names_of};
 use crate::{Error, Result};
 
 impl Simulation {
@@ -142,7 +142,11 @@ impl Simulation {
             let reach = Space::of(self.world(), &obstacles).reach().max(self.store.space.reach());
             self.store.rescale(&self.gpu, Space::with_reach(reach));
         }
+        let has_other_names = names_of(&obstacles) != names_of(self.obstacles());
         self.store.set_obstacles(&self.gpu, obstacles, self.tick)?;
+        if has_other_names {
+            self.forget_impulses();
+        }
         self.rebind()?;
         if needs_coarser_units {
             // Rounding may have put a ball a unit into a wall, and any change puts it back.

@@ -10,6 +10,7 @@ mod editing;
 mod feeding;
 mod flight;
 mod flow;
+mod gauging;
 mod hand;
 mod header;
 mod obstacles;
@@ -25,6 +26,7 @@ pub use contacts::{MAX_SUBSTEPS, Overlap};
 pub use edit::{Change, Edit, MAX_POURED};
 pub(crate) use header::Header;
 pub use obstacles::{PlayerState, Steering};
+pub use query::forces::Forces;
 pub use query::measure::Measurement;
 pub use query::pick::{Picked, Probe};
 pub use query::watch::Sight;
@@ -96,6 +98,8 @@ pub struct Simulation {
     store: Store,
     tick: u64,
     substeps: u64,
+    /// The tick from which the store's impulses are added up.
+    forces_taken_at: u64,
     held: contacts::Held,
     mover: Mover,
     stages: Stages,
@@ -134,7 +138,8 @@ impl Simulation {
 
     fn assemble(gpu: &Gpu, store: Store, mover: Mover) -> Result<Self> {
         let stages = Stages::new(gpu, &store)?;
-        Ok(Self { gpu: gpu.clone(), store, tick: 0, substeps: 0, held: None, mover, stages, placement: None })
+        let gpu = gpu.clone();
+        Ok(Self { gpu, store, tick: 0, substeps: 0, forces_taken_at: 0, held: None, mover, stages, placement: None })
     }
 
     /// Starts again from `scene`, in the same buffers if they suit it. If it is refused, nothing has changed. Waits
@@ -154,6 +159,7 @@ impl Simulation {
             return Self::new(&self.gpu, scene).map(|new| *self = new);
         }
         scene.validate()?;
+        self.stop_measuring_forces()?;
         (self.tick, self.substeps, self.held) = (0, 0, None);
         self.store.obstacles.restart(&self.gpu, &scene.world);
         self.store.set_obstacles(&self.gpu, scene.obstacles.clone(), 0)?;

@@ -8,8 +8,10 @@
 #import state/walls
 #import state/world
 #import obstacles/distance_field
+#import flight/integrate
 #import contacts/balls
 #import contacts/each_ball
+#import contacts/impulses
 #import contacts/notes
 #import contacts/queues
 #import contacts/step
@@ -124,8 +126,9 @@ fn visit(index: u32) {
                 start.velocity);
         } else {
             ball.body.status &= ~PRESSED;
-            if !is_open_path(start, ball.motion.position, radius, step.duration) {
+            if !is_open_path(start, vec2f(ball.motion.position), radius, step.duration) {
                 ball = launched(ball, level, start, step.duration);
+                report_pushes_on(index);
             } else {
                 extent = extent_for(radius, 0.5 * length(way * world.px_per_unit));
             }

@@ -62,13 +62,6 @@ fn with_times(body: Body, since: u32, horizon: u32) -> Body {
     return Body(body.radius, (body.status & ~TIMES) | since | (horizon << HORIZON_SHIFT));
 }
 
-// How far a ball coasts in `time` s under drag, in px for each px/s of initial speed. Steps are short enough for a
-// Taylor series.
-fn glide_in(time: f32) -> f32 {
-    let decay = world.drag * time;
-    return time * (1.0 - decay * (0.5 - decay * (1.0 / 6.0 - decay / 24.0)));
-}
-
 // The motion `time` s later, or earlier if that is negative, with no surface in the way.
 fn coasted(motion: Motion, body: Body, time: f32) -> Motion {
     let pull = select(world.gravity - world.drag * motion.velocity, vec2(0.0), has(body, SUPPORTED));
@@ -80,12 +73,6 @@ fn coasted(motion: Motion, body: Body, time: f32) -> Motion {
 
 fn motion_at(ball: Ball, left: f32) -> Motion {
     return coasted(ball.motion, ball.body, -left);
-}
-
-// Whether a free flight from `start` to `end` surely touches nothing.
-fn is_open_path(start: Motion, end: vec2i, radius: f32, left: f32) -> bool {
-    return is_clear_of_walls(vec2f(end), radius)
-        & is_clear_of_obstacles(start.position, radius + flight_reach(start.velocity, left));
 }
 
 fn is_inside_obstacle(position: vec2i, radius: f32) -> bool {

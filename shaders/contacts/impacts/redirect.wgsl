@@ -4,11 +4,14 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import forces/pushes
 #import obstacles/distance_field
 #import obstacles/query
 #import obstacles/shape
+#import flight/integrate
 #import flight/rules
 #import contacts/balls
+#import contacts/impulses
 #import contacts/step
 #import contacts/broad_phase/grid
 #import contacts/broad_phase/reanchor
@@ -93,7 +96,7 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
     }
     // A ball that was supported by a surface, and not by springs, must fall again once it is kicked off it.
     let is_lifted = (ball.body.status & (SUPPORTED | SPRUNG)) == SUPPORTED;
-    if !has(ball.body, HELD) & (is_lifted | !is_open_path(start, ball.motion.position, radius, left)) {
+    if !has(ball.body, HELD) & (is_lifted | !is_open_path(start, vec2f(ball.motion.position), radius, left)) {
         // Flight must start with the energy that the end of the path has, and a straight line does not keep it.
         if is_on_springs(ball.body) & (length(start.velocity) > 2.0 * length(world.gravity) * left) {
             start.velocity -= world.gravity * left;
@@ -101,7 +104,9 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
             let straight = select(0.0, left - left_at(horizon(before.body)), is_lifted);
             start = paid_for(start, radius, before.motion.velocity * straight);
         }
+        borne_until = select(NEVER, left_at(horizon(before.body)), has(before.body, SUPPORTED));
         ball = launched(ball, level, start, left);
+        report_pushes_on(ball.index);
         start = motion_at(ball, left);
     }
 

@@ -8,6 +8,7 @@
 #import obstacles/query
 #import obstacles/shape
 #import obstacles/surface
+#import forces/pushes
 #import contacts/balls
 #import contacts/notes
 #import contacts/step
@@ -24,12 +25,17 @@ const NUDGE = 0.05;
 
 // The nearest planes so far, in order of their gaps.
 var<private> nearest_planes: array<Plane, MAX_PLANES>;
+var<private> nearest_gauges: array<u32, MAX_PLANES>;
 
-fn consider_plane(candidate: Plane) {
+fn consider_plane(candidate: Plane, its_gauge: u32) {
     var plane = candidate;
+    var gauge = its_gauge;
     for (var at = 0u; at < MAX_PLANES; at++) {
         let other = nearest_planes[at];
+        let other_gauge = nearest_gauges[at];
         if plane.gap < other.gap {
+            nearest_gauges[at] = gauge;
+            gauge = other_gauge;
             nearest_planes[at] = plane;
             plane = other;
         }
@@ -39,20 +45,19 @@ fn consider_plane(candidate: Plane) {
     }
 }
 
-// Appends the nearest planes to the ball's list, and returns its new number of wide entries. If other balls have
-// `crushed` this one, an obstacle stops it but does not push it, so a moving obstacle passes over it.
-fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
+// Fills `nearest_planes`. If other balls have `crushed` this one, an obstacle stops it but does not push it, so a moving
+// obstacle passes over it.
+fn find_planes(position: vec2i, radius: f32, memory: Memory, crushed: bool) {
     let margin = surface_margin(level_for(radius), radius);
     let none = Plane(vec2(0.0), NEVER, vec2(0.0));
     nearest_planes = array(none, none, none);
-    let position = position_of(index);
     let past = vec2f(in_fine_units(memory.remainder, dropped_bits())) * step.px_per_fine;
     let bounds = bounds_for(radius);
     let gaps = vec4(offset_between(bounds.low, position) + past, offset_between(position, bounds.high) - past);
-    consider_plane(Plane(vec2(1.0, 0.0), gaps.x, vec2(0.0)));
-    consider_plane(Plane(vec2(0.0, 1.0), gaps.y, vec2(0.0)));
-    consider_plane(Plane(vec2(-1.0, 0.0), gaps.z, vec2(0.0)));
-    consider_plane(Plane(vec2(0.0, -1.0), gaps.w, vec2(0.0)));
+    consider_plane(Plane(vec2(1.0, 0.0), gaps.x, vec2(0.0)), LEFT_WALL);
+    consider_plane(Plane(vec2(0.0, 1.0), gaps.y, vec2(0.0)), CEILING);
+    consider_plane(Plane(vec2(-1.0, 0.0), gaps.z, vec2(0.0)), RIGHT_WALL);
+    consider_plane(Plane(vec2(0.0, -1.0), gaps.w, vec2(0.0)), FLOOR);
 
     if !is_clear_of_obstacles(position, radius + margin) {
         var query = query_box(position, vec2(-radius - margin), vec2(radius + margin), true);
@@ -67,10 +72,17 @@ fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
             let push = select(towards + exit_speed(clearance), min(towards, 0.0), crushed);
             // Planes are ordered by the least gap that they would leave a ball that stood still.
             let velocity = vec2(push, dot(surface, perpendicular(gap.normal)));
-            consider_plane(Plane(gap.normal, max(clearance, 0.0) - max(push, 0.0) * step.duration, velocity));
+            let least_gap = max(clearance, 0.0) - max(push, 0.0) * step.duration;
+            consider_plane(Plane(gap.normal, least_gap, velocity), gauge_of(query.index));
         }
     }
+}
 
+// Appends the nearest planes to the ball's list, and returns its new number of wide entries.
+fn list_planes(index: u32, radius: f32, memory: Memory, crushed: bool) -> u32 {
+    let margin = surface_margin(level_for(radius), radius);
+    let position = position_of(index);
+    find_planes(position, radius, memory, crushed);
     var wide = memory.wide;
     for (var at = 0u; at < MAX_PLANES; at++) {
         var plane = nearest_planes[at];

@@ -5,8 +5,10 @@
 #import state/spin
 #import state/world
 #import obstacles/shape
-#import obstacles/surface
+#import obstacles/wedge
+#import forces/pushes
 #import flight/grip
+#import contacts/queues
 #import contacts/step
 #import contacts/tags
 #import contacts/springs/contact
@@ -29,16 +31,23 @@ fn friction_limit(index: u32, normal: vec2f, stopped: f32) -> f32 {
         + select(0.0, friction_of(index) * step.substep, weight > 0.0);
 }
 
+// The gauge of the ball's plane with this `number`, which gauges.wgsl has noted.
+fn gauge_of_plane(index: u32, number: u32) -> u32 {
+    return (event_words(index).x >> (8u * number)) & 0xffu;
+}
+
 // Corrects the velocity `pushed` so that the ball stays outside the planes in its wide entries from `first` up to
 // `end`. It also updates the planes' gaps for the next substep, and with spin the `rotor`.
 fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
     var velocity = pushed;
     var last = Stop();
+    var gauges = vec2(NO_GAUGE);
     // Sliding along one plane may lead into an earlier one, so if there are several, they take two passes. In the
     // second no plane pushes, so whatever a moving plane does, the ball enters no other.
     let count = end - first;
     for (var turn = 0u; turn < select(1u, 2u * count, count > 1u); turn++) {
-        let plane = unpack_plane(wide_words(index, first + select(turn, turn - count, turn >= count)));
+        let number = select(turn, turn - count, turn >= count);
+        let plane = unpack_plane(wide_words(index, first + number));
         let speed = plane.velocity.x - max(plane.gap, 0.0) / step.substep;
         if turn == count {
             last.speed = min(last.speed, 0.0);
@@ -58,6 +67,7 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
                 slide = velocity + stop.normal * stopped + across * (speeds.x - sliding);
                 rim = speeds.y;
             }
+            let unwedged = slide;
             if dot(slide, last.normal) < last.speed {
                 let is_crushed = (abs(dot(across, last.normal)) < MIN_WEDGE) & (dot(stop.normal, last.normal) < 0.0);
                 if !is_crushed & (abs(dot(across, last.normal)) > 1e-3) {
@@ -69,6 +79,11 @@ fn slid(index: u32, first: u32, end: u32, pushed: vec2f) -> vec2f {
                     // When two planes close on the ball, the one that pushes harder passes over it.
                     continue;
                 }
+            }
+            if HAS_GAUGES {
+                gauges = vec2(gauge_of_plane(index, number), gauges.x);
+                note_push(gauges.x, unwedged - velocity);
+                note_wedge(gauges, stop.normal, last.normal, slide - unwedged);
             }
             velocity = slide;
             rotor.rim = rim;

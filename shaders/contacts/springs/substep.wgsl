@@ -6,9 +6,9 @@
 #import state/world
 #import flight/grip
 #import contacts/balls
+#import contacts/impulses
 #import contacts/step
 #import contacts/tags
-#import contacts/impacts/path
 #import contacts/springs/contact
 #import contacts/springs/look_ahead
 #import contacts/springs/roll
@@ -132,6 +132,7 @@ fn advance(index: u32) {
     }
     if first_plane < ball.wide {
         velocity = slid(index, first_plane, ball.wide, velocity);
+        report_pushes_on(index);
     }
     velocity = select(velocity, before, (ball.flags & DRIVEN) != 0u);
     let look_ahead_velocity = velocity + LOOK_AHEAD * (velocity - before);

@@ -47,6 +47,8 @@ pub struct Panel {
     pub has_been_used: bool,
     /// Whether the plots were open when the panel was last shown.
     pub wants_plots: bool,
+    /// The same for the plot of forces, which is apart from the others because measuring slows the ticks.
+    pub wants_forces: bool,
     /// The value of the count slider while it is dragged or typed in, before it is applied.
     pending_count: Option<f64>,
     /// Whether a part has been changed since the button was last up.
@@ -74,7 +76,7 @@ impl Panel {
     /// Lays out the widgets for one frame, and returns what the user asked for with them.
     pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Vec<Action> {
         let mut actions = Vec::new();
-        self.wants_plots = false;
+        (self.wants_plots, self.wants_forces) = (false, false);
         let usual_height = egui::Spacing::default().interact_size.y;
         let row_height = if is_small(status.view.logical_size()) { FINGER_ROW_HEIGHT } else { usual_height };
         // Menus and boxes take their style from the context, and the panel from `ui`.
@@ -140,6 +142,8 @@ impl Panel {
         CollapsingHeader::new("Ball").default_open(true).show(ui, |ui| inspector::show(ui, status, actions));
         self.wants_plots =
             CollapsingHeader::new("Plots").show(ui, |ui| plots::show(ui, status.meters)).body_returned.is_some();
+        self.wants_forces =
+            CollapsingHeader::new("Forces").show(ui, |ui| plots::forces(ui, status.meters)).body_returned.is_some();
         ui.separator();
         plots::figures(ui, status);
     }

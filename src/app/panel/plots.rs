@@ -27,6 +27,14 @@ pub fn show(ui: &mut Ui, meters: &Meters) {
     plot(ui, "Energy", [("kinetic", kinetic), ("potential", potential), ("total", total)]);
 }
 
+pub fn forces(ui: &mut Ui, meters: &Meters) {
+    if meters.forces.is_empty() {
+        ui.weak("They are measured while the world runs.");
+    } else {
+        plot(ui, "Force, mass x px/s²", meters.forces.iter().map(|(name, history)| (name.as_str(), history)));
+    }
+}
+
 fn color_of(index: usize) -> Color32 {
     // Stepping through the palette by three gives neighbouring lines distinct colours. Reused colours are darker.
     let color = color32(PALETTE[(4 + 3 * index) % PALETTE.len()]);

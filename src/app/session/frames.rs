@@ -95,6 +95,9 @@ impl Session {
         if self.panel.wants_plots || self.view.color_mode != ColorMode::Own {
             self.instruments.refresh_measurement(sim);
         }
+        if !self.saver.blocks_simulation() {
+            self.instruments.follow_forces(sim, self.panel.wants_forces)?;
+        }
         self.instruments.set_timing(sim.gpu(), self.panel.wants_plots)
     }
 

@@ -1,11 +1,14 @@
-//! Collects the figures for the panel and the colour scales: rates, GPU times and energies.
+//! Collects the figures for the panel and the colour scales: rates, GPU times, energies and forces.
 
 use web_time::Instant;
 
 use crate::Result;
 use crate::app::meters::Meters;
 use crate::gpu::{Gpu, Pending, Timer};
-use crate::sim::{Measurement, Simulation};
+use crate::sim::{Forces, Measurement, Simulation};
+
+/// Each point in the plot of forces is a mean over this many ticks, or more.
+const TICKS_PER_FORCE: u64 = 10;
 
 #[derive(Debug)]
 pub struct Instruments {
@@ -16,6 +19,9 @@ pub struct Instruments {
     /// Whether the last measurement of the balls is out of date.
     is_measurement_stale: bool,
     measurement: Option<Pending<Measurement>>,
+    forces: Option<Pending<Forces>>,
+    /// The tick at which the forces were last asked for, while they are measured.
+    forces_tick: Option<u64>,
 }
 
 impl Instruments {
@@ -26,6 +32,8 @@ impl Instruments {
             is_timing: false,
             is_measurement_stale: true,
             measurement: None,
+            forces: None,
+            forces_tick: None,
         }
     }
 
@@ -49,6 +57,7 @@ impl Instruments {
     /// Forgets the figures of the previous scene.
     pub fn reset(&mut self) {
         (self.meters, self.is_measurement_stale, self.measurement) = (Meters::default(), true, None);
+        (self.forces, self.forces_tick) = (None, None);
     }
 
     /// Starts counting afresh, so that an interruption does not count as a slow frame.
@@ -75,6 +84,24 @@ impl Instruments {
             self.is_measurement_stale = false;
             self.measurement = Some(sim.start_measuring());
         }
+    }
+
+    /// Plots the forces while they are `wanted`, and otherwise spares the ticks their cost.
+    pub fn follow_forces(&mut self, sim: &mut Simulation, wanted: bool) -> Result<()> {
+        if let Some(forces) = Pending::take_arrived(&mut self.forces)?.filter(|forces| forces.ticks > 0) {
+            self.meters.add_forces(&forces);
+        }
+        if !sim.is_settled() {
+            return Ok(());
+        } else if !wanted {
+            self.forces_tick = None;
+            return sim.stop_measuring_forces();
+        }
+        let is_due = self.forces_tick.is_none_or(|last| sim.tick().abs_diff(last) >= TICKS_PER_FORCE);
+        if is_due && self.forces.is_none() {
+            (self.forces, self.forces_tick) = (Some(sim.forces()), Some(sim.tick()));
+        }
+        Ok(())
     }
 
     /// Returns a measurement that has been read back, if any, and adds its energies to the plot.

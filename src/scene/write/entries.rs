@@ -6,7 +6,7 @@ use toml_edit::{InlineTable, Value};
 
 use super::values::{self, Spell};
 use crate::scene::{
-    Ball, Emitter, ImageId, Images, Import, Named, Obstacle, Outline, Patrol, Player, Shake, Sink, Swarm, Turn, World,
+    Ball, Emitter, ImageId, Images, Import, Named, Obstacle, ObstacleName, Outline, Patrol, Player, Shake, Sink, Swarm, Turn, World,
     paths,
 };
 
@@ -155,7 +155,7 @@ pub fn import(Import { file, images: own }: &Import, images: &Images) -> Entry {
 
 /// The entry for one obstacle, or for a run of segments that [`paths::continues`].
 pub fn obstacle(run: &[Obstacle], images: &Images) -> Entry {
-    let Obstacle { outline, angle, solid, color, patrol, turn, shake, falls, damage, image, tile } = run[0];
+    let Obstacle { outline, angle, solid, color, patrol, turn, shake, falls, damage, image, tile, name } = run[0];
     let (default, new) = (Obstacle::new(outline), Entry::default);
     let thick = |entry: Entry, thickness| entry.key("thickness", thickness, Outline::DEFAULT_THICKNESS);
     let shape = match outline {
@@ -188,6 +188,7 @@ pub fn obstacle(run: &[Obstacle], images: &Images) -> Entry {
         .key("damage", damage, default.damage)
         .images("image", &image, images)
         .optional("tile", tile)
+        .optional("name", name.as_ref().map(ObstacleName::as_str))
 }
 
 pub fn player(player: &Player, images: &Images) -> Entry {

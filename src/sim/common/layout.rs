@@ -40,8 +40,8 @@ twins! {
     Drive { arm: Vec2, axis: Vec2, shake: Vec2, turning: Rate, shaking: Rate, falls: u32, _padding: u32 }
     Rate { pace: u32, cycles: f32 }
     FieldGrid {
-        corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, first_spin: u32, has_player: u32,
-        _padding: u32
+        corner: IVec2, last: IVec2, cell: f32, skin: f32, first_start: u32, first_spin: u32, first_gauge: u32,
+        has_player: u32
     }
     PlayerData {
         start: IVec2, end: IVec2, velocity: Vec2, facing: Vec2, tick: u32, step: u32, ground: u32, stride: f32,

@@ -2,6 +2,7 @@
 //!
 //! It converts a scene's values to the shaders' terms on the host, and neither reads nor writes a buffer.
 
+pub mod gauges;
 pub mod layout;
 #[cfg(test)]
 pub mod random;

@@ -8,6 +8,7 @@ use super::layout::{self, Counters, Step};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Scan};
 use crate::shaders::constants::{SEGMENT_BITS, SEGMENT_WORDS, WORKGROUP};
+use crate::sim::common::gauges::IMPULSE_WORDS;
 use crate::sim::common::layout::World;
 use crate::sim::state::fields::{Fields, PAIR_BYTES};
 
@@ -90,8 +91,8 @@ impl Buffers {
             (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { MIN_KEYS_WITH_LEVELS } else { MIN_KEYS });
         let heads = (keys / KEYS_PER_HEAD).max(MIN_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(MIN_NODES).min(most_pairs - capacity);
-        let queue_words =
-            (size_of::<Counters>() / size_of::<u32>()) as u32 + 3 * capacity + heads + (SEGMENT_WORDS << SEGMENT_BITS);
+        let fixed_words = (size_of::<Counters>() / size_of::<u32>()) as u32 + (SEGMENT_WORDS << SEGMENT_BITS) + IMPULSE_WORDS;
+        let queue_words = fixed_words + 3 * capacity + heads;
         let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
 
         let mut named = vec![

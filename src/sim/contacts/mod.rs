@@ -28,6 +28,7 @@ use self::layout::Step;
 use self::plan::{Plan, PlanInputs, Planner, StatisticsReader, deepest_overlap, stiffness_for};
 use self::springs::{Springs, Variant};
 use self::stage::{Stage, StageBuilder};
+use super::common::gauges::IMPULSE_WORDS;
 use super::common::{self, world_uniform};
 use super::obstacles::Kinematics;
 use super::state::Store;
@@ -58,6 +59,8 @@ pub struct Contacts {
     springs: Option<Springs>,
     statistics_reader: StatisticsReader,
     publishers: Vec<Stage>,
+    /// While forces are measured: the stage that hands a tick's impulses to the store.
+    impulse_collector: Option<Stage>,
     still_grid: StillGrid,
     reorder: Reorder,
     overlap_meter: OverlapMeter,
@@ -92,6 +95,7 @@ impl Contacts {
             springs: None,
             statistics_reader: StatisticsReader::new(builder)?,
             publishers: sync::publishers(builder, store),
+            impulse_collector: sync::impulse_collector(builder, store),
             still_grid: StillGrid::new(builder),
             reorder: Reorder::new(builder)?,
             overlap_meter: OverlapMeter::new(builder)?,
@@ -202,7 +206,8 @@ impl Contacts {
         let reorder = self.plan.sorts_first.then(|| self.reorder.sort(&self.buffers, &self.still_grid, had_springs));
         let steps = step.iter().copied().cycle().take(step.len() * self.plan.steps as usize);
         let publishers = self.publishers.iter().filter(|_| publishes).flat_map(|stage| stage.all(&self.buffers));
-        let work = reorder.into_iter().flatten().chain(steps).chain(publishers);
+        let collector = self.impulse_collector.iter().map(|stage| stage.once(IMPULSE_WORDS, IMPULSE_WORDS));
+        let work = reorder.into_iter().flatten().chain(steps).chain(publishers).chain(collector);
         self.statistics_reader.after_tick(&self.buffers, &self.plan, work, recorder);
         Ok(self.plan.passes())
     }

@@ -28,7 +28,7 @@ const MIN_TILED: u32 = 1 << 15;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Passes {
     OneEachTick,
-    /// A ball stays in registers for several ticks, unless an obstacle moves between them.
+    /// A ball stays in registers for several ticks, unless an obstacle moves between them or forces are measured.
     Fewest,
 }
 
@@ -40,6 +40,8 @@ pub struct Flight {
     /// The ticks of each pass that this scene allows, from the most down, with a bind group for each chunk.
     strides: Vec<(u32, Vec<BindGroup>)>,
     kinematics: Option<Kinematics>,
+    /// While forces are measured: the kernel that does so, with a bind group for each chunk.
+    gauge: Option<(Kernel, Vec<BindGroup>)>,
 }
 
 /// Whether several balls or ticks in one invocation could take more loop iterations than the driver allows.
@@ -65,7 +67,7 @@ impl Flight {
         let shape = [("LANES", lanes.into()), ("BALLS_EACH", balls_each.into())];
         let kinematics = store.obstacles.kinematics(gpu, &store.world_uniform);
         let largest = store.chunks.first().map_or(1, |chunk| chunk.capacity);
-        let may_fuse = kinematics.is_none() && !risks_long_loops(gpu, store);
+        let may_fuse = kinematics.is_none() && store.impulses.is_none() && !risks_long_loops(gpu, store);
         let most = if may_fuse { (MAX_BALL_TICKS / largest / ball_cost(store)).max(1) } else { 1 };
         let bind = |ticks: u32| {
             let stride = gpu.uniform(&Stride { ticks, ..Stride::default() })?;
@@ -73,11 +75,31 @@ impl Flight {
                 store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("stride", &stride)])));
             Ok((ticks, chunks.collect()))
         };
+        let gauge = store.impulses.as_ref().map(|impulses| {
+            let program = Program::compute(gpu, "forces/flight");
+            let chunks = store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("impulses", impulses)])));
+            (program.kernel_with("gauge_flight", &store.constants()), chunks.collect())
+        });
+        let constants = store.constants().into_iter().filter(|(name, _)| *name != "HAS_GAUGES").chain(shape);
         Ok(Self {
-            fly: program.kernel_with("fly", &[&store.constants()[..], &shape].concat()),
+            gauge,
+            fly: program.kernel_with("fly", &Vec::from_iter(constants)),
             tile: lanes * balls_each,
             strides: STRIDES.into_iter().filter(|&ticks| ticks <= most).map(bind).collect::<Result<_>>()?,
             kinematics,
+        })
+    }
+
+    /// The dispatches that measure the forces of a tick or step, if that is wanted.
+    fn gauging<'a>(&'a self, store: &'a Store) -> impl Iterator<Item = Dispatch<'a>> {
+        self.gauge.iter().flat_map(move |(kernel, bindings)| {
+            store.chunks.iter().zip(bindings).map(move |(chunk, bindings)| Dispatch {
+                stage: "flight",
+                kernel,
+                bindings,
+                workgroups: chunk.count.div_ceil(WORKGROUP),
+                cost: chunk.count * ball_cost(store),
+            })
         })
     }
 
@@ -93,7 +115,7 @@ impl Flight {
                 workgroups: chunk.count.div_ceil(self.tile),
                 cost: chunk.count * stride * ball_cost(store),
             });
-            let pass: Vec<_> = self.kinematics.iter().map(Kinematics::dispatch).chain(fly).collect();
+            let pass: Vec<_> = self.kinematics.iter().map(Kinematics::dispatch).chain(self.gauging(store)).chain(fly).collect();
             let costliest = pass.iter().map(|dispatch| dispatch.cost).fold(1, u32::max);
             let per_submission = ((MAX_BALL_TICKS / costliest) as usize).clamp(1, MAX_DISPATCHES);
             let mut dispatches = pass.iter().cycle().take(pass.len() * (steps_left / *stride as usize)).peekable();

@@ -8,6 +8,7 @@ use crate::scene::limits::MAX_OBSTACLES;
 use crate::scene::{Figure, Obstacle, Outline, World};
 use crate::shaders::constants::{CLEARANCE_STEPS, COARSENESS, NEIGHBOUR_BITS};
 use crate::sim::common::Space;
+use crate::sim::common::gauges::gauges_of;
 use crate::sim::common::layout::FieldGrid;
 
 /// About how many fine cells there are: few enough to stay in a cache, and to be made afresh while a wall is drawn.
@@ -222,6 +223,8 @@ pub fn distance_field_of(
     words.extend(lists.concat());
     let first_spin = words.len() as u32;
     words.extend([0.0].into_iter().chain(obstacles.iter().map(spin_of)).map(|spin| (spin as f32).to_bits()));
+    let first_gauge = words.len() as u32;
+    words.extend([0].into_iter().chain(gauges_of(obstacles)));
 
     let largest = solid().map(|(_, obstacle)| obstacle.figure());
     let largest = largest.map(|shape| shape.half_size.max_element() + shape.rounding).fold(0.0, f64::max);
@@ -232,8 +235,8 @@ pub fn distance_field_of(
         skin: (MIN_SKIN * px).max(16.0 / space.units_per_px.min_element()).max(1e-6 * largest) as f32,
         first_start,
         first_spin,
+        first_gauge,
         has_player: has_player.into(),
-        _padding: 0,
     };
     (grid, words)
 }

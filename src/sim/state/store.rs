@@ -10,6 +10,7 @@ use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Program};
 use crate::scene::{Images, Obstacle, Player, Sizes, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
+use crate::sim::common::gauges::IMPULSE_WORDS;
 use crate::sim::common::{Space, layout, world_uniform};
 use crate::sim::flow::{Flow, FlowState};
 use crate::sim::obstacles::Obstacles;
@@ -68,6 +69,8 @@ pub struct Store {
     pub world_uniform: Buffer,
     pub obstacles: Obstacles,
     pub flow: Flow,
+    /// The sums of impulses on the walls and on named obstacles, while forces are measured.
+    pub impulses: Option<Buffer>,
     /// What the looks and the obstacles refer to. They stay the same for the life of a store.
     pub images: Images,
     /// The number of slots that have been used. An erased ball keeps its slot until the store is compacted.
@@ -99,6 +102,7 @@ impl Store {
             world_uniform: gpu.uniform(&world_uniform(world, space, 1))?,
             obstacles: Obstacles::new(gpu, world, space, player)?,
             flow: Flow::new(gpu, Default::default())?,
+            impulses: None,
             images: Images::default(),
             slots: 0,
             ids: Ids::default(),
@@ -119,7 +123,15 @@ impl Store {
 
     /// The `override` constants for the kernels that work on its balls.
     pub fn constants(&self) -> Vec<(&'static str, f64)> {
-        self.obstacles.constants().into_iter().chain([("HAS_SPIN", self.world.spin.into())]).collect()
+        let own = [("HAS_SPIN", self.world.spin.into()), ("HAS_GAUGES", self.impulses.is_some().into())];
+        self.obstacles.constants().into_iter().chain(own).collect()
+    }
+
+    /// Starts or stops the adding up of impulses.
+    pub fn set_gauging(&mut self, gpu: &Gpu, is_on: bool) -> Result<()> {
+        self.impulses = is_on.then(|| gpu.storage::<u32>("the forces", IMPULSE_WORDS)).transpose()?;
+        self.generation = next_generation();
+        Ok(())
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: World) {

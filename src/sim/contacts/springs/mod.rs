@@ -34,6 +34,8 @@ pub struct Springs {
     pub sort: Sort,
     list: Stage,
     update: Stage,
+    /// Notes the gauges of the listed planes, while forces are measured.
+    gauges: Option<Stage>,
     /// The passes of an even substep, and those of an odd one.
     substeps: [Vec<Stage>; 2],
     /// Runs all of a step's substeps in one dispatch. It exists only if the scene is small enough for one workgroup.
@@ -48,14 +50,14 @@ impl Springs {
         let buffers = &store.obstacles.buffers();
         let pass = |parity, collects: bool| {
             let constants = &[("COLLECTS", collects.into())];
-            builder.each_ball("springs", "contacts/springs/one_substep", StageOptions { buffers, constants, parity })
+            builder.each_ball("springs", "contacts/springs/one_substep", StageOptions { buffers: &[], constants, parity })
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
         let shape = WorkgroupShape::on(builder.gpu, 1);
         let most = if builder.gpu.is_software() { MAX_FUSED_BALLS_ON_SOFTWARE } else { MAX_FUSED_BALLS_ON_GPU };
         let is_tiny = builder.buffers.capacity <= most.min(builder.buffers.slabs[0].capacity);
         let constants = &[("HAS_INBOXES", variant.has_inboxes.into())];
-        let options = StageOptions { buffers, constants, parity: 0 };
+        let options = StageOptions::constants(constants);
         let write_back = |parity| {
             builder.each_ball(
                 "contact lists",
@@ -68,6 +70,7 @@ impl Springs {
             sort: Sort::for_step(builder, true),
             list: builder.each_ball("contact lists", "contacts/springs/list", StageOptions::default()),
             update: builder.each_ball("contact lists", "contacts/springs/update", StageOptions::buffers(buffers)),
+            gauges: store.impulses.is_some().then(|| builder.each_ball("contact lists", "contacts/springs/gauges", StageOptions::buffers(buffers))),
             substeps: [0, 1].map(passes),
             all_substeps: is_tiny
                 .then(|| builder.shaped("springs", "contacts/springs/all_substeps", "all_substeps", shape, options)),
@@ -80,7 +83,7 @@ impl Springs {
         let cost = buffers.count.saturating_mul(plan.substeps);
         let fused = self.all_substeps.as_ref().filter(|_| cost <= MAX_FUSED_COST);
         let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
-        ([&self.list, &self.update].into_iter().chain(substeps).flat_map(|stage| stage.all(buffers)))
+        ([&self.list, &self.update].into_iter().chain(&self.gauges).chain(substeps).flat_map(|stage| stage.all(buffers)))
             .chain(fused.map(|stage| stage.once(1, cost)))
             .chain(self.write_back[count % 2].all(buffers))
     }

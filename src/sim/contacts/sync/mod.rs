@@ -49,6 +49,12 @@ pub fn publishers(builder: StageBuilder, store: &Store) -> Vec<Stage> {
     paths.flat_map(|path| for_chunks(builder, store, "copying", path)).collect()
 }
 
+/// The stage that adds the solver's impulses to those of the store, if that has any.
+pub fn impulse_collector(builder: StageBuilder, store: &Store) -> Option<Stage> {
+    let own = [("impulses", store.impulses.as_ref()?)];
+    Some(builder.entry("copying", "contacts/sync/impulses", "collect", StageOptions::buffers(&own)))
+}
+
 impl Contacts {
     fn submit<'a>(&self, work: impl IntoIterator<Item = Dispatch<'a>>) {
         Recorder::new(&self.gpu, None, &mut Timer::off()).dispatch(work);
