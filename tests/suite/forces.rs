@@ -37,7 +37,7 @@ fn the_floor_bears_the_weight_of_a_frictionless_pile() {
 
 #[test]
 fn a_dilute_gas_obeys_the_ideal_gas_law_at_any_scale() {
-    for (scale, mass, collisions) in [(1.0, 1.0, false), (1.0, 1e11, true), (1e-4, 1e-12, true)] {
+    for (scale, mass, collisions) in [(1.0_f64, 1.0, false), (1.0, 1e11, true), (1e-4, 1e-12, true)] {
         let (side, speed) = (500.0 * scale, 400.0 * scale);
         let world = format!("size = [{side}, {side}]; gravity = [0, 0]; collisions = {collisions}");
         let swarm = format!("[[swarm]]; count = 800; radius = {scale}; mass = {mass:e}; speed = {speed}; retention = 1");
