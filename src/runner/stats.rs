@@ -31,7 +31,8 @@ impl fmt::Display for Statistic {
 pub struct Stats {}
 
 impl Stats {
-    /// Each column's name and its value now. Waits for the GPU.
+    /// Each column's name and its value now. The forces are means since the last row, and 0 in the first. Waits for the
+    /// GPU.
     pub fn row(&mut self, sim: &mut Simulation) -> Result<Vec<(String, Statistic)>> {
         use Statistic::{Count, Missing, Real};
 
@@ -51,6 +52,11 @@ impl Stats {
         for (sink, count) in sim.sinks().iter().zip(sim.sink_counts().wait()?) {
             row.extend(sink.name.as_ref().map(|name| (format!("{name}_count"), Count(count))));
         }
+        let forces = sim.forces().wait()?;
+        for (name, force) in &forces.obstacles {
+            row.extend([(format!("{name}_fx"), Real(force.x)), (format!("{name}_fy"), Real(force.y))]);
+        }
+        row.extend(forces.walls().map(|(wall, force)| (format!("force_{wall}"), Real(force))));
         Ok(row)
     }
 }
