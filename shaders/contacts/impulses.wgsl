@@ -11,7 +11,7 @@ fn add_to_word(at: u32, amount: u32) -> u32 {
 }
 
 fn report_pushes_on(index: u32) {
-    if HAS_GAUGES && push_count > 0u {
+    if has_pushes() {
         report_pushes(1.0 / inertia_of(index, Body()).inverse_mass);
     }
 }

@@ -14,38 +14,41 @@ const LEFT_WALL = #host;
 const RIGHT_WALL = #host;
 const CEILING = #host;
 const FLOOR = #host;
-// The most gauges that one ball can push on in one step.
-const MAX_PUSHES = 8u;
 
-struct Push {
-    gauge: u32,
-    // The change in the ball's velocity, in px/s.
-    change: vec2f,
+// The changes in the ball's velocity so far, in px/s. No loop indexes these, so they stay in registers.
+struct Pushes {
+    // Those by the four walls, in the order of their gauges, along the axis across each.
+    by_walls: vec4f,
+    // The named gauges that the ball has met, and their changes along x and y. A fifth in one step would go unmeasured.
+    gauges: vec4u,
+    along_x: vec4f,
+    along_y: vec4f,
 }
 
-var<private> pushes: array<Push, MAX_PUSHES>;
-var<private> push_count: u32;
+var<private> pushes: Pushes;
 // The contact solver flies a ball again when another hits it. If a surface bore it on its old path, that has been
 // reported already, until this many seconds are left.
 var<private> borne_until: f32 = NEVER;
 
 fn note_push(gauge: u32, change: vec2f) {
-    if HAS_GAUGES && gauge != NO_GAUGE && any(change != vec2(0.0)) {
-        var at = 0u;
-        while at < push_count && pushes[at].gauge != gauge {
-            at++;
-        }
-        if at < MAX_PUSHES {
-            pushes[at] = Push(gauge, select(vec2(0.0), pushes[at].change, at < push_count) + change);
-            push_count = max(push_count, at + 1u);
-        }
+    if HAS_GAUGES {
+        pushes.by_walls += select(vec4(0.0), change.xxyy, vec4(LEFT_WALL, RIGHT_WALL, CEILING, FLOOR) == vec4(gauge));
+        let is_new = (gauge > FLOOR) & all(pushes.gauges != vec4(gauge));
+        let is_free = pushes.gauges == vec4(NO_GAUGE);
+        pushes.gauges = select(pushes.gauges, vec4(gauge), vec4(is_new) & is_free & vec4(true, !is_free.xyz));
+        let is_its = (pushes.gauges == vec4(gauge)) & vec4(gauge > FLOOR);
+        pushes.along_x += select(vec4(0.0), change.xxxx, is_its);
+        pushes.along_y += select(vec4(0.0), change.yyyy, is_its);
     }
 }
 
 // Notes a change that the walls made along their normals.
 fn note_walls(change: vec2f) {
-    note_push(select(RIGHT_WALL, LEFT_WALL, change.x > 0.0), vec2(change.x, 0.0));
-    note_push(select(FLOOR, CEILING, change.y > 0.0), vec2(0.0, change.y));
+    pushes.by_walls += vec4(max(change, vec2(0.0)), min(change, vec2(0.0))).xzyw;
+}
+
+fn has_pushes() -> bool {
+    return HAS_GAUGES && (any(pushes.by_walls != vec4(0.0)) | (pushes.gauges.x != NO_GAUGE));
 }
 
 // Notes a change that two surfaces made together, each along its own normal.

@@ -57,7 +57,7 @@ fn a_dilute_gas_obeys_the_ideal_gas_law_at_any_scale() {
 #[test]
 fn a_resting_ball_presses_on_each_side_of_a_notch_and_a_rolling_one_drags_its_slope() {
     let rest = "[[ball]]; position = [600, 568]; radius = 20; mass = 2; retention = 0; friction = 0
-        [[ball]]; position = [1114.2, 387.4]; radius = 20; mass = 3; retention = 0; friction = 0
+        [[ball]]; position = [1121.2, 388.4]; radius = 20; mass = 3; retention = 0; friction = 0
         [[obstacle]]; segment = [400, 400, 600, 600]; name = 'a'; [[obstacle]]; segment = [600, 600, 800, 400]; name = 'b'
         [[obstacle]]; segment = [1100, 400, 1900, 1000]; name = 'slope'";
     for (world, share) in [("", 1.0), ("spin = true; contact_friction = 0.3", 2.0 / 3.0)] {
@@ -79,7 +79,7 @@ fn a_resting_ball_presses_on_each_side_of_a_notch_and_a_rolling_one_drags_its_sl
 fn the_forces_account_for_the_momentum_of_a_stirred_crash() {
     // Named boxes stand in for the walls, whose friction is not reported.
     let rest = "[[obstacle]]; path = [[5, 5], [195, 5], [195, 295], [5, 295]]; closed = true; thickness = 10; name = 'bin'
-        [[obstacle]]; segment = [60, 240, 140, 240]; turn = { speed = 120 }; name = 'paddle'
+        [[obstacle]]; segment = [64, 250, 136, 250]; turn = { speed = 120 }; name = 'paddle'
         [[swarm]]; count = 400; radius = [2, 4]; region = [12, 12, 176, 200]; velocity = [300, 0]; retention = 0.5";
     for world in ["collisions = false", "", "spin = true"] {
         let mut sim = start(&colliding_scene(&format!("size = [200, 300]; {world}"), rest));
@@ -102,8 +102,8 @@ fn stats_give_the_same_forces_each_time_and_leave_the_run_as_it_is() {
         obstacle = [{ box = [0, 280, 60, 20], name = 'step' }, { circle = [90, 200, 5] }]";
     fs::write(folder.path().join("pile.toml"), scene).unwrap();
     for run in ["run pile.toml --ticks 60 --json", "run pile.toml --ticks 60 --json --collisions off"] {
-        let [stats, again] = ["native", "portable"].map(|limits| {
-            let end = json(folder.path(), &format!("{run} --stats s.csv --every 20 --limits {limits}"));
+        let [stats, again] = ["", "--limits portable"].map(|limits| {
+            let end = json(folder.path(), &format!("{run} --stats s.csv --every 20 {limits}"));
             (end["checksum"].clone(), fs::read_to_string(folder.path().join("s.csv")).unwrap())
         });
         assert_eq!((&stats, &stats.0), (&again, &json(folder.path(), run)["checksum"]));

@@ -8,6 +8,6 @@
 @compute @workgroup_size(WORKGROUP)
 fn collect(@builtin(global_invocation_id) at: vec3u) {
     if at.x < arrayLength(&impulses) {
-        add_and_carry(at.x, atomicExchange(&queues.words[impulse_word(at.x)], 0u));
+        add_and_carry(at.x, vec2(atomicExchange(&queues.words[impulse_word(at.x)], 0u), 0u));
     }
 }
