@@ -3,6 +3,7 @@
 
 #import common/pair
 #import contacts/balls
+#import contacts/step
 #import contacts/broad_phase/grid
 #import contacts/broad_phase/search
 #import contacts/broad_phase/table

@@ -5,6 +5,7 @@
 #import contacts/each_ball
 #import contacts/notes
 #import contacts/scratch
+#import contacts/step
 #import contacts/tags
 #import contacts/broad_phase/grid
 #import contacts/broad_phase/table

@@ -6,6 +6,7 @@
 #import contacts/each_ball
 #import contacts/notes
 #import contacts/scratch
+#import contacts/step
 #import contacts/broad_phase/table
 
 fn visit(index: u32) {

@@ -6,6 +6,7 @@
 #import contacts/each_ball
 #import contacts/notes
 #import contacts/scratch
+#import contacts/step
 #import contacts/springs/contact
 
 fn rename(at: u32) {

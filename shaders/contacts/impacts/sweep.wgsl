@@ -4,6 +4,7 @@
 #import common/pair
 #import contacts/balls
 #import contacts/each_ball
+#import contacts/step
 #import contacts/broad_phase/table
 #import contacts/impacts/path
 #import contacts/impacts/predict

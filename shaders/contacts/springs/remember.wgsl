@@ -4,6 +4,7 @@
 #import common/pair
 #import contacts/balls
 #import contacts/notes
+#import contacts/step
 #import contacts/springs/contact
 #import contacts/springs/roll
 
