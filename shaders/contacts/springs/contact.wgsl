@@ -85,11 +85,15 @@ fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
     return Contact(words.x & NOBODY, value_of(scales.mass_code - (words.x >> INDEX_BITS)), rest_length, anchor);
 }
 
+// The anchor, rounded to the high half of a word.
+fn compact_anchor(contact: Contact) -> u32 {
+    return (bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u;
+}
+
 fn pack_compact(contact: Contact, scales: Scales) -> vec2u {
     let below = clamp(i32(scales.mass_code) - i32(code_of(contact.mass)), 0, 63);
     let rest_length = u32(nearest_small(contact.rest_length / scales.length_unit)) & 0xffffu;
-    return vec2(contact.other | (u32(below) << INDEX_BITS),
-        rest_length | ((bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u));
+    return vec2(contact.other | (u32(below) << INDEX_BITS), rest_length | compact_anchor(contact));
 }
 
 fn unpack_wide(words: vec4u) -> Contact {

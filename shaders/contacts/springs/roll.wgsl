@@ -1,5 +1,8 @@
 // What spin adds to a lasting contact. The tangential spring stretches by the slip of the two rims, and gives torque.
 // With rolling resistance, a second spring twists as the balls turn against each other.
+//
+// Both springs give way in the substep in which they pass their limits. If that waited for the end of the step, a contact
+// would give back what it had lost to friction, and more under a higher load, and a rough pile would boil.
 
 #import common/pair
 #import state/world
@@ -18,6 +21,8 @@ const TWIST_UNIT = 1.0 / 16384.0;
 // A ball's roll starts again from 0 once it is past this share of its radius. Its contacts take up the difference,
 // which rounds them. Doing that in every step would let a pile creep.
 const LONGEST_ROLL = 0.05;
+// The furthest that an anchor may lie from its contact's direction, in counts of `angle_of`, which soon wrap after it.
+const MAX_TURNED = 1.4e9;
 
 // What a sprung ball shows its neighbours besides its look-ahead position, in fine units.
 struct Roll {
@@ -93,22 +98,44 @@ fn most_torque(own: Roll, other: Roll, compression: f32) -> f32 {
     return world.rolling_resistance * compression * (own.radius * other.radius / (own.radius + other.radius));
 }
 
-// As force_of, with spin. The force is in xy. The torques on this ball and on the other are in z and w, each divided by
-// that ball's radius.
-fn force_and_torques(contact: Contact, twist: f32, offset: vec2f, own: Roll, other: Roll) -> vec4f {
+// What a contact does in one substep.
+struct Touch {
+    // The force in xy. The torques on this ball and on the other are in z and w, each divided by that ball's radius.
+    push: vec4f,
+    // The contact's anchor, once its tangential spring has given way as far as friction makes it.
+    anchor: i32,
+    // How far its twisting spring gives way, in radians.
+    untwist: f32,
+}
+
+// As force_of, with spin.
+fn touch_of(contact: Contact, twist: f32, offset: vec2f, own: Roll, other: Roll) -> Touch {
     let squared = dot(offset, offset);
     let inverse_distance = inverseSqrt(max(squared, 1e-20));
     let distance = squared * inverse_distance;
     let compression = max(contact.rest_length - distance, 0.0);
     let limit = world.contact_friction * compression;
-    let stretch = stretch_of(contact, offset, inverse_distance) - unwound_by(own, other, distance);
+    let unwound = unwound_by(own, other, distance);
+    let stretch = stretch_of(contact, offset, inverse_distance) - unwound;
     let friction = clamp(stretch, -limit, limit);
+    let turned = (friction + unwound) / max(stretch_per_angle(offset, inverse_distance), 1e-30);
+    let anchor = angle_of(offset) - 1024 * nearest_small(clamp(turned, -MAX_TURNED, MAX_TURNED) / 1024.0);
+    var untwist = 0.0;
     var torques = vec2(friction * arm_between(own, other, distance));
     if HAS_ROLLING {
         let most = most_torque(own, other, compression);
-        let resistance = clamp((turn_between(own, other) - twist) * torque_per_twist(own, other), -most, most);
+        let wanted = (turn_between(own, other) - twist) * torque_per_twist(own, other);
+        let resistance = clamp(wanted, -most, most);
+        untwist = (wanted - resistance) / torque_per_twist(own, other);
         torques += resistance / vec2(own.radius, -other.radius);
     }
     let force = (vec2(-offset.y, offset.x) * friction - offset * compression) * inverse_distance;
-    return vec4(force, torques) * contact.mass;
+    return Touch(vec4(force, torques) * contact.mass, select(anchor, contact.anchor, friction == stretch), untwist);
+}
+
+// Stores what the twisting spring in this `slot` has given way, unless that would be rounded off.
+fn keep_twist(index: u32, slot: u32, touch: Touch) {
+    if HAS_ROLLING && abs(touch.untwist) > 0.5 * TWIST_UNIT {
+        set_twist(index, slot, twist_at(index, slot) + touch.untwist);
+    }
 }

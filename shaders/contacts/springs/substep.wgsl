@@ -32,18 +32,38 @@ struct Shown {
     roll: Roll,
 }
 
-// The force of the contact in this `slot` in xy, and with spin its torques in zw, as force_and_torques gives them.
-fn push_of(own: Shown, slot: u32, contact: Contact) -> vec4f {
+// What the contact in this `slot` does. Without spin, that is only a force.
+fn touch_in(own: Shown, slot: u32, contact: Contact) -> Touch {
     let offset = vec2f(look_ahead_at(now.parity, contact.other) - own.position);
     if HAS_SPIN {
         let other = roll_at(now.parity, contact.other);
-        return force_and_torques(contact, twist_at(own.index, slot), offset, own.roll, other);
+        return touch_of(contact, twist_at(own.index, slot), offset, own.roll, other);
     }
-    return vec4(force_of(contact, offset, HAS_FRICTION), 0.0, 0.0);
+    return Touch(vec4(force_of(contact, offset, HAS_FRICTION), 0.0, 0.0), contact.anchor, 0.0);
 }
 
-fn compact_force(ball: Sprung, own: Shown, number: u32) -> vec3f {
-    return push_of(own, number, compact_of(own.index, ball, number)).xyz;
+// A compact entry, and what it does in this substep.
+struct Peer {
+    contact: Contact,
+    touch: Touch,
+}
+
+fn peer_of(ball: Sprung, own: Shown, number: u32) -> Peer {
+    let contact = compact_of(own.index, ball, number);
+    return Peer(contact, touch_in(own, number, contact));
+}
+
+// Returns the entry's force and torque, and with spin stores how far it has slipped.
+fn settled(ball: Sprung, index: u32, number: u32, peer: Peer) -> vec3f {
+    if HAS_SPIN && number < ball.compact {
+        var slipped = peer.contact;
+        slipped.anchor = peer.touch.anchor;
+        if compact_anchor(slipped) != compact_anchor(peer.contact) {
+            lists[compact_slot(index, number)] = pair_of(pack_compact(slipped, ball.scales));
+        }
+        keep_twist(index, number, peer.touch);
+    }
+    return peer.touch.push.xyz;
 }
 
 fn inbox_counts(way: vec2f, radius: f32) -> vec2u {
@@ -88,10 +108,13 @@ fn advance(index: u32) {
     // have.
     var force = vec3(0.0);
     if now.collects | !receives {
-        force = compact_force(ball, own, 0u) + compact_force(ball, own, 1u) + compact_force(ball, own, 2u)
-            + compact_force(ball, own, 3u) + compact_force(ball, own, 4u) + compact_force(ball, own, 5u);
+        let peers = array(peer_of(ball, own, 0u), peer_of(ball, own, 1u), peer_of(ball, own, 2u),
+            peer_of(ball, own, 3u), peer_of(ball, own, 4u), peer_of(ball, own, 5u));
+        force = settled(ball, index, 0u, peers[0]) + settled(ball, index, 1u, peers[1])
+            + settled(ball, index, 2u, peers[2]) + settled(ball, index, 3u, peers[3])
+            + settled(ball, index, 4u, peers[4]) + settled(ball, index, 5u, peers[5]);
         for (var number = 6u; number < ball.compact; number++) {
-            force += compact_force(ball, own, number);
+            force += settled(ball, index, number, peer_of(ball, own, number));
         }
     }
     var first_plane = 0u;
@@ -100,7 +123,12 @@ fn advance(index: u32) {
         if is_plane(words) {
             break;
         }
-        let push = push_of(own, slot_of_wide(first_plane), unpack_wide(words));
+        let touch = touch_in(own, slot_of_wide(first_plane), unpack_wide(words));
+        let push = touch.push;
+        if HAS_SPIN && (now.collects | !receives) {
+            set_wide_words(index, first_plane, vec4(words.xyz, bitcast<u32>(touch.anchor)));
+            keep_twist(index, slot_of_wide(first_plane), touch);
+        }
         force += push.xyz;
         if !now.collects & any(push.xy != vec2(0.0)) {
             push_on(words.x, vec3(-push.xy, push.w));

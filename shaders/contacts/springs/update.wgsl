@@ -1,4 +1,4 @@
-// Updates each contact's rest length and tangential spring, once a step. The substeps then only read them.
+// Updates each contact's rest length and tangential spring, once a step. Without spin, the substeps then only read them.
 //
 // A contact starts the step with the force that it ended the last with, whatever has moved its balls or changed its
 // stiffness meanwhile: its rest length takes up the difference. So none of that adds energy, and balls that start
@@ -75,7 +75,8 @@ fn updated(own: Updater, slot: u32, contact: Contact, length_unit: f32) -> Conta
     let radii = vec2(own.listed.radius, listed.radius);
     let offset = vec2f(look_ahead_at(0u, other) - own.look_ahead);
     let distance = length(offset);
-    let last_distance = length(vec2f(look_ahead_at(1u, other) - own.last_look_ahead));
+    let last_offset = vec2f(look_ahead_at(1u, other) - own.last_look_ahead);
+    let last_distance = length(last_offset);
     let smaller = min(radii.x, radii.y) * step.fine_per_px;
     let depth = (radii.x + radii.y) * step.fine_per_px - distance;
     let is_compact = length_unit > 0.0;
@@ -109,7 +110,8 @@ fn updated(own: Updater, slot: u32, contact: Contact, length_unit: f32) -> Conta
     if HAS_SPIN {
         let roll = roll_at(0u, other);
         let unwound = unwound_by(own.last_roll, Roll(roll_at(1u, other).way, roll.radius), distance) / per_angle;
-        turned = clamp((f32(angle - contact.anchor) - unwound) * softening, -limit, limit)
+        // Impacts turn the balls as well as move them, which the rolls do not show, so neither stretches the spring.
+        turned = clamp((f32(angle_of(last_offset) - contact.anchor) - unwound) * softening, -limit, limit)
             + unwound_by(own.roll, roll, distance) / per_angle;
     }
     if HAS_ROLLING {
