@@ -1,5 +1,10 @@
 //! The laws of granular matter: heaps, hoppers and silos. The grains are 5 to 7 px wide.
 
+use ballstorm::glam::DVec2;
+use ballstorm::scene::Ball;
+use ballstorm::sim::Edit;
+use fastrand::Rng;
+
 use crate::forces::{forces_over, weight};
 use crate::support::*;
 
@@ -40,8 +45,8 @@ fn flow_rate(gap: f64, count: u32) -> f64 {
     );
     let scene = colliding_scene(&world, &rest);
     let mut sim = start(&scene);
-    sim.advance(50).unwrap();
-    sim.apply(ballstorm::sim::Edit::Obstacles(scene.obstacles[..2].to_vec())).unwrap();
+    sim.advance(120).unwrap();
+    sim.apply(Edit::Obstacles(scene.obstacles[..2].to_vec())).unwrap();
     let mut counts = Vec::new();
     while counts.last().is_none_or(|&gone| gone < u64::from(count) - 500) && counts.len() < 60 {
         sim.advance(10).unwrap();
@@ -54,24 +59,34 @@ fn flow_rate(gap: f64, count: u32) -> f64 {
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_hopper_follows_beverloos_law() {
-    let rates = [(10.0, 1600), (14.0, 1600), (20.0, 2400), (10.0, 3200)].map(|(gap, count)| flow_rate(gap, count));
+    let rates = [(10.0, 1600), (10.0, 3200), (14.0, 1600), (20.0, 2400)].map(|(gap, count)| flow_rate(gap, count));
     eprintln!("DBG {rates:?}");
 }
 
-/// The force on the floor of a silo ten diameters wide that is filled `depth` times as deep, and its grains' weight.
-fn silo_floor(world: &str, depth: f64) -> (f64, f64) {
-    let count = (depth * 104.0) as u32;
-    let world = format!("size = [60, {}]; contact_friction = 0.5; {world}", count);
-    let mut sim = start(&colliding_scene(&world, &format!("[[swarm]]; count = {count}; {GRAINS}")));
-    sim.advance(240).unwrap();
-    (forces_over(&mut sim, 60).floor, weight(&mut sim))
+/// Fills three silos, each ten diameters wide, with layers about as deep as that. Returns the force on their floors after
+/// each layer, over the weight of one.
+fn silo_floors(world: &str, layers: u32) -> Vec<f64> {
+    let walls = "[[obstacle]]; box = [60, 0, 10, 900]; [[obstacle]]; box = [130, 0, 10, 900]";
+    let mut sim = start(&colliding_scene(&format!("size = [200, 900]; contact_friction = 0.5; {world}"), walls));
+    let mut rng = Rng::with_seed(1);
+    let fill = |layer: u32| {
+        let top = balls(&sim).iter().map(|ball| ball.position.y).fold(900.0, f64::min) - DIAMETER;
+        let grain = |number: u32| {
+            let [silo, column, row] = [number / 104, number % 8, number % 104 / 8].map(f64::from);
+            let position = DVec2::new(70.0 * silo + 7.5 * column + 3.5 + 0.5 * rng.f64(), top - 7.5 * row);
+            Ball { retention: 0.3, friction: 0.0, ..Ball::new(sim.world(), 0, position, 2.5 + rng.f32()) }
+        };
+        sim.apply(Edit::Add((0..3 * 104).map(grain).collect())).unwrap();
+        sim.advance(30).unwrap();
+        forces_over(&mut sim, 6).floor / (weight(&mut sim) / f64::from(layer))
+    };
+    (1..=layers).map(fill).collect()
 }
 
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_silos_floor_force_levels_off_as_janssen_says() {
-    for world in ["", "spin = true"] {
-        let forces = [1.0, 3.0, 6.0, 12.0].map(|depth| silo_floor(world, depth));
-        eprintln!("DBG {world} {:?}", forces.map(|(a, b)| (a / 1e6, b / 1e6)));
+    for world in ["spin = true", ""] {
+        eprintln!("DBG {world} {:.2?}", silo_floors(world, 12));
     }
 }
