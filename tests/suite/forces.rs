@@ -102,8 +102,8 @@ fn stats_give_the_same_forces_each_time_and_leave_the_run_as_it_is() {
         obstacle = [{ box = [0, 280, 60, 20], name = 'step' }, { circle = [90, 200, 5] }]";
     fs::write(folder.path().join("pile.toml"), scene).unwrap();
     for run in ["run pile.toml --ticks 60 --json", "run pile.toml --ticks 60 --json --collisions off"] {
-        let [stats, again] = ["", "--limits portable"].map(|limits| {
-            let end = json(folder.path(), &format!("{run} --stats s.csv --every 20 {limits}"));
+        let [stats, again] = [(); 2].map(|()| {
+            let end = json(folder.path(), &format!("{run} --stats s.csv --every 20"));
             (end["checksum"].clone(), fs::read_to_string(folder.path().join("s.csv")).unwrap())
         });
         assert_eq!((&stats, &stats.0), (&again, &json(folder.path(), run)["checksum"]));

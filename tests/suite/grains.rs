@@ -27,47 +27,58 @@ fn heap_angle(friction: f64, resistance: f64) -> f64 {
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_heap_gets_steeper_with_friction_and_rolling_resistance_and_levels_off() {
-    let angles = [(0.1, 0.0), (0.5, 0.0), (0.5, 0.3), (1.0, 0.3), (2.0, 0.3)].map(|(friction, resistance)| heap_angle(friction, resistance));
+    let angles = [(0.1, 0.0), (0.5, 0.0), (0.5, 0.3), (2.0, 0.3)].map(|(friction, rho)| heap_angle(friction, rho));
     eprintln!("DBG {angles:?}");
+    let [slippery, rough, resisting, roughest] = angles;
+    assert!(slippery + 3.0 < rough && rough + 3.0 < resisting && (roughest - resisting).abs() < 3.0, "{angles:?}");
 }
 
-/// The grains a second that leave a bin 40 diameters wide through a gap of `gap` diameters, from `count` of them. It
-/// also checks that the flow never stops.
+/// The grains a second that leave a bin 40 diameters wide through a `gap` of so many in its floor, until a quarter of the
+/// `count` is left. It also checks that the flow never stops.
 fn flow_rate(gap: f64, count: u32) -> f64 {
-    let (floor, shelf) = (f64::from(count) * 0.22, 120.0 - gap * DIAMETER / 2.0);
-    let world = format!("size = [240, {}]; spin = true; contact_friction = 0.6", floor + 40.0);
+    let (width, shelf, floor) = (40.0 * DIAMETER, (40.0 - gap) * DIAMETER / 2.0, (f64::from(count) * 0.225).ceil());
+    let world = format!("size = [{width}, {}]; spin = true; contact_friction = 0.6", floor + 40.0);
     let rest = format!(
         "[[obstacle]]; box = [0, {floor}, {shelf}, 6]; [[obstacle]]; box = [{}, {floor}, {shelf}, 6]
-         [[obstacle]]; box = [0, {floor}, 240, 6]; [[sink]]; box = [0, {}, 240, 20]
-         [[swarm]]; count = {count}; region = [0, 0, 240, {floor}]; {GRAINS}",
-        240.0 - shelf,
+         [[obstacle]]; box = [0, {floor}, {width}, 6]; [[sink]]; box = [0, {}, {width}, 20]
+         [[swarm]]; count = {count}; region = [0, 0, {width}, {floor}]; {GRAINS}",
+        width - shelf,
         floor + 20.0
     );
     let scene = colliding_scene(&world, &rest);
     let mut sim = start(&scene);
-    sim.advance(120).unwrap();
+    sim.advance(60).unwrap();
     sim.apply(Edit::Obstacles(scene.obstacles[..2].to_vec())).unwrap();
-    let mut counts = Vec::new();
-    while counts.last().is_none_or(|&gone| gone < u64::from(count) - 500) && counts.len() < 60 {
+    sim.advance(10).unwrap();
+    let mut counts = vec![sim.sink_counts().wait().unwrap()[0]];
+    while let Some(&last) = counts.last().filter(|&&last| last < u64::from(count) * 3 / 4) {
         sim.advance(10).unwrap();
         counts.push(sim.sink_counts().wait().unwrap()[0]);
+        assert!(counts.last() > Some(&last), "it jammed: {counts:?}");
     }
     eprintln!("DBG {gap} {count} {:?}", Vec::from_iter(counts.array_windows().map(|[a, b]| b - a)));
-    (counts[counts.len() - 1] - counts[1]) as f64 * 6.0 / (counts.len() - 2) as f64
+    (counts[counts.len() - 1] - counts[0]) as f64 * 6.0 / (counts.len() - 1) as f64
 }
 
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_hopper_follows_beverloos_law() {
-    let rates = [(10.0, 1600), (10.0, 3200), (14.0, 1600), (20.0, 2400)].map(|(gap, count)| flow_rate(gap, count));
-    eprintln!("DBG {rates:?}");
+    let [shallow, narrow, wide] = [(10.0, 1000), (10.0, 2000), (20.0, 2000)].map(|(gap, count)| flow_rate(gap, count));
+    // Beverloo found that the edges take 1.4 diameters from a gap.
+    let exponent = (wide / narrow).ln() / ((20.0 - 1.4) / (10.0 - 1.4_f64)).ln();
+    eprintln!("DBG {shallow} {narrow} {wide} {exponent}");
+    assert_near(exponent, 1.5, 0.15);
+    assert_near(narrow / shallow, 1, 0.1);
 }
 
 /// Fills three silos, each ten diameters wide, with layers about as deep as that. Returns the force on their floors after
 /// each layer, over the weight of one.
-fn silo_floors(world: &str, layers: u32) -> Vec<f64> {
+fn silo_floors(layers: u32) -> Vec<f64> {
     let walls = "[[obstacle]]; box = [60, 0, 10, 900]; [[obstacle]]; box = [130, 0, 10, 900]";
-    let mut sim = start(&colliding_scene(&format!("size = [200, 900]; contact_friction = 0.5; {world}"), walls));
+    // Real grains keep their stiffness, so a column sinks under a new load and its walls take that. An overlap that the
+    // substeps cannot reach does the same for the springs.
+    let world = "size = [200, 900]; spin = true; contact_friction = 0.5; substeps = 20; overlap = 0.001";
+    let mut sim = start(&colliding_scene(world, walls));
     let mut rng = Rng::with_seed(1);
     let fill = |layer: u32| {
         let top = balls(&sim).iter().map(|ball| ball.position.y).fold(900.0, f64::min) - DIAMETER;
@@ -86,7 +97,7 @@ fn silo_floors(world: &str, layers: u32) -> Vec<f64> {
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_silos_floor_force_levels_off_as_janssen_says() {
-    for world in ["spin = true", ""] {
-        eprintln!("DBG {world} {:.2?}", silo_floors(world, 12));
-    }
+    let floors = silo_floors(12);
+    eprintln!("DBG {floors:.2?}");
+    assert!(floors[0] > 0.7 && floors[11] < 1.15 * floors[5], "{floors:?}");
 }
