@@ -43,30 +43,30 @@ impl<'a> CsvColumns<'a> {
 
     /// Writes a row for each ball, numbered from `first_id`. Numbers have the fewest digits that read back exactly.
     pub fn write_rows(self, out: &mut dyn Write, first_id: u32, balls: &[Ball]) -> io::Result<()> {
-    let mut digits = zmij::Buffer::new();
-    let mut row = Vec::new();
-    for (ball, id) in balls.iter().zip(u64::from(first_id)..) {
-        row.clear();
-        write!(row, "{id},")?;
-        for coordinate in ball.position.to_array() {
-            row.extend_from_slice(digits.format(coordinate).as_bytes());
-            row.push(b',');
+        let mut digits = zmij::Buffer::new();
+        let mut row = Vec::new();
+        for (ball, id) in balls.iter().zip(u64::from(first_id)..) {
+            row.clear();
+            write!(row, "{id},")?;
+            for coordinate in ball.position.to_array() {
+                row.extend_from_slice(digits.format(coordinate).as_bytes());
+                row.push(b',');
+            }
+            for value in [ball.velocity.x, ball.velocity.y, ball.radius, ball.mass, ball.retention, ball.friction] {
+                row.extend_from_slice(digits.format(value).as_bytes());
+                row.push(b',');
+            }
+            write!(row, "{},{}", ball.color, ball.shape.name())?;
+            for value in [ball.angle, ball.spin].into_iter().filter(|_| self.has_spin) {
+                row.push(b',');
+                row.extend_from_slice(digits.format(value).as_bytes());
+            }
+            match self.images.iter().position(|&image| ball.image == Some(image)) {
+                Some(index) => writeln!(row, ",{index}")?,
+                None => row.extend_from_slice(if self.images.is_empty() { b"\n" } else { b",\n" }),
+            }
+            out.write_all(&row)?;
         }
-        for value in [ball.velocity.x, ball.velocity.y, ball.radius, ball.mass, ball.retention, ball.friction] {
-            row.extend_from_slice(digits.format(value).as_bytes());
-            row.push(b',');
-        }
-        write!(row, "{},{}", ball.color, ball.shape.name())?;
-        for value in [ball.angle, ball.spin].into_iter().filter(|_| self.has_spin) {
-            row.push(b',');
-            row.extend_from_slice(digits.format(value).as_bytes());
-        }
-        match self.images.iter().position(|&image| ball.image == Some(image)) {
-            Some(index) => writeln!(row, ",{index}")?,
-            None => row.extend_from_slice(if self.images.is_empty() { b"\n" } else { b",\n" }),
-        }
-        out.write_all(&row)?;
+        Ok(())
     }
-    Ok(())
-}
 }

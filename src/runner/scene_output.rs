@@ -35,7 +35,8 @@ pub fn write_state_as_scene(sim: &Simulation, destination: &Destination) -> Resu
     let is_listed = sim.count() as usize <= MAX_LISTED_BALLS;
     let scene = scene_of(sim, if is_listed { sim.read(0..sim.next_id())? } else { Vec::new() });
     let target = Target::read(destination)?;
-    let import = (!is_listed).then(|| target.write_csv(sim.world(), sim.images(), |each| sim.read_all(each))).transpose()?;
+    let import =
+        (!is_listed).then(|| target.write_csv(sim.world(), sim.images(), |each| sim.read_all(each))).transpose()?;
     target.write(SceneFile { scene, imports: Vec::from_iter(import) })
 }
 

@@ -118,7 +118,9 @@ impl Simulation {
             let (gpu, fields) = (&self.gpu, Fields::of(&header.world));
             check_fit_of(gpu, header.slots().into(), fields, false)?;
             let mut store = Store::new(gpu, &header.world, Space::with_reach(header.reach), header.player)?;
-            capacity_of(header).into_iter().try_for_each(|capacity| check_fit_of(gpu, capacity.into(), fields, true).map(drop))?;
+            capacity_of(header)
+                .into_iter()
+                .try_for_each(|capacity| check_fit_of(gpu, capacity.into(), fields, true).map(drop))?;
             if let Some(flow) = &header.flow {
                 store.flow = Flow::new(gpu, flow.state.clone())?;
                 store.id_buffer = gpu.storage::<u32>("the ids", flow.compacted)?;

@@ -82,7 +82,8 @@ impl Header {
         let former = self.solver.iter().map(|_| contacts::Format1::section(self.count));
         let words = |flow: &SavedFlow| [("flow.counters", flow.state.counters()), ("balls.id", flow.compacted)];
         let flow = self.flow.iter().flat_map(words).map(|(name, words)| (name, 4 * u64::from(words)));
-        let all = Store::section_sizes(fields, self.slots(), self.obstacles.len()).chain(contacts).chain(former).chain(flow);
+        let all =
+            Store::section_sizes(fields, self.slots(), self.obstacles.len()).chain(contacts).chain(former).chain(flow);
         all.map(|(name, bytes)| Section { name: name.into(), bytes }).collect()
     }
 

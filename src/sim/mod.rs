@@ -32,7 +32,9 @@ pub use query::pick::{Picked, Probe};
 pub use query::watch::Sight;
 pub use state::Field;
 pub(crate) use state::budget::DRAWING_BYTES_PER_BALL;
-pub use state::budget::{BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls, most_balls_in};
+pub use state::budget::{
+    BYTES_PER_COLLIDING_BALL, BYTES_PER_FREE_BALL, bytes_per_ball, check_fit, most_balls, most_balls_in,
+};
 pub(crate) use state::fields::STORE_BYTES_PER_BALL;
 pub(crate) use view::StateView;
 

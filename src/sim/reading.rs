@@ -67,7 +67,11 @@ impl Simulation {
     /// The storage buffers of one field, each with its slots, in order. An edit or an emitter may replace them. A
     /// field that the world lacks has none.
     pub fn buffers(&self, field: Field) -> impl Iterator<Item = (Range<u32>, &wgpu::Buffer)> {
-        self.store.chunks.iter().filter(move |_| self.store.fields().has(field)).map(move |chunk| (chunk.slots(), &chunk[field]))
+        self.store
+            .chunks
+            .iter()
+            .filter(move |_| self.store.fields().has(field))
+            .map(move |chunk| (chunk.slots(), &chunk[field]))
     }
 
     /// Where a ball is in [`Self::buffers`]. That is its id, except in a world that has had emitters or sinks: there

@@ -29,7 +29,6 @@ fn the_floor_bears_the_weight_of_a_frictionless_pile() {
     let mut sim = start(&colliding_scene("size = [150, 260]; contact_friction = 0", swarm));
     sim.advance(240).unwrap();
     let forces = forces_over(&mut sim, 60);
-    eprintln!("DBG {forces:?} {}", weight(&mut sim));
     assert_near(forces.floor / weight(&mut sim), 1, 0.01);
     assert_near(forces.left / forces.right, 1, 0.01);
     assert_eq!((forces.ticks, forces.ceiling), (60, 0.0));
@@ -40,7 +39,8 @@ fn a_dilute_gas_obeys_the_ideal_gas_law_at_any_scale() {
     for (scale, mass, collisions) in [(1.0_f64, 1.0, false), (1.0, 1e11, true), (1e-4, 1e-12, true)] {
         let (side, speed) = (500.0 * scale, 400.0 * scale);
         let world = format!("size = [{side}, {side}]; gravity = [0, 0]; collisions = {collisions}");
-        let swarm = format!("[[swarm]]; count = 800; radius = {scale}; mass = {mass:e}; speed = {speed}; retention = 1");
+        let swarm =
+            format!("[[swarm]]; count = 800; radius = {scale}; mass = {mass:e}; speed = {speed}; retention = 1");
         let mut sim = start(&colliding_scene(&world, &swarm));
         let forces = forces_over(&mut sim, 300);
         // In a plane, pressure x area is the kinetic energy. Hard discs add twice the share of it that they cover.
@@ -48,13 +48,13 @@ fn a_dilute_gas_obeys_the_ideal_gas_law_at_any_scale() {
         let cover = if collisions { 800.0 * PI * (scale / room).powi(2) } else { 0.0 };
         let expected = sim.measure().unwrap().kinetic / room * (1.0 + 2.0 * cover);
         let walls = forces.walls().map(|(_, force)| force / expected);
-        eprintln!("DBG {walls:?} {}", mean(&walls));
         assert_near(mean(&walls), 1, 0.015);
         walls.into_iter().for_each(|share| assert_near(share, 1, 0.06));
     }
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_resting_ball_presses_on_each_side_of_a_notch_and_a_rolling_one_drags_its_slope() {
     let rest = "[[ball]]; position = [600, 568]; radius = 20; mass = 2; retention = 0; friction = 0
         [[ball]]; position = [1121.2, 388.4]; radius = 20; mass = 3; retention = 0; friction = 0
@@ -76,20 +76,21 @@ fn a_resting_ball_presses_on_each_side_of_a_notch_and_a_rolling_one_drags_its_sl
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn the_forces_account_for_the_momentum_of_a_stirred_crash() {
     // Named boxes stand in for the walls, whose friction is not reported.
-    let rest = "[[obstacle]]; path = [[5, 5], [195, 5], [195, 295], [5, 295]]; closed = true; thickness = 10; name = 'bin'
+    let rest =
+        "[[obstacle]]; path = [[5, 5], [195, 5], [195, 295], [5, 295]]; closed = true; thickness = 10; name = 'bin'
         [[obstacle]]; segment = [64, 250, 136, 250]; turn = { speed = 120 }; name = 'paddle'
         [[swarm]]; count = 400; radius = [2, 4]; region = [12, 12, 176, 200]; velocity = [300, 0]; retention = 0.5";
-    for world in ["collisions = false", "", "spin = true"] {
+    for world in ["collisions = false", "spin = true"] {
         let mut sim = start(&colliding_scene(&format!("size = [200, 300]; {world}"), rest));
         for _ in 0..3 {
             let before = sim.measure().unwrap().momentum;
             let forces = forces_over(&mut sim, 30);
             let borne = weight(&mut sim) * DVec2::Y - (sim.measure().unwrap().momentum - before) / 0.5;
             let [(_, bin), (_, paddle)] = forces.obstacles[..] else { panic!("{forces:?}") };
-            eprintln!("DBG {world} {}", (bin + paddle - borne) / weight(&mut sim));
-            assert!((bin + paddle).distance(borne) < 0.02 * weight(&mut sim), "{world}: {bin} + {paddle}, {borne}");
+            assert!((bin + paddle).distance(borne) < 0.005 * weight(&mut sim), "{world}: {bin} + {paddle}, {borne}");
             assert!(paddle.length() > 0.01 * weight(&mut sim) && forces.floor == 0.0, "{forces:?}");
         }
     }

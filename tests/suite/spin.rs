@@ -39,7 +39,12 @@ fn slopes(degrees: f64) -> [(String, String, DVec2, DVec2); 2] {
     let (top, foot) = (DVec2::splat(100.0), DVec2::splat(100.0) + 1000.0 * down);
     let segment = format!("[[obstacle]]; segment = [{}, {}, {}, {}]", top.x, top.y, foot.x, foot.y);
     [
-        (format!("gravity = [{}, {}]", G * down.y, G * down.x), String::new(), DVec2::new(99.0, 1080.0 - RADIUS), DVec2::X),
+        (
+            format!("gravity = [{}, {}]", G * down.y, G * down.x),
+            String::new(),
+            DVec2::new(99.0, 1080.0 - RADIUS),
+            DVec2::X,
+        ),
         (String::new(), segment, top + 50.0 * down - (RADIUS + 2.0) * down.perp(), down),
     ]
 }
@@ -50,8 +55,8 @@ fn a_disc_rolls_down_a_slope_at_two_thirds_of_g_sin_and_slides_past_three_times_
     for degrees in [5.0_f64, 30.0, 32.0, 55.0] {
         let (sine, cosine) = degrees.to_radians().sin_cos();
         let slides = sine / cosine > 3.0 * 0.2;
-        let [speed, rim_speed] =
-            if slides { [sine - 0.2 * cosine, 0.4 * cosine] } else { [2.0 / 3.0 * sine; 2] }.map(|share| share * G / 2.0);
+        let [speed, rim_speed] = if slides { [sine - 0.2 * cosine, 0.4 * cosine] } else { [2.0 / 3.0 * sine; 2] }
+            .map(|share| share * G / 2.0);
         for (world, obstacle, from, down) in slopes(degrees) {
             for ball in first_ball_after(&world, &(disc(from, DVec2::ZERO, 0.0) + &obstacle), 30) {
                 assert_near(ball.velocity.as_dvec2().dot(down) / speed, 1, 0.001);
@@ -98,7 +103,8 @@ fn a_bounce_grips_or_slips_as_coulombs_law_says_on_every_wall_and_on_an_obstacle
     // The impulse along the normal is 1.5 x 400, of which friction can use a fifth.
     for (sliding, rim_speed, friction) in [(150.0, -60.0, -70.0), (-100.0, 800.0, 120.0)] {
         for normal in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            let thrown = disc(DVec2::splat(500.0) - 430.0 * normal, sliding * normal.perp() - 400.0 * normal, rim_speed);
+            let thrown =
+                disc(DVec2::splat(500.0) - 430.0 * normal, sliding * normal.perp() - 400.0 * normal, rim_speed);
             let centre = DVec2::splat(500.0) - 580.0 * normal;
             let block = format!("[[obstacle]]; box = [{}, {}, 200, 200]", centre.x - 100.0, centre.y - 100.0);
             for obstacle in [String::new(), block] {
@@ -116,7 +122,9 @@ fn a_bounce_grips_or_slips_as_coulombs_law_says_on_every_wall_and_on_an_obstacle
 #[test]
 fn rolling_resistance_and_rolling_friction_stop_a_disc_and_hold_it_on_a_slope() {
     for (resistance, friction) in [(0.1, 0.0), (0.0, 120.0)] {
-        let keys = |from, speed: f64| disc(from, speed * DVec2::X, speed).replace("friction = 0", &format!("friction = {friction}"));
+        let keys = |from, speed: f64| {
+            disc(from, speed * DVec2::X, speed).replace("friction = 0", &format!("friction = {friction}"))
+        };
         for (world, obstacle, from, _) in slopes(0.0) {
             let world = format!("{world}; rolling_resistance = {resistance}");
             // Either slows it by 120 px/s².
@@ -168,7 +176,8 @@ fn three_discs_stand_as_a_pyramid_only_if_friction_is_over_the_tangent_of_15_deg
         let top = DVec2::new(500.0, 1060.0 - 3_f64.sqrt() * 19.99);
         let places = [top, DVec2::new(479.99, 1060.0), DVec2::new(520.01, 1060.0)];
         let rest = String::from_iter(places.map(|at| disc(at, DVec2::ZERO, 0.0) + "retention = 0;"));
-        let ball = after(&mut start(&colliding_scene(&format!("spin = true; contact_friction = {friction}"), &rest)), 180)[0];
+        let ball =
+            after(&mut start(&colliding_scene(&format!("spin = true; contact_friction = {friction}"), &rest)), 180)[0];
         assert_eq!(ball.position.distance(top) < 2.0, stands, "at friction {friction}: {ball:?}");
     }
 }
@@ -189,7 +198,12 @@ fn implosion(rng: &mut Rng) -> Scene {
         let offset = 11.0 * Vec2::new((cell % 15 - 7) as f32, (cell / 15 - 7) as f32);
         let ball = Ball::new(&world, 0, world.size / 2.0 + offset.as_dvec2(), 2.5 + 2.5 * rng.f32());
         let velocity = 0.5 * offset.perp() - (1.0 + rng.f32()) * offset;
-        balls.extend((offset.length() > 30.0).then(|| Ball { velocity, retention, spin: 3000.0 * (rng.f32() - 0.3), ..ball }));
+        balls.extend((offset.length() > 30.0).then(|| Ball {
+            velocity,
+            retention,
+            spin: 3000.0 * (rng.f32() - 0.3),
+            ..ball
+        }));
     }
     Scene { world, balls, ..Scene::default() }
 }
@@ -200,17 +214,19 @@ fn contacts_keep_the_angular_momentum_and_add_no_energy() {
         let scene = implosion(&mut Rng::with_seed(seed));
         let orbit = |ball: &Ball| (ball.position - scene.world.size / 2.0).perp_dot(ball.velocity.as_dvec2());
         let own = |ball: &Ball| rim(ball) * f64::from(ball.radius) / 2.0;
-        let total = |balls: &[Ball], part: &dyn Fn(&Ball) -> f64| balls.iter().map(|it| f64::from(it.mass) * part(it)).sum::<f64>();
+        let total = |balls: &[Ball], part: &dyn Fn(&Ball) -> f64| {
+            balls.iter().map(|it| f64::from(it.mass) * part(it)).sum::<f64>()
+        };
         let mut sim = start(&scene);
         let mut energies = vec![sim.measure().unwrap().kinetic];
         for _ in 0..90 {
             sim.advance(1).unwrap();
             energies.push(sim.measure().unwrap().kinetic);
         }
-        let [before, end] = [scene.balls.clone(), balls(&sim)].map(|balls| [total(&balls, &orbit), total(&balls, &own)]);
+        let [before, end] =
+            [scene.balls.clone(), balls(&sim)].map(|balls| [total(&balls, &orbit), total(&balls, &own)]);
         let rise = energies.array_windows().map(|[last, next]| (next - last) / energies[0]).fold(f64::MIN, f64::max);
         let drift = (end[0] + end[1]) / (before[0] + before[1]) - 1.0;
-        eprintln!("DBG {seed} {:?} drift {drift} rise {rise} {before:?} {end:?} {}", scene.balls[0].retention, energies[90] / energies[0]);
         assert!(drift.abs() < 0.002 && rise < 1e-4, "seed {seed}: a drift of {drift}, and a rise of {rise}");
         // Much of it has moved between the spins and the orbits, so a wrong torque would show.
         assert!((end[1] - before[1]).abs() > 0.02 * (before[0] + before[1]), "seed {seed}: {before:?}, then {end:?}");
@@ -221,18 +237,19 @@ fn contacts_keep_the_angular_momentum_and_add_no_energy() {
 #[ignore = "slow; scripts/test-slow runs it"]
 fn a_pile_of_mixed_discs_comes_to_rest() {
     for (friction, resistance) in [(0.2, 0.0), (2.0, 0.0), (0.6, 0.3)] {
-        let world = format!("size = [150, 400]; spin = true; contact_friction = {friction}; rolling_resistance = {resistance}");
+        let world =
+            format!("size = [150, 400]; spin = true; contact_friction = {friction}; rolling_resistance = {resistance}");
         let rest = "[[ball]]; position = [75, 200]; radius = 16; spin = 900; retention = 0.3
                     [[swarm]]; count = 600; radius = [2, 4]; spin = [-900, 900]; retention = 0.3";
         let pile = after(&mut start(&colliding_scene(&world, rest)), 600);
         let rims = mean(&Vec::from_iter(pile.iter().map(|ball| rim(ball).powi(2)))).sqrt();
         let (speed, overlap) = (rms_speed(&pile), mean(&overlaps(&pile)));
-        eprintln!("DBG {world}: {speed} {rims} {overlap}");
         assert!(speed.max(rims) < SETTLED_SPEED && overlap <= MAX_MEAN_OVERLAP, "{world}: {speed}, {rims}, {overlap}");
     }
 }
 
 #[test]
+#[ignore = "slow; scripts/test-slow runs it"]
 fn a_run_with_spin_repeats_resumes_and_exports_exactly() {
     let folder = tempdir().unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
@@ -258,11 +275,18 @@ fn a_run_with_spin_repeats_resumes_and_exports_exactly() {
 
 #[test]
 fn new_and_changed_balls_get_their_spins() {
-    let rest = "[[swarm]]; count = 50; spin = [100, 200]; [[emitter]]; position = [9, 9]; rate = 60; total = 1; spin = -70";
+    let rest =
+        "[[swarm]]; count = 50; spin = [100, 200]; [[emitter]]; position = [9, 9]; rate = 60; total = 1; spin = -70";
     for collisions in [false, true] {
-        let mut sim = start(&colliding_scene(&format!("spin = true; gravity = [0, 0]; collisions = {collisions}"), rest));
+        let mut sim =
+            start(&colliding_scene(&format!("spin = true; gravity = [0, 0]; collisions = {collisions}"), rest));
         sim.advance(3).unwrap();
-        sim.apply(Edit::Add(vec![Ball { angle: -90.0, spin: 30.0, ..Ball::new(sim.world(), 0, DVec2::new(40.0, 9.0), 3.0) }])).unwrap();
+        sim.apply(Edit::Add(vec![Ball {
+            angle: -90.0,
+            spin: 30.0,
+            ..Ball::new(sim.world(), 0, DVec2::new(40.0, 9.0), 3.0)
+        }]))
+        .unwrap();
         sim.apply(Edit::Change(0..1, Change { angle: Some(10.0), spin: Some(-20.0), ..Change::default() })).unwrap();
         let now = after(&mut sim, 60);
         for (id, spin, angle) in [(0, -20.0, 350.0), (51, 30.0, 300.0)] {
@@ -295,7 +319,8 @@ fn a_bad_spin_is_refused() {
         assert_mentions(SceneFile::parse("a.toml", text, &[]).unwrap_err(), &parts);
     }
     let world = World { spin: true, ..World::default() };
-    for (text, parts) in [("x,y,spin (rad/s)\n1,2,3", ["rad/s", "degrees"]), ("x,y,angle\n1,2,1e9", ["angle", "use a"])] {
+    for (text, parts) in [("x,y,spin (rad/s)\n1,2,3", ["rad/s", "degrees"]), ("x,y,angle\n1,2,1e9", ["angle", "use a"])]
+    {
         assert_mentions(parse_csv("a.csv", text, &world, &mut Vec::new()).unwrap_err(), &parts);
     }
 }
@@ -304,7 +329,8 @@ fn a_bad_spin_is_refused() {
 fn the_mark_and_the_shape_turn_with_the_ball() {
     let balls = "ball = [{ position = [40, 40], radius = 30, angle = 90, color = 'white' },
                          { position = [120, 40], radius = 20, angle = 45, color = 'white', shape = 'square' }]";
-    let picture = draw(&start(&scene(&format!("world = {{ size = [160, 80], spin = true, collisions = false }}\n{balls}"))), 1.0);
+    let picture =
+        draw(&start(&scene(&format!("world = {{ size = [160, 80], spin = true, collisions = false }}\n{balls}"))), 1.0);
     let is_light = |(x, y)| picture.pixel(x, y)[0] > 150;
     assert_eq!([(40, 55), (55, 40), (40, 25), (25, 40)].map(is_light), [false, true, true, true]);
     assert_eq!([(95, 40), (120, 15), (103, 23)].map(is_light), [true, true, false]);

@@ -135,7 +135,8 @@ pub fn physics(ui: &mut Ui, status: &Status, actions: &mut Vec<Action>) {
             .on_hover_text("Friction between balls that press on each other"),
         ui.checkbox(&mut world.collisions, "collisions"),
     ];
-    let resistance = world.spin.then(|| ui.add(slider(&mut world.rolling_resistance, 0.0..=1.0, "rolling_resistance", "")));
+    let resistance =
+        world.spin.then(|| ui.add(slider(&mut world.rolling_resistance, 0.0..=1.0, "rolling_resistance", "")));
     actions.extend(edited.iter().chain(&resistance).any(egui::Response::changed).then_some(Action::World(world)));
     ui.weak("For every ball:");
     actions.extend(material(ui, status.typical_ball.retention, status.typical_ball.friction).map(Action::ChangeAll));

@@ -6,8 +6,8 @@ use toml_edit::{InlineTable, Value};
 
 use super::values::{self, Spell};
 use crate::scene::{
-    Ball, Emitter, ImageId, Images, Import, Named, Obstacle, ObstacleName, Outline, Patrol, Player, Shake, Sink, Swarm, Turn, World,
-    paths,
+    Ball, Emitter, ImageId, Images, Import, Named, Obstacle, ObstacleName, Outline, Patrol, Player, Shake, Sink, Swarm,
+    Turn, World, paths,
 };
 
 #[derive(Debug)]
@@ -132,8 +132,20 @@ pub fn sink(Sink { region, name, remove }: &Sink) -> Entry {
 
 /// Adds the keys that a swarm and an emitter share.
 fn with_ranges(entry: Entry, swarm: &Swarm, world: &World, images: &Images) -> Entry {
-    let Swarm { count, region: _, speed, velocity, spin, radius, mass, retention, friction, colors, shapes, images: own } =
-        swarm.clone();
+    let Swarm {
+        count,
+        region: _,
+        speed,
+        velocity,
+        spin,
+        radius,
+        mass,
+        retention,
+        friction,
+        colors,
+        shapes,
+        images: own,
+    } = swarm.clone();
     let default = Swarm::new(world, count);
     let [shapes, default_shapes] = [shapes, default.shapes].map(|all| Vec::from_iter(all.into_iter().map(Named::name)));
     entry

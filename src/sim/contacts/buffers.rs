@@ -91,7 +91,8 @@ impl Buffers {
             (capacity - capacity / 4).next_power_of_two().max(if levels > 1 { MIN_KEYS_WITH_LEVELS } else { MIN_KEYS });
         let heads = (keys / KEYS_PER_HEAD).max(MIN_HEADS);
         let nodes = (capacity / BALLS_PER_NODE).max(MIN_NODES).min(most_pairs - capacity);
-        let fixed_words = (size_of::<Counters>() / size_of::<u32>()) as u32 + (SEGMENT_WORDS << SEGMENT_BITS) + IMPULSE_WORDS;
+        let fixed_words =
+            (size_of::<Counters>() / size_of::<u32>()) as u32 + (SEGMENT_WORDS << SEGMENT_BITS) + IMPULSE_WORDS;
         let queue_words = fixed_words + 3 * capacity + heads;
         let cells = Scan::new(gpu, keys.max(capacity) + 1)?;
 

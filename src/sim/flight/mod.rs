@@ -77,7 +77,8 @@ impl Flight {
         };
         let gauge = store.impulses.as_ref().map(|impulses| {
             let program = Program::compute(gpu, "forces/flight");
-            let chunks = store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("impulses", impulses)])));
+            let chunks =
+                store.chunks.iter().map(|chunk| program.bind(store.buffers(chunk).chain([("impulses", impulses)])));
             (program.kernel_with("gauge_flight", &store.constants()), chunks.collect())
         });
         let constants = store.constants().into_iter().filter(|(name, _)| *name != "HAS_GAUGES").chain(shape);
@@ -115,7 +116,8 @@ impl Flight {
                 workgroups: chunk.count.div_ceil(self.tile),
                 cost: chunk.count * stride * ball_cost(store),
             });
-            let pass: Vec<_> = self.kinematics.iter().map(Kinematics::dispatch).chain(self.gauging(store)).chain(fly).collect();
+            let pass: Vec<_> =
+                self.kinematics.iter().map(Kinematics::dispatch).chain(self.gauging(store)).chain(fly).collect();
             let costliest = pass.iter().map(|dispatch| dispatch.cost).fold(1, u32::max);
             let per_submission = ((MAX_BALL_TICKS / costliest) as usize).clamp(1, MAX_DISPATCHES);
             let mut dispatches = pass.iter().cycle().take(pass.len() * (steps_left / *stride as usize)).peekable();

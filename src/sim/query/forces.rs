@@ -61,6 +61,7 @@ pub fn take(gpu: &Gpu, store: &Store, impulses: &Buffer, ticks: u64) -> Pending<
 
 /// The sum at the start of `words`.
 fn value_of(words: &[u32]) -> f64 {
-    let count = words[..SUM_WORDS as usize].iter().rev().fold(0.0, |high, &word| high * 2_f64.powi(32) + f64::from(word));
+    let count =
+        words[..SUM_WORDS as usize].iter().rev().fold(0.0, |high, &word| high * 2_f64.powi(32) + f64::from(word));
     count * 2_f64.powi(-150)
 }

@@ -45,7 +45,9 @@ impl Reorder {
             by_grid: ["find_full_cells", "by_grid"].map(route),
             by_marks: route("by_marks"),
             rename: builder.each_ball(NAME, "contacts/broad_phase/rename", StageOptions::default()),
-            copiers: columns.chain((0..fields.list_columns()).map(|slot| copier(None, slot, true))).collect::<Result<_>>()?,
+            copiers: columns
+                .chain((0..fields.list_columns()).map(|slot| copier(None, slot, true)))
+                .collect::<Result<_>>()?,
         })
     }
 

@@ -50,7 +50,11 @@ impl Springs {
         let buffers = &store.obstacles.buffers();
         let pass = |parity, collects: bool| {
             let constants = &[("COLLECTS", collects.into())];
-            builder.each_ball("springs", "contacts/springs/one_substep", StageOptions { buffers: &[], constants, parity })
+            builder.each_ball(
+                "springs",
+                "contacts/springs/one_substep",
+                StageOptions { buffers: &[], constants, parity },
+            )
         };
         let passes = |parity| (0..=u8::from(variant.has_inboxes)).map(|number| pass(parity, number > 0)).collect();
         let shape = WorkgroupShape::on(builder.gpu, 1);
@@ -70,7 +74,10 @@ impl Springs {
             sort: Sort::for_step(builder, true),
             list: builder.each_ball("contact lists", "contacts/springs/list", StageOptions::default()),
             update: builder.each_ball("contact lists", "contacts/springs/update", StageOptions::buffers(buffers)),
-            gauges: store.impulses.is_some().then(|| builder.each_ball("contact lists", "contacts/springs/gauges", StageOptions::buffers(buffers))),
+            gauges: store
+                .impulses
+                .is_some()
+                .then(|| builder.each_ball("contact lists", "contacts/springs/gauges", StageOptions::buffers(buffers))),
             substeps: [0, 1].map(passes),
             all_substeps: is_tiny
                 .then(|| builder.shaped("springs", "contacts/springs/all_substeps", "all_substeps", shape, options)),
@@ -83,8 +90,12 @@ impl Springs {
         let cost = buffers.count.saturating_mul(plan.substeps);
         let fused = self.all_substeps.as_ref().filter(|_| cost <= MAX_FUSED_COST);
         let substeps = self.substeps.iter().cycle().take(if fused.is_some() { 0 } else { count }).flatten();
-        ([&self.list, &self.update].into_iter().chain(&self.gauges).chain(substeps).flat_map(|stage| stage.all(buffers)))
-            .chain(fused.map(|stage| stage.once(1, cost)))
-            .chain(self.write_back[count % 2].all(buffers))
+        ([&self.list, &self.update]
+            .into_iter()
+            .chain(&self.gauges)
+            .chain(substeps)
+            .flat_map(|stage| stage.all(buffers)))
+        .chain(fused.map(|stage| stage.once(1, cost)))
+        .chain(self.write_back[count % 2].all(buffers))
     }
 }

@@ -167,7 +167,8 @@ impl Contacts {
             let chunk = &store.chunks[piece.chunk];
             let (buffers, constants) = (&Vec::from_iter(chunk.buffers()), &[("FIRST_ID", chunk.slots().start.into())]);
             let options = StageOptions { buffers, constants, parity: 0 };
-            let paths = ["contacts/sync/append"].into_iter().chain(store.world.spin.then_some("contacts/sync/append_spins"));
+            let paths =
+                ["contacts/sync/append"].into_iter().chain(store.world.spin.then_some("contacts/sync/append_spins"));
             let stages = Vec::from_iter(paths.map(|path| self.stage_builder().entry("edit", path, "append", options)));
             self.submit(stages.iter().map(|stage| stage.once(piece.count, piece.count)));
         }
