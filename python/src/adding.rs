@@ -31,6 +31,8 @@ impl<'py, T: Element + Copy> FromPyObject<'_, 'py> for Flat<T> {
 pub struct NewBalls {
     positions: Flat<f64>,
     velocities: Option<Flat<f64>>,
+    angles: Option<Flat<f64>>,
+    spins: Option<Flat<f64>>,
     radii: Option<Flat<f64>>,
     masses: Option<Flat<f64>>,
     retention: Option<Flat<f64>>,
@@ -51,6 +53,8 @@ impl NewBalls {
             let usual = Ball::new(world, first_id as usize + index, position.into(), radius);
             let ball = Ball {
                 velocity: row(&self.velocities, index).map_or(Vec2::ZERO, |it| DVec2::from_array(it).as_vec2()),
+                angle: number(&self.angles, usual.angle),
+                spin: number(&self.spins, usual.spin),
                 mass: number(&self.masses, usual.mass),
                 retention: number(&self.retention, usual.retention),
                 friction: number(&self.friction, usual.friction),

@@ -13,6 +13,8 @@ pub fn read<'py>(py: Python<'py>, sim: &Simulation, name: &str) -> PyResult<Boun
         "ids" => gather(py, sim, |id, _| [i64::from(id)]),
         "positions" => gather(py, sim, |_, ball| ball.position.to_array()),
         "velocities" => gather(py, sim, |_, ball| ball.velocity.as_dvec2().to_array()),
+        "angles" => gather(py, sim, |_, ball| [f64::from(ball.angle)]),
+        "spins" => gather(py, sim, |_, ball| [f64::from(ball.spin)]),
         "radii" => gather(py, sim, |_, ball| [f64::from(ball.radius)]),
         "masses" => gather(py, sim, |_, ball| [f64::from(ball.mass)]),
         "colors" => gather(py, sim, |_, ball| ball.color.0),

@@ -82,6 +82,13 @@ def test_added_balls_have_their_rows_or_the_defaults_of_a_scene():
     assert sim.positions[:9] == pytest.approx(positions[::-1] + (30, 0), abs=0.01)
 
 
+def test_added_discs_turn_at_their_spins():
+    sim = Simulation(WEIGHTLESS, set={"spin": True})
+    sim.add([[100, 100], [200, 100]], angles=10, spins=[90, -90])
+    sim.advance(30)
+    assert sim.angles == pytest.approx([55, 325], abs=0.01) and sim.spins == pytest.approx([90, -90])
+
+
 def test_added_balls_collide_with_their_retention():
     sim = Simulation(WEIGHTLESS)
     sim.add([[400, 500], [450, 500]], velocities=[[100, 0], [0, 0]], retention=0.5)

@@ -108,6 +108,16 @@ class Simulation:
         return self._column("velocities").reshape(-1, 2)
 
     @property
+    def angles(self) -> NDArray[np.float64]:
+        """The angles from 0 to 360 degrees, clockwise on screen, with the shape (N,). They are 0 without `spin`."""
+        return self._column("angles")
+
+    @property
+    def spins(self) -> NDArray[np.float64]:
+        """The spins in degrees/s, clockwise on screen, with the shape (N,). They are 0 without `spin`."""
+        return self._column("spins")
+
+    @property
     def radii(self) -> NDArray[np.float64]:
         """The radii in px, with the shape (N,)."""
         return self._column("radii")
@@ -123,7 +133,10 @@ class Simulation:
         return self._column("colors").reshape(-1, 3)
 
     def stats(self) -> dict[str, Any]:
-        """A row of `--stats`, by the names of its columns. An empty cell is None."""
+        """A row of `--stats`, by the names of its columns. An empty cell is None.
+
+        Forces are means since the last call. The first call starts to measure them, and gives 0.
+        """
         return self._native.stats()
 
     def add(
@@ -131,6 +144,8 @@ class Simulation:
         positions: ArrayLike,
         *,
         velocities: ArrayLike | None = None,
+        angles: ArrayLike | None = None,
+        spins: ArrayLike | None = None,
         radii: ArrayLike | None = None,
         masses: ArrayLike | None = None,
         retention: ArrayLike | None = None,
@@ -158,6 +173,8 @@ class Simulation:
             {
                 "positions": centres,
                 "velocities": rows("velocities", velocities, 2),
+                "angles": rows("angles", angles),
+                "spins": rows("spins", spins),
                 "radii": rows("radii", radii),
                 "masses": rows("masses", masses),
                 "retention": rows("retention", retention),
