@@ -21,6 +21,9 @@ struct Level {
     // The unit in which a compact contact stores its rest length, in fine units.
     length_unit: f32,
     index: u32,
+    // The world's size in places on the axes that wrap, or 0.
+    period: vec2i,
+    _padding: vec2u,
 }
 
 // The constants of one tick's steps.

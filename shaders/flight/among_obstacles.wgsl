@@ -12,6 +12,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import state/wrap
 #import obstacles/distance_field
 #import obstacles/pose
 #import obstacles/query
@@ -115,7 +116,10 @@ fn find_next_surface(leg: ptr<function, Leg>, radius: f32, time_left: f32, crush
     }
 
     let fastest = length(ball.velocity) + length((*leg).acceleration) * (*leg).time;
-    let longest = max(LONGEST_LEG * distance_field.grid.cell, clearance_around(ball.position) - radius);
+    var longest = max(LONGEST_LEG * distance_field.grid.cell, clearance_around(ball.position) - radius);
+    if HAS_WRAP {
+        longest = min(longest, copied_reach(ball.position) - radius);
+    }
     (*leg).time = min((*leg).time, longest / max(fastest, 1e-20));
     let time = (*leg).time;
     let way = (ball.velocity + 0.5 * (*leg).acceleration * time) * time;
@@ -155,8 +159,13 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
     var is_wedged = false;
     var crushed = false;
     var was_supported = false;
+    // The periods that have been taken off the position, in units. The caller gets a path without jumps.
+    var laps = vec2(0);
     query_work = 0u;
     for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
+        // Each leg starts within the world, where the obstacles around it are known.
+        laps += ball.position - wrapped(ball.position);
+        ball.position = wrapped(ball.position);
         var leg = Leg(ball, vec2(0.0), time_left - pause.time_left, Surface(), NO_GAUGE, vec2(0.0));
         let pull = select(pull_on(ball), vec2(0.0), is_wedged);
         leg.acceleration = pull * world.drag_easing;
@@ -200,7 +209,7 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         time_left = left_after(leg.time, time_left, pause);
         if fell_out(ball, bounds) {
             rotor.rim = 0.0;
-            return Flight(respawned(ball, bounds), 0.0, true);
+            return Flight(respawned(Motion(ball.position + laps, ball.velocity), bounds), 0.0, true);
         }
         let hit = leg.hit;
         if all(hit.normal == vec2(0.0)) {
@@ -211,7 +220,7 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         let impact = -dot(relative, hit.normal);
         let is_late = duration - time_left > pause.after;
         if is_late && impact > pause.above {
-            return Flight(ball, time_left, was_supported);
+            return Flight(Motion(ball.position + laps, ball.velocity), time_left, was_supported);
         }
         was_supported |= is_late & (abs(dot(hit.normal, world.gravity)) > 1e-3 * length(world.gravity));
         let across = perpendicular(hit.normal);
@@ -263,5 +272,6 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
         support = hit;
     }
     // A ball that ran out of sweeps stood still for the rest of the time, so it counts as supported.
+    ball.position += laps;
     return Flight(ball, pause.time_left, was_supported || time_left > pause.time_left);
 }

@@ -5,6 +5,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import state/wrap
 #import forces/pushes
 #import flight/grip
 #import flight/rules
@@ -35,7 +36,7 @@ fn next_impact(ball: Motion, acceleration: vec2f, bounds: Bounds) -> Impact {
     let gap = select(gap_low, gap_high, high);
     let time = vec2(time_to_arrive(gap.x, approach.x, acceleration.x, speed.x),
         time_to_arrive(gap.y, approach.y, acceleration.y, speed.y));
-    return Impact(select(vec2(NEVER), time, speed > vec2(0.0)), speed, high);
+    return Impact(select(vec2(NEVER), time, (speed > vec2(0.0)) & !wrapping_axes()), speed, high);
 }
 
 // The velocity with which a ball leaves each wall of an impact.

@@ -14,6 +14,7 @@
 #import state/store
 #import state/walls
 #import state/world
+#import state/wrap
 #import obstacles/distance_field
 #import flight/grip
 #import flight/integrate
@@ -99,7 +100,7 @@ fn fly_freely(turn: u32) -> u32 {
         own_spins[turn] = Spin(select(own_spins[turn].angle, spin.angle, is_free & !is_still),
             select(own_spins[turn].rate, spin.rate, is_free & !is_still));
     }
-    balls[turn] = Motion(select(ball.position, ball.position + nearest(way), is_free & exists(radius)),
+    balls[turn] = Motion(select(ball.position, wrapped(ball.position + nearest(way)), is_free & exists(radius)),
         select(ball.velocity, velocity, is_free & exists(radius)));
     is_awake |= !is_still;
     return select(1u << turn, 0u, is_free | is_still);
@@ -167,7 +168,8 @@ fn fly_balls(first: u32) {
             if HAS_SPIN {
                 start_rotor(own_spins[turn], own_radii[turn]);
             }
-            balls[turn] = flown_with_care(balls[turn], own_radii[turn], material);
+            let ball = flown_with_care(balls[turn], own_radii[turn], material);
+            balls[turn] = Motion(wrapped(ball.position), ball.velocity);
             if HAS_SPIN {
                 own_spins[turn] = spin_after_flight(own_spins[turn], own_radii[turn]);
             }

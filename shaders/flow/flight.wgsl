@@ -20,7 +20,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
     for (var at = 0u; at < arrayLength(&sinks); at++) {
         let sink = sinks[at];
         for (var turn = 0u; turn < BALLS_EACH; turn++) {
-            let is_near = may_cross(sink, vec2f(starts[turn]), vec2f(balls[turn].position));
+            let is_near = may_enter(sink, starts[turn], balls[turn].position);
             put_off |= select(0u, 1u << turn, is_near & exists(own_radii[turn]));
         }
     }

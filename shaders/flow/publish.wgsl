@@ -3,6 +3,7 @@
 #import common/pair
 #import state/ball
 #import state/store
+#import state/wrap
 #import contacts/balls
 #import contacts/step
 #import contacts/sync/stored
@@ -10,11 +11,11 @@
 #writes motions radii
 
 fn exchange(index: u32, in_chunk: u32) {
-    let motion = motion_of(index);
+    let motion = Motion(wrapped(position_of(index)), velocity_of(index));
     let start = unpack_position(motions[in_chunk][0]);
     var is_near = false;
     for (var at = 0u; at < arrayLength(&sinks); at++) {
-        is_near |= may_cross(sinks[at], vec2f(start), vec2f(motion.position));
+        is_near |= may_enter(sinks[at], start, motion.position);
     }
     // The radius lies far from the motion in memory, so it is loaded only for the few balls that are near a sink.
     if is_near && exists(radii[in_chunk]) && is_sunk(start, motion.position) {

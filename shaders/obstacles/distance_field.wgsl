@@ -4,6 +4,7 @@
 
 #import common/pair
 #import state/world
+#import state/wrap
 #import obstacles/shape
 
 // A coarse cell is this many fine ones wide.
@@ -86,6 +87,9 @@ fn clearance_around(position: vec2i) -> f32 {
 // Whether both the `clearance` and the player, in this tick or step, stay beyond `reach` px of `position`.
 fn is_out_of_reach(clearance: f32, position: vec2i, reach: f32) -> bool {
     var least = clearance;
+    if HAS_WRAP {
+        least = min(least, copied_reach(position));
+    }
     if distance_field.grid.has_player != 0u {
         let travel = abs(obstacles[0].velocity) * (TICK / f32(world.steps));
         let beyond = abs(offset_between(obstacles[0].position, position)) - obstacles[0].half_size - travel;

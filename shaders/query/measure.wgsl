@@ -9,6 +9,7 @@
 #import state/store
 #import state/walls
 #import state/world
+#import state/wrap
 
 var<uniform> chunk: Chunk;
 
@@ -53,7 +54,8 @@ fn tally_of(index: u32) -> Tally {
     let second = absorb(first, moving);
 
     let bounds = bounds_for(radius);
-    let inside = all((ball.position >= bounds.low) & (ball.position <= bounds.high));
+    let inside = all((ball.position >= bounds.low) & (ball.position <= bounds.high))
+        && all(wrapped(ball.position) == ball.position);
     let valid = inside && all_finite(moving.zwzw) && all_finite(fixed) && all_finite(turning) && radius > 0.0
         && mass > 0.0;
 

@@ -17,8 +17,14 @@ var<uniform> chunk: Chunk;
 // A bit for each ball that is in view and is no splat.
 var<storage, read_write> marks: array<atomic<u32>>;
 
+fn axes_in_view(centre: vec2f, margin: f32) -> vec2<bool> {
+    return (centre >= vec2(-margin)) & (centre <= vec2f(view.size) + margin);
+}
+
+// A splat has no margin, and shows only where it is.
 fn is_in_view(centre: vec2f, margin: f32) -> bool {
-    return all((centre >= vec2(-margin)) & (centre <= vec2f(view.size) + margin));
+    let shows_twice = HAS_SEAMS && margin > 0.0;
+    return all(axes_in_view(centre, margin) | (vec2(shows_twice) & axes_in_view(across_seams(centre), margin)));
 }
 
 // A ball on the target.

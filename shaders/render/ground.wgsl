@@ -11,6 +11,8 @@ const WALL_COLOR = vec3(0.085, 0.11, 0.2);
 const WALL_OUTSIDE = 3.0;
 // How far it is drawn inside. This strip shows where the walls are when the world fills the target.
 const WALL_INSIDE = 1.0;
+// The length of a seam's dash and its gap, in logical pixels.
+const DASH_PERIOD = 16.0;
 const SURROUND_BRIGHTNESS = 0.35;
 // Crowds of splats are exposed for longer, by this much for each unit of optical depth, up to MAX_EXPOSURE times.
 const EXPOSURE_PER_DEPTH = 1.5;
@@ -43,9 +45,19 @@ fn background_at(pixel: vec2f) -> vec3f {
     return backdrop.rgb + view.background.rgb * (1.0 - backdrop.a);
 }
 
+// A seam is a dashed wall. This is 0 in its gaps.
+fn dash_at(pixel: vec2f) -> f32 {
+    let beyond = max(view.walls.xy - pixel, pixel - view.walls.zw);
+    let is_side = beyond.x > beyond.y;
+    let along = select(pixel.x - view.walls.x, pixel.y - view.walls.y, is_side);
+    let is_seam = HAS_SEAMS && select(view.period.y, view.period.x, is_side) > 0.0;
+    return f32(!is_seam || fract(along / (DASH_PERIOD * view.line_scale)) < 0.5);
+}
+
 fn ground_at(pixel: vec2f) -> vec3f {
     let outside = outside_walls(pixel);
-    let with_wall = mix(background_at(pixel), WALL_COLOR, saturate(outside + WALL_INSIDE * view.line_scale + 0.5));
+    let wall = dash_at(pixel) * saturate(outside + WALL_INSIDE * view.line_scale + 0.5);
+    let with_wall = mix(background_at(pixel), WALL_COLOR, wall);
     let surround = view.background.rgb * SURROUND_BRIGHTNESS;
     return mix(with_wall, surround, saturate(outside - WALL_OUTSIDE * view.line_scale + 0.5));
 }

@@ -18,6 +18,10 @@ const RING_GAP = 3.0;
 const RING_WIDTH = 2.0;
 const MIN_HIGHLIGHTED_RADIUS = 2.5;
 
+// Set to draw the balls beyond a seam.
+override ACROSS_X = false;
+override ACROSS_Y = false;
+
 struct Quad {
     @builtin(position) position: vec4f,
     // Centre and radius.
@@ -29,7 +33,8 @@ struct Quad {
 }
 
 fn quad_for(index: u32, vertex: u32, radius: f32, margin: f32) -> Quad {
-    let centre = on_screen(unpack_position(motions[index][0]));
+    let own = on_screen(unpack_position(motions[index][0]));
+    let centre = select(own, across_seams(own), vec2(ACROSS_X, ACROSS_Y));
     let look = looks[index];
     var axis = vec2(1.0, 0.0);
     var extent = radius;

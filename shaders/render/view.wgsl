@@ -36,6 +36,9 @@ struct View {
     backdrop: u32,
     // How many images the player's walk cycle has.
     walk_frames: u32,
+    // The world's size on the axes that wrap, or 0.
+    period: vec2f,
+    _more_padding: vec2u,
 }
 
 var<uniform> view: View;
@@ -44,6 +47,9 @@ var<uniform> view: View;
 override ENCODE_SRGB = false;
 // Set if the scene has any image. Otherwise all code for images is compiled out.
 override HAS_IMAGES = false;
+
+// Set if the world wraps on either axis.
+override HAS_SEAMS = false;
 
 const CIRCLE = #host;
 const SQUARE = #host;
@@ -56,6 +62,11 @@ const DEPTH_ONE = 4096.0;
 
 fn on_screen(position: vec2i) -> vec2f {
     return vec2f(position - view.anchor) * view.pixels_per_unit + view.anchor_on_screen;
+}
+
+// Where a ball shows a second time, beyond the seam that is further from it. It stays put on an axis that does not wrap.
+fn across_seams(centre: vec2f) -> vec2f {
+    return centre + select(view.period, -view.period, 2.0 * centre > view.walls.xy + view.walls.zw);
 }
 
 // How far a pixel is outside the walls; negative inside.

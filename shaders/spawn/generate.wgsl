@@ -4,6 +4,7 @@
 #import state/ball
 #import state/store
 #import state/walls
+#import state/wrap
 #import obstacles/query
 #import spawn/random
 #writes motions radii materials masses looks
@@ -62,6 +63,7 @@ fn confine(@builtin(global_invocation_id) at: vec3u) {
     if at.x < batch.count {
         let index = batch.first_index + at.x;
         let bounds = bounds_for(radii[index]);
-        motions[index][0] = pack_position(clamp(unpack_position(motions[index][0]), bounds.low, bounds.high));
+        let position = wrapped(unpack_position(motions[index][0]));
+        motions[index][0] = pack_position(clamp(position, bounds.low, bounds.high));
     }
 }

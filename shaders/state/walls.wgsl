@@ -3,6 +3,10 @@
 #import common/pair
 #import state/ball
 #import state/world
+#import state/wrap
+
+// On an axis that wraps, the bounds are this many units outside the world, where no ball gets within a tick.
+const FAR_BOUND = #host;
 
 // The positions that a ball's centre may take.
 struct Bounds {
@@ -16,17 +20,21 @@ fn extent_of(radius: f32) -> vec2i {
 }
 
 fn bounds_for(radius: f32) -> Bounds {
-    return bounds_within(extent_of(radius));
+    let walls = bounds_within(extent_of(radius));
+    return Bounds(select(walls.low, vec2(-FAR_BOUND), wrapping_axes()),
+        select(walls.high, world.size + FAR_BOUND, wrapping_axes()));
 }
 
-// The bounds for a body whose half size is `extent` units. At a respawning floor they let the whole body fall out.
+// The bounds for a body whose half size is `extent` units, and which does not wrap. At a respawning floor they let the
+// whole body fall out.
 fn bounds_within(extent: vec2i) -> Bounds {
     return Bounds(extent + vec2(0, world.top), world.size - extent + vec2(0, 2 * extent.y * world.respawns));
 }
 
 // The nearest position at which a ball may be put. It does not reach through the floor, even a respawning one.
 fn placed_inside(position: vec2i, radius: f32) -> vec2i {
-    return clamp(position, bounds_for(radius).low, world.size - extent_of(radius));
+    let walled = clamp(position, bounds_within(extent_of(radius)).low, world.size - extent_of(radius));
+    return select(walled, clamp(position, vec2(0), world.size - 1), wrapping_axes());
 }
 
 // The axes on which a free flight that ends its tick or step at `end`, in units, has surely touched no wall.

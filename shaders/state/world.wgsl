@@ -30,6 +30,9 @@ struct World {
     clear_reach: vec2f,
     // A rebound against gravity up to this speed, in px/s, is too slow to rise measurably and is dropped.
     least_rebound: vec2f,
+    // The world's size in units on the axes that wrap, and its inverse. Both are 0 on the others.
+    period: vec2i,
+    per_period: vec2f,
     keep: f32,
     // Scales a constant acceleration so that a tick ends at the velocity that drag really leaves.
     drag_easing: f32,

@@ -25,7 +25,8 @@ impl ReferenceBalls {
         let world = sim.world();
         let has_flow = !(sim.emitters().is_empty() && sim.sinks().is_empty());
         let is_empty = !world.collisions && !has_flow && sim.obstacles().is_empty() && sim.player().is_none();
-        let is_plain = is_empty && world.drag == 0.0 && world.gravity.x == 0.0 && world.floor == Floor::Wall;
+        let is_plain =
+            is_empty && world.drag == 0.0 && world.gravity.x == 0.0 && world.floor == Floor::Wall && !world.wraps();
         let wanted = (sim.next_id() / IDS_PER_BALL).max(MIN_BALLS);
         let count = if is_plain { wanted.min(sim.next_id()) } else { 0 };
         let id = |index| (u64::from(sim.next_id() - 1) * u64::from(index) / u64::from((count - 1).max(1))) as u32;

@@ -35,10 +35,11 @@ pub fn read_image(path: &Path) -> Result<Vec<u8>> {
 pub fn keep_image_beside(scene: &Path, image: &mut ImageFile) -> Result<()> {
     let beside = |path: &str| scene.parent().unwrap_or(Path::new("")).join(path);
     let is_at = |path: &str| {
-        let size =
-            disk::is_file(&beside(path)).then(|| File::open(beside(path).as_path()).and_then(|it| disk::size_of(&it)));
-        size.is_some_and(|size| size.ok() == Some(image.bytes.len() as u64))
-            && read_image(&beside(path)).is_ok_and(|bytes| *bytes == *image.bytes)
+        let path = beside(path);
+        let size = || File::open(&path).and_then(|file| disk::size_of(&file)).ok();
+        disk::is_file(&path)
+            && size() == Some(image.bytes.len() as u64)
+            && read_image(&path).is_ok_and(|bytes| *bytes == *image.bytes)
     };
     if image.is_built_in() || is_at(&image.path) {
         return Ok(());

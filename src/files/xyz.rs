@@ -15,8 +15,9 @@ static LEVELS: LazyLock<[String; 256]> =
 /// Writes the two lines that start a frame of `count` balls. The box is 1 deep, so that its volume is the world's area.
 pub fn write_xyz_heading(out: &mut dyn Write, count: usize, world: &World, tick: u64, time: f64) -> io::Result<()> {
     let [width, height] = world.size.to_array();
+    let [across, down] = world.period().to_array().map(|period| if period > 0.0 { 'T' } else { 'F' });
     writeln!(out, "{count}")?;
-    write!(out, r#"Lattice="{width} 0 0 0 {height} 0 0 0 1" Properties={PROPERTIES} pbc="F F F" "#)?;
+    write!(out, r#"Lattice="{width} 0 0 0 {height} 0 0 0 1" Properties={PROPERTIES} pbc="{across} {down} F" "#)?;
     writeln!(out, "Time={time:?} Timestep={tick}")
 }
 

@@ -15,6 +15,7 @@ mod mipmaps;
 mod obstacles;
 mod offscreen;
 mod renderer;
+mod seams;
 mod splat;
 mod tiles;
 mod tint;

@@ -43,13 +43,13 @@ impl Obstacles {
     /// Says which image each obstacle has. An edit may change that without replacing any buffer.
     pub fn dress(&self, sim: &Simulation) {
         if !sim.images().is_empty() {
-            let skins = Vec::from_iter(sim.obstacles().iter().map(skin_of));
+            let skins = Vec::from_iter(sim.view().obstacles().iter().map(skin_of));
             sim.gpu().write_at(&self.skins, sim.images().walk_cycle.len() as u32, &skins);
         }
     }
 
     pub fn draw_obstacles(&self, pass: &mut RenderPass, sim: &Simulation) {
-        self.draw(pass, &self.obstacles, sim.obstacles().len() as u32);
+        self.draw(pass, &self.obstacles, sim.view().obstacles().len() as u32);
     }
 
     pub fn draw_player(&self, pass: &mut RenderPass, sim: &Simulation) {

@@ -12,6 +12,7 @@ use super::images::ImageBuffer;
 use super::layout;
 use super::lists::Lists;
 use super::obstacles::Obstacles;
+use super::seams;
 use super::splat::Splatter;
 use super::tiles::{self, Tiler};
 use super::tint::{self, Coloring};
@@ -70,7 +71,8 @@ pub struct Renderer {
     bare_ground: RenderPipeline,
     /// What was made for the last size that was drawn.
     pixels: Option<PixelBuffers>,
-    balls: RenderPipeline,
+    /// The balls where they are, and then beyond each seam.
+    balls: Vec<RenderPipeline>,
     highlight: RenderPipeline,
     quad_bindings: Vec<BindGroup>,
 }
@@ -91,9 +93,14 @@ fn holds_linear(format: TextureFormat) -> bool {
 }
 
 /// The `override` constants of the shaders that draw a simulation into a target.
-fn constants_for(sim: &Simulation, format: TextureFormat) -> [(&'static str, f64); 3] {
-    [("ENCODE_SRGB", !holds_linear(format)), ("HAS_IMAGES", !sim.images().is_empty()), ("HAS_SPIN", sim.world().spin)]
-        .map(|(name, is_set)| (name, is_set.into()))
+fn constants_for(sim: &Simulation, format: TextureFormat) -> [(&'static str, f64); 4] {
+    [
+        ("ENCODE_SRGB", !holds_linear(format)),
+        ("HAS_IMAGES", !sim.images().is_empty()),
+        ("HAS_SPIN", sim.world().spin),
+        ("HAS_SEAMS", sim.world().wraps()),
+    ]
+    .map(|(name, is_set)| (name, is_set.into()))
 }
 
 fn blended(format: TextureFormat) -> ColorTargetState {
@@ -137,7 +144,9 @@ impl Renderer {
             tinter,
             ground: ground_program.strips("whole_target", "ground", format.into(), &constants),
             bare_ground: ground_program.strips(bare_patch, "bare_ground", format.into(), &constants),
-            balls: quads.strips("ball_quad", "ball", blended.clone(), &constants),
+            balls: seams::crossings(sim.world())
+                .map(|across| quads.strips("ball_quad", "ball", blended.clone(), &[&constants[..], &across].concat()))
+                .collect(),
             highlight: quads.strips("highlight_quad", "highlight", blended, &constants),
             pixels: None,
             ground_program,
@@ -263,11 +272,16 @@ impl Renderer {
                     pass.set_bind_group(0, &pixels.ground_bindings, &[]);
                     pass.draw(0..4, 0..if has_splats || sim.images().backdrop.is_some() { 1 } else { 4 });
                 }
+                let [low, high] =
+                    seams::cut(sim.world(), camera, [UVec2::new(0, top), UVec2::new(width, height.min(top + rows))]);
+                pass.set_scissor_rect(low.x, low.y, high.x - low.x, high.y - low.y);
                 self.fixtures.iter().for_each(|fixtures| fixtures.draw_sinks(&mut pass));
                 self.obstacles.draw_obstacles(&mut pass, sim);
                 match tiler {
                     Some(tiler) => tiler.draw(&mut pass, &self.lists, tiles_draw_ground),
-                    None if has_quads => self.lists.draw(&mut pass, &self.balls, &self.quad_bindings),
+                    None if has_quads => {
+                        self.balls.iter().for_each(|balls| self.lists.draw(&mut pass, balls, &self.quad_bindings))
+                    }
                     None => {}
                 }
                 self.fixtures.iter().for_each(|fixtures| fixtures.draw_spouts(&mut pass));

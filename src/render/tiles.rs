@@ -24,6 +24,10 @@ const STAGE: &str = "tiles";
 /// Whether tiles are likely to speed up a frame, to judge by balls that are spread evenly. The picture looks the same
 /// either way.
 pub fn are_worthwhile(sim: &Simulation, camera: &Camera, quad_radius: f32) -> bool {
+    // A tile would have to list the balls beyond a seam too.
+    if sim.world().wraps() {
+        return false;
+    }
     let largest_tiled = if sim.world().spin { MAX_UNMARKED_RADIUS } else { MAX_TILED_RADIUS };
     let (mut suited, mut blocked_pixels) = (0.0, 0.0);
     for (radius, count) in sim.sizes().iter() {

@@ -71,6 +71,7 @@ pub fn uniform(sim: &Simulation, camera: &Camera, style: &Style, sizes: &SizesIn
             (true, false) => f32::MAX,
             (false, _) => 0.0,
         },
+        period: (world.period() * camera.zoom()).as_vec2(),
         line_scale: style.line_scale,
         open_ceiling: (world.ceiling == Ceiling::Open).into(),
         open_floor: (world.floor == Floor::Respawn).into(),

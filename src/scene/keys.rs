@@ -2,8 +2,8 @@
 
 pub const SECTIONS: [&str; 8] = ["world", "ball", "swarm", "import", "emitter", "sink", "obstacle", "player"];
 #[rustfmt::skip]
-pub const WORLD_KEYS: [&str; 15] = [
-    "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "collisions", "contact_friction", "spin",
+pub const WORLD_KEYS: [&str; 16] = [
+    "size", "gravity", "bounce_stop", "drag", "ceiling", "floor", "sides", "collisions", "contact_friction", "spin",
     "rolling_resistance", "overlap", "substeps", "seed", "background", "backdrop",
 ];
 pub const BALL_KEYS: [&str; 11] =

@@ -20,6 +20,7 @@ mod parse;
 mod parse_obstacle;
 mod parse_value;
 pub(crate) mod paths;
+mod periodic;
 mod player;
 mod setting;
 mod sink;
@@ -45,12 +46,14 @@ pub use obstacle::{Obstacle, Patrol, Shake, Turn};
 pub(crate) use outline::Figure;
 pub use outline::Outline;
 pub use parse::{Import, SceneFile};
+pub(crate) use periodic::{COPIED_SHARE, with_copies};
 pub use player::{Moves, Player};
 pub use setting::Setting;
 pub use sink::Sink;
 pub use sizes::Sizes;
 pub use swarm::{Region, Span, Swarm};
-pub use world::{Ceiling, Floor, World};
+pub(crate) use world::RADII_IN_PERIOD;
+pub use world::{Ceiling, Floor, Sides, World};
 
 use crate::{Error, Result};
 
@@ -143,6 +146,12 @@ pub(crate) fn check_obstacles(world: &World, obstacles: &[Obstacle], player: Opt
     if obstacles.len() > limits::MAX_OBSTACLES {
         let (count, most) = (obstacles.len(), limits::MAX_OBSTACLES);
         return Err(Error::Input(format!("there are {count} obstacles; use at most {most}")));
+    }
+    if world.wraps() && with_copies(world, obstacles).len() > limits::MAX_OBSTACLES {
+        let most = limits::MAX_OBSTACLES;
+        return Err(Error::Input(format!(
+            "with their copies beyond the seams there are over {most} obstacles; use fewer"
+        )));
     }
     if names_of(obstacles).len() > limits::MAX_OBSTACLE_NAMES {
         let most = limits::MAX_OBSTACLE_NAMES;

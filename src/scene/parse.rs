@@ -76,6 +76,7 @@ fn world(node: &Node, images: &mut Images) -> Result<World> {
         drag: table.read_or("drag", Node::float, default.drag)?,
         ceiling: table.read_or("ceiling", Node::choice, default.ceiling)?,
         floor: table.read_or("floor", Node::choice, default.floor)?,
+        sides: table.read_or("sides", Node::choice, default.sides)?,
         collisions: table.read_or("collisions", Node::boolean, default.collisions)?,
         contact_friction: table.read_or("contact_friction", Node::float, default.contact_friction)?,
         spin: table.read_or("spin", Node::boolean, default.spin)?,

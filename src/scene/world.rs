@@ -28,11 +28,33 @@ pub enum Floor {
     Wall,
     /// A ball that falls out re-enters at the top, at its x and at rest.
     Respawn,
+    /// It is joined to the ceiling, which must not be open.
+    Wrap,
 }
 
 impl Named for Floor {
-    const NAMES: &'static [(&'static str, Self)] = &[("wall", Self::Wall), ("respawn", Self::Respawn)];
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("wall", Self::Wall), ("respawn", Self::Respawn), ("wrap", Self::Wrap)];
 }
+
+/// What is at the left and the right of the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sides {
+    /// Balls bounce off them.
+    #[default]
+    Wall,
+    /// They are joined, so a ball that leaves by one comes in by the other.
+    Wrap,
+}
+
+impl Named for Sides {
+    const NAMES: &'static [(&'static str, Self)] = &[("wall", Self::Wall), ("wrap", Self::Wrap)];
+}
+
+/// A side that wraps is at least this many of the largest radius long, so that no two balls are neighbours both ways
+/// round.
+pub(crate) const RADII_IN_PERIOD: f64 = 12.0;
 
 /// The space that balls move in, with its origin at the top left.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +72,9 @@ pub struct World {
     pub ceiling: Ceiling,
     /// What is at the bottom.
     pub floor: Floor,
+    /// What is at the left and the right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sides: Sides,
     /// Whether balls hit each other.
     pub collisions: bool,
     /// The Coulomb friction coefficient where balls press on each other or are pressed on a wall. The default is 0.2.
@@ -87,6 +112,7 @@ impl World {
             drag: 0.0,
             ceiling: Ceiling::Wall,
             floor: Floor::Wall,
+            sides: Sides::Wall,
             collisions: true,
             contact_friction: 0.2,
             spin: false,
@@ -106,10 +132,21 @@ impl World {
     /// The largest coordinate that anything may have on each axis, in px. Each is a power of two, and at least 16,384.
     /// For a world smaller than one px, that minimum shrinks in proportion.
     pub fn reach(&self) -> DVec2 {
-        // A ball respawns only once it is wholly below the floor, so positions must extend past the floor.
-        let depth = if self.floor == Floor::Respawn { 2.5 } else { 1.0 };
+        // Positions must extend past a seam, and past a floor that a ball must be wholly below before it respawns.
+        let spare =
+            [self.sides != Sides::Wall, self.floor != Floor::Wall].map(|is_open| if is_open { 2.5 } else { 1.0 });
         let least = 16_384.0 * self.size.max_element().min(1.0);
-        (self.size * DVec2::new(1.0, depth)).map(|side| side.max(least).min(2_f64.powi(26)).log2().ceil().exp2())
+        (self.size * DVec2::from(spare)).map(|side| side.max(least).min(2_f64.powi(26)).log2().ceil().exp2())
+    }
+
+    /// The size on the axes that wrap, and 0 on the others.
+    pub fn period(&self) -> DVec2 {
+        self.size * DVec2::new((self.sides == Sides::Wrap).into(), (self.floor == Floor::Wrap).into())
+    }
+
+    /// Whether either axis wraps.
+    pub fn wraps(&self) -> bool {
+        self.period() != DVec2::ZERO
     }
 
     /// How far above the top balls can fly, in px. They bounce there as off a wall.
@@ -128,14 +165,20 @@ impl World {
     }
 
     /// This world with the live keys of `other`. Live keys are those that may change during a run: all but `size`,
-    /// `ceiling`, `floor`, `spin` and `seed`.
+    /// `ceiling`, `floor`, `sides`, `spin` and `seed`.
     pub fn with_live_keys(&self, other: &Self) -> Self {
-        let Self { size, ceiling, floor, spin, seed, .. } = *self;
-        Self { size, ceiling, floor, spin, seed, ..other.clone() }
+        let Self { size, ceiling, floor, sides, spin, seed, .. } = *self;
+        Self { size, ceiling, floor, sides, spin, seed, ..other.clone() }
     }
 
     pub(crate) fn check(&self) -> Result<(), Flaw> {
         limits::SIZE.check_vector(self.size.into())?;
+        if self.floor == Floor::Wrap && self.ceiling == Ceiling::Open {
+            return Err(Flaw::new(
+                "ceiling",
+                "is open, so it cannot be joined to the floor; leave out one of the two".into(),
+            ));
+        }
         limits::GRAVITY.check_vector(self.gravity.into())?;
         limits::BOUNCE_STOP.check(self.bounce_stop)?;
         limits::DRAG.check(self.drag)?;
@@ -147,6 +190,15 @@ impl World {
 
     pub(super) fn check_radius(&self, radius: f32) -> Result<(), Flaw> {
         limits::RADIUS.check(radius)?;
+        let periods = self.period().to_array().into_iter().filter(|&period| period > 0.0);
+        if let Some(most) =
+            periods.map(|period| (period / RADII_IN_PERIOD) as f32).reduce(f32::min).filter(|&most| radius > most)
+        {
+            let problem = format!(
+                "is {radius}, but a side that wraps must be six balls long; use at most {most}, or a larger world `size`"
+            );
+            return Err(Flaw::new(limits::RADIUS.key, problem));
+        }
         if 2.0 * radius <= self.size.min_element() as f32 {
             return Ok(());
         }

@@ -67,6 +67,8 @@ shared! {
     // Obstacles.
     COARSENESS: i32 = 4;
     NEIGHBOUR_BITS: u32 = 17;
+    COPIED_SHARE: f32 = crate::scene::COPIED_SHARE as f32;
+    FAR_BOUND: i32 = 3 << 28;
     CLEARANCE_STEPS: f32 = 256.0;
     SOLID: u32 = 1 << 24;
     TRIPS_SHIFT: u32 = 26;

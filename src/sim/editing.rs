@@ -119,7 +119,7 @@ impl Simulation {
         world.check().map_err(|flaw| Error::out_of_range("world", flaw))?;
         if world != self.world().with_live_keys(&world) {
             return Err(Error::Input(
-                "a running world keeps its `size`, `ceiling`, `floor`, `spin` and `seed`; restart it to change them"
+                "a running world keeps its `size`, `ceiling`, `floor`, `sides`, `spin` and `seed`; restart it to change them"
                     .into(),
             ));
         }

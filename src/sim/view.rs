@@ -41,6 +41,11 @@ impl<'a> StateView<'a> {
         self.store.shared_buffers()
     }
 
+    /// The obstacles on the GPU: the scene's, and then their copies beyond the seams.
+    pub fn obstacles(self) -> &'a [crate::scene::Obstacle] {
+        &self.store.obstacles.with_copies
+    }
+
     /// How many obstacles there can be within this generation.
     pub fn obstacle_capacity(self) -> u32 {
         self.store.obstacles.capacity()

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use ballstorm::glam::{DVec2, Vec2};
-use ballstorm::runner::{Outputs, SceneRequest};
 use ballstorm::scene::{Color, Emitter, Scene, SceneFile, Sink};
 use ballstorm::sim::{Change, Edit, Field, Simulation};
 
@@ -151,14 +150,6 @@ fn a_flow_repeats_however_it_is_cut_and_resumes_from_a_snapshot() {
             assert!((checksum_after(sim, 35), by_id(sim), sunk(sim)) == expected);
         }
     }
-}
-
-/// The simulation that a snapshot of `sim` opens as.
-fn reopened(sim: &mut Simulation) -> Simulation {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("flow.snap");
-    Outputs::check(std::slice::from_ref(&path), None).unwrap().write(sim).unwrap();
-    SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap()
 }
 
 #[test]

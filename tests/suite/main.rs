@@ -38,3 +38,4 @@ mod traces;
 mod video;
 #[cfg(target_os = "linux")]
 mod window;
+mod wrapping;

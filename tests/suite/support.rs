@@ -7,6 +7,7 @@ use ballstorm::files::Picture;
 use ballstorm::glam::{DVec2, UVec2};
 use ballstorm::gpu::{Choice, Gpu};
 use ballstorm::render::{Camera, Canvas, Renderer, Style};
+use ballstorm::runner::{Outputs, SceneRequest};
 use ballstorm::scene::{Ball, Scene, SceneFile};
 use ballstorm::sim::{Picked, Probe, Simulation};
 use proptest::test_runner::{Config, RngSeed};
@@ -132,6 +133,14 @@ pub fn by_id(sim: &mut Simulation) -> BTreeMap<u32, Ball> {
     })
     .unwrap();
     all
+}
+
+/// The simulation that a snapshot of `sim` opens as.
+pub fn reopened(sim: &mut Simulation) -> Simulation {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.snap");
+    Outputs::check(std::slice::from_ref(&path), None).unwrap().write(sim).unwrap();
+    SceneRequest::named(&path).start().unwrap().build(&GPU).unwrap()
 }
 
 pub fn rms_speed(balls: &[Ball]) -> f64 {

@@ -4,6 +4,7 @@
 #import state/ball
 #import state/walls
 #import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/step
 #import contacts/broad_phase/circles
@@ -36,7 +37,7 @@ var<private> sum: OverlapSum;
 
 fn narrow_phase(level: Level, other: u32) {
     let bodies = array(body_of(searcher), body_of(other));
-    let offset = offset_between(position_of(searcher), position_of(other));
+    let offset = shortest_offset(position_of(searcher), position_of(other));
     let distance = length(offset);
     let depth = bodies[0].radius + bodies[1].radius - distance;
     if is_gone(searcher) || is_gone(other) {
@@ -54,7 +55,7 @@ fn narrow_phase(level: Level, other: u32) {
 fn add_up(index: u32) {
     searcher = index;
     let body = body_of(index);
-    let position = position_of(index);
+    let position = wrapped(position_of(index));
     let is_lying = settled_axes(Motion(position, vec2(0.0)), body.radius * 1.01) & (world.gravity != vec2(0.0));
     sum.mass += 1.0 / inertia_of(index, body).inverse_mass;
     sum.area += 3.14159265 * body.radius * body.radius;

@@ -6,6 +6,7 @@
 // false.
 
 #import common/pair
+#import state/wrap
 #import contacts/balls
 #import contacts/step
 #import contacts/broad_phase/grid
@@ -52,6 +53,33 @@ fn search_around(level: Level, centre: vec2i, radius: f32) -> Search {
     return search_at(level, place_in(level, centre), radius);
 }
 
+// A search beside a seam is repeated a period away, where the balls beyond the seam are. These sets have a bit for each
+// of the nine places that it may run at, row by row. This one is that of the search itself.
+const OWN_PLACE = 1u << 4u;
+
+fn places_of(search: Search) -> u32 {
+    if !HAS_WRAP {
+        return OWN_PLACE;
+    }
+    let from_corner = search.place - place_in(search.level, vec2(0));
+    // An anchor may lie up to a cell outside the world.
+    let reach = search.extent + PLACE_MASK + 1;
+    let sides = select(vec2(0u), vec2(1u), wrapping_axes() & (from_corner + reach > search.level.period))
+        | select(vec2(0u), vec2(4u), wrapping_axes() & (from_corner < vec2(reach))) | vec2(2u);
+    return sides.x * ((sides.y & 1u) | ((sides.y & 2u) << 2u) | ((sides.y & 4u) << 4u));
+}
+
+// The search at the first of these `places`. Rows do not line up across a seam, so both balls look for a pair there.
+fn search_at_first(search: Search, places: u32) -> Search {
+    var there = search;
+    if HAS_WRAP {
+        let bit = firstTrailingBit(places);
+        there.place += (vec2i(vec2(bit % 3u, bit / 3u)) - 1) * search.level.period;
+        there.is_half &= (1u << bit) == OWN_PLACE;
+    }
+    return there;
+}
+
 // Three rows of cells are three runs of entries. They are numbered as one sequence, so that a single loop covers them
 // and its length varies less between invocations.
 struct Rows {
@@ -94,6 +122,17 @@ fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {
 // Runs a search. If it is a few cells wide, it finds each ball once. A wider search may find a ball again, in a row
 // that hashes to the same keys.
 fn search_grid(search: Search) {
+    var places = places_of(search);
+    loop {
+        search_rows(search_at_first(search, places));
+        places &= places - 1u;
+        if !HAS_WRAP || places == 0u {
+            break;
+        }
+    }
+}
+
+fn search_rows(search: Search) {
     let top = select(first_cell(search).y, search.place.y >> PLACE_BITS, search.is_half);
     for (var row = top; row <= last_cell(search).y; row += 3) {
         let rows = rows_from(search, row);

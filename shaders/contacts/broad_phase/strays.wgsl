@@ -2,6 +2,7 @@
 // defines `narrow_phase(level, other)`, which does the exact test on each ball that is found, as for search.wgsl.
 
 #import common/pair
+#import state/wrap
 #import contacts/queues
 #import contacts/step
 #import contacts/tags
@@ -18,11 +19,23 @@ const MAX_COARSE_CELLS = 256.0;
 // than the cells beside its own.
 fn may_meet_strays(search: Search) -> bool {
     let own_head = head_word(head_key_of(search.level, search.place >> vec2(PLACE_BITS + 1u)));
-    return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS);
+    return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS)
+        | (places_of(search) != OWN_PLACE);
 }
 
 // Calls `narrow_phase` for each stray near the search. A ball may be found more than once, and in any order.
 fn search_strays(search: Search) {
+    var places = places_of(search);
+    loop {
+        search_lists(search_at_first(search, places));
+        places &= places - 1u;
+        if !HAS_WRAP || places == 0u {
+            break;
+        }
+    }
+}
+
+fn search_lists(search: Search) {
     // If the pool overflowed, which nodes were lost depends on the order of invocations, so all are ignored.
     let nodes = atomicLoad(&queues.counters.nodes);
     if nodes == 0u || nodes > step.node_capacity {

@@ -7,6 +7,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import state/wrap
 #import obstacles/distance_field
 #import flight/integrate
 #import contacts/balls
@@ -68,7 +69,7 @@ fn visit(index: u32) {
     let before = body_of(index);
     let radius = before.radius;
     let level = level_for(radius);
-    var start = motion_of(index);
+    var start = Motion(wrapped(position_of(index)), velocity_of(index));
     var body = with_times(Body(radius, before.status & PRESSED), 0u, END);
     // Elastic balls need many slow impacts in a row to count as resting. That may take several steps, but each must
     // have one, so a thin gas never rests.
@@ -111,7 +112,7 @@ fn visit(index: u32) {
     }
     if is_sprung {
         ball.body.status |= SPRUNG | SUPPORTED | select(0u, NEAR_SURFACE, is_near_surface);
-        if has(body, HELD) | has(before, CROWDED) {
+        if HAS_WRAP | has(body, HELD) | has(before, CROWDED) {
             set_motion(index, start);
         }
         set_body(index, ball.body);

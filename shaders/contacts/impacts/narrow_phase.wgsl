@@ -1,6 +1,7 @@
 // The narrow phase for impacts: the time of impact of two balls, from their paths alone.
 
 #import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/impacts/path
 
@@ -52,7 +53,10 @@ fn crossing_of(a: Ball, b: Ball) -> Crossing {
     // A path that bends is taken as its chord.
     let relative = (b.motion.velocity - a.motion.velocity) * (1.0 + 0.5 * world.drag * later)
         - bend_between(a.body, b.body) * (0.5 * later);
-    let end = offset_between(a.motion.position, b.motion.position);
+    // A fast ball may end far away, so the way round that counts is the shorter one where the valid paths end.
+    let rest = relative * left_at(min(horizon(a.body), horizon(b.body))) * world.units_per_px;
+    let laps = laps_in(vec2f(b.motion.position - a.motion.position) - rest);
+    let end = offset_between(a.motion.position, b.motion.position - laps);
     let start = end - relative * later;
 
     let reach = a.body.radius + b.body.radius;

@@ -4,6 +4,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import state/wrap
 #import forces/pushes
 #import obstacles/distance_field
 #import obstacles/query
@@ -115,7 +116,9 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         let stretch = stretch_from(ball, level, start.position, left);
         ball.body = with_times(ball.body, since(ball.body), stretch.horizon);
         ball.body.status |= THOROUGH;
-        reanchor(ball.index, level, stretch.anchor);
+        // Searches expect every anchor to be near the world, so the whole path goes round with it.
+        ball.motion.position += wrapped(stretch.anchor) - stretch.anchor;
+        reanchor(ball.index, level, wrapped(stretch.anchor));
     }
     store(ball);
 }

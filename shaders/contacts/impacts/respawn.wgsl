@@ -4,6 +4,7 @@
 #import state/ball
 #import state/walls
 #import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/each_ball
 #import contacts/step
@@ -28,7 +29,7 @@ var<private> own_radius: f32;
 var<private> is_taken: bool;
 
 fn narrow_phase(level: Level, other: u32) {
-    is_taken |= length(offset_between(entrance, position_of(other))) < own_radius + body_of(other).radius;
+    is_taken |= length(shortest_offset(entrance, position_of(other))) < own_radius + body_of(other).radius;
 }
 
 fn visit(index: u32) {

@@ -6,6 +6,7 @@
 #import common/pair
 #import state/spin
 #import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/each_ball
 #import contacts/notes
@@ -82,7 +83,7 @@ fn narrow_phase(level: Level, other: u32) {
         let radius = body_of(other).radius;
         closeness = closeness_of(own.index, other, own.radius, radius);
         let velocity = listed_velocity(velocity_of(other), level) - own_velocity();
-        let offset = offset_between(position_of(own.index), position_of(other));
+        let offset = shortest_offset(position_of(own.index), position_of(other));
         let closing = max(-dot(offset, velocity), 0.0) / max(length(offset), 1e-30);
         let is_close = closeness < 2.0 * LIST_SKIN + closing * step.duration / own.radius;
         is_wanted = (closeness < own.cutoff) & (is_close | !is_wide);

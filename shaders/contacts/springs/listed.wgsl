@@ -2,7 +2,7 @@
 
 #import common/hash
 #import common/pair
-#import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/scratch
 
@@ -40,6 +40,6 @@ fn listed_of(index: u32) -> Listed {
 // Ranks a ball's neighbours if it has too many to list; lower is closer. It is the gap over the smaller radius, with
 // ties broken by a hash.
 fn closeness_of(a: u32, b: u32, a_radius: f32, b_radius: f32) -> f32 {
-    let gap = length(offset_between(position_of(a), position_of(b))) - (a_radius + b_radius);
+    let gap = length(shortest_offset(position_of(a), position_of(b))) - (a_radius + b_radius);
     return gap / min(a_radius, b_radius) + unit_interval(hash_of_pair(a, b)) / 64.0;
 }

@@ -5,6 +5,8 @@
 // only the difference of two means anything.
 
 #import common/pair
+#import state/world
+#import state/wrap
 #import contacts/notes
 #import contacts/step
 
@@ -23,9 +25,24 @@ fn set_look_ahead(column: u32, index: u32, position: vec2i) {
     look_aheads[column * step.capacity + index] = pair_of(bitcast<vec2u>(position));
 }
 
+// The vector between the look-ahead positions of two neighbours, in fine units. The host chooses those so that a period
+// cannot be mistaken for such a short way.
+fn fine_offset(position: vec2i, other: vec2i) -> vec2f {
+    var way = other - position;
+    if HAS_WRAP {
+        let period = in_fine_units(world.period, step.fine_shift);
+        way = shorter_of(way, shorter_of(way + period, way - period));
+    }
+    return vec2f(way);
+}
+
+fn shorter_of(a: vec2i, b: vec2i) -> vec2i {
+    return select(a, b, bitcast<vec2u>(abs(b)) < bitcast<vec2u>(abs(a)));
+}
+
 // The vector from ball `a` to ball `b`, in fine units.
 fn look_ahead_offset(column: u32, a: u32, b: u32) -> vec2f {
-    return vec2f(look_ahead_at(column, b) - look_ahead_at(column, a));
+    return fine_offset(look_ahead_at(column, a), look_ahead_at(column, b));
 }
 
 fn lead_of(velocity: vec2f) -> vec2i {

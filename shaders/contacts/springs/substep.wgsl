@@ -34,7 +34,7 @@ struct Shown {
 
 // What the contact in this `slot` does. Without spin, that is only a force.
 fn touch_in(own: Shown, slot: u32, contact: Contact) -> Touch {
-    let offset = vec2f(look_ahead_at(now.parity, contact.other) - own.position);
+    let offset = fine_offset(own.position, look_ahead_at(now.parity, contact.other));
     if HAS_SPIN {
         let other = roll_at(now.parity, contact.other);
         return touch_of(contact, twist_at(own.index, slot), offset, own.roll, other);

@@ -73,9 +73,9 @@ fn updated(own: Updater, slot: u32, contact: Contact, length_unit: f32) -> Conta
     let other = contact.other;
     let listed = listed_of(other);
     let radii = vec2(own.listed.radius, listed.radius);
-    let offset = vec2f(look_ahead_at(0u, other) - own.look_ahead);
+    let offset = fine_offset(own.look_ahead, look_ahead_at(0u, other));
     let distance = length(offset);
-    let last_offset = vec2f(look_ahead_at(1u, other) - own.last_look_ahead);
+    let last_offset = fine_offset(own.last_look_ahead, look_ahead_at(1u, other));
     let last_distance = length(last_offset);
     let smaller = min(radii.x, radii.y) * step.fine_per_px;
     let depth = (radii.x + radii.y) * step.fine_per_px - distance;

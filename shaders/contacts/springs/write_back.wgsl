@@ -5,6 +5,7 @@
 #import state/spin
 #import state/walls
 #import state/world
+#import state/wrap
 #import contacts/balls
 #import contacts/each_ball
 #import contacts/notes
@@ -23,7 +24,7 @@
 const MAX_STRAY = 0.3;
 
 fn compression_of(own: vec2i, contact: Contact) -> f32 {
-    return contact.rest_length - length(vec2f(look_ahead_at(slab.parity, contact.other) - own));
+    return contact.rest_length - length(fine_offset(own, look_ahead_at(slab.parity, contact.other)));
 }
 
 // The largest compression among the ball's listed contacts, in px.
@@ -78,7 +79,10 @@ fn visit(index: u32) {
     let stray = length(2.0 * to_anchor - offset_between(end, start.position)) - level.rounding;
     let is_adrift = length(to_anchor) > level.skin;
     if is_adrift {
-        reanchor(index, level, end);
+        if HAS_WRAP {
+            sorted_motions[index] = pair_of(bitcast<vec2u>(wrapped(end)));
+        }
+        reanchor(index, level, wrapped(end));
     }
     let status = body.status;
     let compression = most_compression(index, sprung, look_ahead);

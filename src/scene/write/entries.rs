@@ -63,6 +63,7 @@ pub fn world(world: &World, images: &Images) -> Entry {
         drag,
         ceiling,
         floor,
+        sides,
         collisions,
         contact_friction,
         spin,
@@ -80,6 +81,7 @@ pub fn world(world: &World, images: &Images) -> Entry {
         .key("drag", drag, default.drag)
         .key("ceiling", ceiling.name(), default.ceiling.name())
         .key("floor", floor.name(), default.floor.name())
+        .key("sides", sides.name(), default.sides.name())
         .key("collisions", collisions, default.collisions)
         .key("contact_friction", contact_friction, default.contact_friction)
         .key("spin", spin, default.spin)

@@ -14,7 +14,8 @@ twins! {
     World {
         _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
         downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
-        clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, keep: f32, drag_easing: f32, drag: f32,
+        clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, period: IVec2, per_period: Vec2,
+        keep: f32, drag_easing: f32, drag: f32,
         bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32, contact_friction: f32,
         rolling_resistance: f32
     }

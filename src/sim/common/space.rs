@@ -3,7 +3,8 @@
 use glam::{DVec2, IVec2};
 
 use super::layout;
-use crate::scene::{Floor, Obstacle, TICKS_PER_SECOND, World};
+use crate::scene::{Floor, Obstacle, TICKS_PER_SECOND, World, with_copies};
+use crate::shaders::constants::FAR_BOUND;
 
 /// Positions stay within this many units of the origin, so that any difference of two fits in an `i32`.
 const REACH_IN_UNITS: f64 = (1 << 30) as f64;
@@ -25,7 +26,8 @@ impl Space {
     /// The finest scale that suits a scene. Small worlds get finer units than [`World::reach`] implies, so that a scene
     /// behaves the same at any size.
     pub fn of(world: &World, obstacles: &[Obstacle]) -> Self {
-        let wanted = DVec2::splat(SPARE_REACH * world.size.max_element()).max(span_of(world, obstacles));
+        let wanted =
+            DVec2::splat(SPARE_REACH * world.size.max_element()).max(span_of(world, &with_copies(world, obstacles)));
         Self::with_reach(wanted.map(|length| length.log2().ceil().exp2()).min(world.reach()))
     }
 
@@ -90,18 +92,30 @@ pub fn world_uniform(world: &World, space: Space, steps: u32) -> layout::World {
     let clear_low = near_walls * scale + fall.max(DVec2::ZERO);
     let clear_high = world.size * scale + fall.min(DVec2::ZERO);
 
+    let (size, period) = (space.to_units(world.size), space.to_units(world.period()));
+    let (wraps, points_low) = (period.cmpgt(IVec2::ZERO), gravity.cmple(DVec2::ZERO));
+    let downhill_wall = space.to_units(DVec2::select(points_low, near_walls, far_walls));
+    let far_bound = IVec2::select(points_low, IVec2::splat(-FAR_BOUND), size.saturating_add(IVec2::splat(FAR_BOUND)));
+
     layout::World {
-        size: space.to_units(world.size),
+        size,
         units_per_px: scale.as_vec2(),
         px_per_unit: scale.recip().as_vec2(),
         gravity: world.gravity,
         downhill: gravity.map(|pull| if pull == 0.0 { 0.0 } else { pull.signum() }).as_vec2(),
-        downhill_wall: space.to_units(DVec2::select(gravity.cmpgt(DVec2::ZERO), far_walls, near_walls)),
+        downhill_wall: IVec2::select(wraps, far_bound, downhill_wall),
         gain: (gravity * duration * easing).as_vec2(),
         glide: (scale * duration * easing).as_vec2(),
         fall: (fall * fall_easing).as_vec2(),
         clear_centre: clear_low.midpoint(clear_high).as_vec2(),
-        clear_reach: ((clear_high - clear_low) / 2.0 - FLOAT_ERROR_IN_UNITS).as_vec2(),
+        clear_reach: DVec2::select(
+            wraps,
+            DVec2::splat(f32::MAX.into()),
+            (clear_high - clear_low) / 2.0 - FLOAT_ERROR_IN_UNITS,
+        )
+        .as_vec2(),
+        period,
+        per_period: DVec2::select(wraps, period.as_dvec2().recip(), DVec2::ZERO).as_vec2(),
         least_rebound: (2.0 * gravity.abs() * MIN_BOUNCE_IN_UNITS / scale).map(f64::sqrt).as_vec2(),
         keep: (-decay).exp() as f32,
         drag_easing: easing as f32,

@@ -15,7 +15,7 @@ twins! {
     }
     Level {
         scale: UVec2, px_per_place: Vec2, radii: Vec2, row_stride: u32, first_key: u32, skin: f32, rounding: f32,
-        length_unit: f32, index: u32
+        length_unit: f32, index: u32, period: IVec2, _padding: UVec2
     }
     Slab { _unread: UVec2, first: u32, count: u32, capacity: u32, first_sample: u32, samples: u32, parity: u32 }
     Activity {

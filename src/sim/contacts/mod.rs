@@ -114,7 +114,7 @@ impl Contacts {
     fn set_step(&self, store: &Store, held: Held, rest: Step) {
         let Self { buffers, plan, levels, .. } = self;
         let (held_id, target) = held.unwrap_or((u32::MAX, DVec2::ZERO));
-        let (fine_per_px, fine_shift) = levels.fine_units(store.space);
+        let (fine_per_px, fine_shift) = levels.fine_units(&store.world, store.space);
         let step = Step {
             levels: levels.grid(&store.world, store.space, buffers.keys, plan.skin),
             level_count: levels.count(),

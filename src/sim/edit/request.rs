@@ -29,7 +29,7 @@ pub struct Change {
 /// A change to make between ticks. Lengths are in px. A ball keeps its id through all edits, and no id is used twice.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Replaces the world. Its size, ceiling, floor, spin and seed must not change, which
+    /// Replaces the world. Its size, ceiling, floor, sides, spin and seed must not change, which
     /// [`World::with_live_keys`] ensures.
     World(World),
     /// Replaces all the obstacles.

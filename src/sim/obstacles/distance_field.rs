@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::motion::{MAX_TURN, spin_of};
 use crate::scene::limits::MAX_OBSTACLES;
-use crate::scene::{Figure, Obstacle, Outline, World};
+use crate::scene::{COPIED_SHARE, Figure, Obstacle, Outline, World};
 use crate::shaders::constants::{CLEARANCE_STEPS, COARSENESS, NEIGHBOUR_BITS};
 use crate::sim::common::Space;
 use crate::sim::common::gauges::gauges_of;
@@ -191,8 +191,9 @@ pub fn distance_field_of(
     let hulls: Vec<(u32, Vec<DVec2>)> =
         solid().map(|(index, obstacle)| (index, Swept::of(obstacle, world).hull(0.0))).collect();
     let points = || hulls.iter().flat_map(|(_, hull)| hull.iter().copied());
-    // Nothing is ever further out than a ball below a respawning floor.
-    let (first, last) = (world.corner(), space.reach().min(world.size * DVec2::new(1.0, 2.5)));
+    // Nothing is ever further out than a ball below a respawning floor, or than the copies beyond a seam.
+    let copied = COPIED_SHARE * world.period();
+    let (first, last) = (world.corner() - copied, space.reach().min(world.size * DVec2::new(1.0, 2.5) + copied));
     let low = points().fold(last, DVec2::min).clamp(first, last);
     let corner = space.to_px(space.to_units(low));
     let size = (points().fold(low, DVec2::max).min(last) - corner).max(DVec2::splat(px));

@@ -21,7 +21,7 @@ pub use player::{PlayerState, Steering};
 use self::distance_field::distance_field_of;
 use crate::Result;
 use crate::gpu::{Gpu, Kernel, NamedBuffer, Part, Pending, Program};
-use crate::scene::{Obstacle, Outline, Player, Shape, World};
+use crate::scene::{Obstacle, Outline, Player, Shape, World, with_copies};
 use crate::shaders::constants::{SOLID, TRIPS_SHIFT};
 use crate::sim::common::Space;
 use crate::sim::common::layout::{self, Controls, Drive, Look, PlayerData};
@@ -36,6 +36,8 @@ struct Kept {
 #[derive(Debug)]
 pub struct Obstacles {
     pub list: Vec<Obstacle>,
+    /// The list, followed by its copies beyond the seams. They follow from it and from the tick, so they are not saved.
+    pub with_copies: Vec<Obstacle>,
     pub player: Option<Player>,
     /// The shapes on the GPU: first the player, then the obstacles, then zeros up to the capacity.
     obstacles: Buffer,
@@ -54,6 +56,7 @@ impl Obstacles {
     pub fn new(gpu: &Gpu, world: &World, space: Space, player: Option<Player>) -> Result<Self> {
         let empty = Self {
             list: Vec::new(),
+            with_copies: Vec::new(),
             player,
             space,
             shapes_space: space,
@@ -93,11 +96,10 @@ impl Obstacles {
         obstacles: Vec<Obstacle>,
         tick: u64,
     ) -> Result<bool> {
-        let space = self.space;
+        let (space, all) = (self.space, with_copies(world, &obstacles));
         let player = self.player.map(player::as_obstacle).unwrap_or_default();
-        let shapes: Vec<_> =
-            std::iter::once(player).chain(obstacles.iter().map(|each| shape_of(each, space))).collect();
-        let (grid, words) = distance_field_of(world, space, &obstacles, self.player.is_some());
+        let shapes: Vec<_> = std::iter::once(player).chain(all.iter().map(|each| shape_of(each, space))).collect();
+        let (grid, words) = distance_field_of(world, space, &all, self.player.is_some());
         let words = [bytemuck::cast_slice(&[grid]), &words[..]].concat();
 
         // New buffers get spare capacity, so that drawing a wall seldom needs more.
@@ -114,11 +116,12 @@ impl Obstacles {
         let kept = self.kept_state(gpu, &obstacles, tick)?;
         let before = self.bound_parts();
         ((self.obstacles, self.distance_field), self.drives, self.list) = (buffers, drives, obstacles);
+        self.with_copies = all;
 
         gpu.submit(|encoder| {
             [&self.obstacles, &self.drives].into_iter().for_each(|it| encoder.clear_buffer(it, 0, None))
         });
-        gpu.write_at(&self.drives, 1, &Vec::from_iter(self.list.iter().map(motion::drive_of)));
+        gpu.write_at(&self.drives, 1, &Vec::from_iter(self.with_copies.iter().map(motion::drive_of)));
         gpu.write_at(&self.obstacles, 0, &shapes);
         gpu.write_at(&self.distance_field, 0, &words);
         if let Some((old_shapes, kept)) = kept {

@@ -123,7 +123,11 @@ impl Store {
 
     /// The `override` constants for the kernels that work on its balls.
     pub fn constants(&self) -> Vec<(&'static str, f64)> {
-        let own = [("HAS_SPIN", self.world.spin.into()), ("HAS_GAUGES", self.impulses.is_some().into())];
+        let own = [
+            ("HAS_SPIN", self.world.spin.into()),
+            ("HAS_WRAP", self.world.wraps().into()),
+            ("HAS_GAUGES", self.impulses.is_some().into()),
+        ];
         self.obstacles.constants().into_iter().chain(own).collect()
     }
 

@@ -3,7 +3,7 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::scene::{Sizes, World};
+use crate::scene::{RADII_IN_PERIOD, Sizes, World};
 use crate::shaders::constants::{MAX_LEVELS, PLACE_BITS};
 use crate::sim::common::Space;
 use crate::sim::contacts::layout::Level;
@@ -24,6 +24,13 @@ const SMALL_RADIUS_BITS: i32 = 18;
 const MAX_RADIUS_BITS: i32 = 29;
 /// A position unit is at most 2 to this power fine units.
 const MAX_FINE_SHIFT: f64 = 22.0;
+
+/// A period in places keeps this far from the multiples of 2¹⁶, which is more than a search reaches.
+const MIN_ALIAS_DISTANCE: f64 = 8.0 * PLACES;
+
+fn distance_to_multiple(value: f64, of: f64) -> f64 {
+    (value - (value / of).round() * of).abs()
+}
 
 /// What the solver needs to know of the sizes of the balls.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,12 +80,22 @@ impl Levels {
     }
 
     /// Returns the fine units per px and, for each axis, log2 of the fine units per position unit.
-    pub fn fine_units(&self, space: Space) -> (f64, UVec2) {
+    pub fn fine_units(&self, world: &World, space: Space) -> (f64, UVec2) {
         let bits_for = |radius: Option<&f32>| f64::from(*radius.unwrap_or(&1.0)).log2().ceil();
         let wanted = (f64::from(SMALL_RADIUS_BITS) + 1.0 - bits_for(self.tops.first()))
             .min(f64::from(MAX_RADIUS_BITS) - bits_for(self.tops.last()));
         let own = space.units_per_px.map(f64::log2);
-        let bits = wanted.min(own.min_element() + MAX_FINE_SHIFT).max(own.max_element());
+        let mut bits = wanted.min(own.min_element() + MAX_FINE_SHIFT).max(own.max_element());
+        // Fine positions are kept modulo 2³². What that leaves of a period must be 0, or much longer than a contact.
+        let period = space.to_px(space.to_units(world.period()));
+        let is_telling = |bits: f64| {
+            let longest = 0.9 * RADII_IN_PERIOD * f64::from(*self.tops.last().unwrap_or(&1.0)) * bits.exp2();
+            let left = (period * bits.exp2()).map(|fine| distance_to_multiple(fine, 2_f64.powi(32)));
+            left.to_array().iter().all(|&left| left == 0.0 || left >= longest)
+        };
+        while bits > own.max_element() && !is_telling(bits) {
+            bits -= 1.0;
+        }
         (bits.exp2(), (bits - own).as_uvec2())
     }
 
@@ -90,14 +107,23 @@ impl Levels {
             let skin = skin.max(MIN_SKIN * top).max(4.0 / space.units_per_px.min_element() as f32);
             // Places are square, and at least four position units wide.
             let wanted = (2.0 * f64::from(top) + SKINS_IN_CELL * f64::from(skin)) / PLACES;
-            let units_per_place = wanted.max(4.0 / space.units_per_px.min_element()) * space.units_per_px;
+            let mut place = wanted.max(4.0 / space.units_per_px.min_element());
+            // An entry keeps its place modulo 2¹⁶. If a period were near a multiple of that, a search beyond the seam
+            // could find again what the search on this side has.
+            let is_confusing = |places: f64| {
+                places > MIN_ALIAS_DISTANCE && distance_to_multiple(places, 65_536.0) < MIN_ALIAS_DISTANCE
+            };
+            while (world.period() / place).to_array().into_iter().any(is_confusing) {
+                place *= 1.01;
+            }
+            let units_per_place = place * space.units_per_px;
             let scale = (2_f64.powi(32) / units_per_place).floor();
             let px_per_place = 2_f64.powi(32) / scale / space.units_per_px;
             let cells = (world.size / (px_per_place * PLACES)).ceil() + 3.0;
             // Where the rows do not fit end to end, golden-ratio steps spread any run of them evenly over the table.
             let golden = (f64::from(keys) * 0.618_033_988_749_895) as u32 | 1;
             // Sixteen bits must hold the longest rest length, and the shaders keep three bits of the unit's mantissa.
-            let length_unit = (2.0 * f64::from(top) * self.fine_units(space).0 / 65_535.0) as f32;
+            let length_unit = (2.0 * f64::from(top) * self.fine_units(world, space).0 / 65_535.0) as f32;
             *level = Level {
                 scale: scale.as_uvec2(),
                 px_per_place: px_per_place.as_vec2(),
@@ -105,9 +131,12 @@ impl Levels {
                 row_stride: if cells.element_product() <= keys.into() { cells.x as u32 } else { golden },
                 first_key: (f64::from(keys) * (index as f64 * std::f64::consts::SQRT_2).fract()) as u32,
                 skin,
-                rounding: px_per_place.length() as f32,
+                // A period is rounded to places too.
+                rounding: (px_per_place.length() * if world.wraps() { 1.5 } else { 1.0 }) as f32,
                 length_unit: f32::from_bits(length_unit.to_bits().next_multiple_of(1 << 20)),
                 index: index as u32,
+                period: (world.period() / px_per_place).round().as_ivec2(),
+                _padding: UVec2::ZERO,
             };
         }
         levels
@@ -149,7 +178,7 @@ mod tests {
                 let [level] = own[..] else { panic!("{radius} is in {} levels", own.len()) };
                 assert!(level.radii.y <= LEVEL_RATIO * radius);
                 assert!(level.px_per_place.min_element() * PLACES as f32 >= 2.0 * radius + level.skin);
-                assert!(level.length_unit * 65_536.0 >= 2.0 * radius * levels.fine_units(space).0 as f32);
+                assert!(level.length_unit * 65_536.0 >= 2.0 * radius * levels.fine_units(&world, space).0 as f32);
             }
         }
     }
