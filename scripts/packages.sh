@@ -42,3 +42,13 @@ use_python_tools() {
   PATH=$tools/bin:$PATH
   pip install --quiet --disable-pip-version-check --no-compile "$@"
 }
+
+# Where micromamba is installed, chooses conda-forge's Mesa as the Vulkan driver. It runs contacts about three times as
+# fast as Debian 12's, and is a second driver to test on.
+use_newer_mesa() {
+  command -v micromamba >/dev/null && [[ $(uname) == Linux && -z ${VK_ICD_FILENAMES:-} ]] || return 0
+  local mesa=$PWD/target/mesa
+  [[ -d $mesa/share/vulkan ]] || micromamba create --yes --quiet --prefix "$mesa" --channel conda-forge mesa-lavapipe
+  VK_ICD_FILENAMES=$(echo "$mesa"/share/vulkan/icd.d/lvp_icd.*.json)
+  export VK_ICD_FILENAMES
+}

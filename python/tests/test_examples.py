@@ -20,3 +20,8 @@ def test_a_disc_rolls_and_then_slides_as_theory_says():
 
 def test_a_hopper_follows_beverloo():
     assert outcome("beverloo", outlets=(10, 16), across=36, deep=50) == pytest.approx(1.5, abs=0.15)
+
+
+def test_a_silo_follows_janssen():
+    depth, error = outcome("janssen", fills=(1, 2, 5), silos=3)
+    assert 1.5 < depth < 3.5 and error < 0.1

@@ -1,9 +1,6 @@
 //! The laws of granular matter: heaps, hoppers and silos. The grains are 5 to 7 px wide.
 
-use ballstorm::glam::DVec2;
-use ballstorm::scene::Ball;
 use ballstorm::sim::Edit;
-use fastrand::Rng;
 
 use crate::forces::{forces_over, weight};
 use crate::support::*;
@@ -68,32 +65,25 @@ fn a_hopper_drains_without_jamming_at_beverloos_power_of_its_gap() {
     assert_near(exponent, 1.5, 0.15);
 }
 
-/// Fills three silos, each ten diameters wide, with layers about as deep as that. Returns the force on their floors after
-/// each layer, over the weight of one.
-fn silo_floors(layers: u32) -> Vec<f64> {
-    let walls = "[[obstacle]]; box = [60, 0, 10, 900]; [[obstacle]]; box = [130, 0, 10, 900]";
-    // Real grains keep their stiffness, so a column sinks under a new load and its walls take that. An overlap that the
-    // substeps cannot reach does the same for the springs.
-    let world = "size = [200, 900]; spin = true; contact_friction = 0.5; substeps = 20; overlap = 0.001";
-    let mut sim = start(&colliding_scene(world, walls));
-    let mut rng = Rng::with_seed(1);
-    let fill = |layer: u32| {
-        let top = balls(&sim).iter().map(|ball| ball.position.y).fold(900.0, f64::min) - DIAMETER;
-        let grain = |number: u32| {
-            let [silo, column, row] = [number / 104, number % 8, number % 104 / 8].map(f64::from);
-            let position = DVec2::new(70.0 * silo + 7.5 * column + 3.5 + 0.5 * rng.f64(), top - 7.5 * row);
-            Ball { retention: 0.3, friction: 0.0, ..Ball::new(sim.world(), 0, position, 2.5 + rng.f32()) }
-        };
-        sim.apply(Edit::Add((0..3 * 104).map(grain).collect())).unwrap();
-        sim.advance(30).unwrap();
-        forces_over(&mut sim, 6).floor / (weight(&mut sim) / f64::from(layer))
-    };
-    (1..=layers).map(fill).collect()
-}
-
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
-fn the_floor_force_of_a_silo_with_constant_stiffness_levels_off_as_janssen_says() {
-    let floors = silo_floors(12);
-    assert!(floors[0] > 0.7 && floors[11] < 1.15 * floors[5], "{floors:?}");
+fn the_floor_force_of_a_silo_levels_off_as_janssen_says() {
+    // Three silos, each ten diameters wide, in which 104 grains lie about as deep as that.
+    let floor_share = |widths: u32| {
+        let (height, total) = (66 * widths + 40, 104 * widths);
+        let wall = |x| format!("[[obstacle]]; box = [{x}, 0, 10, {height}];");
+        let spout = |x| {
+            format!(
+                "[[emitter]]; position = [{x}, 8]; width = 56; rate = 300; total = {total}; velocity = [[-30, 30], 300]; {GRAINS};"
+            )
+        };
+        let rest = [60, 130].map(wall).concat() + &[30, 100, 170].map(spout).concat();
+        let mut sim =
+            start(&colliding_scene(&format!("size = [200, {height}]; spin = true; contact_friction = 0.5"), &rest));
+        sim.advance(total / 5 + 90).unwrap();
+        assert_eq!(sim.count(), 3 * total);
+        forces_over(&mut sim, 20).floor / weight(&mut sim)
+    };
+    let [shallow, deep, doubled] = [1, 6, 12].map(floor_share);
+    assert!(shallow > 0.8 && 2.0 * doubled < 1.15 * deep, "{shallow}, {deep} and {doubled} of the weight");
 }
