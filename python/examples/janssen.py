@@ -32,7 +32,7 @@ def floor_force(layers: float, silos: int) -> float:
     # A force is the mean since the last call, so this one leaves out the filling.
     sim.stats()
     sim.advance(90)
-    return sim.stats()["piston_fy"] / (G * LAYER * silos)
+    return float(sim.stats()["piston_fy"]) / (G * LAYER * silos)
 
 
 def main(fills: Sequence[float] = (0.5, 1, 2, 3, 4, 6, 9, 12), silos: int = 8) -> tuple[float, float]:
