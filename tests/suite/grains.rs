@@ -58,11 +58,12 @@ fn flow_rate(gap: f64, count: u32) -> f64 {
 
 #[test]
 #[ignore = "slow; scripts/test-slow runs it"]
-fn a_hopper_drains_without_jamming_at_beverloos_power_of_its_gap() {
+fn a_hopper_drains_without_jamming_at_beverloos_power_of_its_gap_whatever_its_fill() {
     let [narrow, wide] = [10.0, 20.0].map(|gap| flow_rate(gap, 2000));
     // Beverloo found that the edges take 1.4 diameters from a gap.
     let exponent = (wide / narrow).ln() / ((20.0 - 1.4) / (10.0 - 1.4_f64)).ln();
     assert_near(exponent, 1.5, 0.15);
+    assert_near(flow_rate(10.0, 4000) / narrow, 1.0, 0.1);
 }
 
 #[test]
