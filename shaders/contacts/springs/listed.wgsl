@@ -2,6 +2,7 @@
 
 #import common/hash
 #import common/pair
+#import state/world
 #import state/wrap
 #import contacts/balls
 #import contacts/scratch
