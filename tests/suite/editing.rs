@@ -166,7 +166,7 @@ fn a_refused_edit_names_the_cause_and_changes_nothing() {
     ));
     let cases = [
         (Edit::World(World { drag: -1.0, ..crammed.world.clone() }), "`drag`"),
-        (Edit::World(World { seed: 7, ..crammed.world.clone() }), "keeps its `size`, `ceiling`, `floor` and `seed`"),
+        (Edit::World(World { seed: 7, ..crammed.world.clone() }), "`floor`, `sides`, `spin` and `seed`; restart"),
         (Edit::Add(vec![ball_at(1.0, 1.0, 3.0), ball_at(f64::NAN, 1.0, 3.0)]), "`position`"),
         (Edit::Change(0..1, Change { radius: Some(26.0), ..Change::default() }), "wider than"),
         (Edit::Remove(999..1001), "no ball 1000"),
