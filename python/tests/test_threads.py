@@ -18,7 +18,15 @@ def checksum_of(seed):
     return sim.checksum
 
 
-def test_another_thread_runs_during_advance_and_ctrl_c_stops_it():
+@pytest.fixture
+def ctrl_c_raises():
+    """A process that a shell starts in the background ignores Ctrl+C."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_another_thread_runs_during_advance_and_ctrl_c_stops_it(ctrl_c_raises):
     sim = Simulation("galton", balls=200)
 
     def interrupt():
