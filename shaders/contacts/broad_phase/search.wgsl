@@ -53,29 +53,31 @@ fn search_around(level: Level, centre: vec2i, radius: f32) -> Search {
     return search_at(level, place_in(level, centre), radius);
 }
 
-// A search beside a seam is repeated a period away, where the balls beyond the seam are. These sets have a bit for each
-// of the nine places that it may run at, row by row. This one is that of the search itself.
-const OWN_PLACE = 1u << 4u;
+// A search beside a seam is repeated a period away, where the balls beyond the seam are. It may be shifted by -1, 0 or 1
+// periods on each axis, and a set of shifts has a bit for each of those nine, row by row.
+const NO_SHIFT = 1u << 4u;
 
-fn places_of(search: Search) -> u32 {
+fn shifts_of(search: Search) -> u32 {
     if !HAS_WRAP {
-        return OWN_PLACE;
+        return NO_SHIFT;
     }
     let from_corner = search.place - place_in(search.level, vec2(0));
     // An anchor may lie up to a cell outside the world.
     let reach = search.extent + PLACE_MASK + 1;
-    let sides = select(vec2(0u), vec2(1u), wrapping_axes() & (from_corner + reach > search.level.period))
+    // Three bits for each axis, for its shifts by -1, 0 and 1.
+    let on_axis = select(vec2(0u), vec2(1u), wrapping_axes() & (from_corner + reach > search.level.period))
         | select(vec2(0u), vec2(4u), wrapping_axes() & (from_corner < vec2(reach))) | vec2(2u);
-    return sides.x * ((sides.y & 1u) | ((sides.y & 2u) << 2u) | ((sides.y & 4u) << 4u));
+    // The bits of y go three apart, so that multiplying copies those of x into each row that is wanted.
+    return on_axis.x * ((on_axis.y & 1u) | ((on_axis.y & 2u) << 2u) | ((on_axis.y & 4u) << 4u));
 }
 
-// The search at the first of these `places`. Rows do not line up across a seam, so both balls look for a pair there.
-fn search_at_first(search: Search, places: u32) -> Search {
+// The search at the first of these `shifts`. Rows do not line up across a seam, so both balls look for a pair there.
+fn search_at_first(search: Search, shifts: u32) -> Search {
     var there = search;
     if HAS_WRAP {
-        let bit = firstTrailingBit(places);
+        let bit = firstTrailingBit(shifts);
         there.place += (vec2i(vec2(bit % 3u, bit / 3u)) - 1) * search.level.period;
-        there.is_half &= (1u << bit) == OWN_PLACE;
+        there.is_half &= (1u << bit) == NO_SHIFT;
     }
     return there;
 }
@@ -122,11 +124,11 @@ fn bit_if_near(search: Search, rows: Rows, number: i32, bit: u32) -> u32 {
 // Runs a search. If it is a few cells wide, it finds each ball once. A wider search may find a ball again, in a row
 // that hashes to the same keys.
 fn search_grid(search: Search) {
-    var places = places_of(search);
+    var shifts = shifts_of(search);
     loop {
-        search_rows(search_at_first(search, places));
-        places &= places - 1u;
-        if !HAS_WRAP || places == 0u {
+        search_rows(search_at_first(search, shifts));
+        shifts &= shifts - 1u;
+        if !HAS_WRAP || shifts == 0u {
             break;
         }
     }

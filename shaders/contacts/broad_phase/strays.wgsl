@@ -20,16 +20,16 @@ const MAX_COARSE_CELLS = 256.0;
 fn may_meet_strays(search: Search) -> bool {
     let own_head = head_word(head_key_of(search.level, search.place >> vec2(PLACE_BITS + 1u)));
     return (atomicLoad(&queues.words[own_head]) != 0u) | (search.extent > 2 << PLACE_BITS)
-        | (places_of(search) != OWN_PLACE);
+        | (shifts_of(search) != NO_SHIFT);
 }
 
 // Calls `narrow_phase` for each stray near the search. A ball may be found more than once, and in any order.
 fn search_strays(search: Search) {
-    var places = places_of(search);
+    var shifts = shifts_of(search);
     loop {
-        search_lists(search_at_first(search, places));
-        places &= places - 1u;
-        if !HAS_WRAP || places == 0u {
+        search_lists(search_at_first(search, shifts));
+        shifts &= shifts - 1u;
+        if !HAS_WRAP || shifts == 0u {
             break;
         }
     }
