@@ -22,6 +22,7 @@
 #import forces/pushes
 #import flight/grip
 #import flight/rules
+#expects report_flight_so_far
 
 // After this many sweeps in a tick or step, a ball waits for the next tick or step. It keeps its velocity.
 const MAX_SWEEPS = 48u;
@@ -163,6 +164,10 @@ fn fly_among_obstacles(start: Motion, radius: f32, material: Material, duration:
     var laps = vec2(0);
     query_work = 0u;
     for (var sweep = 0u; sweep < MAX_SWEEPS && query_work < MAX_QUERY_WORK && time_left > pause.time_left; sweep++) {
+        // A sweep notes up to three gauges, and `pushes` holds four.
+        if HAS_GAUGES && pushes.gauges.y != NO_GAUGE {
+            report_flight_so_far();
+        }
         // Each leg starts within the world, where the obstacles around it are known.
         laps += ball.position - wrapped(ball.position);
         ball.position = wrapped(ball.position);

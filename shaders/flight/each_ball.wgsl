@@ -45,6 +45,9 @@ var<private> frictions: array<f32, TURNS>;
 // Whether any of the invocation's balls is not at rest in this tick.
 var<private> is_awake: bool;
 
+// This stage measures no forces. forces/flight.wgsl does that before it.
+fn report_flight_so_far() {}
+
 fn duration() -> f32 {
     return TICK / f32(world.steps);
 }

@@ -12,6 +12,12 @@
 #import forces/sums
 #import forces/totals
 
+var<private> own_mass: f32;
+
+fn report_flight_so_far() {
+    report_pushes(own_mass);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn gauge_flight(@builtin(global_invocation_id) at: vec3u) {
     let ball = unpack_motion(motions[at.x]);
@@ -22,7 +28,8 @@ fn gauge_flight(@builtin(global_invocation_id) at: vec3u) {
         if HAS_SPIN {
             start_rotor(unpack_spin(spins[at.x]), radius);
         }
+        own_mass = masses[at.x];
         fly_near(ball, radius, unpack_material(materials[at.x]), duration, NO_PAUSE);
-        report_pushes(masses[at.x]);
+        report_flight_so_far();
     }
 }

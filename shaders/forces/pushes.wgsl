@@ -19,7 +19,7 @@ const FLOOR = #host;
 struct Pushes {
     // Those by the four walls, in the order of their gauges, along the axis across each.
     by_walls: vec4f,
-    // The named gauges that the ball has met, and their changes along x and y. A fifth in one step would go unmeasured.
+    // The named gauges that the ball has met, and their changes along x and y. The stage must report before a fifth.
     gauges: vec4u,
     along_x: vec4f,
     along_y: vec4f,

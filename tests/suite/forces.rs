@@ -97,6 +97,23 @@ fn the_forces_account_for_the_momentum_of_a_stirred_crash() {
 }
 
 #[test]
+fn a_ball_that_meets_a_dozen_named_obstacles_in_a_tick_pushes_on_each() {
+    // It starts at the middle of a side, and goes round by the middles of the others, 20 px apart.
+    let corner = |at: i32| DVec2::splat(300.0) + 42.0 * DVec2::from_angle(f64::from(2 * at - 1) * PI / 12.0);
+    let sides = String::from_iter((0..12).map(|at| {
+        let ([x, y], [to_x, to_y]) = (corner(at).to_array(), corner(at + 1).to_array());
+        format!("[[obstacle]]; segment = [{x}, {y}, {to_x}, {to_y}]; thickness = 2; name = 'side{at}'\n")
+    }));
+    let velocity = 18_000.0 * DVec2::from_angle(PI * 7.0 / 12.0);
+    let ball = format!("[[ball]]; position = [338.5, 300]; velocity = {velocity}; radius = 1; mass = 1; retention = 1");
+    let mut sim = start(&colliding_scene("gravity = [0, 0]; collisions = false", &(sides + &ball)));
+    let Forces { obstacles, .. } = forces_over(&mut sim, 1);
+    assert!(obstacles.iter().all(|(_, force)| force.length() > 1e5), "{obstacles:?}");
+    let total: DVec2 = obstacles.iter().map(|(_, force)| force).sum();
+    assert_near((total / 60.0).distance(velocity - sim.measure().unwrap().momentum), 0, 1.0);
+}
+
+#[test]
 fn stats_give_the_same_forces_each_time_and_leave_the_run_as_it_is() {
     let folder = tempdir().unwrap();
     let scene = "world.size = [120, 300]\nswarm = [{ count = 300, radius = [2, 4], retention = 0.3 }]

@@ -12,7 +12,6 @@
 #import flight/integrate
 #import contacts/balls
 #import contacts/each_ball
-#import contacts/impulses
 #import contacts/notes
 #import contacts/queues
 #import contacts/step
@@ -129,7 +128,6 @@ fn visit(index: u32) {
             ball.body.status &= ~PRESSED;
             if !is_open_path(start, vec2f(ball.motion.position), radius, step.duration) {
                 ball = launched(ball, level, start, step.duration);
-                report_pushes_on(index);
             } else {
                 extent = extent_for(radius, 0.5 * length(way * world.px_per_unit));
             }

@@ -13,6 +13,7 @@
 #import flight/integrate
 #import flight/rules
 #import contacts/balls
+#import contacts/impulses
 #import contacts/step
 #import contacts/tags
 #import contacts/broad_phase/grid
@@ -84,6 +85,12 @@ fn leg_end(level: Level, speed: f32, left: f32) -> u32 {
     return clamp(time_at(left - 2.0 * LEG_SHARE * level.skin / max(speed, 1e-20)), min(time_at(left) + 1u, END), END);
 }
 
+var<private> in_flight: u32;
+
+fn report_flight_so_far() {
+    report_pushes_on(in_flight);
+}
+
 // Sets the path of a ball that is at `start` with `left` s to go, by the exact rules of the walls and obstacles. Its
 // horizon is the next bounce, or the end of the leg that one anchor covers. The flight pauses there, because it can
 // only be resumed from where it paused. It stores the new spin itself, which like the motion is as at the end of the
@@ -103,8 +110,10 @@ fn launched(ball: Ball, level: Level, start: Motion, left: f32) -> Ball {
         spin = spin_after(spin_at(ball.index), -left);
         start_rotor(spin, radius);
     }
+    in_flight = ball.index;
     let flight = fly_near(Motion(clamp(start.position, bounds.low, bounds.high), start.velocity), radius, material,
         left, pause);
+    report_flight_so_far();
     if HAS_SPIN {
         set_spin(ball.index, spin_after(spin_after_flight(spin, radius), flight.time_left));
     }

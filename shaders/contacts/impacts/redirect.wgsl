@@ -12,7 +12,6 @@
 #import flight/integrate
 #import flight/rules
 #import contacts/balls
-#import contacts/impulses
 #import contacts/step
 #import contacts/broad_phase/grid
 #import contacts/broad_phase/reanchor
@@ -107,7 +106,6 @@ fn redirect(before: Ball, kick: Kick, when: f32, is_pair: bool) {
         }
         borne_until = select(NEVER, left_at(horizon(before.body)), has(before.body, SUPPORTED));
         ball = launched(ball, level, start, left);
-        report_pushes_on(ball.index);
         start = motion_at(ball, left);
     }
 
