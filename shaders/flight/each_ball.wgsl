@@ -40,7 +40,7 @@ var<uniform> stride: Stride;
 var<private> balls: array<Motion, TURNS>;
 var<private> own_radii: array<f32, TURNS>;
 var<private> own_spins: array<Spin, TURNS>;
-// Loaded only for the balls that may roll.
+// Loaded only for the balls that may roll, and only if the balls differ in it.
 var<private> frictions: array<f32, TURNS>;
 // Whether any of the invocation's balls is not at rest in this tick.
 var<private> is_awake: bool;
@@ -135,24 +135,27 @@ fn first_turn(turns: u32) -> u32 {
     return select(firstTrailingBit(turns), 0u, BALLS_EACH == 1u);
 }
 
-// Loads an invocation's balls, and returns the index of the first. The others follow at every LANES.
+// Loads an invocation's balls, and returns the index of the first. They are consecutive, so that a CPU waits for several
+// cache lines at once.
 fn load_balls(group: vec3u, local: vec3u) -> u32 {
-    let first = group.x * LANES * BALLS_EACH + local.x;
+    let first = (group.x * LANES + local.x) * BALLS_EACH;
     var may_roll = 0u;
     for (var turn = 0u; turn < BALLS_EACH; turn++) {
-        balls[turn] = unpack_motion(motions[first + turn * LANES]);
-        own_radii[turn] = radii[first + turn * LANES];
+        balls[turn] = unpack_motion(motions[first + turn]);
+        own_radii[turn] = radii[first + turn];
+        frictions[turn] = world.shared_friction;
         var is_driven = false;
         if HAS_SPIN {
-            own_spins[turn] = unpack_spin(spins[first + turn * LANES]);
+            own_spins[turn] = unpack_spin(spins[first + turn]);
             is_driven = (own_spins[turn].rate != 0.0) | (world.gravity.x != 0.0);
         }
         let is_level = ((balls[turn].velocity.x != 0.0) | is_driven) & (balls[turn].velocity.y == 0.0);
         may_roll |= select(0u, 1u << turn, is_level | (stride.ticks > 1u));
     }
+    may_roll = select(0u, may_roll, world.shared_friction < 0.0);
     for (; may_roll != 0u; may_roll &= may_roll - 1u) {
         let turn = first_turn(may_roll);
-        frictions[turn] = unpack_material(materials[first + turn * LANES]).friction;
+        frictions[turn] = unpack_material(materials[first + turn]).friction;
     }
     return first;
 }
@@ -167,7 +170,7 @@ fn fly_balls(first: u32) {
         has_moved |= is_awake;
         for (; put_off != 0u; put_off &= put_off - 1u) {
             let turn = first_turn(put_off);
-            let material = unpack_material(materials[first + turn * LANES]);
+            let material = unpack_material(materials[first + turn]);
             if HAS_SPIN {
                 start_rotor(own_spins[turn], own_radii[turn]);
             }
@@ -180,9 +183,9 @@ fn fly_balls(first: u32) {
     }
     if has_moved {
         for (var turn = 0u; turn < BALLS_EACH; turn++) {
-            motions[first + turn * LANES] = pack_motion(balls[turn]);
+            motions[first + turn] = pack_motion(balls[turn]);
             if HAS_SPIN {
-                spins[first + turn * LANES] = pack_spin(own_spins[turn]);
+                spins[first + turn] = pack_spin(own_spins[turn]);
             }
         }
     }

@@ -27,7 +27,7 @@ fn fly(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local:
     for (; put_off != 0u; put_off &= put_off - 1u) {
         let turn = first_turn(put_off);
         if is_sunk(starts[turn], balls[turn].position) {
-            radii[first + turn * LANES] = 0.0;
+            radii[first + turn] = 0.0;
         }
     }
 }

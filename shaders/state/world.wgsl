@@ -10,7 +10,9 @@ override HAS_OBSTACLES = false;
 struct World {
     // Padding. Mesa 22 compiles a shader again at each dispatch if it branches on a uniform buffer and reads its first
     // word.
-    _unread: vec2u,
+    _unread: u32,
+    // The rolling friction that every ball has, or -1 if they may differ. Only free flight reads it.
+    shared_friction: f32,
     // The world's width and height, in units.
     size: vec2i,
     units_per_px: vec2f,

@@ -7,6 +7,7 @@ use super::state::budget::check_fit_of;
 use super::state::{Fields, Ids};
 use super::{Mover, Simulation, Store};
 use crate::gpu::{Gpu, Part};
+use crate::scene::Span;
 use crate::{Error, Result};
 
 /// A simulation's state.
@@ -15,6 +16,7 @@ pub struct Checkpoint {
     gpu: Gpu,
     header: Header,
     parts: Vec<Part>,
+    frictions: Option<Span>,
 }
 
 impl Checkpoint {
@@ -75,7 +77,7 @@ impl Simulation {
             solver: None,
         };
         header.sections = header.wanted_sections();
-        Ok(Checkpoint { gpu: self.gpu.clone(), parts: self.parts(&header), header })
+        Ok(Checkpoint { gpu: self.gpu.clone(), parts: self.parts(&header), header, frictions: self.store.frictions() })
     }
 
     /// Copies the state on the GPU, which takes about as much memory again. It does not affect the simulation.
@@ -91,7 +93,7 @@ impl Simulation {
 
     /// Goes back to a checkpoint from the same device. The same ticks then give the same result again.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        self.take_up(&checkpoint.header, |gpu, parts| {
+        self.take_up(&checkpoint.header, checkpoint.frictions, |gpu, parts| {
             checkpoint.parts.iter().zip(parts).for_each(|(from, to)| from.copy_to(gpu, to));
             Ok(())
         })
@@ -100,12 +102,18 @@ impl Simulation {
     /// Goes back to a state whose body `fill` gives in pieces, as [`Checkpoint::read_body`] did.
     pub(crate) fn reload(&mut self, header: &Header, fill: impl FnMut(&mut [u8]) -> Result<()>) -> Result<()> {
         header.check()?;
-        self.take_up(header, |gpu, parts| Part::write_all(gpu, parts, fill))
+        // A header does not say what frictions the balls have.
+        self.take_up(header, Some(Span::new(0.0, f32::MAX)), |gpu, parts| Part::write_all(gpu, parts, fill))
     }
 
     /// Restores the state that `header` describes, and has `fill` write its body. The buffers are reused if they suit.
     /// If new ones are needed and cannot be allocated, nothing has changed.
-    fn take_up(&mut self, header: &Header, fill: impl FnOnce(&Gpu, &[Part]) -> Result<()>) -> Result<()> {
+    fn take_up(
+        &mut self,
+        header: &Header,
+        frictions: Option<Span>,
+        fill: impl FnOnce(&Gpu, &[Part]) -> Result<()>,
+    ) -> Result<()> {
         let capacity_of = |header: &Header| {
             header.contacts.as_ref().map(|saved| saved.capacity).or(header.solver.as_ref().map(|_| header.count))
         };
@@ -134,6 +142,7 @@ impl Simulation {
         }
         self.stop_measuring_forces()?;
         (self.store.count, self.store.sizes) = (header.count, header.sizes.clone());
+        self.store.set_frictions(&self.gpu, frictions);
         (self.tick, self.substeps, self.held) = (header.tick, header.substeps, None);
         if let Some((contacts, saved)) = self.mover.contacts().zip(header.contacts.as_ref()) {
             contacts.resume(&self.store, saved)?;

@@ -164,6 +164,7 @@ impl Simulation {
         let (more, mut sizes) = (balls.len() as u64, self.store.sizes.clone());
         balls.iter().for_each(|ball| sizes.add(ball.radius.into(), 1.0));
         let slots = self.make_room(more, self.needs_new_solver(&sizes, more))?;
+        self.store.cover_frictions(&self.gpu, balls.iter().map(|ball| ball.friction.into()));
         spawn::add(&self.gpu, &self.store, slots.start, balls)?;
         self.store.sizes = sizes;
         if let Some(contacts) = self.mover.contacts() {
@@ -211,6 +212,7 @@ impl Simulation {
         if to.radius.is_some() {
             self.check_solver_fits(0)?;
         }
+        self.store.cover_frictions(&self.gpu, to.friction.map(Into::into));
         self.stages.editor.change(
             &mut Recorder::new(&self.gpu, None, &mut Timer::off()),
             &self.store,

@@ -70,6 +70,7 @@ impl Simulation {
             other => other,
         })?;
         self.store.sizes = sizes;
+        self.store.cover_frictions(&self.gpu, due.iter().map(|batch| batch.swarm.friction));
 
         let is_familiar = due.iter().all(|batch| self.store.flow.state.is_steady(batch.emitter));
         let mut next = slots.start;

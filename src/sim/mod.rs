@@ -129,6 +129,8 @@ impl Simulation {
         store.extend(gpu, count)?;
         store.set_obstacles(gpu, scene.obstacles.clone(), 0)?;
         store.sizes = scene.sizes().collect();
+        store.cover_frictions(gpu, scene.balls.iter().map(|ball| ball.friction.into()));
+        store.cover_frictions(gpu, scene.swarms.iter().map(|swarm| swarm.friction));
         spawn::spawn(gpu, &store, scene).await?;
         budget::check_area(&scene.world, scene.area(), scene.count())?;
         let mover = Mover::new(gpu, &store, scene.has_contacts().then_some(store.slots))?;

@@ -3,7 +3,7 @@
 use ballstorm::glam::{DVec2, Vec2};
 use ballstorm::runner::SceneRequest;
 use ballstorm::scene::{Ball, Ceiling, Floor, Scene, Span, Swarm, World};
-use ballstorm::sim::Simulation;
+use ballstorm::sim::{Change, Edit, Simulation};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -140,6 +140,33 @@ fn friction_stops_a_rolling_ball_after_v_squared_over_2f_and_never_reverses_it()
         let ball = balls(&sim)[0];
         assert_eq!(ball.velocity, Vec2::ZERO);
         assert_near((ball.position.x - 8000.0) / (speed * speed.abs() / (2.0 * friction)), 1, 0.01);
+    }
+}
+
+#[test]
+fn each_ball_rolls_by_its_own_friction_however_it_came_by_it() {
+    let ball = "position = [100, 1077]; velocity = [300, 0]; friction = 60";
+    let rolling = |more: &str| one_ball("", &format!("{ball}; {more}"));
+    let mut sims = [
+        "",
+        "",
+        "[[swarm]]; count = 1; friction = 120",
+        "[[emitter]]; position = [900, 1070]; rate = 60; total = 1; retention = 0; friction = 120",
+    ]
+    .map(rolling);
+    let rough = Ball { friction: 120.0, ..balls(&sims[0])[0] };
+    sims[0].apply(Edit::Add(vec![rough])).unwrap();
+    let smooth = sims[1].checkpoint().unwrap();
+    sims[1].apply(Edit::Change(0..1, Change { friction: Some(120.0), ..Change::default() })).unwrap();
+    let mut restored = start(&free_scene("", "[[swarm]]\ncount = 1\nfriction = 7"));
+    restored.restore(&smooth).unwrap();
+    let from_a_file = reopened(&mut sims[0]);
+
+    for mut sim in sims.into_iter().chain([restored, from_a_file]) {
+        sim.advance(30).unwrap();
+        let floor = Change { position: Some(rough.position), velocity: Some(rough.velocity), ..Change::default() };
+        sim.apply(Edit::Change(0..sim.count(), floor)).unwrap();
+        after(&mut sim, 60).iter().for_each(|ball| assert_near(ball.velocity.x, 300.0 - ball.friction, 0.01));
     }
 }
 

@@ -12,8 +12,8 @@ twins! {
     Chunk { first_id: u32, count: u32, index: u32, capacity: u32 }
     Stride { _unread: UVec2, ticks: u32, _padding: u32 }
     World {
-        _unread: UVec2, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2, downhill: Vec2,
-        downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
+        _unread: u32, shared_friction: f32, size: IVec2, units_per_px: Vec2, px_per_unit: Vec2, gravity: Vec2,
+        downhill: Vec2, downhill_wall: IVec2, gain: Vec2, glide: Vec2, fall: Vec2,
         clear_centre: Vec2, clear_reach: Vec2, least_rebound: Vec2, period: IVec2, per_period: Vec2,
         keep: f32, drag_easing: f32, drag: f32,
         bounce_stop: f32, top: i32, respawns: i32, steps: u32, has_contacts: u32, contact_friction: f32,

@@ -98,6 +98,7 @@ pub fn world_uniform(world: &World, space: Space, steps: u32) -> layout::World {
     let far_bound = IVec2::select(points_low, IVec2::splat(-FAR_BOUND), size.saturating_add(IVec2::splat(FAR_BOUND)));
 
     layout::World {
+        shared_friction: -1.0,
         size,
         units_per_px: scale.as_vec2(),
         px_per_unit: scale.recip().as_vec2(),

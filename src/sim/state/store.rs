@@ -8,7 +8,7 @@ use wgpu::{Buffer, BufferUsages};
 use super::{Field, Fields, Ids};
 use crate::Result;
 use crate::gpu::{Gpu, NamedBuffer, Part, Program};
-use crate::scene::{Images, Obstacle, Player, Sizes, World};
+use crate::scene::{Images, Obstacle, Player, Sizes, Span, World};
 use crate::shaders::constants::{CHUNK_BITS, TURNS, WORKGROUP};
 use crate::sim::common::gauges::IMPULSE_WORDS;
 use crate::sim::common::{Space, layout, world_uniform};
@@ -81,6 +81,9 @@ pub struct Store {
     /// The number of balls that are not erased, and those that [`Flow`] has erased but not yet reported.
     pub count: u32,
     pub sizes: Sizes,
+    /// A range that covers every ball's rolling friction, or `None` before the first ball. If it is one value, a ball
+    /// that rolls in free flight need not load its own.
+    frictions: Option<Span>,
     pub chunks: Vec<Chunk>,
     /// Identifies the current set of buffers. It changes whenever one is replaced, and no two stores share a value.
     pub generation: u64,
@@ -109,6 +112,7 @@ impl Store {
             id_buffer: gpu.storage::<u32>("the ids", 0)?,
             count: 0,
             sizes: Sizes::default(),
+            frictions: None,
             chunks: Vec::new(),
             generation: next_generation(),
             chunk_len: (gpu.largest_binding() / Field::Motion.size_in_bytes()).min(1 << CHUNK_BITS) as u32 / TILE
@@ -139,8 +143,26 @@ impl Store {
     }
 
     pub fn set_world(&mut self, gpu: &Gpu, world: World) {
-        gpu.write(&self.world_uniform, &world_uniform(&world, self.space, self.obstacles.steps()));
+        let uniform = world_uniform(&world, self.space, self.obstacles.steps());
+        let shared_friction =
+            self.frictions.filter(|it| it.low == it.high).map_or(uniform.shared_friction, |it| it.low);
+        gpu.write(&self.world_uniform, &layout::World { shared_friction, ..uniform });
         self.world = world;
+    }
+
+    pub fn frictions(&self) -> Option<Span> {
+        self.frictions
+    }
+
+    pub fn set_frictions(&mut self, gpu: &Gpu, frictions: Option<Span>) {
+        if std::mem::replace(&mut self.frictions, frictions) != frictions {
+            self.set_world(gpu, self.world.clone());
+        }
+    }
+
+    /// Must be told of every friction that is given to a ball.
+    pub fn cover_frictions(&mut self, gpu: &Gpu, more: impl IntoIterator<Item = Span>) {
+        self.set_frictions(gpu, self.frictions.into_iter().chain(more).reduce(Span::joined));
     }
 
     /// Converts every position to the units of `space`, which must be no finer. [`Self::set_obstacles`] must follow.
