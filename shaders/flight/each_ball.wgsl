@@ -135,13 +135,17 @@ fn first_turn(turns: u32) -> u32 {
     return select(firstTrailingBit(turns), 0u, BALLS_EACH == 1u);
 }
 
-// Loads an invocation's balls, and returns the index of the first. They are consecutive, so that a CPU waits for several
-// cache lines at once.
+// Loads an invocation's balls, which are consecutive, and returns the index of the first.
 fn load_balls(group: vec3u, local: vec3u) -> u32 {
     let first = (group.x * LANES + local.x) * BALLS_EACH;
+    // Every fourth ball starts a cache line. Those come first, so that a CPU waits for all its lines at once.
+    for (var at = 0u; at < BALLS_EACH; at++) {
+        let turn = at % 4u * 4u + at / 4u;
+        balls[turn].position = unpack_position(motions[first + turn][0]);
+    }
     var may_roll = 0u;
     for (var turn = 0u; turn < BALLS_EACH; turn++) {
-        balls[turn] = unpack_motion(motions[first + turn]);
+        balls[turn].velocity = floats_of(motions[first + turn][1]);
         own_radii[turn] = radii[first + turn];
         frictions[turn] = world.shared_friction;
         var is_driven = false;

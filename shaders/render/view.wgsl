@@ -59,6 +59,8 @@ const IMAGE_SHIFT = #host;
 
 // The integer that stands for an optical depth of 1 in the splat buffer.
 const DEPTH_ONE = 4096.0;
+// The rows in a strip of the splat buffer.
+const SPLAT_STRIP = #host;
 
 fn on_screen(position: vec2i) -> vec2f {
     return vec2f(position - view.anchor) * view.pixels_per_unit + view.anchor_on_screen;
@@ -82,9 +84,11 @@ fn pixel_at(position: vec2f) -> vec2u {
     return vec2u(vec2(nearest_small(position.x - 0.5), nearest_small(position.y - 0.5)));
 }
 
+// The cells lie in strips, column by column within each, so a square of pixels that is shaded together shares a cache line.
 fn splat_index(pixel: vec2u) -> u32 {
+    let cell = pixel >> vec2(view.splat_shift);
     let columns = ((view.size.x - 1u) >> view.splat_shift) + 1u;
-    return (pixel.y >> view.splat_shift) * columns + (pixel.x >> view.splat_shift);
+    return (cell.y / SPLAT_STRIP * columns + cell.x) * SPLAT_STRIP + cell.y % SPLAT_STRIP;
 }
 
 fn clip_position(pixel: vec2f) -> vec4f {

@@ -6,7 +6,7 @@ use wgpu::{BindGroup, Buffer};
 use super::lists::words_for;
 use crate::Result;
 use crate::gpu::{Dispatch, Gpu, Kernel, NamedBuffer, Program, Recorder};
-use crate::shaders::constants::WORKGROUP;
+use crate::shaders::constants::{SPLAT_STRIP, WORKGROUP};
 use crate::sim::StateView;
 
 /// The memory of one cell: its sums and its carries.
@@ -29,7 +29,8 @@ pub struct Splatter {
 impl Splatter {
     /// Prepares to splat the balls in the buffers of `chunks` onto a target of `size` pixels.
     pub fn new(gpu: &Gpu, chunks: &[Vec<NamedBuffer>], size: UVec2, shared_constants: &[(&str, f64)]) -> Result<Self> {
-        let cells_at = |shift: u32| size.map(|side| side.div_ceil(1 << shift)).element_product();
+        let cells_at =
+            |shift: u32| size.x.div_ceil(1 << shift) * size.y.div_ceil(1 << shift).next_multiple_of(SPLAT_STRIP);
         let shift = (0..).find(|&shift| u64::from(cells_at(shift)) * CELL_BYTES <= gpu.largest_binding()).unwrap_or(0);
         let cells = cells_at(shift);
         let splats = gpu.storage::<UVec2>("the splats", cells)?;

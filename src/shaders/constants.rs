@@ -55,6 +55,7 @@ shared! {
     IMAGE_SHIFT: u32 = u32::BITS - IMAGE_NUMBERS.ilog2();
 
     // Drawing.
+    SPLAT_STRIP: u32 = 4;
     TILE_SIDE: u32 = 8;
     TILES_PER_GROUP: u32 = 8;
     MAX_TILED_RADIUS: f32 = 8.0;

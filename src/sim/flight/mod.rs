@@ -53,7 +53,7 @@ fn risks_long_loops(gpu: &Gpu, store: &Store) -> bool {
 /// there each takes several. On a GPU those would crowd its registers.
 fn workgroup_shape(gpu: &Gpu, store: &Store) -> (u32, u32) {
     let is_tiled = gpu.is_software() && store.capacity() >= MIN_TILED && !risks_long_loops(gpu, store);
-    if is_tiled { (16, TURNS) } else { (WORKGROUP, 1) }
+    if is_tiled { (64, TURNS) } else { (WORKGROUP, 1) }
 }
 
 fn ball_cost(store: &Store) -> u32 {
