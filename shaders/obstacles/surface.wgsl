@@ -17,10 +17,15 @@ fn clearance_of(gap: Gap, radius: f32) -> f32 {
     return gap.width - radius + select(0.0, distance_field.grid.skin, gap.is_round);
 }
 
-// The speed, in px/s, at which an obstacle pushes a ball out. It is 0 unless the ball is inside.
-fn exit_speed(clearance: f32) -> f32 {
+// The speed, in px/s, at which an obstacle pushes a ball out. It is 0 unless the ball is more than so many `skins` inside.
+fn exit_speed_past(skins: f32, clearance: f32) -> f32 {
     let fastest = FASTEST_EXIT * min(distance_field.grid.skin, USUAL_SKIN);
-    return select(0.0, min(-clearance * EXIT_RATE, fastest), clearance < -2.0 * distance_field.grid.skin);
+    return select(0.0, min(-clearance * EXIT_RATE, fastest), clearance < -skins * distance_field.grid.skin);
+}
+
+// The same for a ball in flight, which must not be pushed for the rounding of its bounces.
+fn exit_speed(clearance: f32) -> f32 {
+    return exit_speed_past(2.0, clearance);
 }
 
 // The speed, in px/s, at which a ball rises by one skin against gravity. A slower rebound is dropped.
