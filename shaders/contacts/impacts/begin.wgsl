@@ -90,8 +90,9 @@ fn visit(index: u32) {
 
     let speed = length(start.velocity);
     // Taking a loaded ball off the springs shakes all its neighbours. So the speed limit for staying sprung is higher
-    // than the limit for becoming sprung.
-    let stays = has(before, SPRUNG) & (since(before) == 0u);
+    // than the limit for becoming sprung. That holds after a kick too, or a fast stream would keep losing its contacts,
+    // and could bear no arch.
+    let stays = has(before, SPRUNG);
     let most_travel = 2.0 * select(LEG_SHARE * level.skin, surface_margin(level, radius), stays);
     let is_slow = (speed * step.duration <= most_travel)
         & (speed * step.substep <= MAX_SUBSTEP_TRAVEL * min(radius, 2.0 * step.small_radius));

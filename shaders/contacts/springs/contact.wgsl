@@ -85,15 +85,15 @@ fn unpack_compact(words: vec2u, scales: Scales) -> Contact {
     return Contact(words.x & NOBODY, value_of(scales.mass_code - (words.x >> INDEX_BITS)), rest_length, anchor);
 }
 
-// The anchor, rounded to the high half of a word.
-fn compact_anchor(contact: Contact) -> u32 {
-    return (bitcast<u32>(contact.anchor) + 0x8000u) & 0xffff0000u;
+// Replaces the anchor in a compact entry's second word.
+fn with_anchor(word: u32, anchor: i32) -> u32 {
+    return (word & 0xffffu) | ((bitcast<u32>(anchor) + 0x8000u) & 0xffff0000u);
 }
 
 fn pack_compact(contact: Contact, scales: Scales) -> vec2u {
     let below = clamp(i32(scales.mass_code) - i32(code_of(contact.mass)), 0, 63);
-    let rest_length = u32(nearest_small(contact.rest_length / scales.length_unit)) & 0xffffu;
-    return vec2(contact.other | (u32(below) << INDEX_BITS), rest_length | compact_anchor(contact));
+    let rest_length = u32(nearest_small(contact.rest_length / scales.length_unit));
+    return vec2(contact.other | (u32(below) << INDEX_BITS), with_anchor(rest_length, contact.anchor));
 }
 
 fn unpack_wide(words: vec4u) -> Contact {
@@ -200,7 +200,10 @@ fn set_sprung(index: u32, ball: Sprung) {
 
 // The ball's compact entry with this number. Past the end of the list, it is a contact with the ball itself, which has
 // no force.
+fn compact_words(index: u32, ball: Sprung, number: u32) -> vec2u {
+    return select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
+}
+
 fn compact_of(index: u32, ball: Sprung, number: u32) -> Contact {
-    let words = select(vec2(index, 0u), words_of(lists[compact_slot(index, number)]), number < ball.compact);
-    return unpack_compact(words, ball.scales);
+    return unpack_compact(compact_words(index, ball, number), ball.scales);
 }

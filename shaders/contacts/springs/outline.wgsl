@@ -3,12 +3,14 @@
 // same integers, and so agree on it.
 
 #import common/pair
+#import state/spin
 #import contacts/step
 #import contacts/broad_phase/grid
 
 // The skin of the Verlet lists. Two balls list each other if their gap may fall below this share of the sum of their
-// radii.
-const LIST_SKIN = 0.13;
+// radii. Grains that roll need more: a contact that is found a step late has no force and no friction, so a deep bed would
+// be too weak.
+override LIST_SKIN = select(0.13, 0.3, HAS_SPIN);
 // The share that is left as skin however the anchors were rounded.
 const MIN_LIST_SKIN = 0.07;
 

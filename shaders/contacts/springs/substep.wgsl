@@ -44,22 +44,21 @@ fn touch_in(own: Shown, slot: u32, contact: Contact) -> Touch {
 
 // A compact entry, and what it does in this substep.
 struct Peer {
-    contact: Contact,
+    words: vec2u,
     touch: Touch,
 }
 
 fn peer_of(ball: Sprung, own: Shown, number: u32) -> Peer {
-    let contact = compact_of(own.index, ball, number);
-    return Peer(contact, touch_in(own, number, contact));
+    let words = compact_words(own.index, ball, number);
+    return Peer(words, touch_in(own, number, unpack_compact(words, ball.scales)));
 }
 
 // Returns the entry's force and torque, and with spin stores how far it has slipped.
 fn settled(ball: Sprung, index: u32, number: u32, peer: Peer) -> vec3f {
     if HAS_SPIN && number < ball.compact {
-        var slipped = peer.contact;
-        slipped.anchor = peer.touch.anchor;
-        if compact_anchor(slipped) != compact_anchor(peer.contact) {
-            lists[compact_slot(index, number)] = pair_of(pack_compact(slipped, ball.scales));
+        let slipped = with_anchor(peer.words.y, peer.touch.anchor);
+        if slipped != peer.words.y {
+            lists[compact_slot(index, number)] = pair_of(vec2(peer.words.x, slipped));
         }
         keep_twist(index, number, peer.touch);
     }

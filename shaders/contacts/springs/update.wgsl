@@ -22,8 +22,9 @@
 #import contacts/springs/planes
 #import contacts/springs/roll
 
-// A ball stays pressed while another is within this gap. It and the next two are shares of the smaller radius.
-const TOUCHING_GAP = 0.2;
+// A ball stays pressed while another is within this gap, which is a little less than the lists' skin. It and the next two
+// are shares of the smaller radius.
+override TOUCHING_GAP = select(0.2, 0.55, HAS_SPIN);
 // A ball is crushed if its mean overlap is above this.
 const CRUSHED_OVERLAP = 0.45;
 // A lasting compression above this is reported to the plan.

@@ -31,11 +31,6 @@ const USUAL_TRAVEL: f32 = 1.5;
 const SLOW_SHARE: f32 = 0.25;
 /// The fastest ball's path through a step is cut into at most this many legs, each of which takes a round.
 const MAX_LEGS: f32 = 64.0;
-/// With spin and friction, a pressed ball at the usual speed travels at most this many small radii in a step. Contacts
-/// are listed once a step, and with longer ones a sheared bed is too weak, so that a fuller hopper drains faster.
-const GRIP_TRAVEL: f32 = 0.25;
-/// That asks for at most this many steps, because faster pressed balls are falling or crashing together.
-const MAX_STEPS_FOR_GRIP: f32 = 16.0;
 /// The limit on gravity x step duration², in small radii. It bounds how far a path bends.
 const MAX_FALL: f32 = 0.3;
 /// The limit on drag x step duration, within which the shaders' series for drag are accurate.
@@ -133,9 +128,7 @@ impl Planner {
             [usual_speed.max(warmed_up) / USUAL_TRAVEL, (motions.top_speed + gain) / (2.0 * LEG_SHARE * MAX_LEGS)];
         let skins = travels[0].max(travels[1]) * TICK;
 
-        let has_grip = world.spin && world.contact_friction > 0.0;
-        let for_grip = motions.pressed_speed * TICK / (GRIP_TRAVEL * small_radius) * f32::from(has_grip);
-        let for_speed = (skins / (MAX_SKIN * small_radius)).max(for_grip.min(MAX_STEPS_FOR_GRIP));
+        let for_speed = skins / (MAX_SKIN * small_radius);
         let mut steps = self.choose_steps(inputs, &statistics.rounds, for_speed)?;
         self.stiffness.follow(inputs, statistics);
         let has_springs = self.wants_springs(inputs, motions);
