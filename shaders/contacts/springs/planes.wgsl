@@ -69,8 +69,8 @@ fn find_planes(position: vec2i, radius: f32, memory: Memory, crushed: bool) {
             let clearance = clearance_of(gap, radius);
             let surface = surface_velocity(obstacle, spin, offset, gap);
             let towards = dot(surface, gap.normal);
-            // A ball that slides under a load drifts into its plane, and would come to rest as deep as is tolerated.
-            let push = select(towards + exit_speed_past(0.5, clearance), min(towards, 0.0), crushed);
+            // A ball that slides under a load drifts into its plane. Pushing it from just under a skin keeps it within one.
+            let push = select(towards + exit_speed_past(0.9, clearance), min(towards, 0.0), crushed);
             // Planes are ordered by the least gap that they would leave a ball that stood still.
             let velocity = vec2(push, dot(surface, perpendicular(gap.normal)));
             let least_gap = max(clearance, 0.0) - max(push, 0.0) * step.duration;
