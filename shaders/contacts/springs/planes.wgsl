@@ -1,6 +1,7 @@
 // Finds the walls and obstacles that a sprung ball may touch in this step.
 
 #import common/hash
+#import state/spin
 #import state/walls
 #import state/world
 #import obstacles/distance_field
@@ -22,6 +23,9 @@ const MAX_PLANES = 3u;
 const SAME_NORMAL = 0.99999;
 // The most that a crushed ball is lifted off a surface in a step, as a share of its radius.
 const NUDGE = 0.05;
+// A ball that slides under a load drifts into its plane, and is pushed back from this many skins deep. Any value under 1
+// keeps it within the tolerance; the figures for grains with spin were measured at a half.
+override MAX_DRIFT = select(0.9, 0.5, HAS_SPIN);
 
 // The nearest planes so far, in order of their gaps.
 var<private> nearest_planes: array<Plane, MAX_PLANES>;
@@ -69,8 +73,7 @@ fn find_planes(position: vec2i, radius: f32, memory: Memory, crushed: bool) {
             let clearance = clearance_of(gap, radius);
             let surface = surface_velocity(obstacle, spin, offset, gap);
             let towards = dot(surface, gap.normal);
-            // A ball that slides under a load drifts into its plane. Pushing it from just under a skin keeps it within one.
-            let push = select(towards + exit_speed_past(0.9, clearance), min(towards, 0.0), crushed);
+            let push = select(towards + exit_speed_past(MAX_DRIFT, clearance), min(towards, 0.0), crushed);
             // Planes are ordered by the least gap that they would leave a ball that stood still.
             let velocity = vec2(push, dot(surface, perpendicular(gap.normal)));
             let least_gap = max(clearance, 0.0) - max(push, 0.0) * step.duration;
